@@ -1,0 +1,5 @@
+"""The `rowmill` command. Each subcommand mirrors a call of the library."""
+
+from rowmill.cli.root import main
+
+__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""The one tokenizer, and the type recognizers."""

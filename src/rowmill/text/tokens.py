@@ -1,0 +1,51 @@
+"""The one tokenizer, and the forms under which two texts count as the same."""
+
+import re
+import unicodedata
+
+Span = tuple[int, int]
+
+# `\w` leaves out combining marks, so alone it would cut decomposed accents and Indic or Thai words apart.
+_MARKS = "".join(
+    mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M")
+)
+_WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
+
+WORD = re.compile(_WORD)
+TOKEN = re.compile(rf"{_WORD}|\S")
+
+_PLAIN_PUNCTUATION = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛′`´", "'"),
+        **dict.fromkeys("“”„‟″«»", '"'),
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
+    }
+)
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits."""
+    return WORD.findall(text)
+
+
+def word_spans(text: str) -> list[Span]:
+    """Where each word starts and ends."""
+    return [match.span() for match in WORD.finditer(text)]
+
+
+def token_spans(text: str) -> list[Span]:
+    """Where each word and each punctuation mark starts and ends."""
+    return [match.span() for match in TOKEN.finditer(text)]
+
+
+def collapse(text: str) -> str:
+    """The text with each run of white space as one space, and none at its ends."""
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """The text without the differences that people ignore: case, spacing, and kinds of quote and dash."""
+    if not text.isascii() or "`" in text:
+        text = unicodedata.normalize("NFKC", text.translate(_PLAIN_PUNCTUATION))
+    return collapse(text.casefold())
