@@ -1,0 +1,71 @@
+"""A `<table>` as a grid in which a spanning cell fills every slot that it covers."""
+
+import re
+from typing import NamedTuple
+
+from rowmill import limits
+from rowmill.errors import LimitError
+from rowmill.page.nodes import Node
+from rowmill.page.visibility import CELLS
+
+# The HTML standard's own caps.
+_MOST_COLUMNS_SPANNED = 1_000
+_MOST_ROWS_SPANNED = 65_534
+_LEADING_NUMBER = re.compile(r"\s*\+?(\d{1,9})")
+
+
+class Grid(NamedTuple):
+    """`cells[i][j]` is the `<td>` or `<th>` that covers column j of `rows[i]`, or None."""
+
+    rows: list[Node]
+    cells: list[list[Node | None]]
+
+    @property
+    def width(self) -> int:
+        return len(self.cells[0]) if self.cells else 0
+
+
+def table_grid(table: Node) -> Grid:
+    """Lay out a table as the HTML standard's "Forming a table" does: head first, foot last."""
+    order = {"thead": 0, "tbody": 1, "tfoot": 2}
+    groups = sorted((group for group in table.children if group.tag in order), key=lambda g: order[g.tag])
+    grid = Grid([], [])
+    slots = 0
+    for group in groups:
+        rows = [row for row in group.children if row.tag == "tr"]
+        cells: list[list[Node | None]] = [[] for _ in rows]
+        for top, row in enumerate(rows):
+            left = 0
+            for cell in row.children:
+                if cell.tag not in CELLS:
+                    continue
+                while left < len(cells[top]) and cells[top][left] is not None:
+                    left += 1
+                across = min(_span(cell, "colspan") or 1, _MOST_COLUMNS_SPANNED)
+                down = min(_span(cell, "rowspan") or len(rows), _MOST_ROWS_SPANNED)
+                for covered in cells[top : top + down]:
+                    slots += max(across, left + across - len(covered))
+                    _check_size(table, slots)
+                    covered.extend([None] * (left - len(covered)))
+                    covered[left : left + across] = [cell] * across
+                left += across
+        grid.rows.extend(rows)
+        grid.cells.extend(cells)
+    width = max(map(len, grid.cells), default=0)
+    _check_size(table, width * len(grid.cells))
+    for covered in grid.cells:
+        covered.extend([None] * (width - len(covered)))
+    return grid
+
+
+def _span(cell: Node, name: str) -> int:
+    written = cell.attrs.get(name)
+    number = _LEADING_NUMBER.match(written) if written else None
+    return int(number[1]) if number else 1
+
+
+def _check_size(table: Node, slots: int) -> None:
+    if slots > limits.TABLE_CELLS:
+        raise LimitError(
+            f"a table in {table.tree.page.name} spans more than {limits.TABLE_CELLS:,} cells, which is the limit"
+        )
