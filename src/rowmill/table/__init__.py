@@ -1,6 +1,7 @@
 """The result type and its export formats."""
 
 from rowmill.table.origins import NodeOrigin, Origin, TextOrigin
-from rowmill.table.result import Cell, Table
+from rowmill.table.result import Table
+from rowmill.table.types import Cell
 
 __all__ = ["Cell", "NodeOrigin", "Origin", "Table", "TextOrigin"]

@@ -1,11 +1,16 @@
 """The table that every job returns."""
 
+import warnings
 from collections.abc import Callable, Sequence
+from itertools import count
 from typing import Any
 
+from rowmill.files import PathLike
+from rowmill.table import display, formats
 from rowmill.table.origins import Origin
+from rowmill.table.sheet import Sheet
+from rowmill.table.types import Cell
 
-Cell = str | list[str] | None
 Origins = list[list[Origin]]
 
 
@@ -24,7 +29,7 @@ class Table:
         notes: Sequence[str] = (),
     ) -> None:
         self.rows: list[list[Cell]] = [list(row) for row in rows]
-        self.columns = list(columns)
+        self.columns = distinct_names(columns)
         self.score = score
         self.row_scores = [score] * len(self.rows) if row_scores is None else list(row_scores)
         self.title = title
@@ -46,6 +51,61 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def to_dicts(self) -> list[dict[str, Cell]]:
-        """One dict per row, keyed by column name."""
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+    def __repr__(self) -> str:
+        return display.as_plain_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.as_notebook_html(self)
+
+    def to_dicts(self, *, types: bool = False) -> list[dict[str, Any]]:
+        """One dict per row, keyed by column name. `types` converts columns of numbers, dates and booleans."""
+        return self._sheet(types).to_dicts()
+
+    def to_pandas(self, *, types: bool = False) -> Any:
+        """A `pandas.DataFrame`."""
+        return self._sheet(types).to_pandas()
+
+    def to_arrow(self, *, types: bool = False) -> Any:
+        """A `pyarrow.Table`."""
+        return self._sheet(types).to_arrow()
+
+    def to_polars(self, *, types: bool = False) -> Any:
+        """A `polars.DataFrame`."""
+        return self._sheet(types).to_polars()
+
+    def to_bytes(self, format: str = "csv", *, spreadsheet: bool = False, types: bool = False) -> bytes:
+        """The file that `write` would write."""
+        return b"".join(formats.encode(self._sheet(types), format, spreadsheet=spreadsheet))
+
+    def write(
+        self, path: PathLike, *, format: str | None = None, spreadsheet: bool = False, types: bool = False
+    ) -> None:
+        """Write csv, tsv, json, jsonl, parquet, xlsx, md or html, as `format` or else the suffix says.
+
+        `spreadsheet` gives CSV and TSV a byte-order mark and escapes their formulas.
+        """
+        format = format or formats.format_of(path)
+        formats.save(formats.encode(self._sheet(types), format, spreadsheet=spreadsheet), path)
+
+    def _sheet(self, types: bool) -> Sheet:
+        sheet = Sheet.of(self.columns, self.rows, types=types)
+        for note in sheet.notes:
+            warnings.warn(note, stacklevel=3)
+        return sheet
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names with their repeats numbered, since an export keyed by name would lose a repeated column."""
+    taken = set(names)
+    last_number: dict[str, int] = {}
+    distinct = []
+    for name in names:
+        if name in last_number:
+            number = next(n for n in count(last_number[name] + 1) if f"{name}_{n}" not in taken)
+            last_number[name] = number
+            name = f"{name}_{number}"
+            taken.add(name)
+        else:
+            last_number[name] = 1
+        distinct.append(name)
+    return distinct

@@ -1,0 +1,119 @@
+"""Where every command's table goes: a file, a pipe or a terminal.
+
+A command takes `@output_options`, which hands it one argument, `output`, to pass on to `emit`.
+"""
+
+import functools
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from rowmill.errors import InputError, OutputError
+from rowmill.table import Table, formats
+from rowmill.table.display import DOUBTFUL_BELOW, counted, printable, summary
+from rowmill.table.sheet import Sheet
+from rowmill.table.types import as_text
+
+_TERMINAL_ROWS = 1_000
+_NARROWEST_COLUMN = 8
+
+
+@dataclass(frozen=True)
+class Output:
+    """What the user asked for. With no path and no format, a terminal gets a drawn table and a pipe CSV."""
+
+    path: str | None = None
+    format: str | None = None
+    spreadsheet: bool = False
+    types: bool = False
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.path is None and self.format is None and sys.stdout.isatty()
+
+
+def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add `-o`, `--format`, `--spreadsheet` and `--types`, and pass them on as `output: Output`."""
+
+    @click.option("-o", "--output", metavar="FILE", help="Write to this file, in the format of its suffix.")
+    @click.option(
+        "--format",
+        type=click.Choice(formats.FORMATS, case_sensitive=False),
+        help="The output format. By default a terminal gets an aligned table and a pipe gets CSV.",
+    )
+    @click.option("--spreadsheet", is_flag=True, help="Give CSV a byte-order mark and escape its formulas.")
+    @click.option("--types", is_flag=True, help="Convert columns of numbers, dates and booleans.")
+    @functools.wraps(command)
+    def with_output(
+        *args: Any, output: str | None, format: str | None, spreadsheet: bool, types: bool, **options: Any
+    ) -> Any:
+        path = None if output == "-" else output
+        # Checked before the command runs, so that a slip costs no work.
+        if path is not None:
+            format = format or formats.format_of(path)
+        elif format in formats.BINARY_FORMATS and sys.stdout.isatty():
+            raise InputError(f"{format} is not text; write it to a file with -o FILE.{format}")
+        return command(*args, output=Output(path, format, spreadsheet, types), **options)
+
+    return with_output
+
+
+def note(text: str) -> None:
+    """Tell the user something, on stderr."""
+    click.echo(printable(text), err=True)
+
+
+def emit(table: Table, output: Output) -> None:
+    """Write the table where the user asked, and its notes to stderr."""
+    sheet = Sheet.of(table.columns, table.rows, types=output.types)
+    for text in [*table.notes, *sheet.notes]:
+        note(text)
+    if output.is_drawn:
+        _draw(table, sheet)
+        return
+    pieces = formats.encode(sheet, output.format or "csv", spreadsheet=output.spreadsheet)
+    if output.path is not None:
+        formats.save(pieces, output.path)
+        note(f"wrote {counted(len(table), 'row')} to {output.path}")
+        return
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # As after `| head`: click ends quietly.
+    except OSError as error:
+        raise OutputError(f"cannot write to standard output: {error.strerror or error}") from error
+
+
+def _draw(table: Table, sheet: Sheet) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    doubtful = [score < DOUBTFUL_BELOW for score in table.row_scores]
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    if any(doubtful):
+        grid.add_column(width=1)
+    for name in sheet.names:
+        grid.add_column(Text(printable(name)), overflow="fold")
+    for row, is_doubtful in zip(sheet.rows[:_TERMINAL_ROWS], doubtful, strict=False):
+        margin = ["?" if is_doubtful else ""] if len(grid.columns) > len(row) else []
+        cells = [Text(printable(as_text(value))) for value in row]
+        grid.add_row(*margin, *cells, style="yellow" if is_doubtful else None)
+    console = Console()
+    # Past the terminal's width a row wraps, where rich would squeeze columns down to nothing.
+    console.width = max(console.width, _NARROWEST_COLUMN * len(grid.columns))
+    if table.title:
+        console.print(Text(printable(table.title), style="bold"))
+    console.print(grid)
+    remarks = [summary(table)]
+    if any(doubtful):
+        remarks.append(f"? marks {counted(sum(doubtful), 'doubtful row')}")
+    if len(table) > _TERMINAL_ROWS:
+        remarks.append(f"the first {_TERMINAL_ROWS:,} are shown, and -o FILE writes them all")
+    note("; ".join(remarks))

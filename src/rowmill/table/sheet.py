@@ -1,0 +1,66 @@
+"""A table's values, ready to leave rowmill: what every export starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from rowmill.errors import needs_extra
+from rowmill.table.types import Cell, Value, convert_column
+
+
+@dataclass
+class Sheet:
+    names: Sequence[str]
+    rows: Sequence[Sequence[Value]]
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, names: Sequence[str], rows: Sequence[Sequence[Cell]], *, types: bool) -> "Sheet":
+        if not (types and names and rows):
+            return cls(names, rows)
+        converted = [convert_column(name, [row[at] for row in rows]) for at, name in enumerate(names)]
+        typed_rows = list(zip(*(values for values, _ in converted), strict=True))
+        return cls(names, typed_rows, [note for _, note in converted if note])
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.names, row, strict=True)) for row in self.rows]
+
+    def to_pandas(self) -> Any:
+        with needs_extra("pandas"):
+            import pandas
+
+        # Plain int64 and bool cannot hold an empty cell.
+        nullable: dict[type, str] = {int: "Int64", bool: "boolean"}
+        series = {
+            name: pandas.Series(values, dtype=nullable.get(kind)) for name, kind, values in self._columns()
+        }
+        return pandas.DataFrame(series, index=range(len(self.rows)))
+
+    def to_arrow(self) -> Any:
+        with needs_extra("parquet"):
+            import pyarrow
+
+        textual = {str: pyarrow.string(), list: pyarrow.list_(pyarrow.string())}
+        arrays = {name: pyarrow.array(values, textual.get(kind)) for name, kind, values in self._columns()}
+        return pyarrow.table(arrays)
+
+    def to_polars(self) -> Any:
+        with needs_extra("polars"):
+            import polars
+
+        textual: dict[type, Any] = {str: polars.String, list: polars.List(polars.String)}
+        series = {
+            name: polars.Series(values, dtype=textual.get(kind)) for name, kind, values in self._columns()
+        }
+        return polars.DataFrame(series)
+
+    def _columns(self) -> list[tuple[str, type, list[Value]]]:
+        """Each column's name, one type and values. One many-valued cell makes lists of them all."""
+        columns: list[tuple[str, type, list[Value]]] = []
+        for at, name in enumerate(self.names):
+            values = [row[at] for row in self.rows]
+            if any(isinstance(value, list) for value in values):
+                values = [[value] if isinstance(value, str) else value for value in values]
+            kind = next((type(value) for value in values if value is not None), str)
+            columns.append((name, kind, values))
+        return columns

@@ -1,0 +1,56 @@
+"""The Excel export, in which text is always text: never a formula, a link or a number."""
+
+import io
+from datetime import date, datetime
+from typing import Any
+
+from rowmill import limits
+from rowmill.errors import LimitError
+from rowmill.table.sheet import Sheet
+from rowmill.table.types import Value, as_text
+
+_CREATED = datetime(2000, 1, 1)  # Fixed, so that the same table gives the same bytes.
+_FIRST_EXCEL_DATE = date(1900, 3, 1)
+_WIDEST_COLUMN = 60
+_ROWS_MEASURED = 200
+
+
+def workbook(sheet: Sheet) -> bytes:
+    import xlsxwriter
+
+    if len(sheet.rows) > limits.XLSX_ROWS or len(sheet.names) > limits.XLSX_COLUMNS:
+        raise LimitError(
+            f"Excel holds at most {limits.XLSX_ROWS:,} rows of {limits.XLSX_COLUMNS:,} columns; "
+            "write CSV or Parquet"
+        )
+    content = io.BytesIO()
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"})
+    book.set_properties({"created": _CREATED})
+    page = book.add_worksheet()
+    page.set_row(0, None, book.add_format({"bold": True}))
+    page.freeze_panes(1, 0)
+    for column, name in enumerate(sheet.names):
+        texts = [name, *(as_text(row[column]) for row in sheet.rows[:_ROWS_MEASURED])]
+        page.set_column(column, column, min(_WIDEST_COLUMN, max(map(len, texts)) + 2))
+    for at, row in enumerate([sheet.names, *sheet.rows]):
+        for column, value in enumerate(row):
+            _write_cell(page, at, column, value)
+    book.close()
+    return content.getvalue()
+
+
+def _write_cell(page: Any, row: int, column: int, value: Value) -> None:
+    if isinstance(value, int | float) or (isinstance(value, date) and value >= _FIRST_EXCEL_DATE):
+        page.write(row, column, value)
+        return
+    text = as_text(value)
+    if len(text) > limits.XLSX_CELL_CHARACTERS:
+        raise LimitError(
+            f"row {row}, column {column + 1} is longer than the {limits.XLSX_CELL_CHARACTERS:,} characters "
+            "that an Excel cell holds; write CSV or Parquet"
+        )
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own rich-text XML and not escape it.
+        page.write_rich_string(row, column, text[0], text[1:-1], text[-1])
+    elif text:
+        page.write_string(row, column, text)
