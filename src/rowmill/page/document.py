@@ -7,11 +7,11 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rowmill import limits
-from rowmill.errors import InputError, LimitError
+from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.page.build import build_tree
 from rowmill.page.nodes import Node
-from rowmill.page.parsing import decode_html, parse_html
+from rowmill.page.parsing import decode_html, parse_html, too_large
 from rowmill.page.urls import absolute
 from rowmill.page.visibility import RENDERED, is_hidden
 from rowmill.text.tokens import collapse
@@ -39,7 +39,7 @@ class Page:
             raise InputError(f"HTML must be str or bytes, not {type(html).__name__}")
         name = url or "the page"
         if len(html) > limits.PAGE_BYTES:
-            raise LimitError(f"{name} is larger than the limit of {limits.PAGE_BYTES // limits.MB} MB")
+            raise too_large(name)
         return cls(html if isinstance(html, str) else decode_html(html, name, encoding), url)
 
     @classmethod

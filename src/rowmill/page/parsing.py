@@ -1,15 +1,35 @@
 """Decoding and parsing as a browser does, within the limits on size and depth."""
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from rowmill import limits
-from rowmill.errors import LimitError
+from rowmill.errors import InputError, LimitError
+
+# A browser shows a stray bad byte as U+FFFD. Past this share of the non-ASCII text, the encoding is wrong.
+_STRAY_SHARE = 0.1
+
+# Pages with fewer tags than these cannot keep the parser busy for long.
+_HARMLESS_TAGS = 20_000
+_HARMLESS_UNCLOSED_TAGS = 2_500
+_PIECE_CHARACTERS = 16_000
+_DEPTH_BETWEEN_CHECKS = 1_000
 
 
 def decode_html(data: bytes, name: str, encoding: str | None = None, content_type: str | None = None) -> str:
     """A byte-order mark decides, then `encoding`, the Content-Type header and the page's own declaration."""
-    return html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, data)[1]
+    if encoding and not resolve_encoding(encoding):
+        raise InputError(f"{encoding!r} is not an encoding of web pages; try one such as windows-1252")
+    used, html = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, data)
+    if not encoding and "\ufffd" in html:
+        undecoded = html.count("\ufffd") - data.count("\ufffd".encode())
+        if undecoded > _STRAY_SHARE * (len(html) - len(html.encode("ascii", "ignore"))):
+            raise InputError(f"{name} is not {used} text; name its encoding, as in --encoding windows-1252")
+    return html
+
+
+def too_large(name: str) -> LimitError:
+    return LimitError(f"{name} is larger than the limit of {limits.PAGE_BYTES // limits.MB} MB")
 
 
 def too_deep(name: str) -> LimitError:
@@ -17,4 +37,37 @@ def too_deep(name: str) -> LimitError:
 
 
 def parse_html(html: str, name: str) -> LexborHTMLParser:
-    return LexborHTMLParser(html)
+    """The document, or a `LimitError` if it has too many elements or nests them too deep."""
+    tags = html.count("<")
+    if tags < _HARMLESS_UNCLOSED_TAGS or (
+        tags < _HARMLESS_TAGS and tags - 2 * html.count("</") < _HARMLESS_UNCLOSED_TAGS
+    ):
+        return LexborHTMLParser(html)
+    # The standard's parsing takes time quadratic in the depth, so depth is looked for a piece at a time.
+    # A piece cut from its context only raises suspicion: the page up to there decides.
+    suspected = 0
+    for stop in range(_PIECE_CHARACTERS, len(html), _PIECE_CHARACTERS):
+        suspected += _open_elements(LexborHTMLParser(html[stop - _PIECE_CHARACTERS : stop]))
+        if suspected > _DEPTH_BETWEEN_CHECKS + stop // _PIECE_CHARACTERS:
+            _parse_checked(html[:stop], name)
+            suspected = 0
+    return _parse_checked(html, name)
+
+
+def _parse_checked(html: str, name: str) -> LexborHTMLParser:
+    document = LexborHTMLParser(html)
+    depth = _open_elements(document)
+    if depth > limits.PAGE_DEPTH:
+        raise too_deep(name)
+    # Each tag can reopen every formatting element that was left open.
+    if html.count("<") * max(depth, 1) > limits.PAGE_ELEMENTS < len(document.css("*")):
+        raise LimitError(f"{name} has more than {limits.PAGE_ELEMENTS:,} elements, which is the limit")
+    return document
+
+
+def _open_elements(document: LexborHTMLParser) -> int:
+    """How deep the last node lies under `<body>`."""
+    depth, node = 0, document.body
+    while node is not None and (node := node.last_child) is not None and node.is_element_node:
+        depth += 1
+    return depth

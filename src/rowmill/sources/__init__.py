@@ -1,1 +1,5 @@
-"""."""
+"""Where pages and tables come from: files, URLs, a browser, folders, WARC, a finished harvest."""
+
+from rowmill.sources.pages import as_page, is_url, iter_pages, load_page
+
+__all__ = ["as_page", "is_url", "iter_pages", "load_page"]

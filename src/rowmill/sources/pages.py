@@ -1,0 +1,84 @@
+"""Pages from files, folders, addresses and WARC files."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from rowmill import limits
+from rowmill.errors import InputError
+from rowmill.files import PathLike, read_bytes
+from rowmill.page import Page
+from rowmill.page.parsing import decode_html
+
+HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+WARC_SUFFIXES = (".warc", ".warc.gz")
+
+
+def is_url(source: object) -> bool:
+    """Whether a source names an http(s) address rather than a file."""
+    return isinstance(source, str) and source[:8].lower().startswith(("http://", "https://"))
+
+
+def load_page(
+    source: PathLike,
+    *,
+    render: bool = False,
+    encoding: str | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Page:
+    """The page in a file, at an http(s) address, or on standard input ("-")."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected a Page, a path or a URL, not {type(source).__name__}")
+    address = None
+    if is_url(source):
+        from rowmill.sources.fetch import Fetcher
+
+        page = Fetcher(headers=headers).page(str(source), encoding=encoding)
+    else:
+        path = os.fspath(source)
+        if path.lstrip().startswith("<") and not os.path.exists(path):
+            raise InputError("a str is a path or a URL, never HTML; use Page.from_html(html)")
+        name = "standard input" if path == "-" else path
+        page = Page(decode_html(read_bytes(path, limits.PAGE_BYTES), name, encoding), name=name)
+        address = None if path == "-" else Path(path).resolve().as_uri()
+    if not render:
+        return page
+    from rowmill.sources.browser import render_page
+
+    return render_page(page, address=address, headers=headers)
+
+
+def as_page(source: Page | PathLike) -> Page:
+    """A page as it is, or the one at a path or URL."""
+    return source if isinstance(source, Page) else load_page(source)
+
+
+def iter_pages(
+    sources: Iterable[Page | PathLike] | PathLike,
+    *,
+    render: bool = False,
+    encoding: str | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Iterator[Page]:
+    """The pages of files, URLs, WARC files and folders of them, one at a time. Folders go in name order."""
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        if isinstance(source, Page):
+            yield source
+            continue
+        for file in _files_in(Path(source)) if os.path.isdir(source) else [source]:
+            if not is_url(file) and os.fspath(file).lower().endswith(WARC_SUFFIXES):
+                from rowmill.sources.warc import warc_pages
+
+                yield from warc_pages(file)
+            else:
+                yield load_page(file, render=render, encoding=encoding, headers=headers)
+
+
+def _files_in(folder: Path) -> list[PathLike]:
+    suffixes = HTML_SUFFIXES + WARC_SUFFIXES
+    found = sorted(path for path in folder.rglob("*") if path.name.lower().endswith(suffixes))
+    # macOS leaves a "._name" file of metadata beside each file that it copies to another disk.
+    files: list[PathLike] = [path for path in found if path.is_file() and not path.name.startswith("._")]
+    if not files:
+        raise InputError(f"{folder} holds no .html or .warc files")
+    return files
