@@ -6,11 +6,11 @@ from torch.nn import functional
 
 from rowmill.lists.learned.features import HASH_ROWS
 
-WIDTH = 192
+WIDTH = 160
 HEADS = 4
 BLOCKS = 3
 HASHED_SLOTS = 14
-HASH_WIDTH = 32
+HASH_WIDTH = 24
 WORD_WIDTH = 48
 MEASURES = 62
 COLUMN_WIDTH = 32

@@ -1,0 +1,1 @@
+"""Rebuilds the learned figures that rowmill ships."""

@@ -1,0 +1,1 @@
+"""Trains the learned splitter. `python -m training.splitter DATA` rebuilds what the wheel ships."""

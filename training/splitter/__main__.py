@@ -1,0 +1,30 @@
+"""Rebuild the learned splitter from a folder of data."""
+
+import argparse
+from pathlib import Path
+
+import torch
+
+from rowmill.lists.learned.vocabulary import Vocabulary
+from training.splitter.fitting import fit
+from training.splitter.material import load_material
+from training.splitter.network import Network
+from training.splitter.vectors import MODELS, word_vectors
+
+STEPS = 14_000
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("data", type=Path, help="the data folder, which holds train/ and pages/")
+parser.add_argument("--work", type=Path, default=Path("build/splitter"), help="where checkpoints are kept")
+parser.add_argument("--steps", type=int, default=STEPS)
+parser.add_argument("--threads", type=int, default=1)
+args = parser.parse_args()
+
+args.work.mkdir(parents=True, exist_ok=True)
+torch.manual_seed(0)
+torch.set_num_threads(args.threads)
+torch.set_flush_denormal(True)
+material = load_material(args.data, args.work)
+(english, english_vectors), (multilingual, multilingual_vectors) = map(word_vectors, MODELS.values())
+network = Network(english_vectors, multilingual_vectors)
+fit(network, material, Vocabulary(english, multilingual), args.steps, args.work / "checkpoint.pt")

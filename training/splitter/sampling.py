@@ -1,0 +1,232 @@
+"""An endless supply of labelled lists, with the hints that a user might give, as the network's input."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from random import Random
+
+import numpy as np
+
+from rowmill.lists.layout import Row
+from rowmill.lists.learned.features import UNKNOWN, Features, Hints, featurize
+from rowmill.lists.learned.pieces import Ints, columns_of, cut_line, join_lines
+from rowmill.lists.learned.vocabulary import Vocabulary
+from rowmill.text.tokens import WORD, Span
+from training.splitter import patterns, rendering
+from training.splitter.drafts import FINER, GAP, Draft, Line, written_lists
+from training.splitter.languages import LOCALES
+from training.splitter.material import Material
+from training.splitter.tables import FOLDS
+from training.splitter.values import Values
+
+MOST_PIECES = 272
+KINDS = {"joined": 30, "separated": 10, "pattern": 41, "written": 8, "wikipedia": 11}
+
+_HELD_OUT_ONE_IN = 12
+_FOREIGN = [*LOCALES, *"de de de fr fr es es pt it nl pl ru zh ja".split()]
+_WIDE_MARKS = str.maketrans({"(": "（", ")": "）", ":": "：", ",": "，"})
+
+
+@dataclass
+class Labelled:
+    lines: list[str]
+    rows: list[Row]
+    marks: list[list[Span]] | None
+    shown: list[int]  # The lines that are given as examples.
+    width: int  # The column count if it is given, else 0.
+    fold: int
+
+
+@dataclass
+class Sample:
+    features: Features
+    columns: Ints
+    line_of: Ints
+
+
+class Sampler:
+    """Draws from the material for training, or with `held_out` from the rest of it."""
+
+    def __init__(self, material: Material, seed: int, *, held_out: bool = False) -> None:
+        self.material, self.rng = material, Random(seed)
+        tables = [table for table in material.tables if table.held_out == held_out]
+        self.tables = [[table for table in tables if table.from_wikipedia == side] for side in (True, False)]
+        self.written, self.wikipedia = (
+            [draft for at, draft in enumerate(drafts) if (at % _HELD_OUT_ONE_IN == 0) == held_out]
+            for drafts in (written_lists(), material.wikipedia_lists)
+        )
+
+    def labelled(self, kind: str | None = None) -> Labelled:
+        rng = self.rng
+        while True:
+            chosen = kind or rng.choices(list(KINDS), list(KINDS.values()))[0]
+            lines = rng.choice((2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 10, 12, 12, 14, 16, 20, 24))
+            draft = getattr(self, f"_{chosen}")(lines)
+            if labelled := self._finish(draft, plain=chosen == "joined"):
+                return labelled
+
+    def sample(self, vocabulary: Vocabulary) -> Sample:
+        labelled = self.labelled()
+        pieces = join_lines([cut_line(line) for line in labelled.lines])
+        starts = np.split(pieces.starts, pieces.firsts[1:])
+        columns = np.concatenate([columns_of(s.tolist(), row) for s, row in zip(starts, labelled.rows, strict=True)])
+        known = np.where(np.isin(pieces.line_of, labelled.shown), columns, UNKNOWN)
+        hints = Hints(known, np.arange(len(labelled.lines)), labelled.width, labelled.marks)
+        features = featurize(pieces, hints, vocabulary, self.material.lexicons[labelled.fold])
+        return Sample(features, columns, pieces.line_of)
+
+    def _values(self, language: str | None = None, fold: int | None = None) -> Values:
+        rng = self.rng
+        language = language or (rng.choice(_FOREIGN) if rng.random() < 0.25 else "en")
+        fold = rng.randrange(FOLDS) if fold is None else fold
+        return Values(self.material, self.written, rng, language if language in LOCALES else "en", fold)
+
+    def _joined(self, lines: int) -> Draft:
+        table = self.rng.choice(self.tables[self.rng.random() < 0.2])
+        _, rows = rendering.excerpt(table, self.rng, max(5, lines), self.rng.choice((2, 3, 4, 4, 5, 5, 6, 7, 8)))
+        return replace(rendering.joined(rows), fold=table.fold)
+
+    def _separated(self, lines: int) -> Draft:
+        table = self.rng.choice(self.tables[self.rng.random() < 0.1])
+        chosen, rows = rendering.excerpt(table, self.rng, lines, self.rng.choice((2, 2, 3, 3, 3, 4, 4, 5, 6)))
+        roles, rows = rendering.split_compounds([table.roles[at] for at in chosen], rows)
+        header = [table.header[at] for at in chosen] if len(chosen) == len(roles) else []
+        return replace(rendering.separated(roles, rows, header, self._values("en")), fold=table.fold)
+
+    def _pattern(self, lines: int) -> Draft:
+        pattern = self.rng.choices(*patterns.patterns())[0]
+        english = "$address" in pattern or "$authors" in pattern
+        draft = patterns.fill(pattern, values := self._values("en" if english else None), lines)
+        if "$address" in pattern or pattern[0] == patterns.NEEDS_EXAMPLES:
+            case = self.rng.choice((str, str, str, str.upper))
+            draft.lines = [_recased(line, self.rng.choice((case, case, case, str.upper))) for line in draft.lines]
+        roles = [patterns.NEEDS_EXAMPLES] * (pattern[0] == patterns.NEEDS_EXAMPLES)
+        return replace(draft, lines=list(map(patterns.tidy, draft.lines)), language=values.language, roles=roles)
+
+    def _written(self, lines: int) -> Draft:
+        """A model-labelled list, with some of its columns given other values of their roles."""
+        rng, source = self.rng, self.rng.choice(self.written)
+        values = self._values(source.language)
+        replaceable = set(_REPLACEABLE) - ({"description", "sentence", "note"} if rng.random() < 0.5 else set())
+        makers = {
+            column: values.maker(role)
+            for column, role in enumerate(source.roles)
+            if role in replaceable and rng.random() < 0.6
+        }
+        digits = str.maketrans("3456789", "".join(rng.sample("3456789", 7)))
+        picked = sorted(rng.sample(range(len(source.lines)), min(max(lines, 4), len(source.lines))))
+        varied = [
+            [
+                (makers[column]() if text and column in makers and rng.random() < 0.8 else text.translate(digits), column)
+                for text, column in source.lines[at]
+            ]
+            for at in picked
+        ]
+        return Draft(varied, language=source.language, fold=values.fold)
+
+    def _wikipedia(self, lines: int) -> Draft:
+        source = self.rng.choice(self.wikipedia)
+        while len(source.roles) == 1 and self.rng.random() < 0.7:
+            source = self.rng.choice(self.wikipedia)
+        start = self.rng.randrange(max(1, len(source.lines) - lines + 1))
+        marks = source.marks and source.marks[start : start + lines]
+        return replace(source, lines=source.lines[start : start + lines], marks=marks)
+
+    def _finish(self, draft: Draft, plain: bool) -> Labelled | None:
+        rng = self.rng
+        luck = rng.random() * (0.5 if patterns.NEEDS_EXAMPLES in draft.roles else 1)
+        has_examples, has_width = luck < 0.33, 0.33 <= luck < 0.4
+        labels = self._convention(draft, may_differ=has_examples or has_width)
+        real_marks = draft.marks is not None
+        bullet = rng.choice(("- ", "* ", "• ")) if not real_marks and rng.random() < 0.03 else ""
+        lines, rows, marks, pieces = [], [], [], 0
+        for at, line in enumerate(draft.lines):
+            if not plain and not real_marks:
+                line = [(bullet, GAP), *self._roughened(line, draft.language)]
+            text, row = _spell(line, labels)
+            pieces += len(cut_line(text)) // 2
+            if pieces > MOST_PIECES:
+                break
+            if any(row):
+                lines.append(text)
+                rows.append(row)
+                marks.append(draft.marks[at] if draft.marks else [])
+        if len(lines) < 2:
+            return None
+        used = [column for column in range(len(rows[0])) if any(row[column] for row in rows)]
+        rows = [[row[column] for column in used] for row in rows]
+        if not real_marks:
+            marks = self._invented_marks(lines, rows)
+        marked = rng.random() < (0.35 if real_marks else 0 if plain else 0.12)
+        shown = self._shown(rows) if has_examples else []
+        return Labelled(lines, rows, marks if marked else None, shown, len(used) * has_width, draft.fold)
+
+    def _convention(self, draft: Draft, may_differ: bool) -> dict[tuple[int, int], int]:
+        """The label of each part of each column. With a hint, the user may cut finer or coarser than we do."""
+        rng = self.rng
+        parts: dict[int, int] = {}
+        for line in draft.lines:
+            for text, column in line:
+                parts[column] = max(parts.get(column, 0), text.count(FINER) + 1)
+        finer = 1.0 if patterns.NEEDS_EXAMPLES in draft.roles else rng.choice((0, 0.3, 0.9))
+        coarser = rng.choice((0, 0, 0.25))
+        labels, label = {}, -1
+        for column in sorted(set(parts) - {GAP}):
+            for part in range(parts[column]):
+                differs = may_differ and rng.random() < (finer if part else coarser)
+                label += label < 0 or differs == bool(part)
+                labels[column, part] = label
+        return labels
+
+    def _roughened(self, line: Line, language: str) -> Line:
+        """The slips that real lists have in their separators."""
+        rng = self.rng
+        if language in ("zh", "ja") and len(line) % 2:
+            return [(t.translate(_WIDE_MARKS).strip() or t if c == GAP else t, c) for t, c in line]
+        if rng.random() > 0.06:
+            return line
+        at = rng.randrange(len(line))
+        text, column = line[at]
+        if column == GAP and text.strip():
+            text = rng.choice((text.lstrip(), text.rstrip(), f" {text}", " ", text.replace("–", "-")))
+        return [*line[:at], (text, column), *line[at + 1 :], (rng.choice(("", "", ".", " *")), GAP)]
+
+    def _invented_marks(self, lines: list[str], rows: list[Row]) -> list[list[Span]]:
+        """Links on whole cells, on some words of long cells, or on whole lines."""
+        rng = self.rng
+        if rng.random() < 0.12:
+            return [[(0, len(line))] for line in lines]
+        shares = [rng.choice((0, 0, 0.5, 0.9, 1)) for _ in rows[0]]
+        marks = []
+        for line, row in zip(lines, rows, strict=True):
+            spans = []
+            for span, share in zip(row, shares, strict=True):
+                if span and rng.random() < share:
+                    names = [name.span() for name in _NAME.finditer(line, *span)]
+                    prose = line[span[0]].islower() or len(names) > 2
+                    spans += rng.sample(names, min(2, len(names))) if prose else [span]
+            marks.append(spans)
+        return marks
+
+    def _shown(self, rows: list[Row]) -> list[int]:
+        """One to three rows, which between them fill every column if they can."""
+        order = self.rng.sample(range(len(rows)), len(rows))
+        order.sort(key=lambda at: -sum(map(bool, rows[at])))
+        return order[: min(self.rng.choice((1, 2, 2, 2, 3)), len(rows) - 1)]
+
+
+_NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
+_REPLACEABLE = "person people org team title name venue city region country job category description sentence".split()
+
+
+def _recased(line: Line, case: type[str]) -> Line:
+    return [(case(text), column) for text, column in line]
+
+
+def _spell(line: Line, labels: dict[tuple[int, int], int]) -> tuple[str, Row]:
+    parts = [(part, labels.get((column, at))) for text, column in line for at, part in enumerate(text.split(FINER))]
+    row: Row = [None] * (max(labels.values(), default=0) + 1)
+    for (part, label), end in zip(parts, accumulate(len(part) for part, _ in parts), strict=True):
+        if label is not None and WORD.search(part):
+            row[label] = ((row[label] or (end - len(part),))[0], end)
+    return "".join(part for part, _ in parts), row
