@@ -5,7 +5,9 @@ from pathlib import Path
 
 import torch
 
+from rowmill.lists.learned.model import WEIGHTS
 from rowmill.lists.learned.vocabulary import Vocabulary
+from training.splitter.export import export
 from training.splitter.fitting import fit
 from training.splitter.material import load_material
 from training.splitter.network import Network
@@ -28,3 +30,4 @@ material = load_material(args.data, args.work)
 (english, english_vectors), (multilingual, multilingual_vectors) = map(word_vectors, MODELS.values())
 network = Network(english_vectors, multilingual_vectors)
 fit(network, material, Vocabulary(english, multilingual), args.steps, args.work / "checkpoint.pt")
+export(network, material, [english, multilingual], WEIGHTS)

@@ -1,6 +1,7 @@
 """Everything that training lists are made from, read once and kept in the work folder."""
 
 import pickle
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from training.splitter.tables import FOLDS, SourceTable, load_tables
 from training.splitter.wikipedia import read_wikipedia
 
 _LEVELS = (1, 2, 5)  # The least count of each level.
+_PROSE = ("description", "sentence", "note", "people", "headline", "paper", "book", "imprint", "date")
+_COMPOUND = re.compile(r", |\(| [-–/|] ")
 
 
 @dataclass
@@ -51,7 +54,19 @@ def _gather(data: Path) -> Material:
     ]
     total = sum(counts)
     lexicons = [lexicon.pack(np.digitize(total - own, _LEVELS).astype(np.uint8)) for own in [*counts, 0]]
-    return Material(tables, wikipedia.lists, dict(columns), language_values(), lexicons)
+    return Material(tables, wikipedia.lists, _single_valued(columns), language_values(), lexicons)
+
+
+def _single_valued(columns: dict[tuple[int, str], list[list[str]]]) -> dict[tuple[int, str], list[list[str]]]:
+    """Without enclosing quotes, and without the columns that a list's reader would cut further."""
+    return {
+        (fold, role): [
+            [cell.strip('"') if cell.count('"') == 2 and cell[0] == cell[-1] else cell for cell in cells]
+            for cells in found
+            if role in _PROSE or sum(bool(_COMPOUND.search(cell)) for cell in cells) < 0.25 * len(cells)
+        ]
+        for (fold, role), found in columns.items()
+    }
 
 
 def _count(cell_sets: Iterable[set[str]]) -> np.ndarray:

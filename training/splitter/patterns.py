@@ -16,7 +16,7 @@ NEEDS_EXAMPLES = "="  # Before a pattern that is one column unless the user show
 _CHOICE = re.compile(r"<([^<>]*)>")
 _PART = re.compile(r"[$@][a-z]+(?:_item)?|__?|[{}~^]|[^$@_{}~^]+|.")
 _CLOSING = {"(": ")", "[": "]", '"': '"', "“": "”"}
-_EITHER = {"either": ("food", "produce"), "outlet": ("journal", "book")}
+_EITHER = {"either": ("food", "produce"), "outlet": ("journal", "book"), "article": ("paper", "paper", "book")}
 
 
 @cache
@@ -73,18 +73,17 @@ def _maker(part: str, values: Values) -> Maker:
 def _line(parts: list[str], makers: list[Maker], shares: list[float], rng: Random) -> Iterator[tuple[str, int]]:
     columns = count()
     column, text = GAP, ""
-    optional = skipping = False
+    skipped: dict[bool, bool] = {}  # An optional part may hold cells, and a cell an optional part.
     for part, make, share in zip(parts, makers, shares, strict=True):
         if part == "~":
-            optional = not optional
-            skipping = optional and rng.random() >= share
+            if skipped.pop(column == GAP, None) is None:
+                skipped[column == GAP] = rng.random() >= share
         elif part in "{}":
             yield text, column
             column, text = next(columns) if part == "{" else GAP, ""
-        elif not skipping:
-            value = make()
-            text += value[1:] if value[:1] == "." and text[-1:] == "." else value
-        elif part == "^":
+        elif not any(skipped.values()):
+            text += make()
+        elif part == "^" and not skipped.get(True):
             text += FINER
     yield text, GAP
 

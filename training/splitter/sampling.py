@@ -60,7 +60,7 @@ class Sampler:
         rng = self.rng
         while True:
             chosen = kind or rng.choices(list(KINDS), list(KINDS.values()))[0]
-            lines = rng.choice((2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 10, 12, 12, 14, 16, 20, 24))
+            lines = rng.choice((2, 3, 4, 5, 6, 6, 7, 8, 8, 9, 10, 10, 12, 12, 14, 16, 20, 24))
             draft = getattr(self, f"_{chosen}")(lines)
             if labelled := self._finish(draft, plain=chosen == "joined"):
                 return labelled
@@ -168,7 +168,7 @@ class Sampler:
         for line in draft.lines:
             for text, column in line:
                 parts[column] = max(parts.get(column, 0), text.count(FINER) + 1)
-        finer = 1.0 if patterns.NEEDS_EXAMPLES in draft.roles else rng.choice((0, 0.3, 0.9))
+        finer = 1.0 if patterns.NEEDS_EXAMPLES in draft.roles else rng.choice((0, 0, 0.3, 0.9))
         coarser = rng.choice((0, 0, 0.25))
         labels, label = {}, -1
         for column in sorted(set(parts) - {GAP}):

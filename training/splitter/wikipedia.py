@@ -19,6 +19,7 @@ _CONNECTIVE = r"(?:(?:\w+ed|written|music) )?(?:by|with|as|from|at|in|on|for|fea
 _SEPARATOR = re.compile(
     rf"(?:\s?[–—]\s|\s[-–—/|]\s?|[,:;]\s|\s?[(\[]|[)\]]|^\"|\s\"|\"(?!\w))+\s?"
     rf"|(?<={_MASK}) (?={_CONNECTIVE})|(?<=^\d{{4}}) (?={_MASK})"
+    rf"|(?:(?<=^\d)|(?<=^\d\d))(?:\. |[-\s](?={_MASK}))"
 )
 _QUOTED = re.compile(r'"([^"]+)"')
 _FOOTNOTE = re.compile(r"\[(?:\d+|[a-z]|[a-z ]+ needed|(?:note|nb) \d+)\]")
@@ -41,7 +42,7 @@ def read_wikipedia(data: Path) -> Wikipedia:
         page = Page.from_html(case["html"])
         found.anchors.append((fold, {node.text for node in page.nodes if node.tag == "a"}))
         for role, values in _values(page).items():
-            if len(values) > 2:
+            if values:
                 found.columns[role].append((fold, values[:60]))
         for node in page.nodes:
             if node.tag in ("ul", "ol") and _is_content(node) and (draft := _label(node)):

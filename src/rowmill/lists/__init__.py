@@ -1,5 +1,5 @@
 """Lines to a table."""
 
-from rowmill.lists.api import split, split_marked
+from rowmill.lists.api import split
 
-__all__ = ["split", "split_marked"]
+__all__ = ["split"]

@@ -36,11 +36,6 @@ class _Habits:
     enclosed: frozenset[int] = frozenset()  # Columns that mostly stand in brackets or quotes.
 
 
-def cell_spans(line: str, word_ranges: Sequence[Span]) -> list[Span]:
-    """Widen the cells of one line, each given from its first word's start to its last word's end."""
-    return [span for span in widen([line], [list(word_ranges)])[0] if span]
-
-
 def widen(lines: Sequence[str], rows: Sequence[Row]) -> list[Row]:
     """Widen every cell of a list, using what its column does in the other rows."""
     step = max(1, len(rows) // _HABIT_ROWS)

@@ -1,11 +1,38 @@
 """Names for columns that came without any."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from rowmill.table import Cell
+from rowmill.text.kinds import kind_of
+
+_CAPTION = re.compile(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|:(?!//))")
+_NAME_OF_KIND = {"money": "price", "integer": "number", "decimal": "number", "period": "years"}
+_SAMPLE_ROWS = 60
+_USUAL_SHARE = 0.7
 
 
 def name_columns(rows: Sequence[Sequence[Cell]], given: Sequence[str | None] = ()) -> list[str]:
-    """One distinct name per column: the given one, else its repeated caption, else its type, else `column_1`."""
-    width = len(rows[0]) if rows else len(given)
-    return [(given[i] if i < len(given) else None) or f"column_{i + 1}" for i in range(width)]
+    """For each column the given name, else its repeated caption, else its type, else `column_1`."""
+    names = []
+    for at in range(len(rows[0]) if rows else len(given)):
+        cells = [cell for row in rows if isinstance(cell := row[at], str)]
+        name = given[at] if at < len(given) else None
+        names.append(name or name_of(cells[:: max(1, len(cells) // _SAMPLE_ROWS)]) or f"column_{at + 1}")
+    return names
+
+
+def name_of(cells: Sequence[str]) -> str | None:
+    captions = [match[1] if (match := _CAPTION.match(cell)) else None for cell in cells]
+    if caption := _usual(captions):
+        return caption
+    kinds = [kind_of(cell) if len(cell) < 200 else None for cell in cells]
+    if "year" in kinds and {"integer", "decimal"} & set(kinds):
+        kinds = ["integer" if kind == "year" else kind for kind in kinds]
+    return _usual([kind and _NAME_OF_KIND.get(kind, kind) for kind in kinds])
+
+
+def _usual(names: Sequence[str | None]) -> str | None:
+    name, count = Counter(names).most_common(1)[0] if names else (None, 0)
+    return name if count >= _USUAL_SHARE * len(names) else None

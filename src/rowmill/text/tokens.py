@@ -14,6 +14,7 @@ _WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 WORD = re.compile(_WORD)
 TOKEN = re.compile(rf"{_WORD}|\S")
 
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _PLAIN_PUNCTUATION = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛′`´", "'"),
@@ -49,3 +50,9 @@ def fold(text: str) -> str:
     if not text.isascii() or "`" in text:
         text = unicodedata.normalize("NFKC", text.translate(_PLAIN_PUNCTUATION))
     return collapse(text.casefold())
+
+
+def letters(text: str) -> str:
+    """Only the letters and digits, without case or accents: what two spellings of a value share."""
+    plain = text if text.isascii() else unicodedata.normalize("NFKD", text)
+    return _NOT_ALPHANUMERIC.sub("", plain.casefold())

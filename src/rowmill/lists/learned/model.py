@@ -1,0 +1,40 @@
+"""The shipped network, run by ONNX Runtime."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from rowmill.lists.learned.alignment import Reading
+from rowmill.lists.learned.features import Hints, featurize
+from rowmill.lists.learned.pieces import Pieces
+from rowmill.lists.learned.vocabulary import Vocabulary
+
+WEIGHTS = Path(__file__).with_name("weights")
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # One thread gives the same sums on every run, and leaves the other cores to the caller.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
+        self._vocabulary = Vocabulary(*map(str.split, (folder / "words.txt").read_text("utf-8").split("\n")))
+        self.lexicon = np.asarray(np.load(folder / "lexicon.npy", mmap_mode="r"))
+        self.calibration: Sequence[float] = json.loads((folder / "calibration.json").read_text("utf-8"))
+
+    def read(self, pieces: Pieces, hints: Hints) -> Reading:
+        features = featurize(pieces, hints, self._vocabulary, self.lexicon)
+        inputs = {name: np.ascontiguousarray(array[None]) for name, array in vars(features).items()}
+        logits, vectors = self._session.run(None, inputs)
+        return Reading(pieces, logits[0], vectors[0])
+
+
+@cache
+def shipped_model() -> Model:
+    return Model(WEIGHTS)

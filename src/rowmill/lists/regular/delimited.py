@@ -1,0 +1,173 @@
+"""Fields parted by one delimiter, with quoting and empty fields."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+from rowmill.lists.layout import Layout, Row, cells_of, trimmed
+from rowmill.lists.punctuation import bullet_end
+from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
+from rowmill.text.kinds import NUMERIC_KINDS, kind_of
+from rowmill.text.tokens import WORD
+
+# A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
+_HARD = ("\t", "\x1f", "\x01", "||", "|", "│", "¦", "｜", ";", "；", ",")
+_UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-+>|[~^*#§¤=:→⇒]")
+# People write a soft one too, beside brackets and connectives that also part fields.
+_SOFT = (" - ", " – ", " — ", " -- ", " / ", " · ", " • ", " > ", " = ", " : ", ": ", ", ", "，", "、", "：")
+_USUAL_SHARE = 0.8
+_PUNCTUATED = re.compile(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-–—]\s|[a-z]{2}\. \S|,\s')
+_NUMBER_BESIDE_WORDS = re.compile(r"^\W?\d\S*\s+\D|\D\s\W?\d\S*$|\D\s\d+[-–:]\d+\s")
+_CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
+_NUMBERING = re.compile(r"\d{1,4}[.)]\s")
+_GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
+_WIDE_ENOUGH = 4  # So many fields in every line are no accident.
+
+
+@cache
+def _field(delimiter: str) -> re.Pattern[str]:
+    mark = re.escape(delimiter)
+    pad = "[ \u00a0]*+" if delimiter.strip(" ") == delimiter else ""
+    quoted = rf"""{pad}(?:"((?:[^"]|"")*+)"|“([^”]*+)”|'([^']*+)'){pad}"""
+    return re.compile(rf"(?:{quoted}|(.*?))({mark}|\Z)", re.S)
+
+
+def fields(line: str, delimiter: str) -> Row:
+    row: Row = []
+    at = 0 if delimiter == "\t" else bullet_end(line) if line[0] in "•-*–◦·" and delimiter != "|" else 0
+    if line[at:].lstrip().startswith(delimiter.strip() or delimiter):
+        at = 0
+    if '"' not in line and "'" not in line and "“" not in line:
+        for text in line[at:].split(delimiter):
+            end = at + len(text)
+            row.append((at, end) if text and text == text.strip() else trimmed(line, at, end))
+            at = end + len(delimiter)
+        return row
+    for match in _field(delimiter).finditer(line, at):
+        row.append(trimmed(line, *next(match.span(group) for group in range(1, 5) if match[group] is not None)))
+        if not match[5]:
+            break
+    return row
+
+
+def split_at_hard_delimiter(lines: Sequence[str]) -> Layout | None:
+    sample = sample_of(lines)
+    for delimiter in _hard_candidates(sample):
+        rows = [fields(line, delimiter) for line in sample]
+        if _is_kept_to(delimiter, sample, rows):
+            return _layout(lines, delimiter)
+    return None
+
+
+def _hard_candidates(sample: Sequence[str]) -> Iterator[str]:
+    unusual = Counter(mark for line in sample for mark in set(_UNUSUAL.findall(line)))
+    for delimiter in (*_HARD, *sorted(unusual, key=lambda mark: (-len(mark), mark))):
+        if sum(delimiter in line for line in sample) > len(sample) / 2:
+            yield delimiter
+
+
+def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
+    if delimiter == "\t":
+        return sum("\t" in line.strip() for line in sample) > len(sample) / 2
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    seams = [
+        line[max(0, at - 1) : at] + line[at + len(delimiter) : at + len(delimiter) + 1]
+        for line, row in zip(sample, rows, strict=True)
+        for span in row[:-1]
+        if span and (at := line.find(delimiter, span[1])) >= 0
+    ]
+    tight = sum(" " not in seam for seam in seams) >= _USUAL_SHARE * len(seams)
+    filled = sum(any(row[at] for row in rows if at < len(row)) for at in range(width))
+    if filled < 2 or not seams:
+        return False
+    if delimiter == ",":
+        quoted = any(line[span[0] - 1] == '"' for line, row in zip(sample, rows, strict=True) for span in row if span)
+        if all(seam.isdigit() for seam in seams) and _commas_are_in_numbers(sample, width):
+            return False
+        has_empty = any(None in row[:-1] for row in rows)
+        if not tight:
+            return count == len(rows) and (has_empty or (quoted and _fields_are_plain(sample, rows, True)))
+    elif delimiter not in _HARD:
+        plain = all(kind_of(line) is None and "://" not in line for line in sample) and len(sample) > 2
+        if delimiter in ":=" or delimiter[0] in ":/\\_@%!+" and delimiter != "::":
+            plain = plain and tight and sum(seam.isdigit() for seam in seams) < len(seams) / 2
+            plain = plain and (width > 2 or delimiter == "=" or _fields_are_plain(sample, rows))
+        return plain and count == len(rows) and (tight or all(seam.isspace() for seam in seams))
+    elif delimiter in ";；" and not tight and _is_prose(sample, rows):
+        return False
+    # A person who leaves a field out leaves its delimiter out too, so then position does not give the column.
+    return count == len(rows) or (tight and sum(len(row) > 1 for row in rows) >= _USUAL_SHARE * len(rows))
+
+
+def _commas_are_in_numbers(sample: Sequence[str], width: int) -> bool:
+    spaced = sum(" " in line.strip() for line in sample) > len(sample) / 2
+    numbers = all(_GROUPED_NUMBER.fullmatch(line.strip()) or "," not in line for line in sample)
+    return spaced or (numbers and width < _WIDE_ENOUGH)
+
+
+def _is_prose(sample: Sequence[str], rows: list[Row]) -> bool:
+    """Whether the delimiter stands inside brackets, as in "Rhine (left; 20 km)"."""
+    firsts = (cell for line, row in zip(sample, rows, strict=True) for cell in cells_of(line, row) if cell)
+    return sum(cell.count("(") > cell.count(")") for cell in firsts) > len(sample) / 4
+
+
+def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
+    sample = sample_of(lines)
+    if len(sample) < 3:
+        return None
+    for delimiter in _SOFT:
+        if all(delimiter in line for line in sample):
+            rows = [fields(line, delimiter) for line in sample]
+            if len({len(row) for row in rows}) == 1 < len(rows[0]) and _fields_are_plain(sample, rows):
+                if delimiter in ", ，、" and _commas_are_in_values(sample, rows):
+                    continue
+                return _layout(lines, delimiter)
+    tokens = [line.split(" ") for line in sample]
+    if len(set(map(len, tokens))) == 1 and all(kind_of(t) in NUMERIC_KINDS for line in tokens for t in line):
+        return _layout(lines, " ") if len(tokens[0]) >= _WIDE_ENOUGH else None
+    return None
+
+
+def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = False) -> bool:
+    """Whether no column shows a habit of holding two values."""
+    table = [cells_of(line, row) for line, row in zip(sample, rows, strict=True)]
+    wide = len(rows[0]) >= _WIDE_ENOUGH
+    for at, column in enumerate(zip(*table, strict=False)):
+        cells = [
+            cell
+            for cell, line, row in zip(column, sample, rows, strict=True)
+            if cell and not kind_of(cell) and not (lenient and line[(row[at] or (1,))[0] - 1] == '"')
+        ]
+
+        def share(test: Callable[[str], object], cells: list[str] = cells) -> float:
+            return sum(bool(test(cell)) for cell in cells) / len(sample)
+
+        linking = Counter(word for cell in cells for word in set(_CONNECTIVE.findall(cell)))
+        if share(_PUNCTUATED.search) > (0.3 if wide else 0.15) or share(_NUMBERING.match) > 0.5:
+            return False
+        if not wide and (share(_NUMBER_BESIDE_WORDS.search) > 0.5 or 2 * max(linking.values(), default=0) > len(sample)):
+            return False
+    return True
+
+
+def _commas_are_in_values(sample: Sequence[str], rows: list[Row]) -> bool:
+    """Whether the commas belong to dates or to sentences."""
+    table = [cells_of(line, row) for line, row in zip(sample, rows, strict=True)]
+    dated = sum(any(kind_of(f"{a}, {b}") == "date" for a, b in zip(row, row[1:], strict=False)) for row in table)
+    sentences = sum(line.rstrip()[-1] in ".!?。" and len(WORD.findall(line)) > 3 * len(rows[0]) for line in sample)
+    return max(dated, sentences) > len(sample) / 3 or all(line.rstrip()[-1] == "。" for line in sample)
+
+
+def _layout(lines: Sequence[str], delimiter: str) -> Layout:
+    rows = [fields(line, delimiter) for line in lines]
+    lengths = Counter(map(len, rows))
+    usual, width = lengths.most_common(1)[0][0], max(lengths)
+    scores = [SURE if len(row) == usual else UNSURE for row in rows]
+    # Bars frame a row, and some programs end every line with the delimiter.
+    first = int(delimiter in "|│¦||\t" and not any(row[0] for row in rows))
+    while width > first + 1 and not any(len(row) >= width and row[width - 1] for row in rows):
+        width -= 1
+    if first or len(lengths) > 1 or width != usual:
+        rows = [(row + [None] * (width - len(row)))[first:width] for row in rows]
+    return Layout(rows, scores, quoted=True)

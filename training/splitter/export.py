@@ -1,0 +1,87 @@
+"""Write what the wheel ships: the network in ONNX with 8-bit weights, its words, lexicon and calibration."""
+
+import copy
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.common import split_f
+from rowmill.lists.layout import cells_of
+from rowmill.lists.learned.model import Model
+from rowmill.lists.learned.passes import Line, Reader
+from rowmill.lists.learned.pieces import cut_line
+from training.splitter.material import Material
+from training.splitter.network import HASHED_SLOTS, MEASURES, Network
+from training.splitter.sampling import Sampler
+
+_SMALLEST_QUANTISED = 10_000
+# Made-up patterns are left out: the network knows their habits too well to show its doubt on them.
+_CALIBRATION_KINDS = ("written", "written", "wikipedia", "joined", "separated")
+_CALIBRATION_LISTS = 1_000
+
+
+def export(network: Network, material: Material, words: list[list[str]], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    onnx.save(_quantised(_as_onnx(network)), folder / "network.onnx")
+    (folder / "words.txt").write_text("\n".join(" ".join(table) for table in words), encoding="utf-8")
+    np.save(folder / "lexicon.npy", material.lexicons[-1])
+    calibration = folder / "calibration.json"
+    calibration.write_text("[]")
+    calibration.write_text(json.dumps(_calibrate(Model(folder), material)) + "\n")
+
+
+def _as_onnx(trained: Network) -> onnx.ModelProto:
+    network = copy.deepcopy(trained).eval()
+    for name in ("english", "multilingual"):
+        table = getattr(network, name)
+        setattr(network, name, torch.nn.Embedding.from_pretrained(table.project(table.vectors).detach()))
+    inputs = {
+        "hashed": torch.zeros(1, 9, HASHED_SLOTS, dtype=torch.int64),
+        "vocabulary_rows": torch.zeros(1, 9, 2, dtype=torch.int64),
+        "measures": torch.zeros(1, 9, MEASURES),
+    }
+    written = io.BytesIO()
+    axes = {name: {1: "pieces"} for name in inputs}
+    torch.onnx.export(network, tuple(inputs.values()), written, input_names=list(inputs), dynamic_axes=axes, dynamo=False)
+    return onnx.load_from_string(written.getvalue())
+
+
+def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Store each large tensor as bytes and a scale per row. The runtime multiplies them out on loading."""
+    graph = model.graph
+    for tensor in list(graph.initializer):
+        weights, name = numpy_helper.to_array(tensor), tensor.name
+        if weights.size < _SMALLEST_QUANTISED:
+            continue
+        scale = np.abs(weights).max(axis=-1, keepdims=True) / 127 + np.float32(1e-12)
+        graph.initializer.remove(tensor)
+        graph.initializer.append(numpy_helper.from_array((weights / scale).round().astype(np.int8), f"{name}.bytes"))
+        graph.initializer.append(numpy_helper.from_array(scale, f"{name}.scale"))
+        graph.node.insert(0, helper.make_node("Mul", [f"{name}.levels", f"{name}.scale"], [name]))
+        graph.node.insert(0, helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.levels"], to=onnx.TensorProto.FLOAT))
+    return model
+
+
+def _calibrate(model: Model, material: Material) -> list[float]:
+    """Fit the weights that turn a row's evidence into its expected F, on lists held out of training."""
+    sampler, reader = Sampler(material, seed=0, held_out=True), Reader(model)
+    evidence, shares = [], []
+    for number in range(_CALIBRATION_LISTS):
+        case = sampler.labelled(_CALIBRATION_KINDS[number % len(_CALIBRATION_KINDS)])
+        model.lexicon = material.lexicons[case.fold]
+        lines = [Line(cut_line(text), at, row=case.rows[at] if at in case.shown else None) for at, text in enumerate(case.lines)]
+        splits = reader.split(lines, case.width or None)
+        for at in set(range(len(lines))) - set(case.shown):
+            evidence.append(splits[at].evidence)
+            shares.append(split_f([cells_of(case.lines[at], splits[at].row)], [cells_of(case.lines[at], case.rows[at])]))
+    right = np.array(shares)
+    fitted = LogisticRegression(fit_intercept=False).fit(
+        evidence * 2, [1] * len(right) + [0] * len(right), np.concatenate([right, 1 - right])
+    )
+    return fitted.coef_[0].round(4).tolist()
