@@ -22,6 +22,7 @@ FETCH_RETRIES = 2
 CRAWL_DELAY_SECONDS = 120
 
 # Stored files
+CORPUS_ENTRIES = 6_000_000  # Past this the rarest are forgotten, and a note says how many.
 WRAPPER_BYTES = 10 * MB
 EXAMPLE_FILE_BYTES = 50 * MB
 

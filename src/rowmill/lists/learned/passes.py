@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rowmill.corpus import Corpus
+from rowmill.corpus.lookup import Corpus, run_counts
 from rowmill.lists.layout import Row
 from rowmill.lists.learned import lexicon
 from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_columns
@@ -60,7 +60,7 @@ class Reader:
     def _levels(self, pieces: Pieces) -> Ints | None:
         if self.corpus is None:
             return None
-        counts = self.corpus.run_counts(pieces.texts, lexicon.LONGEST_CELL)
+        counts = run_counts(self.corpus, pieces.texts, lexicon.LONGEST_CELL)
         return np.where(counts > 0, lexicon.MOST, 0)
 
 
