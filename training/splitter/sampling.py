@@ -1,6 +1,7 @@
 """An endless supply of labelled lists, with the hints that a user might give, as the network's input."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from random import Random
@@ -20,10 +21,18 @@ from training.splitter.tables import FOLDS
 from training.splitter.values import Values
 
 MOST_PIECES = 272
-KINDS = {"joined": 30, "separated": 10, "pattern": 41, "written": 8, "wikipedia": 11}
+KINDS = {"joined": 33, "separated": 6, "invented": 8, "pattern": 37, "written": 5, "wikipedia": 7, "column": 4}
 
 _HELD_OUT_ONE_IN = 12
 _FOREIGN = [*LOCALES, *"de de de fr fr es es pt it nl pl ru zh ja".split()]
+_NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
+_REPLACEABLE = "person people org team title name venue city region country job category description sentence".split()
+_ROLES = (
+    "person person people title title name org team city country region venue event job category heading headline "
+    "description note number small count count quantity percent price year year years date date timestamp time "
+    "duration score serial code counted_item email url domain phone user file ip street product tag several"
+).split()
+_NOT_PLAIN = re.compile(r"[\d(:/]|, | [-–] ")
 _WIDE_MARKS = str.maketrans({"(": "（", ")": "）", ":": "：", ",": "，"})
 
 
@@ -82,7 +91,7 @@ class Sampler:
         return Values(self.material, self.written, rng, language if language in LOCALES else "en", fold)
 
     def _joined(self, lines: int) -> Draft:
-        table = self.rng.choice(self.tables[self.rng.random() < 0.2])
+        table = self.rng.choice(self.tables[self.rng.random() < 0.27])
         _, rows = rendering.excerpt(table, self.rng, max(5, lines), self.rng.choice((2, 3, 4, 4, 5, 5, 6, 7, 8)))
         return replace(rendering.joined(rows), fold=table.fold)
 
@@ -93,6 +102,24 @@ class Sampler:
         header = [table.header[at] for at in chosen] if len(chosen) == len(roles) else []
         return replace(rendering.separated(roles, rows, header, self._values("en")), fold=table.fold)
 
+    def _invented(self, lines: int) -> Draft:
+        """A table of any roles in any order, so that the patterns are not all that the network expects."""
+        rng, values = self.rng, self._values()
+        roles = rng.choices(_ROLES, k=rng.choice((2, 2, 3, 3, 4, 5, 6)))
+        makers = [(values.maker(role), rng.choice((1, 1, 1, 1, 0.8, 0.4))) for role in roles]
+        rows = [[make() * (rng.random() < share) for make, share in makers] for _ in range(lines)]
+        draft = rendering.joined(rows) if rng.random() < 0.4 else rendering.separated(roles, rows, [], values)
+        return replace(draft, fold=values.fold, language=values.language)
+
+    def _column(self, lines: int) -> Draft:
+        """One column of a table that holds plain names or prose."""
+        table = self.rng.choice(self.tables[self.rng.random() < 0.3])
+        _, rows = rendering.excerpt(table, self.rng, lines, len(table.roles))
+        columns = [list(dict.fromkeys(cells)) for cells in zip(*rows, strict=True)]
+        plain = [cells for cells in columns if sum(bool(_NOT_PLAIN.search(c)) for c in cells) < 0.3 * len(cells)]
+        cells = max(plain, key=lambda cells: len("".join(cells)), default=[])
+        return Draft([[(cell, 0)] for cell in cells], fold=table.fold)
+
     def _pattern(self, lines: int) -> Draft:
         pattern = self.rng.choices(*patterns.patterns())[0]
         english = "$address" in pattern or "$authors" in pattern
@@ -100,6 +127,9 @@ class Sampler:
         if "$address" in pattern or pattern[0] == patterns.NEEDS_EXAMPLES:
             case = self.rng.choice((str, str, str, str.upper))
             draft.lines = [_recased(line, self.rng.choice((case, case, case, str.upper))) for line in draft.lines]
+        elif self.rng.random() < 0.05:
+            case = self.rng.choice((str.upper, str.lower, str.title))
+            draft.lines = [_recased(line, case) for line in draft.lines]
         roles = [patterns.NEEDS_EXAMPLES] * (pattern[0] == patterns.NEEDS_EXAMPLES)
         return replace(draft, lines=list(map(patterns.tidy, draft.lines)), language=values.language, roles=roles)
 
@@ -126,7 +156,7 @@ class Sampler:
 
     def _wikipedia(self, lines: int) -> Draft:
         source = self.rng.choice(self.wikipedia)
-        while len(source.roles) == 1 and self.rng.random() < 0.7:
+        while len(source.roles) == 1 and self.rng.random() < 0.4:
             source = self.rng.choice(self.wikipedia)
         start = self.rng.randrange(max(1, len(source.lines) - lines + 1))
         marks = source.marks and source.marks[start : start + lines]
@@ -215,11 +245,7 @@ class Sampler:
         return order[: min(self.rng.choice((1, 2, 2, 2, 3)), len(rows) - 1)]
 
 
-_NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
-_REPLACEABLE = "person people org team title name venue city region country job category description sentence".split()
-
-
-def _recased(line: Line, case: type[str]) -> Line:
+def _recased(line: Line, case: Callable[[str], str]) -> Line:
     return [(case(text), column) for text, column in line]
 
 

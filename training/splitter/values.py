@@ -177,6 +177,11 @@ class Values:
         return self._dated(("short", "medium", "long", "long", "long", "full", "d MMMM y", "d MMMM y", "d MMM y",
                             "y-MM-dd", "dd.MM.y", "dd/MM/y", "~yMMMM", "~MMMMd", "d MMMM", "~MMMd"))  # fmt: skip
 
+    def _make_timestamp(self) -> Maker:
+        day, rng = self._make_date(), self.rng
+        shape = rng.choice((" {:02}:{:02}", " {:02}:{:02}:{:02}", " {}:{:02} PM"))
+        return lambda: day() + FINER + shape.format(rng.randint(1, 12), rng.randint(0, 59), rng.randint(0, 59))
+
     def _make_month(self) -> Maker:
         return self._dated(("~yMMMM", "~yMMMM", "~yMMM", "MM/y"))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rowmill.lists.punctuation import ends_in_abbreviation
 from rowmill.text.kinds import NUMERIC_KINDS, kind_of
 from rowmill.text.tokens import Span, word_spans
 
@@ -52,6 +53,12 @@ class Line:
         right += right < len(self.text) and self.text[right] in _SIGNS
         kind = kind_of(self.text[left:right])
         return "number" if kind in NUMERIC_KINDS and kind != "year" else kind
+
+    def is_spaced(self, before: int) -> bool:
+        """Whether a word follows the last as within a phrase: after a space, an initial or an ampersand."""
+        (start, end), (following, _) = self.words[before - 1 : before + 1]
+        gap = self.text[end:following].strip()
+        return gap in ("", "&") or (gap == "." and ends_in_abbreviation(self.text[start:end]))
 
     def delimiter(self, before: int) -> str:
         """What stands before a word, or after the last. The start or end of an element counts."""

@@ -19,15 +19,16 @@ def field_qualities(lines: Sequence[Line], corpus: Corpus, settings: Settings) -
     parts: list[tuple[bool, float, float]] = []
     for number, line in enumerate(lines):
         words = [spelling(line.text[start:end]) for start, end in line.words]
-        model = LineModel.of(words, corpus)
+        model = LineModel.of(words, [line.is_spaced(at) for at in range(1, len(words))], corpus)
         for start in range(len(words)):
             key = 0
             for stop in range(start + 1, len(words) + 1):
                 keys.append(key := crc32(words[stop - 1], key))
                 fields.append(Field(number, start, stop))
                 typed = line.kind(start, stop) is not None
-                parts.append((typed, model.cohesiveness(start, stop), model.incohesiveness(start, stop)))
-    supported = cell_counts(corpus, keys)[0] >= settings.min_corpus_support
+                phrase = model.is_phrase(start, stop)
+                parts.append((typed, phrase * model.cohesiveness(start, stop), phrase * model.incohesiveness(start, stop)))
+    supported = cell_counts(corpus, keys)[0] >= [settings.min_word_support if stop - start == 1 else settings.min_corpus_support for _, start, stop in fields]
     scores = np.column_stack([np.array(parts), supported]) * [[stop - start] for _, start, stop in fields]
     scores /= np.maximum(scores.max(axis=0), 1e-12)
     language = settings.language_model

@@ -13,6 +13,7 @@ class Settings:
     list_support: float = 1
     cohesiveness: float = 0.5
     min_corpus_support: int = 1
+    min_word_support: int = 3  # For a field of one word: nearly any word was a cell of some table once.
     # Field-to-field consistency (Equation 6).
     type_consistency: float = 1
     corpus_consistency: float = 1

@@ -8,7 +8,7 @@ from functools import cache
 from rowmill.lists.layout import Layout, Row, cells_of, trimmed
 from rowmill.lists.punctuation import bullet_end
 from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
-from rowmill.text.kinds import NUMERIC_KINDS, kind_of
+from rowmill.text.kinds import NUMERIC_KINDS, find, kind_of
 from rowmill.text.tokens import WORD
 
 # A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
@@ -18,10 +18,11 @@ _UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-+>|[~^*#§¤=:→�
 _SOFT = (" - ", " – ", " — ", " -- ", " / ", " · ", " • ", " > ", " = ", " : ", ": ", ", ", "，", "、", "：")
 _USUAL_SHARE = 0.8
 _PUNCTUATED = re.compile(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-–—]\s|[a-z]{2}\. \S|,\s')
-_NUMBER_BESIDE_WORDS = re.compile(r"^\W?\d\S*\s+\D|\D\s\W?\d\S*$|\D\s\d+[-–:]\d+\s")
+_NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
 _CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
 _NUMBERING = re.compile(r"\d{1,4}[.)]\s")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
+_NUMBER_AMONG_WORDS = re.compile(r"(?:^| )\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W? | \W?\d{1,3}(?:,\d{3})+\W?$|(?:^| )\W?[\d.]+,\d\d?\W? | \W?\d+,\d\d?\W?$")
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
 
 
@@ -83,7 +84,7 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
         return False
     if delimiter == ",":
         quoted = any(line[span[0] - 1] == '"' for line, row in zip(sample, rows, strict=True) for span in row if span)
-        if all(seam.isdigit() for seam in seams) and _commas_are_in_numbers(sample, width):
+        if 2 * sum(map(str.isdigit, seams)) > len(seams) and _commas_are_in_numbers(sample, width):
             return False
         has_empty = any(None in row[:-1] for row in rows)
         if not tight:
@@ -101,7 +102,7 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
 
 
 def _commas_are_in_numbers(sample: Sequence[str], width: int) -> bool:
-    spaced = sum(" " in line.strip() for line in sample) > len(sample) / 2
+    spaced = sum(bool(_NUMBER_AMONG_WORDS.search(line)) for line in sample) > len(sample) / 2
     numbers = all(_GROUPED_NUMBER.fullmatch(line.strip()) or "," not in line for line in sample)
     return spaced or (numbers and width < _WIDE_ENOUGH)
 
@@ -120,7 +121,7 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
         if all(delimiter in line for line in sample):
             rows = [fields(line, delimiter) for line in sample]
             if len({len(row) for row in rows}) == 1 < len(rows[0]) and _fields_are_plain(sample, rows):
-                if delimiter in ", ，、" and _commas_are_in_values(sample, rows):
+                if delimiter in ", ，、" and (len(rows[0]) < _WIDE_ENOUGH or _commas_are_in_values(sample, rows)):
                     continue
                 return _layout(lines, delimiter)
     tokens = [line.split(" ") for line in sample]
@@ -153,8 +154,7 @@ def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = Fa
 
 def _commas_are_in_values(sample: Sequence[str], rows: list[Row]) -> bool:
     """Whether the commas belong to dates or to sentences."""
-    table = [cells_of(line, row) for line, row in zip(sample, rows, strict=True)]
-    dated = sum(any(kind_of(f"{a}, {b}") == "date" for a, b in zip(row, row[1:], strict=False)) for row in table)
+    dated = sum(any("," in line[start:end] for start, end in find("date", line)) for line in sample)
     sentences = sum(line.rstrip()[-1] in ".!?。" and len(WORD.findall(line)) > 3 * len(rows[0]) for line in sample)
     return max(dated, sentences) > len(sample) / 3 or all(line.rstrip()[-1] == "。" for line in sample)
 

@@ -1,0 +1,49 @@
+"""Options that several commands share, so that they are spelled alike."""
+
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+Item = TypeVar("Item")
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252.")
+
+
+def _headers(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [value.partition(":") for value in values]
+    if not all(name.strip() and colon for name, colon, _ in pairs):
+        raise click.BadParameter("write it as 'Name: value'")
+    return {name.strip(): text.strip() for name, _, text in pairs}
+
+
+def page_options(command: Command) -> Command:
+    """Add `--render`, `--header` and `--encoding`: the keyword arguments of `Page.load`."""
+    command = encoding_option(command)
+    command = click.option(
+        "-H", "--header", "headers", multiple=True, callback=_headers, metavar="'NAME: VALUE'",
+        help="Send this HTTP header. May be repeated.",
+    )(command)  # fmt: skip
+    return click.option("--render", is_flag=True, help="Run the page's scripts in Chromium first.")(command)
+
+
+@contextmanager
+def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """A bar on stderr, if that is a terminal. Yields the function that advances it."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda steps: bar.advance(task, steps)
+
+
+def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    with progress_bar(description, len(items) if isinstance(items, Sized) else total) as advance:
+        for item in items:
+            yield item
+            advance(1)
