@@ -111,6 +111,10 @@ class Page:
             return False
         return self.dom.css_first("script:not([type*=json])") is not None
 
+    @property
+    def shell_advice(self) -> str:
+        return f"{self.name} is an empty shell that scripts fill in; load it with --render (render=True)"
+
     def resolve(self, address: str | None) -> str | None:
         """An address on the page made absolute, or None if it is empty, a script or inline data."""
         return absolute(self.base_url, address)

@@ -1,0 +1,1 @@
+FoundList = find_lists = None

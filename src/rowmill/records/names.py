@@ -1,0 +1,53 @@
+"""What a page's markup calls a field."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from rowmill.page import Node
+from rowmill.page.visibility import HEADINGS
+
+_MEANINGFUL = frozenset(
+    "address age amount area artist author availability badge brand byline category city code color comments company "
+    "content cost count country date description director discount duration email excerpt fee genre headline id "
+    "location message model name number phone place points position price publisher rank rating region replies "
+    "reviews role room salary score section size sku snippet source status stock subject subtitle summary tags team "
+    "teaser time title topic type user username venue version views votes when who year".split()
+)
+_QUALIFIERS = frozenset({"old", "original", "regular", "sale", "last", "first", "start", "end", "unit"})
+_PARTS = re.compile(r"[A-Z]?[a-z]+")
+_PLAIN_CLASS = re.compile(r"[a-z]{4,14}")
+_LAYOUT_WORDS = frozenset(
+    "active block body bold button card cell clearfix column container flex grid hidden inline inner item large left "
+    "light link main muted normal outer relative right small text truncate value wrap wrapper".split()
+)
+_SAMPLE = 5
+
+
+def markup_name(nodes: Iterable[Node]) -> str | None:
+    """A name from the microdata, classes or tags around most of a column's values."""
+    names = Counter(_name(node) for node in islice(nodes, _SAMPLE))
+    return names.most_common(1)[0][0] if names else None
+
+
+def _name(node: Node) -> str | None:
+    around = [node.element]
+    for above in islice(node.element.ancestors(), 3):
+        if above.end - above.start > node.end - node.start + 15:
+            break
+        around.append(above)
+    for element in around:
+        if name := element.attrs.get("itemprop") or element.attrs.get("data-label"):
+            return name
+    for element in around:
+        for name in [*element.classes, element.attrs.get("data-testid") or "", element.attrs.get("id") or ""]:
+            parts = [part.lower() for part in _PARTS.findall(name)]
+            if known := [part for part in parts if part in _MEANINGFUL]:
+                return "_".join([*[part for part in parts if part in _QUALIFIERS][:1], known[-1]])
+    if any(element.tag in HEADINGS for element in around):
+        return "title"
+    own = around[0].classes
+    if len(own) == 1 and _PLAIN_CLASS.fullmatch(own[0]) and own[0] not in _LAYOUT_WORDS:
+        return own[0]
+    return {"time": "date", "dt": "term", "dd": "description"}.get(around[-1].tag)
