@@ -213,7 +213,7 @@ class Sampler:
         rng = self.rng
         if language in ("zh", "ja") and len(line) % 2:
             return [(t.translate(_WIDE_MARKS).strip() or t if c == GAP else t, c) for t, c in line]
-        if rng.random() > 0.06:
+        if rng.random() > 0.06 or not line:
             return line
         at = rng.randrange(len(line))
         text, column = line[at]

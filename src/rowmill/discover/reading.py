@@ -18,6 +18,7 @@ from rowmill.sources import as_page
 from rowmill.table import NodeOrigin, Table
 
 _FEWEST_LINES = 3
+_MOST_LINES_COUNTED = 100
 
 
 def read(page: Page | PathLike) -> list[Table]:
@@ -68,7 +69,7 @@ def _block_score(node: Node) -> float:
     """A table that has a region is ranked by that. This places the rest, and preformatted text."""
     lines = node.shown.count("\n") + 1
     per_line = min(100, (node.end - node.start) / lines)
-    return float(lines**0.9 * per_line**0.6 * (2 if node.tag == "pre" else 0.2))
+    return float(min(lines, _MOST_LINES_COUNTED) ** 0.9 * per_line**0.6 * (2 if node.tag == "pre" else 0.2))
 
 
 def _tables_of(region: Region) -> list[Node]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rowmill.table import Cell
 from rowmill.text.kinds import kind_of
 
-_CAPTION = re.compile(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|:(?!//))")
+_CAPTION = re.compile(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|(?<!\d):(?!//))")
 _NAME_OF_KIND = {"money": "price", "integer": "number", "decimal": "number", "period": "years"}
 _SAMPLE_ROWS = 60
 _USUAL_SHARE = 0.7

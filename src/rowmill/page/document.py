@@ -1,8 +1,8 @@
 """A page: its HTML, parsed on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -15,6 +15,8 @@ from rowmill.page.parsing import decode_html, parse_html, too_large
 from rowmill.page.urls import absolute
 from rowmill.page.visibility import RENDERED, is_hidden
 from rowmill.text.tokens import collapse
+
+Result = TypeVar("Result")
 
 # A page with scripts and less visible text than this has not been built yet.
 _SHELL_CHARACTERS = 200
@@ -31,6 +33,7 @@ class Page:
         self.url = url
         self.name = name or url or "the page"
         self._steps: dict[int, str] = {}
+        self._derived: dict[object, Any] = {}
 
     @classmethod
     def from_html(cls, html: str | bytes, url: str | None = None, *, encoding: str | None = None) -> "Page":
@@ -114,6 +117,13 @@ class Page:
     @property
     def shell_advice(self) -> str:
         return f"{self.name} is an empty shell that scripts fill in; load it with --render (render=True)"
+
+    def derived(self, key: object, work_out: Callable[[], Result]) -> Result:
+        """Something worked out from the page, kept for as long as the page is."""
+        if key not in self._derived:
+            self._derived[key] = work_out()
+        result: Result = self._derived[key]
+        return result
 
     def resolve(self, address: str | None) -> str | None:
         """An address on the page made absolute, or None if it is empty, a script or inline data."""

@@ -109,14 +109,14 @@ def _is_one_value(slot: Slot, children: dict[int, list[Node]], outline: Outline)
     if labelled and max(labelled.values()) > max(1, len(children) / 2):
         return False
     plain = [all(n.tag in _FLOW or n.tag == "a" or (n.tag == "span" and not n.attrs.get("class")) for n in nodes) for nodes in several]
+    once = Counter(name for nodes in children.values() for name, n in Counter(map(_names, nodes)).items() if n == 1 and name)
+    framed = any(count > 0.75 * len(children) for count in once.values())
     if len(varied) >= 0.3 * len(children):
         stressed = sum(any(n.tag in _EMPHASIS and "\n" not in n.tree.text[n.start - 1 : n.end + 1] for n in nodes[1:]) for nodes in varied)
-        steady = Counter(name for nodes in children.values() for name in {_names(n) for n in nodes} if name)
-        framed = any(count > 0.7 * len(children) for count in steady.values())
         return (not framed and (regular < 0.6 or 2 * stressed > len(several))) or (all(plain) and regular < 0.75)
     paragraphs = sum(any(node.tag == "p" and not node.attrs.get("class") for node in nodes) for nodes in children.values())
     headed = sum(nodes[0].tag in HEADINGS or nodes[0].tag == "dt" for nodes in several) > len(children) / 2
-    return not headed and regular < 0.6 and paragraphs > 0.7 * len(children) and sum(plain) > len(several) / 3
+    return not headed and regular < 0.6 and paragraphs > 0.7 * len(children) and not framed
 
 
 def _names(node: Node) -> tuple[str, ...]:
@@ -133,7 +133,7 @@ def _align_children(children: dict[int, list[Node]], outline: Outline) -> list[S
     counts = Counter(literal for nodes in children.values() for literal in {literals[n.index] for n in nodes})
     least = max(2, 0.2 * len(children))
     literals = {at: literal if counts[literal] >= least else "" for at, literal in literals.items()}
-    repeated = _repeated_labels(children, literals)
+    repeated = _repeated_labels(children, literals, outline)
     sequences: dict[tuple[_Traits, ...], list[tuple[int, list[list[Node]]]]] = {}
     for number, nodes in children.items():
         parts = list(_parts(nodes, repeated))
@@ -156,7 +156,7 @@ def _is_joint(node: Node) -> bool:
     return node.tag == TEXT and node.end - node.start < 5 and (node.shown in ("and", "&", "or") or not _WORDY.search(node.shown))
 
 
-def _repeated_labels(children: dict[int, list[Node]], literals: dict[int, str]) -> set[tuple[str, tuple[str, ...]]]:
+def _repeated_labels(children: dict[int, list[Node]], literals: dict[int, str], outline: Outline) -> set[tuple[str, tuple[str, ...]]]:
     """The kinds of child that come in runs of varying length, with nothing to tell their members apart."""
     runs: dict[tuple[str, tuple[str, ...]], list[list[Node]]] = {}
     for nodes in children.values():
@@ -172,7 +172,9 @@ def _repeated_labels(children: dict[int, list[Node]], literals: dict[int, str]) 
         captioned = sum(bool(literals[n.index]) and (":" in literals[n.index] or "9" in literals[n.index] or len(n.children) > 1) for n in members)
         mixed = sum(len({shape_of(node.shown[:60]) for node in run} - {"words", "prose"}) > 0 and len({shape_of(n.shown[:60]) for n in run}) > 1 for run in long)
         steady = max(lengths.values()) > 0.7 * len(found) and lengths.most_common(1)[0][0] > 1
-        blocks = sum(node.stop - node.index > 6 for node in members) > len(members) / 2 and (len(lengths) < 4 or not label[1])
+        unlike = sum(dice(outline.masks[run[0].index], outline.masks[run[-1].index]) < 0.75 for run in long)
+        blocks = sum(outline.leaves[node.index] > 1 for node in members) > len(members) / 3
+        blocks = blocks and label[0] != "p" and (len(lengths) < 3 or 3 * unlike > len(long))
         if captioned < 0.4 * len(members) and (len(lengths) > 3 or 2 * mixed <= len(long)) and not blocks:
             if max(lengths) > 7 or (not steady and (len(lengths) > 2 or label[0] in ("a", "li", "p", "dd") or label[1])):
                 repeated.add(label)

@@ -15,6 +15,7 @@ from rowmill.text.tokens import WORD
 _LONGEST_CAPTION = 40
 _NEARLY_EMPTY = 0.12
 _MERGE_REACH = 3
+_MOST_COMPARED = 30
 _SIGN = re.compile(r"[$€£¥₹%+-]|[✓✔✗✘★☆]+")
 
 
@@ -36,7 +37,7 @@ def columns_of(records: Sequence[Record], outline: Outline, most: int) -> list[C
     """At most so many columns, in reading order. Every record with text has a value in one."""
     columns = [column for slot in align(records, outline) if (column := _column(slot)).values]
     kept = _without_repeats(_merged(_without_constants(columns, len(records))))
-    kept = [column for column in kept if len(column.values) > _NEARLY_EMPTY * len(records)]
+    kept = [column for column in kept if len(column.values) > max(_NEARLY_EMPTY * len(records), len(records) > 4)]
     chosen = {id(column) for column in sorted(kept, key=_information, reverse=True)[:most]}
     kept = [column for column in kept if id(column) in chosen] or [Column({}, {})]
     main = max(kept, key=lambda column: sum(min(len(value), 60) for value in column.values.values()))
@@ -81,7 +82,8 @@ def _without_constants(columns: list[Column], records: int) -> list[Column]:
         if caption and len(caption.values.keys() & column.values.keys()) > len(column.values) / 2:
             column.caption = next(iter(caption.values.values())).strip(":： ,|·-")
         caption = None
-        if not (_is_control(column.first, links=False) and len(set(column.values.values())) < 4 < records):
+        dull = len(set(column.values.values())) < 4 < records
+        if not (dull and _is_control(column.first, links=count > 0.85 * records)):
             kept.append(column)
     return kept
 
@@ -124,5 +126,16 @@ def _without_repeats(columns: list[Column]) -> list[Column]:
             for pair in column.values.items():
                 holders.setdefault(pair, []).append(len(kept))
             kept.append(column)
-    chosen = set(map(id, kept))
+    chosen = {id(column) for column in kept if not any(_rephrases(column, other) for other in kept[:_MOST_COMPARED])}
     return [column for column in columns if id(column) in chosen]
+
+
+def _rephrases(column: Column, other: Column) -> bool:
+    """Whether each value is another column's in the same frame of words, as "Follow Ann" is."""
+    frames = set()
+    for number, value in column.values.items():
+        inner = other.values.get(number, value)
+        if inner == value or inner not in value or inner.isdigit():
+            return False
+        frames.add(value.replace(inner, "", 1))
+    return len(frames) == 1 < len(set(column.values.values())) - 1

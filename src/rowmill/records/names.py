@@ -9,7 +9,7 @@ from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 
 _MEANINGFUL = frozenset(
-    "address age amount area artist author availability badge brand byline category city code color comments company "
+    "address age amount area artist author availability badge brand byline category city code comments company "
     "content cost count country date description director discount duration email excerpt fee genre headline id "
     "location message model name number phone place points position price publisher rank rating region replies "
     "reviews role room salary score section size sku snippet source status stock subject subtitle summary tags team "
@@ -43,8 +43,10 @@ def _name(node: Node) -> str | None:
     for element in around:
         for name in [*element.classes, element.attrs.get("data-testid") or "", element.attrs.get("id") or ""]:
             parts = [part.lower() for part in _PARTS.findall(name)]
-            if known := [part for part in parts if part in _MEANINGFUL]:
-                return "_".join([*[part for part in parts if part in _QUALIFIERS][:1], known[-1]])
+            telling = [part for part in parts if part not in _LAYOUT_WORDS and part not in _QUALIFIERS]
+            if telling and telling[-1] in _MEANINGFUL:
+                qualifiers = telling[-2:-1] if telling[-1] == "count" else [p for p in parts if p in _QUALIFIERS]
+                return "_".join([*qualifiers[:1], telling[-1]])
     if any(element.tag in HEADINGS for element in around):
         return "title"
     own = around[0].classes

@@ -17,12 +17,13 @@ _SIDE_NAMES = re.compile(
     r"|pager|cookies?|modal|dropdown|toc|related|recommend\w*|carousel|reflist|references|share|social|faq)(?![a-z])"
 )
 _SIDE_WEIGHT = 0.2
-_MOST_OF_THE_PAGE = 0.6  # An element that holds this much is the page, whatever it is called.
+_MOST_OF_THE_PAGE = 0.45  # An element that holds this much is the page, whatever it is called.
 _LONGEST_COUNTED = 400
 _MOST_FIELDS_COUNTED = 10
 _SAMPLE = 40
 _LOOKALIKE = 0.8
 _REGIONS_EXTENDED = 3
+_REGIONS_COMPARED = 8
 
 
 def ranked_regions(outline: Outline, *, overlapping: bool = False) -> list[Region]:
@@ -34,13 +35,18 @@ def ranked_regions(outline: Outline, *, overlapping: bool = False) -> list[Regio
     regions.sort(key=lambda region: -region.score)
     for region in regions[:_REGIONS_EXTENDED]:
         _add_lookalikes(region, outline, prominence)
+    for region in regions[:_REGIONS_COMPARED]:
+        if inner := next((other for other in regions[:_REGIONS_COMPARED] if _only_groups(region, other, outline)), None):
+            region.score, inner.score = inner.score / 2, max(region.score, inner.score)
     regions.sort(key=lambda region: -region.score)
     return regions if overlapping else _distinct(regions, outline)
 
 
 @lru_cache(maxsize=1 << 14)
 def _has_side_name(names: str) -> bool:
-    return _SIDE_NAMES.search(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", names).lower()) is not None
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", names).lower()
+    # A name such as "has-sidebar" is of the content beside it.
+    return _SIDE_NAMES.search(re.sub(r"(?<![a-z])(?:with|has|no)[-_]\S+", "", spaced)) is not None
 
 
 class Prominence:
@@ -64,7 +70,7 @@ class Prominence:
         if node.tag in _SIDE_TAGS or node.attrs.get("role") in _SIDE_ROLES:
             return True
         small = node.end - node.start < _MOST_OF_THE_PAGE * len(node.tree.text)
-        return small and any(_has_side_name(node.attrs.get(name) or "") for name in ("class", "id"))
+        return small and node.tag != "form" and any(_has_side_name(node.attrs.get(name) or "") for name in ("class", "id"))
 
     def of_region(self, region: Region) -> float:
         records = region.records
@@ -120,6 +126,28 @@ def _add_lookalikes(region: Region, outline: Outline, prominence: Prominence) ->
     if found:
         region.records = sorted([*region.records, *found], key=lambda record: record[0].index)
         region.score = prominence.of_region(region)
+
+
+def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
+    """Whether one region's records are no more than rows or sections of the other's."""
+    if len(inner.records) < 1.4 * len(outer.records) or inner.likeness < 0.7:
+        return False
+    model = inner.records[len(inner.records) // 2]
+    if not outline.is_rich(model) and model[0].tag != "li":
+        return False
+    starts = [record[0].index for record in outer.records]
+    held = [0] * len(starts)
+    covered = 0
+    for record in inner.records:
+        at = bisect_right(starts, record[0].index) - 1
+        if at >= 0 and record[0].index < outer.records[at][-1].stop:
+            held[at] += 1
+            covered += record[-1].end - record[0].start
+    total = sum(record[-1].end - record[0].start for record in outer.records)
+    # Every record has a few like blocks, but hardly ever blocks with several fields that are all it has.
+    if len(set(held)) > 3 and model[0].tag == "tr":
+        return covered > 0.6 * total
+    return covered > 0.85 * total and (outline.is_rich(model) or len(set(held)) > 1)
 
 
 def _distinct(regions: list[Region], outline: Outline) -> list[Region]:

@@ -1,0 +1,30 @@
+"""Builders (the survey's section 2): each proposes predicates of one small language that cover some examples."""
+
+from rowmill.wrappers.builders.boosting import BoostingBuilder
+from rowmill.wrappers.builders.captions import CaptionBuilder, InlineCaptionBuilder
+from rowmill.wrappers.builders.geometry import DrawnBuilder, TableBuilder
+from rowmill.wrappers.builders.hlrt import HlrtBuilder
+from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, OrdinalBuilder, PathBuilder
+from rowmill.wrappers.builders.protocol import Builder, composed
+from rowmill.wrappers.builders.stalker import StalkerBuilder
+from rowmill.wrappers.builders.strings import CutBuilder
+
+_CUTS = CutBuilder()
+
+# In order of preference.
+METHODS: dict[str, list[Builder]] = {
+    "wl2": [
+        composed(CaptionBuilder(), _CUTS),
+        InlineCaptionBuilder(),
+        composed(TableBuilder(), _CUTS),
+        composed(NameBuilder(), _CUTS),
+        composed(AnchorBuilder(positions=False), _CUTS),
+        composed(DrawnBuilder(), _CUTS),
+        composed(AnchorBuilder(positions=True), _CUTS),
+        composed(PathBuilder(), _CUTS),
+        composed(OrdinalBuilder(), _CUTS),
+    ],
+    "hlrt": [HlrtBuilder()],
+    "stalker": [StalkerBuilder()],
+    "bwi": [BoostingBuilder()],
+}

@@ -1,0 +1,160 @@
+"""Builders of CSS selectors, from tag paths and attributes."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rowmill.page import Node
+from rowmill.records.outline import steady_classes
+from rowmill.wrappers.builders.protocol import Builder, Target
+from rowmill.wrappers.predicates import Css, Itself, Nth, Predicate
+
+_IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
+_SERIAL = re.compile(r"\d{3}|[-_]\d+$")
+_PLAIN_VALUE = re.compile(r"[\w :./-]{1,60}")
+_NAMING = ("itemprop", "property", "data-testid", "data-test", "data-field", "data-label", "data-stat", "name", "rel")
+_STYLE_ONLY = re.compile(
+    r"(?:[mp][tblrxy]?|d|w|h|col|text|font|bg|align|justify|flex|gap|float|pull|fs|fw|is|u)-|"
+    r"(?:row|col|left|right|center|bold|small|flex|block|clearfix|clear|container|grid|relative)$"
+)
+_MOST_NAMES = 3
+_MOST_ANCHORS = 3
+_MOST_ORDINAL = 12
+
+
+def tag_of(nodes: Sequence[Node]) -> str:
+    tag = nodes[0].tag
+    return tag if all(node.tag == tag for node in nodes) and _IDENTIFIER.fullmatch(tag) else "*"
+
+
+def _names(node: Node) -> list[str]:
+    """Selectors for what the markup calls an element, the most telling first."""
+    attrs = node.attrs
+    names = [f'[{key}="{value}"]' for key in _NAMING if (value := attrs.get(key)) and _PLAIN_VALUE.fullmatch(value)]
+    if (name := attrs.get("id")) and _IDENTIFIER.fullmatch(name):
+        stem = re.split(r"\d", name)[0]
+        names += [f"#{name}"] if not _SERIAL.search(name) else [f'[id^="{stem}"]'] * (len(stem) > 2)
+    classes = [c for c in node.classes if _IDENTIFIER.fullmatch(c) and steady_classes(c) and not re.search(r"[-_]\d{3,}$", c)]
+    return names + [f".{name}" for name in sorted(classes, key=lambda name: bool(_STYLE_ONLY.match(name)))]
+
+
+def shared_names(nodes: Sequence[Node]) -> list[str]:
+    others = [set(_names(node)) for node in nodes[1:]]
+    return [name for name in _names(nodes[0]) if all(name in names for names in others)]
+
+
+def _position(nodes: Sequence[Node]) -> str:
+    """Their place among the siblings of their tag, from the start or else from the end, if they agree."""
+    places = set()
+    for node in nodes:
+        alike = [child.mem_id for child in node.dom.parent.iter() if child.tag == node.tag] if node.dom.parent else []
+        places.add((alike.index(node.dom.mem_id) + 1, len(alike) - alike.index(node.dom.mem_id)))
+    forwards, backwards = (set(side) for side in zip(*places, strict=True))
+    if len(forwards) == 1:
+        return f":nth-of-type({forwards.pop()})"
+    return f":nth-last-of-type({backwards.pop()})" if len(backwards) == 1 else ""
+
+
+def _step(nodes: Sequence[Node], named: bool, positions: bool) -> str:
+    names = shared_names(nodes)[:1] if named else []
+    return tag_of(nodes) + "".join(names) + (_position(nodes) if positions and tag_of(nodes) != "*" else "")
+
+
+def levels(targets: Sequence[Target]) -> list[tuple[Node, ...]]:
+    """The targets' nodes, then their parents, and so on for as long as all are within their scopes."""
+    return list(zip(*(target.path for target in targets), strict=False))
+
+
+def _from_scope(targets: Sequence[Target]) -> str | None:
+    """What a path that reaches the scope starts with, or None if the targets lie at different depths."""
+    if len({len(target.path) for target in targets}) > 1:
+        return None
+    tags = {target.scope.nodes[0].tag for target in targets}
+    return "" if targets[0].scope.run else f"{tags.pop() if len(tags) == 1 else '*'} > "
+
+
+class NameBuilder(Builder):
+    """An element by its own id, microdata or class."""
+
+    weight = 0.85
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        if all(target.node.dom.mem_id == target.scope.nodes[0].mem_id and not target.scope.run for target in targets):
+            yield Itself()
+            return
+        nodes = [target.node for target in targets]
+        tag, names = tag_of(nodes), shared_names(nodes)
+        yield from (Css(tag + name) for name in names[:_MOST_NAMES])
+        if len(names) > 1:
+            yield Css(tag + "".join(names))
+        if tag in ("h1", "time", "address") or (tag in ("h2", "h3", "h4", "dt", "img") and targets[0].scope.nodes[0].tag != "html"):
+            yield Css(tag)
+
+
+class AnchorBuilder(Builder):
+    """An element by a named ancestor or neighbour, and the way from there."""
+
+    def __init__(self, positions: bool) -> None:
+        self.positions = self.by_place = positions
+        self.weight = 0.4 if positions else 0.65
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        chain = levels(targets)
+        anchors = [(height, names) for height, nodes in enumerate(chain) if (names := shared_names(nodes))]
+        anchors = [anchor for anchor in anchors if anchor[0] or self.positions]
+        identified = [anchor for anchor in anchors[_MOST_ANCHORS:] if anchor[1][0][0] == "#"][:1]
+        for height, names in [*anchors[:_MOST_ANCHORS], *identified]:
+            steps = [_step(nodes, True, self.positions) for nodes in reversed(chain[:height])]
+            for name in names[:2]:
+                anchor = tag_of(chain[height]) + name
+                if self.positions:
+                    yield Css(" > ".join([anchor, *steps])) if steps else Css(anchor + _position(chain[0]))
+                    yield Css(" > ".join([anchor + _position(chain[height]), *steps]))
+                    continue
+                if shared_names(chain[0]) or height == 1:
+                    yield Css(f"{anchor} {steps[-1]}")
+                yield Css(" > ".join([anchor, *steps]))
+        if not self.positions and chain:
+            before = [_previous_element(node) for node in chain[0]]
+            if all(before) and (names := shared_names([node for node in before if node])):
+                yield Css(f"{names[0]} + {_step(chain[0], True, False)}")
+
+
+def _previous_element(node: Node) -> Node | None:
+    siblings = node.parent.children if node.parent else []
+    return next((other for other in reversed(siblings) if other.index < node.index and not other.is_text), None)
+
+
+class PathBuilder(Builder):
+    """An element by the tags all the way down from the scope, with no names, so that renaming cannot break it."""
+
+    weight = 0.25
+    by_place = True
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        chain, start = levels(targets), _from_scope(targets)
+        if chain and start is not None:
+            yield Css(start + " > ".join(_step(nodes, False, True) for nodes in reversed(chain)))
+            yield Css(start + " > ".join(_step(nodes, False, False) for nodes in reversed(chain)))
+
+
+class OrdinalBuilder(Builder):
+    """The nth element of its tag in the scope, however deep, so that added wrappers cannot break it."""
+
+    weight = 0.15
+    by_place = True
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        target = targets[0]
+        among = Css(tag_of([target.node for target in targets]))
+        found = [spot.nodes[0].mem_id for spot in among.find(target.scope)[: 2 * _MOST_ORDINAL] if spot.shown]
+        if target.node.dom.mem_id in found[:_MOST_ORDINAL]:
+            yield Nth(among, found.index(target.node.dom.mem_id))
+
+
+class ContentBuilder(Builder):
+    """An element by a named element that it holds."""
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        inside = [dict.fromkeys(n for node in t.node.walk()[1:] for n in _names(node)[:1] or [node.tag]) for t in targets]
+        shared = (name for name in inside[0] if name != "#text" and all(name in names for names in inside))
+        yield from (Css(f"{tag_of([t.node for t in targets])}:has({name})") for name in shared if ":" not in name)

@@ -1,0 +1,72 @@
+"""The builder of cuts: the part of an element that is the value, by bracketing strings or by position."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from rowmill.text.kinds import kind_of
+from rowmill.text.tokens import WORD
+from rowmill.wrappers.builders.protocol import Builder, Target
+from rowmill.wrappers.predicates import Attribute, Between, Itself, Nth, Pieces, Predicate, Recognized, Texts, Then, Words
+
+_LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
+_RIGHT = (re.compile(r"\n|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
+_MOST_CUTS = 8
+
+
+def _sides(target: Target) -> tuple[str, str]:
+    text = target.node.tree.text
+    return text[target.node.start : target.span[0]], text[target.span[1] : target.node.end]
+
+
+def _left_strings(before: str) -> list[str]:
+    found = (match[0] for pattern in _LEFT if (match := pattern.search(before[-40:])))
+    return [text.rstrip(" ") for text in found] if before else [""]
+
+
+def right_strings(target: Target) -> list[str]:
+    after = _sides(target)[1]
+    return [match[0] for pattern in _RIGHT if (match := pattern.match(after))] if after else [""]
+
+
+class CutBuilder(Builder):
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        if targets[0].attribute:
+            yield Attribute(targets[0].attribute)
+        elif all(target.is_whole for target in targets):
+            yield Itself()
+        else:
+            partial = next(target for target in targets if not target.is_whole)
+            yield from islice(dict.fromkeys(self._cuts(partial, targets)), _MOST_CUTS)
+            yield Itself()  # An outer predicate may have found just the value.
+
+    def _cuts(self, target: Target, targets: Sequence[Target]) -> Iterator[Predicate]:
+        before, after = _sides(target)
+        value = target.node.tree.text[slice(*target.span)]
+        own = [node for node in target.node.children if node.is_text and WORD.search(node.shown)]
+        holder = next((node for node in own if node.start <= target.span[0] and target.span[1] <= node.end), None)
+        several = sum(other.node is target.node for other in targets) > 1
+        if holder and (holder.start, holder.end) == target.span:
+            yield Texts(deep=False) if several else Nth(Texts(deep=False), own.index(holder))
+        if several:
+            separator = next((match[0].strip(" ") for match in [_RIGHT[0].match(after)] if match), ",")
+            yield from (Then(Between(left, ""), Pieces(separator)) for left in _left_strings(before))
+            return
+        kind = kind_of(value)
+        brackets = [
+            Between(left, right, last)
+            for left in _left_strings(before)
+            for right in right_strings(target)
+            for last in ([False, True] if left and before.count(left) > 1 else [False])
+        ]
+        # Words beside a value may be another field's, and differ on every page; marks are the template's.
+        yield from (cut for cut in brackets if not WORD.search(cut.left + cut.right))
+        if kind:
+            yield Recognized(kind)
+        if holder and len(target.node.children) > 1:
+            inside = Target(target.scope, holder, target.span)
+            inner = (Between(left, right) for left in _left_strings(_sides(inside)[0]) for right in right_strings(inside))
+            yield from (Then(Nth(Texts(deep=False), own.index(holder)), cut) for cut in islice(inner, 1))
+        yield from brackets
+        lead, length, trail = len(before.split()), len(value.split()), len(after.split())
+        yield from (Words(lead, -trail), Words(lead, lead + length), Words(-trail - length, -trail))

@@ -1,0 +1,112 @@
+"""Finding an example's value on its page, whatever its case, spacing, quote marks or entities."""
+
+import html
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from heapq import nlargest
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from rowmill.errors import ExampleError
+from rowmill.page import Node, Page
+from rowmill.text.tokens import Span, fold, letters, words
+
+_MOST_PLACES = 400
+_VALUE_ATTRIBUTES = ("alt", "title", "content", "datetime", "value", "aria-label")
+_DROPPED = "\0"
+
+
+class Place(NamedTuple):
+    """An occurrence of a value: the smallest element that holds it, and its range in the page's text."""
+
+    node: Node
+    span: Span
+    text: str
+    attribute: str | None = None
+
+
+class _Plain(dict[int, str]):
+    """A translation that keeps offsets: each character becomes one, or `_DROPPED`."""
+
+    def __init__(self, with_marks: bool) -> None:
+        self.with_marks = with_marks
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        plain = letters(character) or (self.with_marks and not unicodedata.combining(character) and fold(character))
+        self[code] = (plain or _DROPPED)[0].replace("'", '"')
+        return self[code]
+
+
+_TRANSLATIONS = (_Plain(with_marks=True), _Plain(with_marks=False))
+
+
+def _squeezed(page: Page, level: int) -> tuple[str, np.ndarray]:
+    plain = page.text.translate(_TRANSLATIONS[level])
+    return plain.replace(_DROPPED, ""), np.flatnonzero(np.frombuffer(plain.encode("utf-32-le", "surrogatepass"), np.uint32))
+
+
+def places_of(page: Page, value: str) -> list[Place]:
+    """Where the page shows the value; else where it shows its words; else the attributes that hold it."""
+    for level, spelling in dict.fromkeys((level, text) for level in (0, 1) for text in (value, html.unescape(value))):
+        if places := list(islice(_in_text(page, spelling, level), _MOST_PLACES)):
+            return places + (_in_attributes(page, value) if "/" in value and " " not in value else [])
+    return _in_attributes(page, value) or _in_attributes(page, html.unescape(value))
+
+
+def _in_text(page: Page, value: str, level: int) -> Iterator[Place]:
+    squeezed, offsets = page.derived((_squeezed, level), lambda: _squeezed(page, level))
+    wanted = unicodedata.normalize("NFC", value).translate(_TRANSLATIONS[level]).replace(_DROPPED, "")
+    runs = page.derived(_in_text, lambda: [node for node in page.nodes if node.is_text])
+    text = page.text
+    at = squeezed.find(wanted) if wanted else -1
+    while at >= 0:
+        start, end = int(offsets[at]), int(offsets[at + len(wanted) - 1]) + 1
+        while end < len(text) and unicodedata.combining(text[end]):
+            end += 1
+        first, last = (runs[bisect_right(runs, place, key=lambda node: node.start) - 1] for place in (start, end - 1))
+        if level and letters(text[first.start : last.end]) == letters(text[start:end]):
+            start, end = first.start, last.end
+        if (start == first.start or _parts_words(text, start)) and (end == last.end or _parts_words(text, end)):
+            node = next(above for above in first.ancestors() if above.end >= end)
+            yield Place(node, (start, end), " ".join(text[start:end].split()))
+        at = squeezed.find(wanted, at + 1)
+
+
+def _parts_words(text: str, at: int) -> bool:
+    before, after = text[at - 1], text[at]
+    in_number = text[max(0, at - 2) : at + 2].replace(".", "").replace(",", "").isdigit()
+    spaceless = max(before, after) >= "\u0e00"
+    return not in_number and (spaceless or not (before.isalpha() and after.isalpha()) and not (before + after).isdigit())
+
+
+def _in_attributes(page: Page, value: str) -> list[Place]:
+    wanted, address = fold(value), page.resolve(value)
+    tail = value.rstrip("/").rpartition("/")[2]
+    places = []
+    for node in page.nodes:
+        for name, written in node.attrs.items():
+            if not written:
+                continue
+            if (name == "href" or node.tag == "img") and tail in written and address and address in (node.link, node.image):
+                places.append(Place(node, (node.start, node.end), address, "src" if node.image else "href"))
+                break
+            if (name in _VALUE_ATTRIBUTES or name.startswith("data-")) and len(written) < 2 * len(value) + 9 and fold(written) == wanted:
+                places.append(Place(node, (node.start, node.end), " ".join(written.split()), name))
+    return places[:_MOST_PLACES]
+
+
+def not_found(page: Page, field: str, value: str) -> ExampleError:
+    message = f"field {field!r}: {value[:100]!r} is not on {page.name}"
+    if page.is_shell:
+        return ExampleError(f"{message}; {page.shell_advice}")
+    wanted = set(words(fold(value)))
+    texts = dict.fromkeys(node.text for node in page.nodes if 0 < node.end - node.start < 3 * len(value) + 60)
+    pairs = {fold(value)[at : at + 2] for at in range(len(value))}
+    near = nlargest(30, texts, key=lambda t: len(wanted.intersection(words(fold(t)))) + sum(p in t.lower() for p in pairs) / (5 + len(t)))
+    nearest = max(near, key=lambda text: SequenceMatcher(None, fold(value)[:200], fold(text)[:200]).ratio(), default=None)
+    return ExampleError(f"{message}; the nearest text is {nearest[:150]!r}" if nearest else f"{message}, which shows no text")

@@ -1,0 +1,152 @@
+"""Predicates on the tree: selectors, captions, and runs of siblings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from rowmill.page.visibility import BLOCKS, HEADINGS
+from rowmill.records import ranked_regions
+from rowmill.records.outline import Outline
+from rowmill.text.tokens import WORD, collapse, words
+from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.spots import DOM_TEXT, Spot, is_visible, siblings_after, visible_text
+
+_MOST_CLIMBED = 6
+_REGIONS_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Css(Predicate):
+    """The visible elements that a CSS selector selects."""
+
+    selector: str
+
+    def check(self) -> None:
+        LexborHTMLParser("").css(self.selector)
+
+    def find(self, scope: Spot) -> list[Spot]:
+        return [Spot(scope.page, (e,)) for e in scope.select(self.selector) if e.tag == "meta" or scope.shows(e)]
+
+
+def bare_caption(text: str) -> str:
+    return collapse(text).strip(":： ")
+
+
+@lru_cache(maxsize=1024)
+def _holding(text: str) -> str:
+    word = max(words(text), key=len, default="")
+    return f'*:lexbor-contains("{word}")' if word else "*"
+
+
+def _text_nodes(scope: Spot, text: str) -> Iterator[LexborNode]:
+    """The visible runs of text in the scope that hold the given one."""
+    holders = [element for element in scope.select(_holding(text)) if scope.shows(element)]
+    loose = scope.nodes if scope.run else scope.nodes[0].iter(include_text=True)
+    for node in [*loose, *(child for element in holders for child in element.iter(include_text=True))]:
+        if node.tag == DOM_TEXT and text in collapse(node.text_content or ""):
+            yield node
+
+
+@dataclass(frozen=True)
+class Containing(Predicate):
+    """The runs of text that hold a text."""
+
+    text: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        return [Spot(scope.page, (node,)) for node in _text_nodes(scope, self.text)]
+
+
+@dataclass(frozen=True)
+class Beside(Predicate):
+    """What follows a caption, up to the next caption or the end of its line."""
+
+    caption: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        captions = (n for n in _text_nodes(scope, self.caption) if bare_caption(n.text_content or "") == self.caption)
+        return [Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n))]
+
+
+def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
+    tops = {node.mem_id for node in scope.nodes}
+    for _ in range(_MOST_CLIMBED):
+        if not scope.run and caption.mem_id in tops:
+            break
+        nodes: list[LexborNode] = []
+        for node in siblings_after(caption):
+            if caption.mem_id in tops and node.mem_id not in tops:
+                break
+            if _is_next_caption(node, caption, bool(nodes)):
+                return nodes
+            if nodes or (is_visible(node) and WORD.search(visible_text(scope.page, node))):
+                nodes.append(node)
+        if nodes or caption.mem_id in tops or caption.parent is None or caption.parent.tag in ("tr", "li"):
+            return nodes
+        caption = caption.parent
+    return []
+
+
+def _is_next_caption(node: LexborNode, caption: LexborNode, after_value: bool) -> bool:
+    if not node.is_element_node:
+        return False
+    if after_value and node.tag in ("br", "hr"):
+        return caption.tag not in BLOCKS
+    alike = node.tag == caption.tag and node.attributes.get("class") == caption.attributes.get("class")
+    if alike and (after_value or node.tag == "dt" or node.tag in HEADINGS):
+        return True
+    return node.tag not in BLOCKS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1
+
+
+@dataclass(frozen=True)
+class Runs(Predicate):
+    """Records with no element around them: each start with its siblings up to the next, and at most so many."""
+
+    starts: Predicate
+    most_elements: int
+
+    def find(self, scope: Spot) -> list[Spot]:
+        starts = [spot.nodes[0] for spot in self.starts.find(scope)]
+        stops = {node.mem_id for node in starts}
+        runs = []
+        for start in starts:
+            nodes, room = [start], self.most_elements - 1
+            for node in siblings_after(start):
+                if node.mem_id in stops or (room := room - node.is_element_node) < 0:
+                    break
+                nodes.append(node)
+            runs.append(Spot(scope.page, nodes, run=True))
+        return runs
+
+
+@dataclass(frozen=True)
+class Parted(Predicate):
+    """The scope's children, in the runs between rules, and between so many line breaks in a row (0 for none)."""
+
+    breaks: int
+
+    def find(self, scope: Spot) -> list[Spot]:
+        runs: list[list[LexborNode]] = [[]]
+        in_a_row = 0
+        for node in scope.nodes[0].iter(include_text=True):
+            blank = not node.is_element_node and not (node.text_content or "").strip()
+            in_a_row = in_a_row + 1 if node.tag == "br" else in_a_row * blank
+            if node.tag == "hr" or (node.tag == "br" and 0 < self.breaks <= in_a_row):
+                runs.append([])
+            elif runs[-1] or not blank:
+                runs[-1].append(node)
+        return [Spot(scope.page, run, run=True) for run in runs if run]
+
+
+@dataclass(frozen=True)
+class MainRecords(Predicate):
+    """The records of the page's main region that starts each with this tag, as `read` finds them."""
+
+    tag: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        regions = ranked_regions(Outline(scope.page.root.tree))[:_REGIONS_TRIED]
+        alike = (region for region in regions if region.records[0][0].tag == self.tag)
+        return [Spot.of_record(record) for region in [*alike, *regions][:1] for record in region.records]

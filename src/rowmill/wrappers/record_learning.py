@@ -1,0 +1,149 @@
+"""Which records of a page the examples are, and the rules that find them all."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from rowmill.page import Node, Page
+from rowmill.records import Record, ranked_regions
+from rowmill.records.outline import dice
+from rowmill.wrappers.builders.paths import AnchorBuilder, ContentBuilder, NameBuilder, PathBuilder
+from rowmill.wrappers.builders.protocol import Builder, Target, conjoined
+from rowmill.wrappers.field_learning import outline_of
+from rowmill.wrappers.locating import Place
+from rowmill.wrappers.predicates import Css, MainRecords, Parted, Predicate, Runs, Then, Union
+from rowmill.wrappers.rules import Rule
+from rowmill.wrappers.spots import Spot
+
+Example = list[list[Place]]  # The places of each value of one example.
+
+_BUILDERS: list[Builder] = [NameBuilder(), AnchorBuilder(False), PathBuilder(), AnchorBuilder(True)]
+_CONJOINED = [conjoined(first, ContentBuilder()) for first in _BUILDERS[:3]]
+_RECORDS_TARGETED = 40
+_MOST_TRIED = 30
+_MOST_NODES_A_RUN = 200
+
+
+@dataclass
+class Listing:
+    """A page's records, and the number of each example among them."""
+
+    page: Page
+    records: list[Record]
+    chosen: list[int]
+
+
+def holds(record: Record, place: Place) -> bool:
+    if place.attribute:
+        return record[0].index <= place.node.index < record[-1].stop
+    return record[0].start <= place.span[0] and place.span[1] <= record[-1].end
+
+
+def listings(page: Page, examples: Sequence[Example]) -> Iterator[Listing]:
+    """The regions in which each example lies in a record of its own, the likeliest first."""
+    regions = page.derived(listings, lambda: ranked_regions(outline_of(page.root), overlapping=True))
+    for region in regions:
+        if (chosen := _match(region.records, examples)) is not None:
+            yield Listing(page, region.records, chosen)
+
+
+def _match(records: Sequence[Record], examples: Sequence[Example]) -> list[int] | None:
+    starts = [record[0].start for record in records]
+    chosen: list[int] = []
+    for example in examples:
+        holding: set[int] | None = None
+        for places in example:
+            near = ((bisect_right(starts, place.span[0]) - back, place) for place in places for back in (0, 1, 2))
+            found = {at for at, place in near if 0 <= at < len(records) and holds(records[at], place)}
+            holding = found if holding is None else holding & found
+            if not holding:
+                return None
+        free = sorted((holding or set()) - set(chosen))
+        if not free:
+            return None
+        # A value that is all of its element speaks for a record more than one in passing.
+        chosen.append(max(free, key=lambda at: sum(any(holds(records[at], p) and p.node.text == p.text for p in places) for places in example)))
+    return chosen
+
+
+def enclosing_listing(page: Page, examples: Sequence[Example]) -> Listing | None:
+    """Where no region fits: the smallest elements that hold each example, and those built like them."""
+    found = []
+    for example in examples:
+        rarest = min(example, key=len)
+        around = (
+            next(node for node in [place.node, *place.node.ancestors()] if all(any(holds((node,), p) for p in places) for places in example))
+            for place in rarest[:20]
+        )
+        found.append(min((node for node in around if node not in found), key=lambda node: node.stop - node.index, default=page.root))
+    if any(one.contains(other) for one in found for other in found if one is not other) or len(set(found)) < len(found):
+        return None
+    outline = outline_of(page.root)
+    paths = {outline.path(node) for node in found}
+    mask = outline.masks[found[0].index]
+    alike = [n for n in page.nodes if n in found or (n.tag == found[0].tag and outline.path(n) in paths and dice(outline.masks[n.index], mask) > 0.6)]
+    return Listing(page, [(node,) for node in alike], [alike.index(node) for node in found])
+
+
+def learn_record_rules(found: Sequence[Listing], prefix: bool, builders: Sequence[Builder]) -> list[Rule]:
+    """Under `prefix`, a record before the last example that is no example is a negative one."""
+    positives, negatives = [], set()
+    for listing in found:
+        passed = [listing.records[at] for at in range(max(listing.chosen)) if at not in listing.chosen] if prefix else []
+        negatives |= {record[0].dom.mem_id for record in passed}
+        positives.append([listing.records[at] for at in listing.chosen] if passed else listing.records)
+    model = positives[0][len(positives[0]) // 2]
+    if any(len(record) > 1 or record[0].is_text for record in positives[0]):
+        parted = _parted(found[0].page, positives[0])
+        starts = [] if parted else _element_rules([[record[0].element for record in records] for records in positives], negatives, builders)
+        longest = max(sum(node.is_element_node for node in Spot.of_record(record).nodes) for record in positives[0])
+        steady = len({len(record) for record in positives[0]}) == 1 and model[0].tag == "tr"
+        most = longest if steady else min(_MOST_NODES_A_RUN, 3 * longest)
+        rules = parted or [Rule(Runs(rule.find, most), rule.weight, rule.by_place) for rule in starts]
+    else:
+        rules = _element_rules([[record[0] for record in records] for records in positives], negatives, builders)
+    return rules if negatives else [*rules, Rule(MainRecords(model[0].tag), 0.1, by_place=True)]
+
+
+def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
+    """Rules for records that only `<hr>` or `<br>` part."""
+    between = [page.nodes[a[-1].stop : b[0].index] for a, b in pairwise(records) if a[0].parent is b[0].parent]
+    breaks = sorted(sum(node.tag == "br" for node in nodes) for nodes in between)
+    ruled = sum(any(node.tag == "hr" for node in nodes) for nodes in between) > len(between) / 2
+    usual = 0 if ruled or not breaks else min(2, breaks[len(breaks) // 2])
+    if not ruled and not usual:
+        return []
+    parents = list(dict.fromkeys(record[0].parent or page.root for record in records))
+    return [Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in _element_rules([parents], set(), ())]
+
+
+def _element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
+    scopes = [Spot.of_page(nodes[0].tree.page) for nodes in pages]
+    wanted = {node.dom.mem_id for nodes in pages for node in nodes}
+    targets = [
+        Target(scope, node, (node.start, node.end))
+        for scope, nodes in zip(scopes, pages, strict=True)
+        for node in [*nodes[:: 1 + len(nodes) // _RECORDS_TARGETED], nodes[-1]]
+    ]
+
+    def faults(predicate: Predicate) -> float:
+        found = {spot.nodes[0].mem_id for scope in scopes for spot in predicate.find(scope) if spot.element.text().strip()}
+        extra = 0 if negatives else len(found - wanted)
+        return (2 * len(wanted - found) + 0.5 * extra) / len(wanted) + len(found & negatives)
+
+    scored: list[tuple[float, Rule]] = []
+    for builder in [*own, *_BUILDERS, *_CONJOINED]:
+        if builder in _CONJOINED and min((fault for fault, _ in scored), default=1) < 0.1:
+            break
+        options = [(faults(p), p) for p in islice(builder.generalize(targets), _MOST_TRIED)]
+        if options:
+            fault, predicate = min(options, key=lambda option: round(option[0], 1))
+            scored.append((fault, Rule(predicate, builder.weight, builder.by_place)))
+    if min((fault for fault, _ in scored), default=1) > 0.2:
+        parts = [p for p in dict.fromkeys(_BUILDERS[1].refine(targets)) if {s.nodes[0].mem_id for s in p.find(scopes[0])} <= wanted]
+        tag = Css(targets[0].node.tag)
+        scored += [(faults(p), Rule(p, 0.5)) for p in (Union(tuple(parts[:8])), tag)]
+    least = min(fault for fault, _ in scored)
+    ranked = sorted(scored, key=lambda pair: pair[0] - 0.15 * pair[1].weight)
+    return [rule for fault, rule in ranked if fault <= least + 0.5 * (not negatives)][:3]

@@ -1,0 +1,118 @@
+"""A spot: what a predicate is given, and what it finds.
+
+Spots hold the parser's own nodes, so applying a wrapper never builds the whole tree of visible nodes.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from rowmill.page import Page
+from rowmill.page.visibility import BLOCKS, CELLS, is_hidden
+from rowmill.records import Record
+from rowmill.text.tokens import Span, collapse
+
+DOM_TEXT = "-text"
+
+
+class Spot:
+    """A node, a `run` of siblings, or a part of their text. `extent` is its range in the page's tokens, if known."""
+
+    __slots__ = ("_shown", "attribute", "extent", "nodes", "page", "run")
+
+    def __init__(
+        self,
+        page: Page,
+        nodes: Sequence[LexborNode],
+        shown: str | None = None,
+        attribute: str | None = None,
+        extent: Span | None = None,
+        run: bool = False,
+    ) -> None:
+        self.page, self.nodes, self._shown = page, nodes, shown
+        self.attribute, self.extent, self.run = attribute, extent, run
+
+    @classmethod
+    def of_page(cls, page: Page) -> "Spot":
+        assert page.dom.root is not None
+        return cls(page, (page.dom.root,))
+
+    @classmethod
+    def of_record(cls, record: Record) -> "Spot":
+        nodes, last = [record[0].dom], record[-1].dom.mem_id
+        while nodes[-1].mem_id != last and (following := nodes[-1].next) is not None:
+            nodes.append(following)
+        return cls(record[0].tree.page, nodes, run=len(nodes) > 1)
+
+    @property
+    def shown(self) -> str:
+        """The visible text with its line breaks."""
+        if self._shown is None:
+            if len(self.nodes) == 1:
+                self._shown = visible_text(self.page, self.nodes[0])
+            else:
+                self._shown = "".join(_spaced(self.page, node) for node in self.nodes).strip()
+        return self._shown
+
+    @property
+    def text(self) -> str:
+        return collapse(self.shown)
+
+    @property
+    def element(self) -> LexborNode:
+        first = self.nodes[0]
+        return first if first.is_element_node else first.parent or first
+
+    def part(self, text: str) -> "Spot":
+        return Spot(self.page, self.nodes, text)
+
+    def select(self, selector: str) -> list[LexborNode]:
+        """The elements in the spot that match. One element is not in itself, but those of a run are."""
+        if self.run:
+            return [found for node in self.nodes if node.is_element_node for found in node.css(selector)]
+        found = self.nodes[0].css(selector) if self.nodes[0].is_element_node else []
+        return found[1:] if found and found[0].mem_id == self.nodes[0].mem_id else found
+
+    def shows(self, element: LexborNode) -> bool:
+        """Whether an element in the spot is visible, given that the spot is."""
+        top = self.nodes[0].parent if self.run else self.nodes[0]
+        stop = top.mem_id if top else 0
+        above: LexborNode | None = element
+        while above is not None and above.mem_id != stop and above.is_element_node:
+            if is_hidden(above.tag or "", above.attributes):
+                return False
+            above = above.parent
+        return True
+
+
+def visible_text(page: Page, node: LexborNode) -> str:
+    if not node.is_element_node:
+        return collapse(node.text_content or "") if node.tag == DOM_TEXT else ""
+    child = node.first_child
+    if child is None:
+        return ""
+    if child.next is None and child.tag == DOM_TEXT and node.tag != "pre":
+        return collapse(child.text_content or "")
+    return page.subtree(node).shown
+
+
+def is_visible(node: LexborNode) -> bool:
+    return node.tag == DOM_TEXT or (node.is_element_node and not is_hidden(node.tag or "", node.attributes))
+
+
+def _spaced(page: Page, node: LexborNode) -> str:
+    """A node's text with the gaps that it puts around itself."""
+    if not is_visible(node):
+        return ""
+    text = visible_text(page, node)
+    if node.tag in BLOCKS or node.tag in CELLS:
+        return f"\n{text}\n"
+    raw = (node.text_content if node.tag == DOM_TEXT else node.text()) or ""
+    return " " * raw[:1].isspace() + text + " " * raw[-1:].isspace()
+
+
+def siblings_after(node: LexborNode) -> Iterator[LexborNode]:
+    following = node.next
+    while following is not None:
+        yield following
+        following = following.next
