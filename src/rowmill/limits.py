@@ -24,6 +24,7 @@ CRAWL_DELAY_SECONDS = 120
 # Stored files
 CORPUS_ENTRIES = 6_000_000  # Past this the rarest are forgotten, and a note says how many.
 WRAPPER_BYTES = 10 * MB
+WRAPPER_DEPTH = 16
 EXAMPLE_FILE_BYTES = 50 * MB
 
 # Users' tables

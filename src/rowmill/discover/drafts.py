@@ -72,7 +72,7 @@ def _addresses(records: Sequence[Record], fields: Sequence[Field], names: Sequen
     """The links on each column's values, any other links that most records have, and the images."""
     links = []
     for column, name in zip(fields, names, strict=True):
-        found = {row: link for row, node in column.nodes.items() if (link := _link_on(node, column.values[row]))}
+        found = {row: link for row, node in column.nodes.items() if (link := link_on(node, column.values[row]))}
         links.append(_address_field(f"{name}_link", found, "href"))
     first_links, images = {}, [{} for _ in range(_MOST_IMAGES)]  # type: dict[int, Node], list[dict[int, Node]]
     for row, record in enumerate(records):
@@ -92,7 +92,7 @@ def _leads_away(node: Node) -> bool:
     return node.tag == "a" and (node.attrs.get("href") or "#").strip() != "#"
 
 
-def _link_on(node: Node, value: str) -> Node | None:
+def link_on(node: Node, value: str) -> Node | None:
     """The link around a value, or the one link in it that covers much of it."""
     above: Node | None = node
     for _ in range(8):

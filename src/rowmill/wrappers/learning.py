@@ -8,12 +8,13 @@ from itertools import islice
 from rowmill.errors import ExampleError, InputError
 from rowmill.files import PathLike
 from rowmill.page import Page
+from rowmill.records.outline import dice
 from rowmill.records.region import text_of
 from rowmill.sources import as_page
 from rowmill.text.tokens import letters
 from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.builders.protocol import Builder
-from rowmill.wrappers.field_learning import Shown, learn_field, salience
+from rowmill.wrappers.field_learning import Shown, learn_field, outline_of, salience
 from rowmill.wrappers.locating import Place, not_found, places_of
 from rowmill.wrappers.predicates import Except
 from rowmill.wrappers.record_learning import Listing, enclosing_listing, holds, learn_record_rules, listings
@@ -144,6 +145,8 @@ def _learn_listing(
     lessons: Sequence[_Lesson], names: Mapping[str, bool], builders: Sequence[Builder], own: Sequence[Builder], prefix: bool, certain: bool
 ) -> Wrapper | None:
     options = [list(islice(listings(lesson.page, lesson.values), _LISTINGS_TRIED)) for lesson in lessons]
+    if not certain:
+        options = [[listing for listing in found if _is_repetitive(listing)] for found in options]
     if not certain and (not all(options) or _is_main_heading(lessons[0]) or all(names.values())):
         return None
     for lesson, found in zip(lessons, options, strict=True):
@@ -166,6 +169,12 @@ def _learn_listing(
     fields = [replace(field, always=field.always and _fullness([field], peers) > 0.5) for field in fields]
     wrapper = Wrapper(fields, learn_record_rules(found, prefix, own), Wrapper.classes_in(peers))
     return _without_strays(wrapper, found[0])
+
+
+def _is_repetitive(listing: Listing) -> bool:
+    """Whether the example's record is one of several alike, rather than the page's main section."""
+    outline, own = outline_of(listing.page.root), listing.records[listing.chosen[0]]
+    return sum(dice(outline.mask(own), outline.mask(record)) > 0.7 for record in listing.records[:50]) > 1
 
 
 def _is_main_heading(lesson: _Lesson) -> bool:

@@ -1,6 +1,7 @@
 """Finding an example's value on its page, whatever its case, spacing, quote marks or entities."""
 
 import html
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from rowmill.text.tokens import Span, fold, letters, words
 
 _MOST_PLACES = 400
 _VALUE_ATTRIBUTES = ("alt", "title", "content", "datetime", "value", "aria-label")
+_NUMBER_MARK = re.compile(r"\d[.,]\d")
 _DROPPED = "\0"
 
 
@@ -55,10 +57,11 @@ def places_of(page: Page, value: str) -> list[Place]:
     for level, spelling in dict.fromkeys((level, text) for level in (0, 1) for text in (value, html.unescape(value))):
         if places := list(islice(_in_text(page, spelling, level), _MOST_PLACES)):
             return places + (_in_attributes(page, value) if "/" in value and " " not in value else [])
-    return _in_attributes(page, value) or _in_attributes(page, html.unescape(value))
+    found = _in_attributes(page, value) or _in_attributes(page, html.unescape(value))
+    return found or list(islice(_in_text(page, value, 0, whole_numbers=False), _MOST_PLACES))
 
 
-def _in_text(page: Page, value: str, level: int) -> Iterator[Place]:
+def _in_text(page: Page, value: str, level: int, whole_numbers: bool = True) -> Iterator[Place]:
     squeezed, offsets = page.derived((_squeezed, level), lambda: _squeezed(page, level))
     wanted = unicodedata.normalize("NFC", value).translate(_TRANSLATIONS[level]).replace(_DROPPED, "")
     runs = page.derived(_in_text, lambda: [node for node in page.nodes if node.is_text])
@@ -71,15 +74,15 @@ def _in_text(page: Page, value: str, level: int) -> Iterator[Place]:
         first, last = (runs[bisect_right(runs, place, key=lambda node: node.start) - 1] for place in (start, end - 1))
         if level and letters(text[first.start : last.end]) == letters(text[start:end]):
             start, end = first.start, last.end
-        if (start == first.start or _parts_words(text, start)) and (end == last.end or _parts_words(text, end)):
+        if (start == first.start or _parts_words(text, start, True)) and (end == last.end or _parts_words(text, end, whole_numbers)):
             node = next(above for above in first.ancestors() if above.end >= end)
             yield Place(node, (start, end), " ".join(text[start:end].split()))
         at = squeezed.find(wanted, at + 1)
 
 
-def _parts_words(text: str, at: int) -> bool:
+def _parts_words(text: str, at: int, whole_numbers: bool) -> bool:
     before, after = text[at - 1], text[at]
-    in_number = text[max(0, at - 2) : at + 2].replace(".", "").replace(",", "").isdigit()
+    in_number = whole_numbers and _NUMBER_MARK.search(text, max(0, at - 2), at + 2) is not None
     spaceless = max(before, after) >= "\u0e00"
     return not in_number and (spaceless or not (before.isalpha() and after.isalpha()) and not (before + after).isdigit())
 

@@ -51,7 +51,7 @@ class Learner:
         """From each builder, its first predicates that cover every positive and no negative."""
         for builder in self.builders:
             proposed = islice(builder.generalize(targets), _MOST_TRIED)
-            yield from islice(self._consistent(builder, proposed, targets), each)
+            yield from islice(self._consistent(builder, proposed, targets), max(each, 2 * (builder.weight == 1)))
 
     def _consistent(self, builder: Builder, proposed: Iterable[Predicate], targets: Sequence[Target]) -> Iterator[Rule]:
         crowded = []
@@ -85,7 +85,8 @@ class Learner:
             for whole, parts in options
             if parts
         ]
-        return sorted(rules, key=lambda rule: -self.total(rule.find))[:1]
+        # A union fits any list, so it must fit much better than a simpler rule to be believed.
+        return sorted(rules, key=lambda rule: 0.2 * isinstance(rule.find, Union) - self.total(rule.find) / len(self.cases))[:1]
 
     def total(self, predicate: Predicate) -> float:
         return sum(self.accuracy(predicate, at) for at in range(len(self.cases)))

@@ -96,13 +96,13 @@ def learn_record_rules(found: Sequence[Listing], prefix: bool, builders: Sequenc
     model = positives[0][len(positives[0]) // 2]
     if any(len(record) > 1 or record[0].is_text for record in positives[0]):
         parted = _parted(found[0].page, positives[0])
-        starts = [] if parted else _element_rules([[record[0].element for record in records] for records in positives], negatives, builders)
+        starts = [] if parted else element_rules([[record[0].element for record in records] for records in positives], negatives, builders)
         longest = max(sum(node.is_element_node for node in Spot.of_record(record).nodes) for record in positives[0])
         steady = len({len(record) for record in positives[0]}) == 1 and model[0].tag == "tr"
         most = longest if steady else min(_MOST_NODES_A_RUN, 3 * longest)
         rules = parted or [Rule(Runs(rule.find, most), rule.weight, rule.by_place) for rule in starts]
     else:
-        rules = _element_rules([[record[0] for record in records] for records in positives], negatives, builders)
+        rules = element_rules([[record[0] for record in records] for records in positives], negatives, builders)
     return rules if negatives else [*rules, Rule(MainRecords(model[0].tag), 0.1, by_place=True)]
 
 
@@ -115,10 +115,10 @@ def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
     if not ruled and not usual:
         return []
     parents = list(dict.fromkeys(record[0].parent or page.root for record in records))
-    return [Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in _element_rules([parents], set(), ())]
+    return [Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in element_rules([parents], set(), ())]
 
 
-def _element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
+def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
     scopes = [Spot.of_page(nodes[0].tree.page) for nodes in pages]
     wanted = {node.dom.mem_id for nodes in pages for node in nodes}
     targets = [

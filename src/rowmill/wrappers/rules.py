@@ -17,6 +17,10 @@ class Rule:
     weight: float = 1.0
     by_place: bool = False
 
+    @property
+    def say(self) -> float:
+        return self.weight * (1.6 if self.weight >= CAPTIONED else 1)
+
     def spots(self, scope: Spot, many: bool) -> list[Spot]:
         found = (spot for spot in self.find.find(scope) if spot.shown)
         return list(found) if many else [spot for spot, _ in zip(found, range(1), strict=False)]
@@ -62,8 +66,8 @@ class Field:
                 texts = tuple(spot.text for spot in spots)
                 weight, spots = votes.get(texts, (0.0, spots))
                 # Rules that agree are seldom independent, so a second counts for less.
-                gain = rule.weight * (0.4 if weight else 1) * (1 if self.fits(texts[0]) else 0.6)
+                gain = rule.say * (0.4 if weight else 1) * (1 if self.fits(texts[0]) else 0.6)
                 votes[texts] = weight + gain, spots
-                if weight + gain > sum(other.weight for other in rules[at + 1 :]) + max((w for t, (w, _) in votes.items() if t != texts), default=0):
+                if weight + gain > sum(other.say for other in rules[at + 1 :]) + max((w for t, (w, _) in votes.items() if t != texts), default=0):
                     break
         return max(votes.values(), key=lambda vote: vote[0], default=(0, []))[1]

@@ -14,6 +14,7 @@ from rowmill.wrappers.spots import Spot
 _CLASSES_KEPT = 12
 _RECORDS_SAMPLED = 8
 _GUESSED = 0.5
+_OWN_NAME = 0.8
 
 
 class Wrapper:
@@ -120,20 +121,21 @@ class Wrapper:
 def _answer_for_page(field: Field, scope: Spot, renamed: bool) -> Answer:
     named = [rule for rule in field.rules if not rule.by_place]
     captioned = [rule for rule in named if rule.weight >= CAPTIONED]
-    for rule in captioned:
-        if spots := rule.spots(scope, field.many):
-            # The example had one link under its caption, and this page may have more.
-            links = isinstance(rule.find, Then) and isinstance(rule.find.outer, Beside) and rule.find.inner == Css("a")
-            more = [s for s in Css("a").find(rule.find.outer.find(scope)[0]) if s.shown] if links and not field.many else []  # type: ignore[attr-defined]
-            return Answer(more or spots, False)
-    if captioned:
-        return Answer(field.vote(scope, [rule for rule in named if rule.weight >= 0.8]), False)
-    if not renamed and (spots := field.vote(scope, field.rules if not named or field.vote(scope, named) else ())):
-        return Answer(spots, False)
-    if spots := field.vote(scope, named):
-        return Answer(spots, False)
-    spots = field.vote(scope, field.rules) if renamed or field.always else []
+    if captioned and not any(rule.spots(scope, field.many) for rule in captioned):
+        return Answer(field.vote(scope, [rule for rule in named if _OWN_NAME <= rule.weight < CAPTIONED]), False)
+    if spots := field.vote(scope, named if named and named[0] is field.rules[0] else field.rules):
+        return Answer(_with_more_links(field, scope, spots, captioned), False)
+    spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
     return Answer(spots if spots and field.fits(spots[0].text) else [], bool(named))
+
+
+def _with_more_links(field: Field, scope: Spot, spots: list[Spot], captioned: Sequence[Rule]) -> list[Spot]:
+    """Where the example had one link under its caption, another page may have several."""
+    for find in (rule.find for rule in captioned if not field.many):
+        if isinstance(find, Then) and isinstance(find.outer, Beside) and find.inner == Css("a"):
+            links = [link for value in find.outer.find(scope)[:1] for link in find.inner.find(value) if link.shown]
+            return links if links and links[0].text == spots[0].text else spots
+    return spots
 
 
 def _answers_for_records(field: Field, scopes: Sequence[Spot], renamed: bool) -> list[Answer]:

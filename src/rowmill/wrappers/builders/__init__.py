@@ -1,7 +1,7 @@
 """Builders (the survey's section 2): each proposes predicates of one small language that cover some examples."""
 
 from rowmill.wrappers.builders.boosting import BoostingBuilder
-from rowmill.wrappers.builders.captions import CaptionBuilder, InlineCaptionBuilder
+from rowmill.wrappers.builders.captions import CaptionBelowBuilder, CaptionBuilder, InlineCaptionBuilder
 from rowmill.wrappers.builders.geometry import DrawnBuilder, TableBuilder
 from rowmill.wrappers.builders.hlrt import HlrtBuilder
 from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, OrdinalBuilder, PathBuilder
@@ -19,6 +19,7 @@ METHODS: dict[str, list[Builder]] = {
         composed(TableBuilder(), _CUTS),
         composed(NameBuilder(), _CUTS),
         composed(AnchorBuilder(positions=False), _CUTS),
+        composed(CaptionBelowBuilder(), _CUTS),
         composed(DrawnBuilder(), _CUTS),
         composed(AnchorBuilder(positions=True), _CUTS),
         composed(PathBuilder(), _CUTS),

@@ -9,8 +9,8 @@ from rowmill.page.visibility import HEADINGS
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import shared_names, tag_of
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.builders.strings import right_strings
-from rowmill.wrappers.predicates import Beside, Between, Containing, Css, Nth, Pieces, Predicate, Texts, Then, then
+from rowmill.wrappers.builders.strings import code_shape, right_strings
+from rowmill.wrappers.predicates import Above, Beside, Between, Containing, Css, Nth, Pieces, Predicate, Shaped, Texts, Then, then
 from rowmill.wrappers.predicates.structure import bare_caption
 
 _LONGEST_CAPTION = 45
@@ -30,16 +30,20 @@ def texts_before(target: Target) -> Iterator[Node]:
             yield node
 
 
-def _looks_like_caption(node: Node) -> bool:
-    if ":" in node.tree.text[node.end - 1 : node.end + 2] or node.shown.endswith("："):
-        return True
-    around = [above for above in islice(node.ancestors(), 3) if above.end - above.start <= node.end - node.start + 1]
-    for above in around:
-        first_cell = above.tag == "td" and above.parent is not None and above.parent.children[0] is above
-        if above.tag in ("dt", "th", "label") or first_cell:
-            return True
-    named = any(_CAPTION_NAME.search(above.attrs.get("class") or "") or above.tag in ("b", "strong", *HEADINGS) for above in around)
-    return named and not any(above.tag in ("a", "h1") for above in around) and node.shown.count(" ") < 3
+def _trust(node: Node, target: Target) -> float:
+    """How surely a text is the caption of a value: by its colon or its tag, else by its look and nearness."""
+    around = [above for above in islice(node.ancestors(), 4) if above.end - above.start <= node.end - node.start + 2]
+    holder = (around[-1] if around else node).parent
+    if holder is None or not holder.contains(target.node):
+        return _DOUBTFUL * 0.8
+    marked = ":" in node.tree.text[node.end - 1 : node.end + 2] or node.shown.endswith("：")
+    first_cell = any(above.tag == "td" and above.start == holder.start for above in around)
+    if marked or first_cell or any(above.tag in ("dt", "th", "label") for above in around):
+        return 1.0
+    if any(above.tag in ("a", "h1", "button") for above in around) or node.shown.count(" ") > 2:
+        return _DOUBTFUL
+    named = any(_CAPTION_NAME.search(n.attrs.get("class") or "") or n.tag in ("b", "strong", *HEADINGS) for n in around)
+    return 0.9 if named or (around and node.start == holder.start) else _DOUBTFUL
 
 
 def _firsts(targets: Sequence[Target]) -> list[Target]:
@@ -72,11 +76,34 @@ class CaptionBuilder(Builder):
         while isinstance(predicate, Then):
             predicate = predicate.outer
         firsts = _firsts(targets)
-        nearest = next(texts_before(firsts[0]), None)
-        is_nearest = nearest is not None and predicate == Beside(bare_caption(nearest.text))
-        if nearest and is_nearest and _looks_like_caption(nearest):
-            return self.weight
-        return (0.7 if len(firsts) > 1 else _DOUBTFUL) * (1 if is_nearest else 0.6)
+        trusts = [(Beside(bare_caption(node.text)), _trust(node, firsts[0])) for node in islice(texts_before(firsts[0]), 2)]
+        trust = next((trust for beside, trust in trusts if beside == predicate), 0.0)
+        if trusts and trusts[0][0] != predicate and (trust < 1 or trusts[0][1] == 1):
+            trust = _DOUBTFUL * 0.6
+        # A text that stood before the value in several examples is the template's.
+        return min(1.0, trust + 0.15 * (len(firsts) > 1))
+
+
+class CaptionBelowBuilder(Builder):
+    """The element before a caption, where the two make up a block of their own."""
+
+    weight = 0.6
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        captions = {self._caption(target) for target in targets}
+        if len(captions) == 1 and (caption := captions.pop()):
+            yield Above(caption)
+
+    def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
+        return 0.9 if len(_firsts(targets)) > 1 else self.weight
+
+    @staticmethod
+    def _caption(target: Target) -> str | None:
+        block = next((node for node in target.node.ancestors() if node.end > target.node.end), None)
+        if block is None or block.start < target.node.start or block.end - target.node.end > _LONGEST_CAPTION:
+            return None
+        after = [node.text for node in block.walk() if node.is_text and node.start >= target.node.end]
+        return bare_caption(after[0]) if len(after) == 1 and after[0].replace(" ", "").isalpha() else None
 
 
 class InlineCaptionBuilder(Builder):
@@ -88,9 +115,11 @@ class InlineCaptionBuilder(Builder):
         firsts = _firsts(targets)
         captions = {self._caption(target) for target in firsts}
         if len(captions) == 1 and (caption := captions.pop()):
-            for right in ("", *right_strings(firsts[0])):
+            for right in dict.fromkeys(("", *right_strings(firsts[0]))):
                 found = Then(Containing(caption), Between(caption, right))
                 yield then(found, Pieces(",")) if len(targets) > len(firsts) else found
+                if not right and (shape := code_shape(firsts[0].node.tree.text[slice(*firsts[0].span)])):
+                    yield Then(found, Shaped(shape))
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         plain = (self._caption(targets[0]) or ":")[-1] in ":：#"

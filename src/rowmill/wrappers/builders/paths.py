@@ -11,7 +11,7 @@ from rowmill.wrappers.predicates import Css, Itself, Nth, Predicate
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _SERIAL = re.compile(r"\d{3}|[-_]\d+$")
 _PLAIN_VALUE = re.compile(r"[\w :./-]{1,60}")
-_NAMING = ("itemprop", "property", "data-testid", "data-test", "data-field", "data-label", "data-stat", "name", "rel")
+_NAMING = ("itemprop", "property", "data-testid", "data-test", "data-field", "data-label", "data-stat", "name")
 _STYLE_ONLY = re.compile(
     r"(?:[mp][tblrxy]?|d|w|h|col|text|font|bg|align|justify|flex|gap|float|pull|fs|fw|is|u)-|"
     r"(?:row|col|left|right|center|bold|small|flex|block|clearfix|clear|container|grid|relative)$"

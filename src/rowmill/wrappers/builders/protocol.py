@@ -78,6 +78,9 @@ class _Combined(Builder):
 
 
 class _Composed(_Combined):
+    def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
+        return self.first.weight_of(predicate, targets) * self.second.weight_of(predicate, targets)
+
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         inner = list(self.second.generalize(targets))
         for outer in self.first.generalize(targets):

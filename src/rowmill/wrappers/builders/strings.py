@@ -7,10 +7,10 @@ from itertools import islice
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.predicates import Attribute, Between, Itself, Nth, Pieces, Predicate, Recognized, Texts, Then, Words
+from rowmill.wrappers.predicates import Attribute, Between, Itself, Nth, Pieces, Predicate, Recognized, Shaped, Texts, Then, Words
 
 _LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
-_RIGHT = (re.compile(r"\n|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
+_RIGHT = (re.compile(r"\n|[.,]00(?!\d)|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
 _MOST_CUTS = 8
 
 
@@ -29,7 +29,21 @@ def right_strings(target: Target) -> list[str]:
     return [match[0] for pattern in _RIGHT if (match := pattern.match(after))] if after else [""]
 
 
+def code_shape(value: str) -> str | None:
+    """The shape of a value such as "1:08-cv-00901", whose marks say more about it than its neighbours do."""
+    shape = re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "9", value))
+    return shape if "9" in shape and " " not in shape and len(shape) < 20 else None
+
+
 class CutBuilder(Builder):
+    weight = 1.0
+
+    def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
+        while isinstance(predicate, Then):
+            predicate = predicate.inner
+        by_words = isinstance(predicate, Between) and WORD.search(predicate.left * (predicate.left[-1:] != ":") + predicate.right)
+        return 0.6 if (by_words or isinstance(predicate, Words)) and len(targets) == 1 else 1.0
+
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         if targets[0].attribute:
             yield Attribute(targets[0].attribute)
@@ -63,6 +77,8 @@ class CutBuilder(Builder):
         yield from (cut for cut in brackets if not WORD.search(cut.left + cut.right))
         if kind:
             yield Recognized(kind)
+        if shape := code_shape(value):
+            yield Shaped(shape)
         if holder and len(target.node.children) > 1:
             inside = Target(target.scope, holder, target.span)
             inner = (Between(left, right) for left in _left_strings(_sides(inside)[0]) for right in right_strings(inside))

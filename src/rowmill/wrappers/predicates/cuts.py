@@ -1,5 +1,6 @@
 """Predicates that take a part of a spot: an attribute, a run of text, or what lies between two strings."""
 
+import re
 from dataclasses import dataclass
 
 from rowmill.page import TEXT
@@ -81,6 +82,17 @@ class Recognized(Predicate):
 
     def find(self, scope: Spot) -> list[Spot]:
         return [scope.part(scope.shown[start:end]) for start, end in find(self.kind, scope.shown)]
+
+
+@dataclass(frozen=True)
+class Shaped(Predicate):
+    """The texts of a shape, in which "9" is a run of digits, "a" one of letters, and any other mark itself."""
+
+    shape: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        pattern = "".join({"9": r"\d++", "a": r"[^\W\d_]++"}.get(mark, re.escape(mark)) for mark in self.shape)
+        return [scope.part(match[0]) for match in re.finditer(rf"(?<!\w){pattern}", scope.shown)]
 
 
 @dataclass(frozen=True)

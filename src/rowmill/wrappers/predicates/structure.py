@@ -36,16 +36,21 @@ def bare_caption(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _holding(text: str) -> str:
-    word = max(words(text), key=len, default="")
-    return f'*:lexbor-contains("{word}")' if word else "*"
+    word = max(words(text), key=len, default="").removesuffix("s")
+    return f'*:lexbor-contains("{word}" i)' if word else "*"
+
+
+def _caption_key(text: str) -> str:
+    """A caption without its case or number: a template says "Author" on one page and "Authors" on the next."""
+    return bare_caption(text).casefold().removesuffix("(s)").removesuffix("s")
 
 
 def _text_nodes(scope: Spot, text: str) -> Iterator[LexborNode]:
-    """The visible runs of text in the scope that hold the given one."""
+    """The visible runs of text in the scope that may hold the given one."""
     holders = [element for element in scope.select(_holding(text)) if scope.shows(element)]
     loose = scope.nodes if scope.run else scope.nodes[0].iter(include_text=True)
     for node in [*loose, *(child for element in holders for child in element.iter(include_text=True))]:
-        if node.tag == DOM_TEXT and text in collapse(node.text_content or ""):
+        if node.tag == DOM_TEXT:
             yield node
 
 
@@ -56,7 +61,7 @@ class Containing(Predicate):
     text: str
 
     def find(self, scope: Spot) -> list[Spot]:
-        return [Spot(scope.page, (node,)) for node in _text_nodes(scope, self.text)]
+        return [Spot(scope.page, (node,)) for node in _text_nodes(scope, self.text) if self.text in collapse(node.text_content or "")]
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,36 @@ class Beside(Predicate):
     caption: str
 
     def find(self, scope: Spot) -> list[Spot]:
-        captions = (n for n in _text_nodes(scope, self.caption) if bare_caption(n.text_content or "") == self.caption)
+        key = _caption_key(self.caption)
+        captions = (n for n in _text_nodes(scope, self.caption) if _caption_key(n.text_content or "") == key)
         return [Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n))]
+
+
+@dataclass(frozen=True)
+class Above(Predicate):
+    """The text just before a caption that stands under its value, as a role does under a name."""
+
+    caption: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        key = _caption_key(self.caption)
+        found = []
+        for node in _text_nodes(scope, self.caption):
+            if _caption_key(node.text_content or "") == key and (before := _preceding(scope, node)):
+                found.append(Spot(scope.page, (before,)))
+        return found
+
+
+def _preceding(scope: Spot, node: LexborNode) -> LexborNode | None:
+    for _ in range(_MOST_CLIMBED):
+        while (before := node.prev) is not None:
+            node = before
+            if is_visible(node) and WORD.search(visible_text(scope.page, node)):
+                return node
+        if node.parent is None or node.parent.mem_id == scope.nodes[0].mem_id:
+            break
+        node = node.parent
+    return None
 
 
 def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
@@ -79,7 +112,7 @@ def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
         for node in siblings_after(caption):
             if caption.mem_id in tops and node.mem_id not in tops:
                 break
-            if _is_next_caption(node, caption, bool(nodes)):
+            if _is_next_caption(node, caption, nodes):
                 return nodes
             if nodes or (is_visible(node) and WORD.search(visible_text(scope.page, node))):
                 nodes.append(node)
@@ -89,12 +122,15 @@ def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
     return []
 
 
-def _is_next_caption(node: LexborNode, caption: LexborNode, after_value: bool) -> bool:
+def _is_next_caption(node: LexborNode, caption: LexborNode, value: list[LexborNode]) -> bool:
+    after_value, last_is_inline = bool(value), bool(value) and value[0].tag not in BLOCKS
     if not node.is_element_node:
         return False
     if after_value and node.tag in ("br", "hr"):
         return caption.tag not in BLOCKS
     alike = node.tag == caption.tag and node.attributes.get("class") == caption.attributes.get("class")
+    if after_value and node.tag in BLOCKS and caption.tag not in BLOCKS and not caption.tag == "td" and last_is_inline:
+        return True
     if alike and (after_value or node.tag == "dt" or node.tag in HEADINGS):
         return True
     return node.tag not in BLOCKS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1

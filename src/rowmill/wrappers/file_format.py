@@ -1,0 +1,119 @@
+"""The wrapper file: versioned JSON that names predicates and their arguments. docs/wrappers.md describes it."""
+
+import dataclasses
+import json
+import math
+import re
+import typing
+from typing import Any
+
+from selectolax.lexbor import SelectolaxError
+
+from rowmill import files, limits
+from rowmill.errors import FormatError, InputError
+from rowmill.files import PathLike
+from rowmill.wrappers import predicates
+from rowmill.wrappers.predicates import Predicate
+from rowmill.wrappers.rules import Field, Rule
+from rowmill.wrappers.wrapper import Wrapper
+
+FORMAT = "rowmill wrapper"
+VERSION = 1
+
+_PREDICATES: dict[str, type] = {
+    re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind
+    for name in predicates.__all__
+    if dataclasses.is_dataclass(kind := getattr(predicates, name)) and isinstance(kind, type)
+}
+_NAME_OF = {kind: name for name, kind in _PREDICATES.items()}
+_CLASS_NAME = re.compile(r"[^\W\d][\w-]*")
+_LARGEST_NUMBER = 1e9
+_ONE_LINE = 110
+
+
+@dataclasses.dataclass
+class _Content:
+    fields: tuple[Field, ...]
+    records: tuple[Rule, ...] = ()
+    classes: tuple[str, ...] = ()
+    name: str = ""
+
+
+def dumps(wrapper: Wrapper) -> str:
+    content = _Content(tuple(wrapper.fields), tuple(wrapper.records), tuple(wrapper.classes), wrapper.name or "")
+    return _laid_out({"format": FORMAT, "version": VERSION, **_plain(content)}, "") + "\n"
+
+
+def save(wrapper: Wrapper, path: PathLike) -> None:
+    text = dumps(wrapper)
+    with files.replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def load(path: PathLike) -> Wrapper:
+    return loads(files.read_text(path, limits.WRAPPER_BYTES), files.name_of(path))
+
+
+def loads(text: str, name: str) -> Wrapper:
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"{name} is not a whole wrapper file ({error}); restore it, or learn it again") from error
+    if not isinstance(stored, dict) or stored.pop("format", None) != FORMAT:
+        raise FormatError(f"{name} is not a rowmill wrapper; make one with `rowmill learn`")
+    version = stored.pop("version", None)
+    if type(version) is int and version > VERSION:
+        raise FormatError(f"{name} is a wrapper of version {version}; upgrade rowmill to read it")
+    try:
+        content: _Content = _typed(stored, _Content, 0)
+        if version != VERSION or not content.fields or not all(map(_CLASS_NAME.fullmatch, content.classes)):
+            raise ValueError("its version, fields or classes are missing or wrong")
+    except (ValueError, TypeError, SelectolaxError) as error:
+        raise FormatError(f"{name} is damaged: {error}; restore it, or learn it again") from error
+    wrapper = Wrapper(content.fields, content.records, content.classes)
+    wrapper.name = content.name or None
+    return wrapper
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Predicate) and type(value) not in _NAME_OF:
+        raise InputError(f"a wrapper file holds no code, so it cannot hold {type(value).__name__}; build on Css or Between")
+    if dataclasses.is_dataclass(value):
+        parts = {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        return {"is": _NAME_OF[type(value)], **parts} if isinstance(value, Predicate) else parts
+    return list(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _laid_out(value: Any, indent: str) -> str:
+    """JSON with each part on one line where it fits, which people read more easily than one line a value."""
+    text = json.dumps(value, ensure_ascii=False)
+    if len(text) + len(indent) <= _ONE_LINE or not isinstance(value, dict | list):
+        return text
+    inner = indent + "  "
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(inner + _laid_out(part, inner) for part in value) + f"\n{indent}]"
+    return "{\n" + ",\n".join(f'{inner}"{key}": {_laid_out(part, inner)}' for key, part in value.items()) + f"\n{indent}}}"
+
+
+def _typed(value: Any, kind: Any, depth: int) -> Any:
+    """A stored value as the type that its place calls for, or a `ValueError`."""
+    if depth > limits.WRAPPER_DEPTH:
+        raise ValueError(f"its rules nest more than {limits.WRAPPER_DEPTH} deep")
+    if kind is Predicate and isinstance(value, dict) and value.get("is") in _PREDICATES:
+        kind, value = _PREDICATES[value["is"]], {key: part for key, part in value.items() if key != "is"}
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
+        hints = typing.get_type_hints(kind)
+        if unknown := value.keys() - hints.keys():
+            raise ValueError(f"{min(unknown)[:40]!r} is not part of a {kind.__name__.strip('_').lower()}")
+        made = kind(**{key: _typed(part, hints[key], depth + 1) for key, part in value.items()})
+        getattr(made, "check", bool)()
+        return made
+    if typing.get_origin(kind) is tuple and isinstance(value, list):
+        kinds = typing.get_args(kind)
+        kinds = kinds[:1] * len(value) if kinds[-1] is ... else kinds
+        return tuple(_typed(part, own, depth + 1) for part, own in zip(value, kinds, strict=True))
+    if kind in (str, bool) and type(value) is kind:
+        return value.encode().decode() if kind is str else value
+    if kind in (int, float) and type(value) in (int, kind) and abs(value) < _LARGEST_NUMBER and not math.isnan(value):
+        return value
+    raise ValueError(f"{json.dumps(value)[:60]} is not what its place calls for")
