@@ -59,22 +59,31 @@ def iter_pages(
     render: bool = False,
     encoding: str | None = None,
     headers: Mapping[str, str] | None = None,
+    skipped: list[str],
 ) -> Iterator[Page]:
-    """The pages of files, URLs, WARC files and folders of them, one at a time. Folders go in name order."""
+    """The pages of files, URLs, WARC files and folders of them, one at a time. Folders go in name order.
+
+    What a folder or a WARC file holds that cannot be read is noted in `skipped`.
+    """
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
         if isinstance(source, Page):
             yield source
             continue
-        for file in _files_in(Path(source)) if os.path.isdir(source) else [source]:
+        for file in files_in(Path(source)) if os.path.isdir(source) else [source]:
             if not is_url(file) and os.fspath(file).lower().endswith(WARC_SUFFIXES):
                 from rowmill.sources.warc import warc_pages
 
-                yield from warc_pages(file)
-            else:
+                yield from warc_pages(file, encoding, skipped)
+                continue
+            try:
                 yield load_page(file, render=render, encoding=encoding, headers=headers)
+            except InputError as error:
+                if file is source:
+                    raise
+                skipped.append(f"skipped a page: {error}")
 
 
-def _files_in(folder: Path) -> list[PathLike]:
+def files_in(folder: Path) -> list[PathLike]:
     suffixes = HTML_SUFFIXES + WARC_SUFFIXES
     found = sorted(path for path in folder.rglob("*") if path.name.lower().endswith(suffixes))
     # macOS leaves a "._name" file of metadata beside each file that it copies to another disk.

@@ -74,8 +74,11 @@ def salience(place: Place, name: str) -> float:
     parts = [letters(word).removesuffix("s") for word in words(name) if len(word) > 2]
     score *= 1 + 0.3 * sum(part in context for part in parts) / max(1, len(parts))
     score *= 1.3 if any(n.tag == "h1" for n in near) else 1.05 if any(n.tag in HEADINGS for n in near) else 1
-    aside = page.derived(Prominence, lambda: Prominence(outline_of(node))).of_place(node) < 1
-    return score * (0.75 if aside else 1)
+    return score * (0.75 if prominence_of(node) < 1 else 1)
+
+
+def prominence_of(node: Node) -> float:
+    return node.tree.page.derived(Prominence, lambda: Prominence(outline_of(node))).of_place(node)
 
 
 def outline_of(node: Node) -> Outline:

@@ -6,7 +6,7 @@ one field of the items of a `<ul>`, the links of a paragraph, or the texts at on
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rowmill.page import TEXT, Grid, Node, table_grid
 from rowmill.page.visibility import BLOCKS, CELLS, HEADINGS
@@ -33,7 +33,6 @@ class Listing:
     kind: str
     caption: str
     heading: str
-    block: int
     names: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
 
@@ -100,7 +99,7 @@ class _Reader:
                 self._lead = node.text[:_CONTEXT_CHARACTERS]
 
     def topic(self) -> str:
-        return "\n".join([self.root.tree.page.title or self._title, self._lead, self.text[:2000].replace("\n"," ")])
+        return "\n".join([self.root.tree.page.title or self._title, self._lead])
 
     def lists(self) -> list[Listing]:
         """Cards have a heading each, so the lone texts at one tag path are joined across headings."""
@@ -167,7 +166,7 @@ class _Reader:
 
     def _qualify(self, name: str, remark: str) -> None:
         key = (None, None, "qualifier", remark)
-        listing = self._lists.get(key) or self._lists.setdefault(key, Listing("qualifier", remark, "", 0))
+        listing = self._lists.get(key) or self._lists.setdefault(key, Listing("qualifier", remark, ""))
         listing.names.append(name)
         listing.rows.append(-1)
 
@@ -205,7 +204,7 @@ class _Reader:
         key = (self._heading, container.index, slot, role)
         listing = self._lists.get(key)
         if listing is None:
-            listing = self._lists[key] = Listing(kind, caption, self._heading_of(container), container.index)
+            listing = self._lists[key] = Listing(kind, caption, self._heading_of(container))
         listing.names.append(name)
         listing.rows.append(self._row_number(row or holder, node))
 
@@ -260,3 +259,15 @@ class _Reader:
         if number == len(self.rows):
             self.rows.append(self.text[start:end])
         return number
+
+
+def table_lists(table: dict[str, Any]) -> PageLists:
+    """A harvested table's columns as lists."""
+    rows = table["rows"]
+    lists = []
+    for at, name in enumerate(table["columns"]):
+        filled = [n for n, row in enumerate(rows) if row[at] and len(row[at]) <= _NAME_CHARACTERS and _LETTER.search(row[at])]
+        caption = "" if name.startswith("column_") else name
+        lists += [Listing("column", caption, table["heading"] or "", [rows[n][at] for n in filled], filled)] * bool(filled)
+    texts = [" ".join(filter(None, row))[:_CONTEXT_CHARACTERS] for row in rows]
+    return PageLists(table["url"], table["title"] or "", lists, texts)

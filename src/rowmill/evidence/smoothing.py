@@ -1,0 +1,70 @@
+"""`smooth`: a page classifier's beliefs, improved by the site's structure (the survey's section 5)."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import isfinite
+from numbers import Real
+from typing import TypeVar
+
+import numpy as np
+
+from rowmill.errors import InputError, needs_extra
+from rowmill.evidence.link_groups import address_groups, link_groups
+from rowmill.files import PathLike
+from rowmill.page import Page
+from rowmill.sources import as_page
+
+Label = TypeVar("Label", bound=Hashable)
+
+FOLDS = 10
+TRUST = 1.5
+REGULARISATION = 1.0
+ROUNDS = 2
+BASE = 0.5
+_FLOOR = 1e-3
+
+
+def smooth(pages: Iterable[Page | PathLike], priors: Iterable[Mapping[Label, float]]) -> list[dict[Label, float]]:
+    """`priors[i]` maps class to probability for `pages[i]`, from any classifier. Returns the same, improved.
+
+    Pages need their `url`, by which links find them. One that no structure speaks of keeps its prior.
+    """
+    site, given = [as_page(page) for page in pages], list(priors)
+    if len(site) != len(given):
+        raise InputError(f"there are {len(site)} pages but {len(given)} priors; give one for each page, in order")
+    for number, prior in enumerate(given, 1):
+        values = list(prior.values()) if isinstance(prior, Mapping) else []
+        if not all(isinstance(p, Real) and isfinite(p) and p >= 0 for p in values) or not sum(values):
+            raise InputError(f'prior {number} must map classes to probabilities, as in {{"staff": 0.8, "other": 0.2}}')
+    labels = list(dict.fromkeys(label for prior in given for label in prior))
+    beliefs = np.array([[prior.get(label, 0.0) for label in labels] for prior in given], dtype=float)
+    if site:
+        beliefs = smoothed(beliefs / beliefs.sum(axis=1, keepdims=True), [*link_groups(site), *address_groups(site)])
+    return [dict(zip(labels, row, strict=True)) for row in beliefs.tolist()]
+
+
+def smoothed(priors: np.ndarray, groups: Sequence[Sequence[int]]) -> np.ndarray:
+    """Retrain on the site, with groups as features and beliefs as labels. No page is judged by its own label."""
+    with needs_extra("evidence"):
+        from scipy import sparse
+        from sklearn.linear_model import LogisticRegression
+
+    count, classes = priors.shape
+    if not groups or classes < 2 or count < 3:
+        return priors
+    members = np.concatenate(groups)
+    columns = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    features = sparse.csr_matrix((np.ones(len(members)), (members, columns)), shape=(count, len(groups)))
+    grouped = features.getnnz(axis=1) > 0
+    beliefs, folds = priors, np.arange(count) % min(FOLDS, count)
+    for _ in range(ROUNDS):
+        evidence = np.zeros_like(priors)
+        for fold in range(folds.max() + 1):
+            rows, labels = np.nonzero((beliefs > 0.03) * (folds != fold)[:, None])
+            if len(set(labels)) > 1:
+                model = LogisticRegression(C=REGULARISATION, max_iter=300, tol=1e-3).fit(features[rows], labels, beliefs[rows, labels])
+                held = np.full((np.sum(folds == fold), classes), _FLOOR)
+                held[:, model.classes_] += model.predict_proba(features[folds == fold])
+                evidence[folds == fold] = np.log(held) - BASE * np.log(beliefs.mean(axis=0) + _FLOOR)
+        beliefs = (priors + _FLOOR * grouped[:, None]) * np.exp(TRUST * evidence * grouped[:, None])
+        beliefs /= beliefs.sum(axis=1, keepdims=True)
+    return beliefs
