@@ -21,6 +21,15 @@ FETCH_REDIRECTS = 10
 FETCH_RETRIES = 2
 CRAWL_DELAY_SECONDS = 120
 
+# Harvests
+HARVEST_PAGE_SECONDS = 60
+
+# The web app, for each request
+REQUEST_BYTES = 20 * MB
+REQUEST_LINES = 50_000
+REQUEST_SECONDS = 60
+REQUESTS_WAITING = 64
+
 # Stored files
 CORPUS_ENTRIES = 6_000_000  # Past this the rarest are forgotten, and a note says how many.
 WRAPPER_BYTES = 10 * MB

@@ -12,6 +12,15 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252.")
 
 
+delay_option = click.option(
+    "--delay", type=click.FloatRange(0), default=1.0, show_default=True, help="Seconds between requests to one host."
+)
+method_option = click.option(
+    "--method", type=click.Choice(["learned", "listextract"], case_sensitive=False), default="learned",
+    show_default=True, help="How to split lines.",
+)  # fmt: skip
+
+
 def _headers(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     pairs = [value.partition(":") for value in values]
     if not all(name.strip() and colon for name, colon, _ in pairs):
@@ -30,20 +39,20 @@ def page_options(command: Command) -> Command:
 
 
 @contextmanager
-def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """A bar on stderr, if that is a terminal. Yields the function that advances it."""
+def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]]:
+    """A bar on stderr, if that is a terminal. Yields a function of how much is done, and of how much in all."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(description, total=total)
-        yield lambda steps: bar.advance(task, steps)
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
-    with progress_bar(description, len(items) if isinstance(items, Sized) else total) as advance:
-        for item in items:
+    with progress_bar(description) as update:
+        for done, item in enumerate(items, 1):
             yield item
-            advance(1)
+            update(done, len(items) if isinstance(items, Sized) else total)

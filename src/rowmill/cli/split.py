@@ -3,7 +3,7 @@
 import click
 
 from rowmill import files, limits
-from rowmill.cli.options import encoding_option
+from rowmill.cli.options import encoding_option, method_option
 from rowmill.cli.output import Output, emit, note, output_options
 from rowmill.errors import InputError
 from rowmill.table.display import DOUBTFUL_BELOW, counted
@@ -16,7 +16,7 @@ _LINES_NAMED = 10
 @click.option("--columns", metavar="N|NAMES", help="The number of columns, or their names parted by commas.")
 @click.option("--example", "typed", multiple=True, metavar="'A|B|C'", help="A row as you want it. May be repeated.")
 @click.option("--examples", metavar="FILE", help="A CSV file of rows as you want them, such as a corrected result.")
-@click.option("--method", type=click.Choice(["learned", "listextract"], case_sensitive=False), default="learned")
+@method_option
 @click.option("--corpus", metavar="FILE", help="A corpus of your own tables, used beside the default.")
 @click.option("--header/--no-header", default=None, help="Whether the first line names the columns. Guessed if not given.")
 @click.option("--multiline", is_flag=True, help="Make one row of each block of lines; blank lines part the blocks.")

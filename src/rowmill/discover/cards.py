@@ -29,12 +29,13 @@ _ALIGNED = 0.9
 def draft_of(records: Sequence[Record], outline: Outline, *, splitting: bool = True) -> Draft:
     records, groups = _unnested(records)
     groups = groups or _headings(records)
-    if splitting and is_plain_list(records):
+    is_plain = is_plain_list(records)
+    if splitting and is_plain:
         fields, scores = _split(records)
     else:
         fields, scores = _aligned(records, outline)
     # The first column is what a reader takes a row to be, so a heading follows the record's own text.
-    return Draft(records, [*fields, *groups], scores)
+    return Draft(records, [*fields, *groups], scores, is_plain=is_plain)
 
 
 def _aligned(records: Sequence[Record], outline: Outline) -> tuple[list[Field], list[float]]:
@@ -77,11 +78,15 @@ def line_and_marks(record: Record) -> tuple[str, list[Span], list[Node]]:
     return line, [(node.start - start, node.end - start) for node in marked], marked
 
 
+def is_menu(lines: Sequence[str], marks: Sequence[Sequence[Span]]) -> bool:
+    """Whether the items are whole links of plain words, which no splitter need look at."""
+    whole = sum(any(end - start == len(line) for start, end in spans) for line, spans in zip(lines, marks, strict=True))
+    return whole > 0.9 * len(lines) and sum(not line.replace(" ", "").isalpha() for line in lines) < len(lines) / 2
+
+
 def _split(records: Sequence[Record]) -> tuple[list[Field], list[float]]:
     lines, marks, marked = zip(*map(line_and_marks, records), strict=True)
-    whole = sum(any(end - start == len(line) for start, end in spans) for line, spans in zip(lines, marks, strict=True))
-    is_menu = whole > 0.9 * len(lines) and sum(not line.replace(" ", "").isalpha() for line in lines) < len(lines) / 2
-    if is_menu or max(map(len, lines)) > limits.LINE_CHARACTERS:
+    if is_menu(lines, marks) or max(map(len, lines)) > limits.LINE_CHARACTERS:
         nodes = {row: record[0] for row, record in enumerate(records)}
         return [Field(markup_name(nodes.values()), dict(enumerate(map(text_of, records))), nodes)], [_ALIGNED] * len(lines)
     table = split_list(lines, marks=marks)
@@ -123,7 +128,7 @@ def _unnested(records: Sequence[Record]) -> tuple[Sequence[Record], list[Field]]
     """A list of lists as rows, with a column for each level above them."""
     if any(len(record) > 1 or record[0].tag != "li" for record in records):
         return records, []
-    parted = [_own_and_nested(record[0]) for record in records]
+    parted = [own_and_nested(record[0]) for record in records]
     nesting = sum(bool(nested) for _, nested in parted)
     if not nesting or any(not own or "\n" in shown(own) or own[-1].index > (nested or own[-1:])[0].index for own, nested in parted):
         return records, []
@@ -132,7 +137,7 @@ def _unnested(records: Sequence[Record]) -> tuple[Sequence[Record], list[Field]]
     waiting: list[tuple[Node, list[Record]]] = [(record[0], []) for record in reversed(records)]
     while waiting:
         item, above = waiting.pop()
-        own, nested = _own_and_nested(item)
+        own, nested = own_and_nested(item)
         # Where most items head a list they are groups, and otherwise they are rows like the rest.
         if own and (not nested or 2 * nesting < len(records)):
             for level, label in enumerate(above[:MOST_TEXT_COLUMNS]):
@@ -144,7 +149,7 @@ def _unnested(records: Sequence[Record]) -> tuple[Sequence[Record], list[Field]]
     return rows, levels
 
 
-def _own_and_nested(item: Node) -> tuple[list[Node], list[Node]]:
+def own_and_nested(item: Node) -> tuple[list[Node], list[Node]]:
     own = [child for child in item.children if child.tag not in ("ul", "ol") and child.end > child.start]
     lists = (child for child in item.children if child.tag in ("ul", "ol"))
     return own, [inner for child in lists for inner in child.children if inner.tag == "li" and inner.end > inner.start]

@@ -1,7 +1,7 @@
 """A table while it is being put together from a page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rowmill.lists.naming import name_columns
@@ -32,7 +32,7 @@ class Draft:
     fields: list[Field]
     row_scores: list[float]
     title: str | None = None
-    notes: list[str] = field(default_factory=list)
+    is_plain: bool = False  # Whether each record is one run of text.
 
     def table(self) -> Table:
         rows = range(len(self.records))
@@ -50,7 +50,6 @@ class Draft:
             row_scores=self.row_scores,
             origins=lambda: [[_origin(column, row) for column in fields] for row in rows],
             title=self.title or heading_above(self.records[0][0]),
-            notes=self.notes,
         )
 
 

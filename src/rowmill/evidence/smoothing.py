@@ -15,11 +15,9 @@ from rowmill.sources import as_page
 
 Label = TypeVar("Label", bound=Hashable)
 
-FOLDS = 10
-TRUST = 1.5
-REGULARISATION = 1.0
-ROUNDS = 2
-BASE = 0.5
+_FOLDS = 5
+_TRUST = 1.5
+_ROUNDS = 3
 _FLOOR = 1e-3
 
 
@@ -55,16 +53,16 @@ def smoothed(priors: np.ndarray, groups: Sequence[Sequence[int]]) -> np.ndarray:
     columns = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
     features = sparse.csr_matrix((np.ones(len(members)), (members, columns)), shape=(count, len(groups)))
     grouped = features.getnnz(axis=1) > 0
-    beliefs, folds = priors, np.arange(count) % min(FOLDS, count)
-    for _ in range(ROUNDS):
+    beliefs, folds = priors, np.arange(count) % min(_FOLDS, count)
+    for _ in range(_ROUNDS):
         evidence = np.zeros_like(priors)
         for fold in range(folds.max() + 1):
             rows, labels = np.nonzero((beliefs > 0.03) * (folds != fold)[:, None])
             if len(set(labels)) > 1:
-                model = LogisticRegression(C=REGULARISATION, max_iter=300, tol=1e-3).fit(features[rows], labels, beliefs[rows, labels])
+                model = LogisticRegression(max_iter=300, tol=1e-3).fit(features[rows], labels, beliefs[rows, labels])
                 held = np.full((np.sum(folds == fold), classes), _FLOOR)
                 held[:, model.classes_] += model.predict_proba(features[folds == fold])
-                evidence[folds == fold] = np.log(held) - BASE * np.log(beliefs.mean(axis=0) + _FLOOR)
-        beliefs = (priors + _FLOOR * grouped[:, None]) * np.exp(TRUST * evidence * grouped[:, None])
+                evidence[folds == fold] = np.log(held)
+        beliefs = (priors + _FLOOR * grouped[:, None]) * np.exp(_TRUST * evidence * grouped[:, None])
         beliefs /= beliefs.sum(axis=1, keepdims=True)
     return beliefs

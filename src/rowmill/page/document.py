@@ -81,6 +81,11 @@ class Page:
         return build_tree(self, self.dom.root)
 
     @property
+    def is_built(self) -> bool:
+        """Whether `root` has been worked out, so that using it costs nothing more."""
+        return "root" in self.__dict__
+
+    @property
     def nodes(self) -> list[Node]:
         """Every visible node, in document order."""
         return self.root.tree.nodes

@@ -1,7 +1,7 @@
 """Fetching pages over HTTP, within limits and, for a crawl, politely."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -39,7 +39,6 @@ class Fetcher:
     """Fetches pages over reused connections.
 
     A `polite` one obeys robots.txt. `delay` is the least number of seconds between requests to one host.
-    `guard` is called with each address before it is requested, redirects included, and may raise.
     """
 
     def __init__(
@@ -48,12 +47,10 @@ class Fetcher:
         headers: Mapping[str, str] | None = None,
         polite: bool = False,
         delay: float = 0.0,
-        guard: Callable[[str], None] | None = None,
     ) -> None:
         self.headers = dict(headers or {})
         self.polite = polite
         self.delay = delay
-        self._guard = guard
         self._pools: dict[str | None, urllib3.PoolManager] = {}
         self._robots: dict[str, Protego] = {}
         self._last_request: dict[str, float] = {}
@@ -94,8 +91,6 @@ class Fetcher:
 
     def _request(self, url: str, own_headers: Mapping[str, str]) -> tuple[Reply, str | None]:
         """The reply and where it redirects to, after retrying faults that may pass."""
-        if self._guard:
-            self._guard(url)
         headers = urllib3.HTTPHeaderDict(_DEFAULT_HEADERS)
         headers.update(own_headers)
         for attempt in range(limits.FETCH_RETRIES + 1):

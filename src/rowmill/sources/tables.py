@@ -17,6 +17,8 @@ from rowmill.text.tokens import fold
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
 
+NAME_COLUMNS = ("name", "names", "item", "title", "value", "seed", "text")
+
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
 _FIRST_ROWS = 20
 _PARQUET_BATCH_ROWS = 4_096
@@ -195,3 +197,14 @@ def _text(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False, default=str)
     is_missing = value is None or value != value  # NaN is the one value that differs from itself.
     return "" if is_missing else str(value).strip()
+
+
+def read_values(path: PathLike, encoding: str | None = None) -> list[str]:
+    """The values in a file of one to a line, or in a table's `name` column, or else its first."""
+    if PurePath(path).suffix.lower() not in (*SUFFIXES, *_WORKBOOKS):
+        lines = files.read_text(path, limits.EXAMPLE_FILE_BYTES, encoding).splitlines()
+        return [value for line in lines if (value := line.strip())]
+    table = read_table(path, encoding=encoding)
+    at = table.position(*NAME_COLUMNS)
+    values = [row[at or 0] for row in table.rows]
+    return [value for value in (values if at is not None or len(table.header) > 1 else table.header + values) if value]

@@ -21,7 +21,7 @@ from rowmill.wrappers.template import Part, aligned_parts, captioned_parts, repe
 from rowmill.wrappers.wrapper import Wrapper
 
 _MOST_FIELDS = 60
-_PAGES_COMPARED = 12
+PAGES_COMPARED = 12
 _PAGES_TAUGHT = 4
 _SAME_COLUMN = 0.85
 
@@ -32,7 +32,7 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
     With `fields`, recognizers label the pages instead, and one page may be enough: each field is a type such
     as "@money", or some values that are known to be of its kind.
     """
-    sample = [as_page(page) for page in islice([pages] if isinstance(pages, Page | str) else pages, _PAGES_COMPARED)]
+    sample = [as_page(page) for page in islice([pages] if isinstance(pages, Page | str) else pages, PAGES_COMPARED)]
     if fields and sample:
         return learn_by_recognizers(sample, fields)
     if len(sample) < 2:
@@ -72,7 +72,7 @@ def _information(part: Part, pages: int) -> float:
         n.parent and n.stop - n.index > 5 and sum(c.tag == n.tag and c.classes == n.classes for c in n.parent.children) > 3 for n in above
     )
     lumped = fmean(place.node.tree.text.count("\n", *place.span) for place in firsts) > 2
-    weight = prominence_of(node) ** 0.4 * (0.5 if crowded else 1) * (0.4 if lumped else 1)
+    weight = prominence_of(node) ** 0.4 * (0.5 if crowded else 1) * (0.2 if lumped else 1)
     return float(len(values) / pages * (0.5 + variety) * named * weight * (1.5 - depth))
 
 

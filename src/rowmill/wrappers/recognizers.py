@@ -18,6 +18,7 @@ Hit = tuple[int, Node, str]  # The number of the page, a run of text on it, and 
 Format = tuple[object, ...]
 
 _OTHER_NAMES = {"price": ("money",), "number": ("integer", "decimal")}
+RECOGNIZERS = (*KINDS, *_OTHER_NAMES)
 _LONGEST_RUN = 200
 _EXAMPLES = 3
 _LEVELS = 4

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from rowmill.page import Page
 from rowmill.page.visibility import BLOCKS, CELLS, is_hidden
 from rowmill.records import Record
-from rowmill.text.tokens import Span, collapse
+from rowmill.text.tokens import WORD, Span, collapse
 
 DOM_TEXT = "-text"
 
@@ -93,7 +93,21 @@ def visible_text(page: Page, node: LexborNode) -> str:
         return ""
     if child.next is None and child.tag == DOM_TEXT and node.tag != "pre":
         return collapse(child.text_content or "")
-    return page.subtree(node).shown
+    return (page.is_built and page.node_of(node) or page.subtree(node)).shown
+
+
+def has_word(node: LexborNode) -> bool:
+    """Whether a node shows a word, at a cost that does not grow with its size."""
+    waiting = [iter((node,))]
+    while waiting:
+        if (child := next(waiting[-1], None)) is None:
+            waiting.pop()
+        elif child.tag == DOM_TEXT:
+            if WORD.search(child.text_content or ""):
+                return True
+        elif is_visible(child):
+            waiting.append(child.iter(include_text=True))
+    return False
 
 
 def is_visible(node: LexborNode) -> bool:

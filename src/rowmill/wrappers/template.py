@@ -19,6 +19,7 @@ from rowmill.wrappers.spots import Spot
 _MOST_PARTS = 1_000
 _LONGEST_CAPTION = 40
 _INLINE_CAPTION = re.compile(r"([^\W\d][^:：]{1,40})[:：]\s+(?=\S)")
+_MOST_VALUE_LINES = 30
 _LEAST_PAGES = 0.25
 
 
@@ -110,6 +111,8 @@ def _after(page: Page, node: Node, caption: str) -> Place | None:
     if not nodes:
         return None
     text = page.text[nodes[0].start : nodes[-1].end]
+    if text.count("\n") > _MOST_VALUE_LINES:
+        return None
     return _place(nodes, (nodes[-1].end - len(text.lstrip(": ")), nodes[-1].end))
 
 

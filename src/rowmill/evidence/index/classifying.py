@@ -11,13 +11,15 @@ from rowmill.evidence.index.neighbourhood import Neighbourhood
 
 with needs_extra("evidence"):
     from scipy import sparse
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.linear_model import RidgeClassifier
     from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
     from sklearn.preprocessing import normalize
-    from sklearn.svm import LinearSVC
 
-WEIGHTS = {"lists": 0.7, "pages": 0.7, "headings": 1.0, "rows": 1.0, "topics": 1.0, "spelling": 0.8, "labels": 0.5}
-REGULARISATION = 0.5
-SELF_TAUGHT = 0.5
+_WEIGHTS = {"lists": 0.3, "pages": 0.3, "headings": 1.0, "rows": 1.6, "topics": 1.3, "spelling": 1.3, "labels": 1.0}
+_REGULARISATION = 0.4
+_THEMES = 40
+_THEME_WEIGHT = 0.45
 
 
 def blocks_of(around: Neighbourhood, labels: Sequence[Hashable]) -> dict[str, Any]:
@@ -41,22 +43,10 @@ def blocks_of(around: Neighbourhood, labels: Sequence[Hashable]) -> dict[str, An
 
 def classify(blocks: dict[str, Any], known: Sequence[int]) -> list[int]:
     """The first rows are the examples, whose classes are `known`. Gives the class of each further row."""
-    features = sparse.hstack([block * WEIGHTS[name] for name, block in blocks.items()], "csr")
-    rows, classes, weights = list(range(len(known))), list(known), [1.0] * len(known)
-    rest = features[len(known) :]
-    model = LinearSVC(C=REGULARISATION, random_state=0, dual=True, max_iter=5_000)
-    model.fit(features[rows], classes)
-    if SELF_TAUGHT:
-        # The surest guesses become examples, which carries labels to lists that no example is in.
-        margins = model.decision_function(rest).reshape(rest.shape[0], -1)
-        margins = np.hstack([-margins, margins]) if margins.shape[1] == 1 else margins
-        ordered = np.sort(margins, axis=1)
-        sureness, guesses = ordered[:, -1] - ordered[:, -2], margins.argmax(axis=1)
-        for label in range(margins.shape[1]):
-            own = np.flatnonzero(guesses == label)
-            for at in own[np.argsort(-sureness[own])][: int(SELF_TAUGHT * len(own))]:
-                rows.append(len(known) + at)
-                classes.append(label)
-                weights.append(0.5)
-        model.fit(features[rows], classes, weights)
-    return [int(label) for label in model.predict(rest)]
+    features = normalize(sparse.hstack([block * _WEIGHTS[name] for name, block in blocks.items()], "csr"))
+    if min(features.shape) > 2 * _THEMES:
+        # The main themes of all the names, labelled or not, carry a label to features that no example has.
+        themes = TruncatedSVD(_THEMES + 1, random_state=0).fit_transform(features)[:, 1:]
+        features = sparse.hstack([features, _THEME_WEIGHT * normalize(themes)], "csr")
+    model = RidgeClassifier(alpha=_REGULARISATION).fit(features[: len(known)], known)
+    return [int(label) for label in model.predict(features[len(known) :])]

@@ -1,9 +1,7 @@
 """The survey's structure features (section 4): a name is described by where it appears, and beside what."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from math import log
 from typing import TYPE_CHECKING, Any, Self
 from zlib import crc32
 
@@ -33,32 +31,33 @@ def word_slots(text: str) -> set[int]:
     return {crc32(stem.encode()) % BLOCK_WIDTH for stem in stems}
 
 
-def _matrix(rows: Iterable[dict[int, float] | Counter[int]]) -> Any:
-    rows = list(rows)
+def _matrix(rows: Sequence[dict[int, float]], width: int) -> Any:
     ends = np.cumsum([0, *map(len, rows)])
     columns = np.fromiter((column for row in rows for column in row), np.int32, ends[-1])
     values = np.fromiter((value for row in rows for value in row.values()), np.float64, ends[-1])
-    return sparse.csr_matrix((values, columns, ends), shape=(len(rows), BLOCK_WIDTH))
+    return sparse.csr_matrix((values, columns, ends), shape=(len(rows), width))
 
 
 def feature_blocks(around: Neighbourhood) -> dict[str, Any]:
-    """For each block, one row per name of how often it has each feature."""
-
+    """For each block, one row per name of how much it has each feature."""
     slots = cache(word_slots)
-
-    def counted(describe: Callable[[set[Any]], Iterable[int]], key: Callable[[int], Any]) -> Any:
-        return _matrix(Counter(describe({key(at) for at in ids})) for ids in around.of_name)
-
-    def words_of(texts: set[tuple[int, str]]) -> Iterable[int]:
-        return (slot for _, text in texts for slot in slots(text))
-
     contexts = around.contexts
+
+    def summed(key_of: Callable[[int], tuple[int, str]], slots_of: Callable[[tuple[int, str]], Iterable[int]]) -> Any:
+        """Contexts with one key count once."""
+        numbers: dict[tuple[int, str], int] = {}
+        held = [{numbers.setdefault(key_of(at), len(numbers)): 1.0 for at in ids} for ids in around.of_name]
+        return _matrix(held, len(numbers)) @ _matrix([dict.fromkeys(slots_of(key), 1.0) for key in numbers], BLOCK_WIDTH)
+
+    def words_of(key: tuple[int, str]) -> Iterable[int]:
+        return slots(key[1])
+
     return {
-        "lists": _matrix({at % BLOCK_WIDTH: 1 / log(3 + len(contexts[at].members)) for at in ids} for ids in around.of_name),
-        "pages": counted(lambda pages: (page % BLOCK_WIDTH for page in pages), lambda at: contexts[at].page),
-        "headings": counted(words_of, lambda at: ((c := contexts[at]).page, "" if c.kind == "row" else f"{c.heading} {c.text}")),
-        "rows": counted(words_of, lambda at: (0, c.text if (c := contexts[at]).kind == "row" else "")),
-        "topics": counted(words_of, lambda at: (page := contexts[at].page, around.pages.get(page, ("", ""))[1])),
+        "lists": summed(lambda at: (at, ""), lambda key: [key[0] % BLOCK_WIDTH]),
+        "pages": summed(lambda at: (contexts[at].page, ""), lambda key: [key[0] % BLOCK_WIDTH]),
+        "headings": summed(lambda at: ((c := contexts[at]).page, "" if c.kind == "row" else f"{c.heading} {c.text}"), words_of),
+        "rows": summed(lambda at: (0, c.text if (c := contexts[at]).kind == "row" else ""), words_of),
+        "topics": summed(lambda at: (page := contexts[at].page, around.pages.get(page, ("", ""))[1]), words_of),
     }
 
 

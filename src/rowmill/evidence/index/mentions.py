@@ -14,6 +14,7 @@ from rowmill.page.visibility import BLOCKS, CELLS, HEADINGS
 _NAME_CHARACTERS = 100
 _CONTEXT_CHARACTERS = 240
 _LEAD_CHARACTERS = 80
+_ROW_CHARACTERS = 500
 _PATH_STEPS = 3
 # A cell with this many children is a list of its own, as in a navigation box.
 _CROWDED_CELL = 5
@@ -247,7 +248,7 @@ class _Reader:
     def _row_number(self, row: Node, name: Node) -> int:
         """A row is the text around a name: its table row or item, or in a long text its sentence."""
         start, end = row.start, row.end
-        if end - start > _CONTEXT_CHARACTERS:
+        if end - start > (_ROW_CHARACTERS if row.tag == "tr" else _CONTEXT_CHARACTERS):
             low, high = max(start, name.start - _CONTEXT_CHARACTERS), min(end, name.end + _CONTEXT_CHARACTERS)
             before, after = self.text.rfind(". ", low, name.start), self.text.find(". ", name.end, high)
             if before < 0 and low > start:

@@ -8,11 +8,10 @@ import numpy as np
 from rowmill.evidence.index.neighbourhood import Neighbourhood
 from rowmill.evidence.index.store import Store
 
-TOPIC = 0.5
-SIZE = 0.5
-POPULARITY = 0.3
-PAGE = 0.3
-LIKED = 0.5
+# How far a much-listed item is discounted: as a candidate, and as evidence of taste.
+_CANDIDATE_DISCOUNT = 0.15
+_LIKED_DISCOUNT = 0.25
+_FULL_PAGE = 50
 _USER_WEIGHT = 3.0
 
 
@@ -28,7 +27,7 @@ class Catalogue:
                 members[at].add(item)
                 members[-1 - around.contexts[at].page].add(item)
         groups = [(sorted(items), self._weight(around, at, len(items))) for at, items in members.items() if len(items) > 1]
-        groups += [(list(items), _USER_WEIGHT / len(items) ** SIZE) for items in users if len(items) > 1]
+        groups += [(list(items), _USER_WEIGHT / len(items) ** 0.5) for items in users if len(items) > 1]
         self._items = np.array([item for items, _ in groups for item in items], dtype=np.int64)
         self._groups = np.repeat(np.arange(len(groups)), [len(items) for items, _ in groups]).astype(np.int64)
         self._weights = np.array([weight for _, weight in groups])
@@ -37,16 +36,16 @@ class Catalogue:
     @staticmethod
     def _weight(around: Neighbourhood, at: int, items: int) -> float:
         """A list counts for more the more of it is of the catalogue's kind, and the shorter it is."""
-        on_topic = PAGE * min(1, items / 50) ** TOPIC if at < 0 else (items / len(around.contexts[at].members)) ** TOPIC
-        return float(on_topic / items**SIZE)
+        on_topic = min(1, items / _FULL_PAGE) if at < 0 else items / len(around.contexts[at].members)
+        return float(on_topic / items**0.5)
 
     def scores(self, liked: Sequence[int]) -> np.ndarray:
         strength = np.zeros(len(self.names))
         strength[list(liked)] = 1
-        strength /= (self._degrees + 0.1) ** LIKED
+        strength /= (self._degrees + 0.1) ** _LIKED_DISCOUNT
         shared = np.bincount(self._groups, strength[self._items], len(self._weights)) * self._weights
         near = np.bincount(self._items, shared[self._groups], len(self.names))
-        return np.asarray(near / (self._degrees + 0.1) ** POPULARITY + 1e-6 * self._degrees)
+        return np.asarray(near / (self._degrees + 0.1) ** _CANDIDATE_DISCOUNT + 1e-6 * self._degrees)
 
 
 def companions(store: Store, seeds: Sequence[str], top: int) -> list[tuple[int, float]]:

@@ -9,11 +9,12 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from rowmill.page.visibility import BLOCKS, HEADINGS
 from rowmill.records import ranked_regions
 from rowmill.records.outline import Outline
-from rowmill.text.tokens import WORD, collapse, words
+from rowmill.text.tokens import collapse, words
 from rowmill.wrappers.predicates.base import Predicate
-from rowmill.wrappers.spots import DOM_TEXT, Spot, is_visible, siblings_after, visible_text
+from rowmill.wrappers.spots import DOM_TEXT, Spot, has_word, siblings_after
 
 _MOST_CLIMBED = 6
+_CAPTION_TAGS = frozenset({"b", "em", "font", "i", "label", "span", "strong", "td", "th"})
 _REGIONS_TRIED = 3
 
 
@@ -95,7 +96,7 @@ def _preceding(scope: Spot, node: LexborNode) -> LexborNode | None:
     for _ in range(_MOST_CLIMBED):
         while (before := node.prev) is not None:
             node = before
-            if is_visible(node) and WORD.search(visible_text(scope.page, node)):
+            if has_word(node):
                 return node
         if node.parent is None or node.parent.mem_id == scope.nodes[0].mem_id:
             break
@@ -114,7 +115,7 @@ def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
                 break
             if _is_next_caption(node, caption, nodes):
                 return nodes
-            if nodes or (is_visible(node) and WORD.search(visible_text(scope.page, node))):
+            if nodes or has_word(node):
                 nodes.append(node)
         if nodes or caption.mem_id in tops or caption.parent is None or caption.parent.tag in ("tr", "li"):
             return nodes
@@ -133,7 +134,7 @@ def _is_next_caption(node: LexborNode, caption: LexborNode, value: list[LexborNo
         return True
     if alike and (after_value or node.tag == "dt" or node.tag in HEADINGS):
         return True
-    return node.tag not in BLOCKS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1
+    return node.tag in _CAPTION_TAGS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1
 
 
 @dataclass(frozen=True)

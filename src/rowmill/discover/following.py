@@ -1,0 +1,111 @@
+"""Following "next page" links into one table."""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import urldefrag, urlsplit
+
+from rowmill.discover.reading import read
+from rowmill.discover.saving import wrapper_of_table
+from rowmill.errors import RowmillError
+from rowmill.page import Node, Page
+from rowmill.table import Table
+from rowmill.text.tokens import fold, words
+from rowmill.wrappers import Wrapper
+
+_NEXT_WORDS = frozenset(
+    "next older weiter nächste suivant suivante siguiente próxima próximo seguinte successiva successivo avanti "
+    "volgende nästa neste næste następna další далее следующая 次へ 次のページ 下一页 下一頁 다음".split()
+)
+_ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
+_NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
+_FAITHFUL = 0.9
+
+
+def next_address(page: Page, number: int) -> str | None:
+    """Where the page's link to the next one leads, if that is on its site. `number` is the page's own."""
+    declared = page.dom.css_first("link[rel~=next][href]")
+    links = [(_nextness(node, number), node.link) for node in page.nodes if node.tag == "a"]
+    links.append((5, declared and page.resolve(declared.attributes["href"])))
+    own = urldefrag(page.url or "")[0]
+    found = [(score, urldefrag(link)[0]) for score, link in links if score and link and _site(link) == _site(own)]
+    return max(((score, link) for score, link in found if link != own), key=lambda pair: pair[0], default=(0, None))[1]
+
+
+def _site(url: str) -> str:
+    try:
+        return urlsplit(url).netloc.lower().removeprefix("www.")
+    except ValueError:
+        return ""
+
+
+def _nextness(link: Node, number: int) -> float:
+    if "next" in (link.attrs.get("rel") or "").lower().split():
+        return 5
+    for label in (link.text, link.attrs.get("aria-label"), link.attrs.get("title")):
+        parts = words(fold(label or ""))
+        if 0 < len(parts) <= 2 and _NEXT_WORDS.intersection(parts):
+            return 4 if len(parts) == 1 or "pag" in " ".join(parts) else 2.5
+    if any(_NEXT_NAME.search(node.attrs.get("class") or "") for node in (link, link.parent or link)):
+        return 3
+    beside_numbers = link.parent and any(map(str.isdigit, (link.parent.parent or link.parent).text[:200].split()))
+    return _ARROWS.get(link.text) or 0.5 * bool(link.text == str(number + 1) and beside_numbers)
+
+
+def followed(page: Page, table: Table, most: int, fetch: Callable[[str], Page]) -> Table:
+    """The table with the rows of up to so many further pages. A failure ends it with a note, and keeps the rest."""
+    notes = list(table.notes)
+    columns, rows, scores = list(table.columns), table.to_dicts(), list(table.row_scores)
+    seen = {repr(table.rows)}
+    wrapper = _faithful_wrapper(page, table)
+    for later in _later_pages(page, most, fetch, notes):
+        try:
+            more = wrapper.extract(later) if wrapper else _most_alike(later, table)
+        except RowmillError as error:
+            notes.append(f"stopped: {error}")
+            break
+        if not more or repr(more.rows) in seen:
+            notes.append(f"stopped at {later.name}, which holds no new rows")
+            break
+        seen.add(repr(more.rows))
+        columns += [name for name in more.columns if name not in columns]
+        rows += more.to_dicts()
+        scores += more.row_scores
+    cells = [[", ".join(cell) if isinstance(cell := row.get(name), list) else cell for name in columns] for row in rows]
+    return Table(cells, columns, score=table.score, row_scores=scores, title=table.title, notes=notes)
+
+
+def _later_pages(page: Page, most: int, fetch: Callable[[str], Page], notes: list[str]) -> Iterator[Page]:
+    visited = {page.url}
+    for number in range(1, most + 1):
+        address = next_address(page, number)
+        if address is None or address in visited:
+            notes.append(f"stopped after page {number}: " + ("its next link leads back" if address else "it has no next link"))
+            return
+        try:
+            page = fetch(address)
+        except RowmillError as error:
+            notes.append(f"stopped after page {number}: {error}")
+            return
+        if page.url in visited:
+            notes.append(f"stopped after page {number}: its next link leads back")
+            return
+        visited |= {address, page.url}
+        yield page
+
+
+def _faithful_wrapper(page: Page, table: Table) -> Wrapper | None:
+    """A wrapper keeps each column the same from page to page. It is used if it gives the first page back."""
+    try:
+        wrapper = wrapper_of_table(page, table)
+    except RowmillError:
+        return None
+    again = wrapper.extract(page)
+    if again.columns != table.columns or len(again) != len(table):
+        return None
+    pairs = [pair for ours, theirs in zip(again.rows, table.rows, strict=True) for pair in zip(ours, theirs, strict=True)]
+    same = sum((", ".join(ours) if isinstance(ours, list) else ours) == theirs for ours, theirs in pairs)
+    return wrapper if same >= _FAITHFUL * len(pairs) else None
+
+
+def _most_alike(page: Page, model: Table) -> Table | None:
+    return max(read(page), key=lambda table: len(set(table.columns) & set(model.columns)), default=None)
