@@ -159,11 +159,15 @@ class Page:
         """A CSS selector that selects just this element of `dom`."""
         steps = []
         while (parent := element.parent) is not None and parent.is_element_node:
-            if element.mem_id not in self._steps:
-                self._number_children(parent)
-            steps.append(self._steps[element.mem_id])
+            steps.append(self.step_to(element))
             element = parent
         return " > ".join([":root" if not steps else "html", *reversed(steps)])
+
+    def step_to(self, element: LexborNode) -> str:
+        """The last step of `path_of`."""
+        if element.mem_id not in self._steps and element.parent is not None:
+            self._number_children(element.parent)
+        return self._steps[element.mem_id]
 
     def _number_children(self, parent: LexborNode) -> None:
         children = (child for child in parent.iter() if child.is_element_node)
