@@ -76,8 +76,7 @@ def refuse_binary(text: str, name: str) -> None:
     """No text holds a NUL, and nearly every other file does."""
     if "\0" in text:
         raise InputError(
-            f"{name} is binary data, not text; if it is UTF-16 with no byte-order mark, "
-            "pass --encoding utf-16-le"
+            f"{name} is binary data, not text; if it is UTF-16 with no byte-order mark, pass --encoding utf-16-le"
         )
 
 

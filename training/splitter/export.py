@@ -48,7 +48,9 @@ def _as_onnx(trained: Network) -> onnx.ModelProto:
     }
     written = io.BytesIO()
     axes = {name: {1: "pieces"} for name in inputs}
-    torch.onnx.export(network, tuple(inputs.values()), written, input_names=list(inputs), dynamic_axes=axes, dynamo=False)
+    torch.onnx.export(
+        network, tuple(inputs.values()), written, input_names=list(inputs), dynamic_axes=axes, dynamo=False
+    )
     return onnx.load_from_string(written.getvalue())
 
 
@@ -75,11 +77,16 @@ def _calibrate(model: Model, material: Material) -> list[float]:
     for number in range(_CALIBRATION_LISTS):
         case = sampler.labelled(_CALIBRATION_KINDS[number % len(_CALIBRATION_KINDS)])
         model.lexicon = material.lexicons[case.fold]
-        lines = [Line(cut_line(text), at, row=case.rows[at] if at in case.shown else None) for at, text in enumerate(case.lines)]
+        lines = [
+            Line(cut_line(text), at, row=case.rows[at] if at in case.shown else None)
+            for at, text in enumerate(case.lines)
+        ]
         splits = reader.split(lines, case.width or None)
         for at in set(range(len(lines))) - set(case.shown):
             evidence.append(splits[at].evidence)
-            shares.append(split_f([cells_of(case.lines[at], splits[at].row)], [cells_of(case.lines[at], case.rows[at])]))
+            shares.append(
+                split_f([cells_of(case.lines[at], splits[at].row)], [cells_of(case.lines[at], case.rows[at])])
+            )
     right = np.array(shares)
     fitted = LogisticRegression(fit_intercept=False).fit(
         evidence * 2, [1] * len(right) + [0] * len(right), np.concatenate([right, 1 - right])

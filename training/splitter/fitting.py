@@ -123,7 +123,9 @@ def _losses(network: Network, samples: list[Sample]) -> Tensor:
     in_cell = functional.one_hot(starts.cumsum(1) - 1).float() * real[..., None]
     sizes = in_cell.sum(1)
     cells = functional.normalize(in_cell.mT @ vectors, dim=-1)
-    cell_column, cell_line = (((in_cell * x[..., None]).sum(1) / sizes.clamp(min=1)).round() for x in (columns, line_of))
+    cell_column, cell_line = (
+        ((in_cell * x[..., None]).sum(1) / sizes.clamp(min=1)).round() for x in (columns, line_of)
+    )
     compared = real[..., None] & (sizes > 0)[:, None] & (line_of[..., None] != cell_line[:, None])
     same = (columns[..., None] == cell_column[:, None]).float()
     likeness = LIKENESS_SCALE * (vectors @ cells.mT - LIKENESS_OFFSET)

@@ -7,11 +7,13 @@ from importlib.resources import files
 from babel import Locale
 from faker import Faker
 
-LOCALES = dict(
-    (locale[:2], locale)
-    for locale in "en_US de_DE fr_FR es_ES pt_BR it_IT nl_NL pl_PL ru_RU ja_JP zh_CN ko_KR sv_SE da_DK fi_FI "
-    "cs_CZ hu_HU tr_TR ro_RO uk_UA el_GR id_ID vi_VN he_IL ar_AA hi_IN th_TH".split()
-)
+LOCALES = {
+    locale[:2]: locale
+    for locale in (
+        "en_US de_DE fr_FR es_ES pt_BR it_IT nl_NL pl_PL ru_RU ja_JP zh_CN ko_KR sv_SE da_DK fi_FI cs_CZ hu_HU tr_TR "
+        "ro_RO uk_UA el_GR id_ID vi_VN he_IL ar_AA hi_IN th_TH"
+    ).split()
+}
 _PROVIDERS = {
     "person": "name",
     "given": "first_name",

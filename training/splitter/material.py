@@ -49,9 +49,7 @@ def _gather(data: Path) -> Material:
         for fold, cells in found:
             columns[fold, role].append(cells)
     cell_sets = [(table.fold, {cell for row in table.rows for cell in row}) for table in tables]
-    counts = [
-        _count(cells for own, cells in [*cell_sets, *wikipedia.anchors] if own == fold) for fold in range(FOLDS)
-    ]
+    counts = [_count(cells for own, cells in [*cell_sets, *wikipedia.anchors] if own == fold) for fold in range(FOLDS)]
     total = sum(counts)
     lexicons = [lexicon.pack(np.digitize(total - own, _LEVELS).astype(np.uint8)) for own in [*counts, 0]]
     return Material(tables, wikipedia.lists, _single_valued(columns), language_values(), lexicons)

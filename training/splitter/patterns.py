@@ -16,8 +16,12 @@ NEEDS_EXAMPLES = "="  # Before a pattern that is one column unless the user show
 _CHOICE = re.compile(r"<([^<>]*)>")
 _PART = re.compile(r"[$@][a-z]+(?:_item)?|__?|[{}~^]|[^$@_{}~^]+|.")
 _CLOSING = {"(": ")", "[": "]", '"': '"', "“": "”"}
-_EITHER = {"either": ("food", "produce"), "outlet": ("journal", "book"), "article": ("paper", "paper", "book"),
-           "mixed": ("heading", "heading", "headline", "org", "title", "sentence", "domain")}
+_EITHER = {
+    "either": ("food", "produce"),
+    "outlet": ("journal", "book"),
+    "article": ("paper", "paper", "book"),
+    "mixed": ("heading", "heading", "headline", "org", "title", "sentence", "domain"),
+}
 
 
 @cache

@@ -24,9 +24,24 @@ MOST_PIECES = 272
 KINDS = {"joined": 33, "separated": 6, "invented": 8, "pattern": 37, "written": 5, "wikipedia": 7, "column": 4}
 
 _HELD_OUT_ONE_IN = 12
-_FOREIGN = [*LOCALES, *"de de de fr fr es es pt it nl pl ru zh ja".split()]
+_FOREIGN = [*LOCALES, *["de", "de", "de", "fr", "fr", "es", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja"]]
 _NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
-_REPLACEABLE = "person people org team title name venue city region country job category description sentence".split()
+_REPLACEABLE = [
+    "person",
+    "people",
+    "org",
+    "team",
+    "title",
+    "name",
+    "venue",
+    "city",
+    "region",
+    "country",
+    "job",
+    "category",
+    "description",
+    "sentence",
+]
 _ROLES = (
     "person person people title title name org team city country region venue event job category heading headline "
     "description note number small count count quantity percent price year year years date date timestamp time "
@@ -147,7 +162,10 @@ class Sampler:
         picked = sorted(rng.sample(range(len(source.lines)), min(max(lines, 4), len(source.lines))))
         varied = [
             [
-                (makers[column]() if text and column in makers and rng.random() < 0.8 else text.translate(digits), column)
+                (
+                    makers[column]() if text and column in makers and rng.random() < 0.8 else text.translate(digits),
+                    column,
+                )
                 for text, column in source.lines[at]
             ]
             for at in picked

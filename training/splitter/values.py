@@ -104,7 +104,9 @@ class Values:
         return lambda: f"{(n := numbers())}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(n % 10 * (n // 10 != 1), 'th') }"
 
     def _make_letter(self) -> Maker:
-        letters = self.rng.choice((string.ascii_lowercase, string.ascii_uppercase, "I II III IV V VI VII".split()))
+        letters = self.rng.choice(
+            (string.ascii_lowercase, string.ascii_uppercase, ["I", "II", "III", "IV", "V", "VI", "VII"])
+        )
         places = self._series(0, (1,))
         return lambda: letters[places() % len(letters)]
 
@@ -153,7 +155,7 @@ class Values:
 
     def _make_years(self) -> Maker:
         rng, years = self.rng, self._years()
-        dash, longest = rng.choice(("–", "–", "-", "-", " – ", " - ", "—", " to ")), rng.choice((1, 6, 20, 90))
+        dash, longest = (rng.choice(("–", "–", "-", "-", " – ", " - ", "—", " to ")), rng.choice((1, 6, 20, 90)))
         short, odd = rng.random() < 0.25, rng.choice((0, 0.1, 0.3))
 
         def span() -> str:
@@ -212,7 +214,7 @@ class Values:
 
     def _make_score(self) -> Maker:
         rng = self.rng
-        dash, most, sets = rng.choice(("–", "-", "-", ":", " - ")), rng.choice((4, 7, 45, 120)), rng.random() < 0.15
+        dash, most, sets = (rng.choice(("–", "-", "-", ":", " - ")), rng.choice((4, 7, 45, 120)), rng.random() < 0.15)
 
         def one() -> str:
             return f"{rng.randint(0, most)}{dash}{rng.randint(0, most)}"

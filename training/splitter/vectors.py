@@ -6,10 +6,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 
-MODELS = {
-    "english": "google-bert/bert-base-uncased",
-    "multilingual": "google-bert/bert-base-multilingual-cased",
-}
+MODELS = {"english": "google-bert/bert-base-uncased", "multilingual": "google-bert/bert-base-multilingual-cased"}
 COMPONENTS = 192
 
 

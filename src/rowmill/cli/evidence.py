@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 _UNKNOWN_NAMED = 5
 
-_top_option = click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many names to give.")
+_top_option = click.option(
+    "--top", type=click.IntRange(1), default=10, show_default=True, help="How many names to give."
+)
 _explain_option = click.option("--explain", is_flag=True, help="Add the list that best supports each answer.")
 
 
@@ -60,7 +62,7 @@ def _pairs(table: "UserTable", first: Sequence[str], second: Sequence[str]) -> l
     right = right if right is not None else int(left == 0)
     pairs = [(row[left], row[right]) for row in table.rows if row[left] and row[right]]
     if len(pairs) < len(table.rows):
-        note(f"{table.name}: skipped {counted(len(table.rows) - len(pairs), 'row')} with an empty {first[0]} or {second[0]}")
+        note(f"{table.name}: skipped {counted(len(table.rows) - len(pairs), 'row')} with no {first[0]} or {second[0]}")
     return pairs
 
 
@@ -71,7 +73,9 @@ def _note_unknown(index: "ListIndex", names: Sequence[str]) -> None:
 
 def _explained(index: "ListIndex", table: Table, beside: Sequence[Sequence[str]]) -> Table:
     found = [index.support(str(row[0]), beside=others, top=1) for row, others in zip(table.rows, beside, strict=True)]
-    rows = [[*row, *(support.rows[0] if support else [None] * 4)] for row, support in zip(table.rows, found, strict=True)]
+    rows = [
+        [*row, *(support.rows[0] if support else [None] * 4)] for row, support in zip(table.rows, found, strict=True)
+    ]
     return Table(rows, [*table.columns, "page", "heading", "items", "beside"])
 
 
@@ -189,11 +193,23 @@ def smooth_command(priors: str, sources: tuple[str, ...], encoding: str | None, 
     rows: list[list[Cell]]
     if table.position("guess") is not None:
         guesses = smooth_guesses(pages, [guess or None for guess in table.column("guess")])
-        emit(Table([[row[at], guess] for row, guess in zip(table.rows, guesses, strict=True)], ["page", "guess"], notes=skipped), output)
+        emit(
+            Table(
+                [[row[at], guess] for row, guess in zip(table.rows, guesses, strict=True)],
+                ["page", "guess"],
+                notes=skipped,
+            ),
+            output,
+        )
         return
     classes = {name: n for n, name in enumerate(table.header) if n != at}
-    beliefs = smooth(pages, [{name: _probability(row[n], table.name) for name, n in classes.items()} for row in table.rows])
-    rows = [[row[at], max(b, key=b.__getitem__), *(f"{b[name]:.4f}" for name in classes)] for row, b in zip(table.rows, beliefs, strict=True)]
+    beliefs = smooth(
+        pages, [{name: _probability(row[n], table.name) for name, n in classes.items()} for row in table.rows]
+    )
+    rows = [
+        [row[at], max(b, key=b.__getitem__), *(f"{b[name]:.4f}" for name in classes)]
+        for row, b in zip(table.rows, beliefs, strict=True)
+    ]
     emit(Table(rows, ["page", "label", *classes], notes=skipped), output)
 
 

@@ -8,6 +8,7 @@ import click
 from rowmill import limits
 from rowmill.cli.options import encoding_option, method_option, progress_bar
 from rowmill.cli.output import note
+from rowmill.table.display import counted
 
 _FAULTS_NAMED = 10
 _COUNT = click.IntRange(1)
@@ -15,7 +16,9 @@ _COUNT = click.IntRange(1)
 
 @click.command("harvest", context_settings={"show_default": True})
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@click.option("-o", "--output", required=True, metavar="FOLDER", help="Where to write. Run again to go on after a stop.")
+@click.option(
+    "-o", "--output", required=True, metavar="FOLDER", help="Where to write. Run again to go on after a stop."
+)
 @click.option("--min-lines", type=_COUNT, default=5, help="Drop lists with fewer lines.")
 @click.option("--max-lines", type=_COUNT, default=50, help="Drop lists with more lines.")
 @click.option("--max-letters", type=_COUNT, default=100, help="Drop lists with more letters on any line.")
@@ -29,7 +32,12 @@ _COUNT = click.IntRange(1)
 @click.option("--base", metavar="URL", help="What the paths in a listing file are relative to.")
 @click.option("--workers", type=_COUNT, help="How many processes to use. By default, one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-@click.option("--page-seconds", type=click.FloatRange(0, min_open=True), default=limits.HARVEST_PAGE_SECONDS, help="Give up on a page after this long.")
+@click.option(
+    "--page-seconds",
+    type=click.FloatRange(0, min_open=True),
+    default=limits.HARVEST_PAGE_SECONDS,
+    help="Give up on a page after this long.",
+)
 @encoding_option
 def harvest_command(sources: tuple[str, ...], output: str, **options: Any) -> None:
     """Turn the lists of a crawl into Parquet.
@@ -42,7 +50,9 @@ def harvest_command(sources: tuple[str, ...], output: str, **options: Any) -> No
     with progress_bar("Harvesting") as update:
         account = harvest(sources, output, progress=update, **options)
     for what, counts in (("pages", account.pages), ("lists", account.lists)):
-        note(f"{counts.total():,} {what}: " + (", ".join(f"{n:,} {fate}" for fate, n in counts.most_common()) or "none"))
+        note(
+            f"{counts.total():,} {what}: " + (", ".join(f"{n:,} {fate}" for fate, n in counts.most_common()) or "none")
+        )
     for source, url, reason in account.faults[:_FAULTS_NAMED]:
         note(f"lost {url or 'a record'} ({source}): {reason}")
-    note(f"wrote {account.tables:,} tables to {output}; see {os.path.join(output, REPORT)}")
+    note(f"wrote {counted(account.tables, 'table')} to {output}; see {os.path.join(output, REPORT)}")

@@ -49,6 +49,8 @@ def read_command(
     if every and (number or follow or save):
         raise click.UsageError("--all cannot go with --table, --follow or --save")
     page = Page.load(source, **loading)
+    if follow and not page.url:
+        raise InputError(f"--follow needs a URL, since {page.name} does not say where its links lead")
     tables = dict(enumerate(read(page), 1))
     if not tables:
         raise InputError(f"{page.name} holds no list, records or table; if scripts build it, try --render")
@@ -128,7 +130,10 @@ def lists_command(
     if len(found) < (number or 1):
         raise InputError(f"{page.name} holds {counted(len(found), 'list')}")
     if not number and not save:
-        rows = [[str(at), str(len(one)), " | ".join(item[:60] for item in one.items[:_ITEMS_SHOWN])] for at, one in enumerate(found[:top], 1)]
+        rows = [
+            [str(at), str(len(one)), " | ".join(item[:60] for item in one.items[:_ITEMS_SHOWN])]
+            for at, one in enumerate(found[:top], 1)
+        ]
         emit(Table(rows, ["list", "items", "first_items"], notes=["--list N writes the items of one"]), output)
         return
     chosen = found[(number or 1) - 1]

@@ -12,4 +12,9 @@ def serve_command(host: str, port: int, names: tuple[str, ...]) -> None:
     from rowmill.cli.output import note
     from rowmill.server import serve
 
-    serve(host, port, names, lambda address: note(f"rowmill is at {address} and its API at {address}docs; Ctrl-C stops it"))
+    serve(
+        host,
+        port,
+        names,
+        lambda address: note(f"rowmill is at {address} and its API at {address}docs; Ctrl-C stops it"),
+    )

@@ -18,7 +18,9 @@ _LINES_NAMED = 10
 @click.option("--examples", metavar="FILE", help="A CSV file of rows as you want them, such as a corrected result.")
 @method_option
 @click.option("--corpus", metavar="FILE", help="A corpus of your own tables, used beside the default.")
-@click.option("--header/--no-header", default=None, help="Whether the first line names the columns. Guessed if not given.")
+@click.option(
+    "--header/--no-header", default=None, help="Whether the first line names the columns. Guessed if not given."
+)
 @click.option("--multiline", is_flag=True, help="Make one row of each block of lines; blank lines part the blocks.")
 @encoding_option
 @output_options

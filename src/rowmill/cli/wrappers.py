@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 _PAGE_COLUMNS = ("source", "page")
 _PROBLEMS_NAMED = 20
 
-_wrapper_option = click.option("-o", "--output", "path", required=True, metavar="FILE", help="Where to save the wrapper.")
+_wrapper_option = click.option(
+    "-o", "--output", "path", required=True, metavar="FILE", help="Where to save the wrapper."
+)
 
 
 @click.command("learn")
@@ -32,7 +34,12 @@ _wrapper_option = click.option("-o", "--output", "path", required=True, metavar=
 @click.option("--examples", metavar="FILE", help="A table of records. A column `source` says which page each is on.")
 @click.option("--many/--one", default=None, help="Whether a page holds many records. Worked out if not given.")
 @click.option("--prefix", is_flag=True, help="The examples are the page's first records, with none left out.")
-@click.option("--method", type=click.Choice(["wl2", "hlrt", "stalker", "bwi"], case_sensitive=False), default="wl2", show_default=True)
+@click.option(
+    "--method",
+    type=click.Choice(["wl2", "hlrt", "stalker", "bwi"], case_sensitive=False),
+    default="wl2",
+    show_default=True,
+)
 @_wrapper_option
 @page_options
 def learn_command(
@@ -51,7 +58,9 @@ def learn_command(
     first = pages[sources[0]]
     recognizers = {name: _recognizer(value) for name, value in record.items()}
     if any(recognizers.values()):
-        known = {name: recognizers[name] or ([value] if isinstance(value, str) else value) for name, value in record.items()}
+        known = {
+            name: recognizers[name] or ([value] if isinstance(value, str) else value) for name, value in record.items()
+        }
         wrapper = learn_by_recognizers(list(pages.values()), known, method)
     else:
         labels = [(first, [record])] if record else []
@@ -91,7 +100,9 @@ def _labels(path: str, pages: dict[str, "Page"]) -> Iterator[tuple["Page", list[
     names = {os.path.basename(source): source for source in pages} | {source: source for source in pages}
     at = at if at is not None and any(row[at] in names for row in table.rows) else None
     for row in table.rows:
-        record: dict[str, Any] = {name: cell or None for n, (name, cell) in enumerate(zip(table.header, row, strict=True)) if n != at}
+        record: dict[str, Any] = {
+            name: cell or None for n, (name, cell) in enumerate(zip(table.header, row, strict=True)) if n != at
+        }
         if at is not None and row[at] not in names:
             raise InputError(f"{path} has an example on {row[at]!r}, which is not among the pages given")
         offered = [pages[names[row[at]]]] if at is not None else list(pages.values())
@@ -130,11 +141,17 @@ def induce_command(sources: tuple[str, ...], path: str, **loading: Any) -> None:
 
 
 def _links_options(command: Any) -> Any:
-    command = click.option("--column", default="link", show_default=True, help="The column of --links that holds the addresses.")(command)
-    return click.option("--links", metavar="FILE", help="A table, such as `read` wrote, whose links are the pages.")(command)
+    command = click.option(
+        "--column", default="link", show_default=True, help="The column of --links that holds the addresses."
+    )(command)
+    return click.option("--links", metavar="FILE", help="A table, such as `read` wrote, whose links are the pages.")(
+        command
+    )
 
 
-def _pages(sources: Sequence[str], links: str | None, column: str, delay: float, loading: dict[str, Any], failures: list[str]) -> Iterator["Page"]:
+def _pages(
+    sources: Sequence[str], links: str | None, column: str, delay: float, loading: dict[str, Any], failures: list[str]
+) -> Iterator["Page"]:
     from rowmill.sources import is_url
     from rowmill.sources.many import PoliteLoader
     from rowmill.sources.tables import read_table
@@ -150,14 +167,20 @@ def _pages(sources: Sequence[str], links: str | None, column: str, delay: float,
     wanted = [*sources, *(local.get(link, link) for link in addresses if link and link not in outside)]
     if not wanted and not failures:
         raise click.UsageError("give the pages, or --links")
-    return with_progress(PoliteLoader(delay, **loading).pages(wanted, failures), "Pages", len(wanted) if len(wanted) > 1 else None)
+    return with_progress(
+        PoliteLoader(delay, **loading).pages(wanted, failures), "Pages", len(wanted) if len(wanted) > 1 else None
+    )
 
 
 @click.command("extract")
 @click.argument("path", metavar="WRAPPER")
 @click.argument("sources", metavar="[PAGE]...", nargs=-1)
 @_links_options
-@click.option("--selectors", type=click.Choice(["css", "xpath"], case_sensitive=False), help="Only print the wrapper's selectors, for Scrapy.")
+@click.option(
+    "--selectors",
+    type=click.Choice(["css", "xpath"], case_sensitive=False),
+    help="Only print the wrapper's selectors, for Scrapy.",
+)
 @delay_option
 @page_options
 @output_options
@@ -173,7 +196,13 @@ def extract_command(
 
     wrapper = Wrapper.load(path)
     if selectors:
-        emit(Table([[name or "(records)", found] for name, found in wrapper.selectors(selectors).items()], ["field", selectors]), output)
+        emit(
+            Table(
+                [[name or "(records)", found] for name, found in wrapper.selectors(selectors).items()],
+                ["field", selectors],
+            ),
+            output,
+        )
         return
     rows: list[list[Cell]] = []
     scores: list[float] = []
@@ -188,7 +217,9 @@ def extract_command(
         rows += ([*row, page.name] for row in table.rows)
         scores += table.row_scores
         problems += table.notes
-    notes = problems[:_PROBLEMS_NAMED] + [f"and {counted(len(problems) - _PROBLEMS_NAMED, 'more problem')}"] * (len(problems) > _PROBLEMS_NAMED)
+    notes = problems[:_PROBLEMS_NAMED] + [f"and {counted(len(problems) - _PROBLEMS_NAMED, 'more problem')}"] * (
+        len(problems) > _PROBLEMS_NAMED
+    )
     if rows or not failures:
         emit(Table(rows, [*wrapper.columns, "source"], row_scores=scores, notes=notes), output)
     _fail_with(failures)
@@ -207,7 +238,9 @@ def _fail_with(failures: Sequence[str]) -> None:
 @_links_options
 @delay_option
 @page_options
-def check_command(path: str, sources: tuple[str, ...], links: str | None, column: str, delay: float, **loading: Any) -> None:
+def check_command(
+    path: str, sources: tuple[str, ...], links: str | None, column: str, delay: float, **loading: Any
+) -> None:
     """Say whether a wrapper still fits its pages. The exit status is 1 if it does not."""
     from rowmill.wrappers import Wrapper
 

@@ -48,7 +48,7 @@ class _Tally:
         if len(self.keys) > most:
             self.forgotten += len(self.keys) - most
             kept = np.sort(np.argsort(~self.counts, kind="stable")[:most])
-            self.keys, self.counts, self.signatures = self.keys[kept], self.counts[kept], self.signatures[kept]
+            self.keys, self.counts, self.signatures = (self.keys[kept], self.counts[kept], self.signatures[kept])
 
 
 class Counter:

@@ -83,7 +83,9 @@ def _header(path: PathLike) -> dict[str, Any]:
         header: dict[str, Any] = json.loads(start.removeprefix(_MAGIC))
         if header["version"] > VERSION:
             raise FormatError(f"{path} is a corpus of version {header['version']}; upgrade rowmill to read it")
-        if start.startswith(_MAGIC) and all(type(header[n]) is int and header[n] >= 0 for n in ("cells", "ngrams", "tables")):
+        if start.startswith(_MAGIC) and all(
+            type(header[n]) is int and header[n] >= 0 for n in ("cells", "ngrams", "tables")
+        ):
             return header
     except (ValueError, KeyError, TypeError) as error:
         if isinstance(error, FormatError):

@@ -44,7 +44,9 @@ def run_task(task: Task, options: Options, seconds: float, stopped: Event | None
                     account.lists.update(fates)
             account.pages[fault or READ] += 1
             if fault and fault not in _EXPECTED:
-                account.faults.append((f"{source} at byte {capture.offset}" if task.stop else source, capture.url, fault + detail))
+                account.faults.append(
+                    (f"{source} at byte {capture.offset}" if task.stop else source, capture.url, fault + detail)
+                )
     finally:
         _idle.put(worker)
     return tables, account
@@ -67,7 +69,9 @@ def _executor(workers: int | None, scheduler: str | None) -> Iterator[tuple[Exec
         try:
             client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise FetchError(f"cannot reach a Dask scheduler at {scheduler}; start one with `dask scheduler`") from error
+            raise FetchError(
+                f"cannot reach a Dask scheduler at {scheduler}; start one with `dask scheduler`"
+            ) from error
         with client:
             yield client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values())), None
         return

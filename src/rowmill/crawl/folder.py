@@ -45,7 +45,9 @@ class Folder:
             self._manifest = read_manifest(path)
             earlier = self._manifest.get("job", {})
             if changed := [name for name in job if job[name] != earlier.get(name)]:
-                raise InputError(f"{path} holds a harvest with other {', '.join(changed)}; repeat those, or use a new folder")
+                raise InputError(
+                    f"{path} holds a harvest with other {', '.join(changed)}; repeat those, or use a new folder"
+                )
         elif path.is_dir() and any(not entry.name.endswith(".part") for entry in path.iterdir()):
             raise InputError(f"{path} is not empty and is not a harvest; use a new folder")
         else:
@@ -98,7 +100,9 @@ class Folder:
 
     def merge(self, tasks: int, keep_repeats: bool) -> tuple[Account, list[str]]:
         """Join the tasks in their order, so that the result is the same however they were run."""
-        total, parts, waiting = Account(), [], []  # type: Account, list[str], list[Any]
+        total = Account()
+        parts: list[str] = []
+        waiting: list[Any] = []
         with closing(sqlite3.connect("")) as seen:
             seen.execute("CREATE TABLE digests (digest TEXT PRIMARY KEY) WITHOUT ROWID")
             for task in range(tasks):
@@ -106,7 +110,9 @@ class Folder:
                 total.add(Account.from_json(json.loads(table.schema.metadata[b"account"])))
                 if not keep_repeats:
                     digests = table["digest"].to_pylist()
-                    fresh = [seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", (d,)).rowcount > 0 for d in digests]
+                    fresh = [
+                        seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", (d,)).rowcount > 0 for d in digests
+                    ]
                     total.lists.update({KEPT: -fresh.count(False), REPEAT: fresh.count(False)})
                     table = table.filter(pa.array(fresh, pa.bool_()))
                 waiting.append(table.replace_schema_metadata(SCHEMA.metadata))

@@ -21,14 +21,18 @@ _WIDEST = 10
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Harvest report</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <style>body{font:15px/1.5 system-ui;max-width:60rem;margin:2rem auto;padding:0 1rem}
-table{border-collapse:collapse;margin-bottom:1.5rem}td,th{padding:.2rem .8rem;text-align:left;border-bottom:1px solid #8884}
+table{border-collapse:collapse;margin-bottom:1.5rem}
+td,th{padding:.2rem .8rem;text-align:left;border-bottom:1px solid #8884}
 caption{text-align:left;font-weight:600}meter{width:20rem}</style>"""
 
 
 def _bars(heading: str, counts: Iterable[tuple[object, int]]) -> str:
     rows = list(counts)
     most = max((count for _, count in rows), default=0) or 1
-    cells = (f'<tr><th>{escape(str(name))}<td>{count:,}<td><meter max="{most}" value="{count}"></meter>' for name, count in rows)
+    cells = (
+        f'<tr><th>{escape(str(name))}<td>{count:,}<td><meter max="{most}" value="{count}"></meter>'
+        for name, count in rows
+    )
     return f"<h2>{heading}</h2><table>{''.join(cells)}</table>"
 
 
@@ -56,7 +60,8 @@ def write_report(folder: Path, account: Account) -> None:
         _bars("Lists", account.lists.most_common()),
         _bars("Tables by least score", ((at / 10, sum(n for t, n in tenths.items() if t >= at)) for at in range(10))),
         _bars("Tables by columns", ((f"{n}{' or more' * (n == _WIDEST)}", widths[n]) for n in range(1, _WIDEST + 1))),
-        f"<h2>Faults</h2><p>{len(account.faults):,} in all. The manifest, _harvest.json, names every one.<table>{faults}</table>",
+        f"<h2>Faults</h2><p>{len(account.faults):,} in all. The manifest, _harvest.json, names every one.",
+        f"<table>{faults}</table>",
         "<h2>Sample tables</h2>",
         *(html for _, html in sorted(samples)),
     ]

@@ -52,11 +52,19 @@ def harvest(
     """
     if method not in METHODS:
         raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    if not 0 < min_lines <= max_lines or not 0 <= min_score <= 1 or any(n is not None and n < 1 for n in (limit, workers)):
-        raise InputError("min_lines must be from 1 to max_lines, min_score from 0 to 1, and limit and workers at least 1")
+    if (
+        not 0 < min_lines <= max_lines
+        or not 0 <= min_score <= 1
+        or any(n is not None and n < 1 for n in (limit, workers))
+    ):
+        raise InputError(
+            "min_lines must be from 1 to max_lines, min_score from 0 to 1, and limit and workers at least 1"
+        )
     decode_html(b"", "", encoding)
     rules = None if wrapper is None else dumps(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper))
-    options = Options(min_lines, max_lines, max_letters, min_columns, min_score, keep_repeats, records, method, rules, encoding)
+    options = Options(
+        min_lines, max_lines, max_letters, min_columns, min_score, keep_repeats, records, method, rules, encoding
+    )
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
     planned = tasks_of(_once(file for source in named for file in files_of(os.fspath(source), base)))
     tasks = list(planned if limit is None else first_pages(planned, limit))
@@ -76,7 +84,9 @@ def harvest(
                 if progress:
                     progress(done, len(tasks))
         if failures:
-            raise RowmillError(f"{len(failures)} of {len(tasks)} tasks failed, and a second run will do only those. The first: {failures[0]}")
+            raise RowmillError(
+                f"{len(failures)} of {len(tasks)} tasks failed; run again to do only those. The first: {failures[0]}"
+            )
         account, parts = folder.merge(len(tasks), keep_repeats)
         write_report(folder.path, account)
         folder.finish(account, parts)

@@ -70,7 +70,9 @@ def harvest_page(capture: Capture, source: str, options: Options) -> tuple[list[
                     "row_scores": table.row_scores,
                     "source": source,
                     "offset": capture.offset,
-                    "digest": sha256(ascii([site if kind != "wrapper" else capture.url, cells]).encode()).hexdigest()[:32],
+                    "digest": sha256(ascii([site if kind != "wrapper" else capture.url, cells]).encode()).hexdigest()[
+                        :32
+                    ],
                 }
             )
     return rows, fates
@@ -81,7 +83,7 @@ _wrapper = lru_cache(maxsize=1)(loads)
 
 def _applied(page: Page, wrapper: str) -> Iterator[Found]:
     table = _wrapper(wrapper, "the wrapper").extract(page)
-    yield "wrapper", None, table if any(cell for row in table.rows for cell in row) else "the wrapper does not fit"
+    yield ("wrapper", None, table if any(cell for row in table.rows for cell in row) else "the wrapper does not fit")
 
 
 def _found(page: Page, options: Options) -> Iterator[Found]:
@@ -90,7 +92,11 @@ def _found(page: Page, options: Options) -> Iterator[Found]:
         if isinstance(draft, Draft) and not draft.is_plain:
             first = draft.records[0][0]
             taken |= {parent.index for record in draft.records if (parent := record[0].parent)}
-            yield "records", first.parent, draft.table() if len(draft.records) >= options.min_lines else "too few lines"
+            yield (
+                "records",
+                first.parent,
+                draft.table() if len(draft.records) >= options.min_lines else "too few lines",
+            )
     for node in page.nodes:
         if node.tag in ("ul", "ol") and node.index not in taken:
             yield "list", node, _split(node, options)
@@ -102,7 +108,10 @@ def _split(node: Node, options: Options) -> Table | str:
         return "too few lines" if len(items) < options.min_lines else "too many lines"
     lines, marks, _ = zip(*map(line_and_marks, items), strict=True)
     longest = max(_LONGEST_LINE, 4 * options.max_letters)
-    if any(len(line) > options.max_letters and (len(line) > longest or sum(map(str.isalpha, line)) > options.max_letters) for line in lines):
+    if any(
+        len(line) > options.max_letters and (len(line) > longest or sum(map(str.isalpha, line)) > options.max_letters)
+        for line in lines
+    ):
         return "a line is too long"
     if is_menu(lines, marks):
         return Table([[line] for line in lines], ["column_1"])

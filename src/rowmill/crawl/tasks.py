@@ -92,7 +92,11 @@ def tasks_of(files: Iterable[tuple[str, int]]) -> Iterator[Task]:
 def first_pages(tasks: Iterable[Task], limit: int) -> Iterator[Task]:
     """The tasks, cut off after so many pages."""
     for task in tasks:
-        places = [capture.offset for _, capture in read_task(task) if not capture.fault] if task.stop else range(len(task.paths))
+        places = (
+            [capture.offset for _, capture in read_task(task) if not capture.fault]
+            if task.stop
+            else range(len(task.paths))
+        )
         if len(places) >= limit:
             yield replace(task, stop=places[limit - 1] + 1) if task.stop else Task(task.paths[:limit])
             return
@@ -108,11 +112,12 @@ def read_task(task: Task) -> Iterator[tuple[str, Capture]]:
             if not task.stop:
                 body = stream.read(limits.PAGE_BYTES + 1)
                 url = path if "://" in path else Path(path).as_uri()
-                yield path, Capture(0, url, body) if len(body) <= limits.PAGE_BYTES else Capture(0, url, fault="past a limit")
+                yield (
+                    path,
+                    Capture(0, url, body) if len(body) <= limits.PAGE_BYTES else Capture(0, url, fault="past a limit"),
+                )
                 continue
             try:
                 yield from ((path, capture) for capture in captures(stream, task.start, task.stop))
             except InputError as error:
                 raise InputError(f"cannot read {path}: {error}") from error
-
-

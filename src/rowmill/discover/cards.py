@@ -63,7 +63,10 @@ def is_plain_list(records: Sequence[Record]) -> bool:
         while len(parts) == 1 and parts[0].children:
             parts = [node for node in parts[0].children if node.end > node.start]
         elements = [node for node in parts if not node.is_text]
-        named = sum(node.tag not in ("a", "sup") and bool(node.attrs.get("class") or node.attrs.get("itemprop")) for node in elements)
+        named = sum(
+            node.tag not in ("a", "sup") and bool(node.attrs.get("class") or node.attrs.get("itemprop"))
+            for node in elements
+        )
         loose = sum(len(WORD.findall(node.shown)) for node in parts if node.is_text)
         glued = len(elements) == len(parts) and any(a.end == b.start for a, b in pairwise(parts))
         fielded += len(elements) > 1 and (glued or (named > 0 and loose == 0) or (named > 1 and loose < 3))
@@ -88,7 +91,9 @@ def _split(records: Sequence[Record]) -> tuple[list[Field], list[float]]:
     lines, marks, marked = zip(*map(line_and_marks, records), strict=True)
     if is_menu(lines, marks) or max(map(len, lines)) > limits.LINE_CHARACTERS:
         nodes = {row: record[0] for row, record in enumerate(records)}
-        return [Field(markup_name(nodes.values()), dict(enumerate(map(text_of, records))), nodes)], [_ALIGNED] * len(lines)
+        return [Field(markup_name(nodes.values()), dict(enumerate(map(text_of, records))), nodes)], [_ALIGNED] * len(
+            lines
+        )
     table = split_list(lines, marks=marks)
     fields = [Field(None, {}, {}) for _ in table.columns]
     for row, (cells, origins) in enumerate(zip(table.rows, table.origins, strict=True)):
@@ -107,7 +112,9 @@ def _headings(records: Sequence[Record]) -> list[Field]:
     for row, (before, record) in enumerate(pairwise(records), 1):
         if record[0].start - before[-1].end > 1:
             between = nodes[max(before[-1].stop, record[0].index - _HEADING_REACH) : record[0].index]
-            last = (n for n in reversed(between) if n.tag in _GROUP_TAGS and n.end > n.start and n.stop <= record[0].index)
+            last = (
+                n for n in reversed(between) if n.tag in _GROUP_TAGS and n.end > n.start and n.stop <= record[0].index
+            )
             if heading := next(last, None):
                 found[row] = heading
     if not found:
@@ -130,7 +137,9 @@ def _unnested(records: Sequence[Record]) -> tuple[Sequence[Record], list[Field]]
         return records, []
     parted = [own_and_nested(record[0]) for record in records]
     nesting = sum(bool(nested) for _, nested in parted)
-    if not nesting or any(not own or "\n" in shown(own) or own[-1].index > (nested or own[-1:])[0].index for own, nested in parted):
+    if not nesting or any(
+        not own or "\n" in shown(own) or own[-1].index > (nested or own[-1:])[0].index for own, nested in parted
+    ):
         return records, []
     rows: list[Record] = []
     levels: list[Field] = []

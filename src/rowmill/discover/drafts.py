@@ -73,12 +73,15 @@ def _addresses(records: Sequence[Record], fields: Sequence[Field], names: Sequen
     for column, name in zip(fields, names, strict=True):
         found = {row: link for row, node in column.nodes.items() if (link := link_on(node, column.values[row]))}
         links.append(_address_field(f"{name}_link", found, "href"))
-    first_links, images = {}, [{} for _ in range(_MOST_IMAGES)]  # type: dict[int, Node], list[dict[int, Node]]
+    first_links: dict[int, Node] = {}
+    images: list[dict[int, Node]] = [{} for _ in range(_MOST_IMAGES)]
     for row, record in enumerate(records):
         nodes = [node for node in walk(record) if node.tag in ("a", "img")]
         if link := next((node for node in nodes if _leads_away(node)), None):
             first_links[row] = link
-        for place, image in zip(images, (node for node in nodes if node.tag == "img" and image_source(node.attrs)), strict=False):
+        for place, image in zip(
+            images, (node for node in nodes if node.tag == "img" and image_source(node.attrs)), strict=False
+        ):
             place[row] = image
     links = sorted(links, key=lambda column: -len(set(column.values.values())))
     links = list(_useful([*links, _address_field("link", first_links, "href")], len(records)))[:_MOST_LINKS]

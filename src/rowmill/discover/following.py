@@ -13,8 +13,11 @@ from rowmill.text.tokens import fold, words
 from rowmill.wrappers import Wrapper
 
 _NEXT_WORDS = frozenset(
-    "next older weiter nächste suivant suivante siguiente próxima próximo seguinte successiva successivo avanti "
-    "volgende nästa neste næste następna další далее следующая 次へ 次のページ 下一页 下一頁 다음".split()
+    (
+        "next older weiter nächste suivant suivante siguiente próxima próximo seguinte successiva "
+        "successivo avanti volgende nästa neste næste następna další далее следующая 次へ 次のページ 下一页 "
+        "下一頁 다음"
+    ).split()
 )
 _ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
@@ -25,7 +28,7 @@ def next_address(page: Page, number: int) -> str | None:
     """Where the page's link to the next one leads, if that is on its site. `number` is the page's own."""
     declared = page.dom.css_first("link[rel~=next][href]")
     links = [(_nextness(node, number), node.link) for node in page.nodes if node.tag == "a"]
-    links.append((5, declared and page.resolve(declared.attributes["href"])))
+    links.append((5, page.resolve(declared.attributes["href"]) if declared else None))
     own = urldefrag(page.url or "")[0]
     found = [(score, urldefrag(link)[0]) for score, link in links if score and link and _site(link) == _site(own)]
     return max(((score, link) for score, link in found if link != own), key=lambda pair: pair[0], default=(0, None))[1]
@@ -79,7 +82,9 @@ def _later_pages(page: Page, most: int, fetch: Callable[[str], Page], notes: lis
     for number in range(1, most + 1):
         address = next_address(page, number)
         if address is None or address in visited:
-            notes.append(f"stopped after page {number}: " + ("its next link leads back" if address else "it has no next link"))
+            notes.append(
+                f"stopped after page {number}: " + ("its next link leads back" if address else "it has no next link")
+            )
             return
         try:
             page = fetch(address)
@@ -102,7 +107,9 @@ def _faithful_wrapper(page: Page, table: Table) -> Wrapper | None:
     again = wrapper.extract(page)
     if again.columns != table.columns or len(again) != len(table):
         return None
-    pairs = [pair for ours, theirs in zip(again.rows, table.rows, strict=True) for pair in zip(ours, theirs, strict=True)]
+    pairs = [
+        pair for ours, theirs in zip(again.rows, table.rows, strict=True) for pair in zip(ours, theirs, strict=True)
+    ]
     same = sum((", ".join(ours) if isinstance(ours, list) else ours) == theirs for ours, theirs in pairs)
     return wrapper if same >= _FAITHFUL * len(pairs) else None
 

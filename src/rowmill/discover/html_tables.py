@@ -34,9 +34,11 @@ def _is_built_up(cell: Node) -> bool:
     inside = cell.walk()[1:]
     if "\n" not in cell.shown:
         return False
-    return any(node.tag in ("table", "div", "p") or (node.tag != "a" and "class" in node.attrs) for node in inside if node.end > node.start) or (
-        any(node.tag == "a" for node in inside) and any(node.is_text and node.parent is cell for node in inside)
-    )
+    return any(
+        node.tag in ("table", "div", "p") or (node.tag != "a" and "class" in node.attrs)
+        for node in inside
+        if node.end > node.start
+    ) or (any(node.tag == "a" for node in inside) and any(node.is_text and node.parent is cell for node in inside))
 
 
 def header_names(grid: Grid) -> tuple[int, list[str | None]]:
@@ -53,7 +55,7 @@ def _distinct(cells: Cells) -> list[Node]:
 
 def _is_header(grid: Grid, at: int) -> bool:
     cells, row = _distinct(grid.cells[at]), grid.rows[at]
-    if row.parent and row.parent.tag == "thead" or (cells and all(cell.tag == "th" for cell in cells)):
+    if (row.parent and row.parent.tag == "thead") or (cells and all(cell.tag == "th" for cell in cells)):
         return True
     if at > 0 or len(cells) < 2 or any(kind_of(cell.text) for cell in cells):
         return False
@@ -62,7 +64,9 @@ def _is_header(grid: Grid, at: int) -> bool:
 
 
 def _is_bold(cell: Node) -> bool:
-    return any(node.tag in ("b", "strong", "th") and node.end - node.start == cell.end - cell.start for node in cell.walk())
+    return any(
+        node.tag in ("b", "strong", "th") and node.end - node.start == cell.end - cell.start for node in cell.walk()
+    )
 
 
 def draft_of_tables(tables: Sequence[Node]) -> Draft | None:
@@ -75,11 +79,17 @@ def draft_of_tables(tables: Sequence[Node]) -> Draft | None:
         skipped, names = header_names(grid)
         fields += [Field(name, {}, {}) for name in names[len(fields) :]]
         group = (heading_above(table), table) if len(tables) > 1 else (None, table)
-        body = [(row, cells) for row, cells in zip(grid.rows[skipped:], grid.cells[skipped:], strict=True) if _distinct(cells)]
+        body = [
+            (row, cells)
+            for row, cells in zip(grid.rows[skipped:], grid.cells[skipped:], strict=True)
+            if _distinct(cells)
+        ]
         for at, (row, cells) in enumerate(body):
             if _is_band(cells) and at + 1 < len(body) and not _is_band(body[at + 1][1]):
                 group = _distinct(cells)[0].text, row
-            elif not (skipped and [cell and cell.text for cell in cells] == [c and c.text for c in grid.cells[skipped - 1]]):
+            elif not (
+                skipped and [cell and cell.text for cell in cells] == [c and c.text for c in grid.cells[skipped - 1]]
+            ):
                 for field, cell, left in zip(fields, cells, [None, *cells], strict=False):
                     if cell and cell.end > cell.start and not (cell is left and _is_band(cells)):
                         field.values[len(rows)], field.nodes[len(rows)] = cell.text, cell
@@ -96,4 +106,9 @@ def draft_of_tables(tables: Sequence[Node]) -> Draft | None:
 
 
 def _is_band(cells: Cells) -> bool:
-    return len(cells) > 1 and cells[0] is not None and all(cell is cells[0] or cell is None for cell in cells) and cells[1] is not None
+    return (
+        len(cells) > 1
+        and cells[0] is not None
+        and all(cell is cells[0] or cell is None for cell in cells)
+        and cells[1] is not None
+    )

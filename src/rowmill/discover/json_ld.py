@@ -32,7 +32,11 @@ def json_ld_tables(page: Page) -> Iterator[Table]:
 
 def _table(declared: dict[str, Any], origin: NodeOrigin) -> Table | None:
     items = declared.get("itemListElement")
-    rows = [dict(_flattened(item if isinstance(item, dict) else {"name": item}, ())) for item in items] if isinstance(items, list) else []
+    rows = (
+        [dict(_flattened(item if isinstance(item, dict) else {"name": item}, ())) for item in items]
+        if isinstance(items, list)
+        else []
+    )
     names = list(dict.fromkeys(name for row in rows for name in row))[:_MOST_COLUMNS]
     if not names:
         return None
@@ -48,6 +52,6 @@ def _flattened(item: dict[str, Any], above: tuple[str, ...], depth: int = 0) -> 
         if key.startswith("@") or not values:
             continue
         if not isinstance(values[0], dict):
-            yield "_".join(path), ", ".join(part if isinstance(part, str) else json.dumps(part) for part in values)
+            yield ("_".join(path), ", ".join(part if isinstance(part, str) else json.dumps(part) for part in values))
         elif depth < _DEEPEST_KEY:
             yield from _flattened(values[0], path, depth + 1)

@@ -45,7 +45,10 @@ def drafts(page: Page, *, splitting: bool = True) -> Iterator[Draft | Table]:
             for record in region.records:
                 inside_records[record[0].index + 1 : record[-1].stop] = b"\1" * (record[-1].stop - record[0].index - 1)
     ranked: list[tuple[float, Region | Node]] = [(region.score, region) for region in regions]
-    ranked += [(_block_score(node) * prominence.of_place(node) * (0.1 if inside_records[node.index] else 1), node) for node in blocks]
+    ranked += [
+        (_block_score(node) * prominence.of_place(node) * (0.1 if inside_records[node.index] else 1), node)
+        for node in blocks
+    ]
     done: set[int] = set()
     for _, found in sorted(ranked, key=lambda pair: -pair[0]):
         if isinstance(found, Node) and found.tag == "pre":
@@ -96,7 +99,9 @@ def _with_header(draft: Draft, tables: list[Node]) -> Draft:
 
 
 def _preformatted(block: Node) -> Table | None:
-    if block.shown.strip().count("\n") + 1 < _FEWEST_LINES or any(node.tag == "code" and node.classes for node in block.children):
+    if block.shown.strip().count("\n") + 1 < _FEWEST_LINES or any(
+        node.tag == "code" and node.classes for node in block.children
+    ):
         return None
     # The first line's indent lies before the block's first text, and columns depend on it.
     text = block.tree.text

@@ -1,6 +1,7 @@
 """A list or table that was found with no examples, as a wrapper for other pages of its template."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rowmill.discover.drafts import link_on
 from rowmill.errors import ExampleError
@@ -39,12 +40,18 @@ def wrapper_of_column(page: Page, items: Sequence[str], nodes: Sequence[Node]) -
 def wrapper_of_table(page: Page, table: Table) -> Wrapper:
     """Learn from the table's own rows. A column that no record shows, such as a heading, is left out with a note."""
     rows = table.to_dicts()
-    missing, chosen = set(table.columns), []
+    missing = set(table.columns)
+    chosen: list[dict[str, Any]] = []
     while len(chosen) < min(len(rows), 2 * _EXAMPLES) and (len(chosen) < _EXAMPLES - 1 or missing):
-        row = max((r for r in rows if not any(r is c for c in chosen)), key=lambda r: sum(bool(r[name]) * (1 + 9 * (name in missing)) for name in r))
+        row = max(
+            (r for r in rows if not any(r is c for c in chosen)),
+            key=lambda r: sum(bool(r[name]) * (1 + 9 * (name in missing)) for name in r),
+        )
         chosen.append(row)
         missing = {name for name in missing if not row[name] and any(r[name] for r in rows)}
-    outside = [name for name in table.columns if name.startswith(("heading", "group")) or not any(row[name] for row in chosen)]
+    outside = [
+        name for name in table.columns if name.startswith(("heading", "group")) or not any(row[name] for row in chosen)
+    ]
     examples = [{name: _as_shown(page, row[name]) for name in table.columns if name not in outside} for row in chosen]
     examples = [{name: value for name, value in example.items() if value != []} for example in examples]
     try:

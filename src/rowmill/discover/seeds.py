@@ -18,7 +18,11 @@ def _grams(text: str) -> set[str]:
 
 def _look(text: str) -> tuple[str, int, bool]:
     parts = text.split()
-    return shape_of(text), round(1.5 * log(len(parts) + 0.5)), 2 * sum(part[0].isupper() for part in parts) > len(parts)
+    return (
+        shape_of(text),
+        round(1.5 * log(len(parts) + 0.5)),
+        2 * sum(part[0].isupper() for part in parts) > len(parts),
+    )
 
 
 class Seeds:
@@ -35,15 +39,23 @@ class Seeds:
 
     def likeness(self, items: Sequence[str]) -> float:
         """Seeds that are in the list count most; then those nearly in it; then how alike the two look."""
-        present = len(self._keys.intersection(letters(item) for item in items if len(item) < 5_000 or len(self._keys) < _FEW))
+        present = len(
+            self._keys.intersection(letters(item) for item in items if len(item) < 5_000 or len(self._keys) < _FEW)
+        )
         sample = items[:: 1 + len(items) // _MOST_COMPARED]
         found = present / min(len(self._keys), len(items))
         if len(self._keys) < _FEW and present < len(self._keys):
             theirs = [set(words(fold(item))) for item in sample]
-            found = 0.9 * sum(max(len(own & other) / len(own | other) for other in theirs) ** 2 for own in self._words) / len(self._words)
+            found = (
+                0.9
+                * sum(max(len(own & other) / len(own | other) for other in theirs) ** 2 for own in self._words)
+                / len(self._words)
+            )
         sample = sample[:: 1 + len(sample) // 40]
         looks = Counter(map(_look, sample))
-        alike = sum(sqrt(count / len(sample) * self._looks[look] / self._looks.total()) for look, count in looks.items())
+        alike = sum(
+            sqrt(count / len(sample) * self._looks[look] / self._looks.total()) for look, count in looks.items()
+        )
         length = sum(exp(-abs(log(len(item)) - self._length)) for item in sample) / len(sample)
         grams = [_grams(item) for item in dict.fromkeys(sample)]
         shared = sum(sum(gram in self._grams for gram in own) / len(own) for own in grams) / len(grams)

@@ -33,7 +33,9 @@ class FoundList:
 
     @cached_property
     def links(self) -> list[str | None]:
-        return [link.link if (link := link_on(n, item)) else None for n, item in zip(self._nodes, self.items, strict=True)]
+        return [
+            link.link if (link := link_on(n, item)) else None for n, item in zip(self._nodes, self.items, strict=True)
+        ]
 
     @cached_property
     def wrapper(self) -> Wrapper:

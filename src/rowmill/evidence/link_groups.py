@@ -15,7 +15,9 @@ _PATH_STEPS = 5
 
 
 def _address(url: str) -> str:
-    return _INDEX_PAGE.sub("", unquote(urldefrag(url)[0]).lower().partition("://")[2].replace(":80/", "/").removeprefix("www."))
+    return _INDEX_PAGE.sub(
+        "", unquote(urldefrag(url)[0]).lower().partition("://")[2].replace(":80/", "/").removeprefix("www.")
+    )
 
 
 def link_groups(pages: Sequence[Page]) -> list[list[int]]:
@@ -35,10 +37,15 @@ def link_groups(pages: Sequence[Page]) -> list[list[int]]:
             above = [node, *node.ancestors()][:_PATH_STEPS]
             item = next((n for n in above if n.tag in ("li", "tr", "dt", "dd")), node)
             places[item.index] += 1
-            path = (*((n.tag, *steady_classes(n.attrs.get("class") or "")[:1]) for n in above), min(places[item.index], 3))
+            path = (
+                *((n.tag, *steady_classes(n.attrs.get("class") or "")[:1]) for n in above),
+                min(places[item.index], 3),
+            )
             for scope in (0, heading, item.parent.index if item.parent else 0):
                 groups[at, path, scope].add(target)
-    return [list(members) for members in dict.fromkeys(tuple(sorted(group)) for group in groups.values() if len(group) > 1)]
+    return [
+        list(members) for members in dict.fromkeys(tuple(sorted(group)) for group in groups.values() if len(group) > 1)
+    ]
 
 
 def address_shapes(url: str | None) -> Iterator[str]:
@@ -51,7 +58,13 @@ def address_shapes(url: str | None) -> Iterator[str]:
     if len(parts) > 1 and parts[-1].partition(".")[0] == parts[-2].lstrip("~"):
         parts[-1] = "="
     blurred = ["~*" if part.startswith("~") else part for part in parts]
-    yield "/".join(["depth", host, *("~" if part == "~*" else "=" if part == "=" else "*." if "." in part else "*" for part in blurred)])
+    yield "/".join(
+        [
+            "depth",
+            host,
+            *("~" if part == "~*" else "=" if part == "=" else "*." if "." in part else "*" for part in blurred),
+        ]
+    )
     yield "/".join(["same", host, *blurred])
     for at in range(len(parts)):
         yield "/".join(["open", host, *blurred[:at], "*", *blurred[at + 1 :]])

@@ -45,7 +45,9 @@ def smooth_guesses(pages: Iterable[Page | PathLike], guesses: Iterable[str | Non
         ]
     )
     keys = [letters(guess or "") for guess in given]
-    matches = np.array([_match(key, letters(node.text)) for key, nodes in zip(keys, runs, strict=True) for node in nodes])
+    matches = np.array(
+        [_match(key, letters(node.text)) for key, nodes in zip(keys, runs, strict=True) for node in nodes]
+    )
     if not matches.any():
         return given
     page_of = np.repeat(np.arange(len(site)), [len(nodes) for nodes in runs])

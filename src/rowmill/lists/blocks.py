@@ -13,7 +13,12 @@ _JOINT = " | "
 
 
 def split_blocks(
-    lines: Sequence[str], names: Sequence[str], width: int | None, examples: Sequence[Cells], method: str, corpus: Corpus | None
+    lines: Sequence[str],
+    names: Sequence[str],
+    width: int | None,
+    examples: Sequence[Cells],
+    method: str,
+    corpus: Corpus | None,
 ) -> Table:
     """One row per record. Where records differ in length, their lines are aligned as a line's fields are."""
     groups = groupby(range(len(lines)), key=lambda at: is_blank(lines[at]))
@@ -33,9 +38,13 @@ def split_blocks(
                 origins[-1].append(None)
                 continue
             first, last = (bisect_right(starts, at) - 1 for at in (origin.start, origin.end - 1))
-            pieces = [texts[at][max(0, origin.start - starts[at]) : origin.end - starts[at]] for at in range(first, last + 1)]
+            pieces = [
+                texts[at][max(0, origin.start - starts[at]) : origin.end - starts[at]] for at in range(first, last + 1)
+            ]
             row[column] = " ".join(pieces)
             line = lines[block[first]]
             start = len(line) - len(line.lstrip()) + origin.start - starts[first]
             origins[-1].append(TextOrigin(block[first], start, start + len(pieces[0])))
-    return Table(table.rows, table.columns, score=table.score, row_scores=table.row_scores, origins=origins, notes=table.notes)
+    return Table(
+        table.rows, table.columns, score=table.score, row_scores=table.row_scores, origins=origins, notes=table.notes
+    )

@@ -12,10 +12,13 @@ from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import words
 
 _HEADER_WORDS = frozenset(
-    "address age album amount artist author brand category city class code color colour comment company cost count "
-    "country customer date department description director email first genre id item job key label last location "
-    "model name no notes number owner phone place player position price product qty quantity rank region role "
-    "score size song state status street surname team time title total type unit url user value version year zip".split()
+    (
+        "address age album amount artist author brand category city class code color colour comment company cost "
+        "count country customer date department description director email first genre id item job key label last "
+        "location model name no notes number owner phone place player position price product qty quantity rank region "
+        "role score size song state status street surname team time title total type unit url user value version year "
+        "zip"
+    ).split()
 )
 _MOST_TITLE_LINES = 3
 _LINES_LOOKED_AT = 30
@@ -58,7 +61,9 @@ def _head(lines: Sequence[str], numbers: Sequence[int], has_header: bool) -> tup
     for titles in range(min(_MOST_TITLE_LINES + 1, len(texts) - 1)):
         if titles and not _may_be_title(texts[titles - 1], texts[titles:]):
             break
-        if len(texts[titles]) < 2_000 and (names := _names(texts[titles:], has_header and not _may_be_title(texts[titles], texts[titles + 1 :]))):
+        if len(texts[titles]) < 2_000 and (
+            names := _names(texts[titles:], has_header and not _may_be_title(texts[titles], texts[titles + 1 :]))
+        ):
             return titles, names
     if has_header and texts:
         return 0, [texts[0].strip()]

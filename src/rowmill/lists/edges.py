@@ -140,7 +140,7 @@ def _left_edge(line: str, floor: int, start: int, habits: _Habits) -> int:
         at -= 1
     # A currency sign may stand apart from its amount.
     if at == start and gap[-1:].isspace() and line[start].isdigit() and len(sign := gap.rstrip()) > 0:
-        apart = len(sign) == 1 and floor == 0 or sign[-2:-1].isspace()
+        apart = (len(sign) == 1 and floor == 0) or sign[-2:-1].isspace()
         if apart and unicodedata.category(sign[-1]) == "Sc":
             return floor + len(sign) - 1
     return at
@@ -162,7 +162,7 @@ def _is_prefix(line: str, at: int, floor: int, habits: _Habits) -> bool:
     # A mark that also touches the cell before is a separator, unless another one does that job.
     apart = at == 0 or line[at - 1].isspace() or (at > floor and line[at - 1] in ",;|:=")
     if mark in "-–":
-        return apart and _SIGN.match(line, at) is not None or (at > 0 and apart and habits.spaces_only)
+        return (apart and _SIGN.match(line, at) is not None) or (at > 0 and apart and habits.spaces_only)
     if mark in "./\\":
         return apart or (at > floor and line[at - 1] in "./\\~+-−")
     return mark in _PREFIXES and (apart or at > floor) and (at > 0 or mark not in "*>")

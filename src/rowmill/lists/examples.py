@@ -93,7 +93,9 @@ def _shared(text: str, marks: str) -> int:
     return length
 
 
-def unmatched_notes(unmatched: Sequence[Cells], lines: Sequence[str], numbers: Sequence[int], any_matched: bool) -> list[str]:
+def unmatched_notes(
+    unmatched: Sequence[Cells], lines: Sequence[str], numbers: Sequence[int], any_matched: bool
+) -> list[str]:
     notes = []
     for cells in unmatched[:_MOST_REPORTED]:
         wanted, key = set(words(fold(" ".join(cells)))), letters("".join(cells))[:_COMPARED_CHARACTERS]
@@ -142,7 +144,12 @@ def imitate(examples: Sequence[Example], lines: Sequence[str], rows: list[Row]) 
         *([word_range(line, span) for span in row] for line, row in zip(lines[:100], rows, strict=False)), *bare
     ])[-len(examples) :]  # fmt: skip
     changes = {
-        (column, side, example.text[min(given[side], ours[side]) : max(given[side], ours[side])], given[side] < ours[side])
+        (
+            column,
+            side,
+            example.text[min(given[side], ours[side]) : max(given[side], ours[side])],
+            given[side] < ours[side],
+        )
         for example, row in zip(examples, usual, strict=True)
         for column, (given, ours) in enumerate(zip(example.row, row, strict=True))
         for side in (0, 1)
@@ -153,6 +160,8 @@ def imitate(examples: Sequence[Example], lines: Sequence[str], rows: list[Row]) 
             if span := row[column]:
                 edge = span[side] + (-len(marks) if leftwards else len(marks))
                 moved = (span[0], edge) if side else (edge, span[1])
-                clear = all(other[1] <= moved[0] or other[0] >= moved[1] for other in row if other and other is not span)
+                clear = all(
+                    other[1] <= moved[0] or other[0] >= moved[1] for other in row if other and other is not span
+                )
                 if edge >= 0 and clear and line[min(edge, span[side]) : max(edge, span[side])] == marks:
                     row[column] = moved

@@ -39,7 +39,9 @@ def lay_out(
         guides += [as_if_listed(cells, few, guess) for cells in absent[:_MOST_ABSENT_EXAMPLES]]
     found = _by_method(texts, method, width, guides, marks, corpus) if texts else Layout([], [])
     rest = [None] * ((found.width or width or 1) - 1)
-    rows = [found.rows[place[at]] if at in place else [trimmed(line, 0, len(line)), *rest] for at, line in enumerate(lines)]
+    rows = [
+        found.rows[place[at]] if at in place else [trimmed(line, 0, len(line)), *rest] for at, line in enumerate(lines)
+    ]
     scores = [found.row_scores[place[at]] if at in place else 0.0 if rest else 1.0 for at in range(len(lines))]
     return _with_examples(Layout(rows, scores), examples)
 

@@ -58,19 +58,7 @@ class Node:
     An attribute with no value is None in `attrs`. `dom` is the parser's own node.
     """
 
-    __slots__ = (
-        "attrs",
-        "children",
-        "depth",
-        "dom",
-        "end",
-        "index",
-        "parent",
-        "start",
-        "stop",
-        "tag",
-        "tree",
-    )
+    __slots__ = ("attrs", "children", "depth", "dom", "end", "index", "parent", "start", "stop", "tag", "tree")
 
     def __init__(
         self, tree: Tree, parent: "Node | None", dom: LexborNode, tag: str, attrs: dict[str, str | None]

@@ -7,16 +7,19 @@ from collections.abc import Mapping
 RENDERED = "data-rowmill"
 
 NEVER_SHOWN = frozenset(
-    "area base datalist desc embed head iframe link meta noembed noframes noscript param rp script style "
-    "template title".split()
+    (
+        "area base datalist desc embed head iframe link meta noembed noframes noscript param rp script style template "
+        "title"
+    ).split()
 )
 # Their children are fallbacks for browsers that cannot show them.
 REPLACED = frozenset({"audio", "canvas", "meter", "progress", "video"})
 BLOCKS = frozenset(
-    "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav "
-    "ol optgroup option p plaintext pre search section select summary table tbody textarea tfoot thead tr "
-    "ul xmp".split()
+    (
+        "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption "
+        "figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li listing main menu nav ol optgroup "
+        "option p plaintext pre search section select summary table tbody textarea tfoot thead tr ul xmp"
+    ).split()
 )
 CELLS = frozenset({"td", "th"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})

@@ -9,18 +9,22 @@ from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 
 _MEANINGFUL = frozenset(
-    "address age amount area artist author availability badge brand byline category city code comments company "
-    "content cost count country date description director discount duration email excerpt fee genre headline id "
-    "location message model name number phone place points position price publisher rank rating region replies "
-    "reviews role room salary score section size sku snippet source status stock subject subtitle summary tags team "
-    "teaser time title topic type user username venue version views votes when who year".split()
+    (
+        "address age amount area artist author availability badge brand byline category city code comments company "
+        "content cost count country date description director discount duration email excerpt fee genre headline id "
+        "location message model name number phone place points position price publisher rank rating region replies "
+        "reviews role room salary score section size sku snippet source status stock subject subtitle summary tags "
+        "team teaser time title topic type user username venue version views votes when who year"
+    ).split()
 )
 _QUALIFIERS = frozenset({"old", "original", "regular", "sale", "last", "first", "start", "end", "unit"})
 _PARTS = re.compile(r"[A-Z]?[a-z]+")
 _PLAIN_CLASS = re.compile(r"[a-z]{4,14}")
 _LAYOUT_WORDS = frozenset(
-    "active block body bold button card cell clearfix column container flex grid hidden inline inner item large left "
-    "light link main muted normal outer relative right small text truncate value wrap wrapper".split()
+    (
+        "active block body bold button card cell clearfix column container flex grid hidden inline inner item large "
+        "left light link main muted normal outer relative right small text truncate value wrap wrapper"
+    ).split()
 )
 _SAMPLE = 5
 

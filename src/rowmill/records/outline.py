@@ -81,7 +81,9 @@ class Outline:
             node = node.parent
         path = self._paths[node.index]
         for below in reversed(unknown):
-            path = self._paths[below.index] = self._path_numbers.setdefault((path, below.tag), len(self._path_numbers) + 1)
+            path = self._paths[below.index] = self._path_numbers.setdefault(
+                (path, below.tag), len(self._path_numbers) + 1
+            )
         return path
 
 

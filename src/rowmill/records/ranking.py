@@ -36,7 +36,9 @@ def ranked_regions(outline: Outline, *, overlapping: bool = False) -> list[Regio
     for region in regions[:_REGIONS_EXTENDED]:
         _add_lookalikes(region, outline, prominence)
     for region in regions[:_REGIONS_COMPARED]:
-        if inner := next((other for other in regions[:_REGIONS_COMPARED] if _only_groups(region, other, outline)), None):
+        if inner := next(
+            (other for other in regions[:_REGIONS_COMPARED] if _only_groups(region, other, outline)), None
+        ):
             region.score, inner.score = inner.score / 2, max(region.score, inner.score)
     regions.sort(key=lambda region: -region.score)
     return regions if overlapping else _distinct(regions, outline)
@@ -70,7 +72,9 @@ class Prominence:
         if node.tag in _SIDE_TAGS or node.attrs.get("role") in _SIDE_ROLES:
             return True
         small = node.end - node.start < _MOST_OF_THE_PAGE * len(node.tree.text)
-        return small and node.tag != "form" and any(_has_side_name(node.attrs.get(name) or "") for name in ("class", "id"))
+        return (
+            small and node.tag != "form" and any(_has_side_name(node.attrs.get(name) or "") for name in ("class", "id"))
+        )
 
     def of_region(self, region: Region) -> float:
         records = region.records
@@ -81,7 +85,9 @@ class Prominence:
         variety = len(set(texts)) / len(texts)
         first = records[len(records) // 2][0]
         few = 0.4 if len(records) == 2 else 1.0
-        return float(typical * len(records) ** 0.9 * region.likeness**2 * variety * few * self.of_place(first.parent or first))
+        return float(
+            typical * len(records) ** 0.9 * region.likeness**2 * variety * few * self.of_place(first.parent or first)
+        )
 
     def _worth(self, record: Record, text: str) -> float:
         leaves = self._outline.leaf_count(record)

@@ -21,7 +21,11 @@ def kinds_of_children(parent: Node, outline: Outline) -> list[list[Node]]:
         key = child.tag, outline.masks[child.index], len(child.children) if child.tag == "tr" else 0
         if key not in known:
             likeness, kind = max(
-                ((_likeness(child, kind, outline), kind) for kind in kinds[-_KINDS_COMPARED:] if kind[0].tag == child.tag),
+                (
+                    (_likeness(child, kind, outline), kind)
+                    for kind in kinds[-_KINDS_COMPARED:]
+                    if kind[0].tag == child.tag
+                ),
                 key=lambda pair: pair[0],
                 default=(0.0, []),
             )

@@ -31,7 +31,9 @@ def create_app(*, host: str = "127.0.0.1", allow_hosts: Collection[str] = ()) ->
     pool = Pool()
 
     async def answer(job: str, body: BaseModel, format: Format = "json", spreadsheet: bool = False) -> Response:
-        content = await pool.run(jobs.run, job, {**body.model_dump(), "spreadsheet": spreadsheet}, format, is_loopback(host))
+        content = await pool.run(
+            jobs.run, job, {**body.model_dump(), "spreadsheet": spreadsheet}, format, is_loopback(host)
+        )
         download = {"Content-Disposition": f'attachment; filename="table.{format}"'} if format != "json" else {}
         return Response(content, media_type=MEDIA_TYPES[format], headers=download)
 
@@ -111,5 +113,7 @@ def serve(host: str, port: int, allow_hosts: Collection[str], announce: Callable
     # asyncio leaves Nagle's delay on for sockets that it did not make, which costs each reply 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-    config = uvicorn.Config(create_app(host=host, allow_hosts=allow_hosts), log_level="warning", timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        create_app(host=host, allow_hosts=allow_hosts), log_level="warning", timeout_graceful_shutdown=2
+    )
     uvicorn.Server(config).run([listener])

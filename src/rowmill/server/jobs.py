@@ -21,8 +21,10 @@ from rowmill.wrappers.learning import learn_quietly
 Body = dict[str, Any]
 
 _SHOWN_AS_THEY_ARE = frozenset(
-    "b blockquote br caption code dd del dl dt em h1 h2 h3 h4 h5 h6 hr i li ol p pre s small strong sub sup table "
-    "tbody td tfoot th thead tr u ul".split()
+    (
+        "b blockquote br caption code dd del dl dt em h1 h2 h3 h4 h5 h6 hr i li ol p pre s small strong sub sup table "
+        "tbody td tfoot th thead tr u ul"
+    ).split()
 )
 _MARKUP = re.compile(rb"<(?:!doctype|html|body|div|ul|ol|table|p|li|section|article)[\s>]", re.I)
 
@@ -38,7 +40,9 @@ def run(job: str, body: Body, format: str, may_fetch: bool) -> bytes:
 
 
 def _as_json(table: Table) -> Body:
-    return {name: getattr(table, name) for name in ("columns", "rows", "score", "row_scores", "origins", "title", "notes")}
+    return {
+        name: getattr(table, name) for name in ("columns", "rows", "score", "row_scores", "origins", "title", "notes")
+    }
 
 
 def _bytes(body: Body) -> bytes:
@@ -50,7 +54,9 @@ def _bytes(body: Body) -> bytes:
 
 def _page(body: Body, may_fetch: bool) -> Page:
     if body["html"] is not None or body["base64"] is not None:
-        return Page.from_html(_bytes(body) if body["html"] is None else body["html"], body["url"], encoding=body["encoding"])
+        return Page.from_html(
+            _bytes(body) if body["html"] is None else body["html"], body["url"], encoding=body["encoding"]
+        )
     if not is_url(body["url"]):
         raise InputError("send `html`, or a `url` that starts with http:// or https://")
     if not may_fetch:
@@ -64,7 +70,9 @@ def _split(body: Body, may_fetch: bool) -> tuple[Table, Table]:
         raise InputError("send one of `text`, `lines` and `base64`")
     lines = as_lines(body["lines"] if text is None else text)
     if len(lines) > limits.REQUEST_LINES:
-        raise LimitError(f"the list has {len(lines):,} lines, past the app's limit of {limits.REQUEST_LINES:,}; use the command")
+        raise LimitError(
+            f"the list has {len(lines):,} lines, past the app's limit of {limits.REQUEST_LINES:,}; use the command"
+        )
     options = {name: body[name] for name in ("columns", "examples", "method", "multiline")}
     table = split_list(lines, **options) if text is None else split_document(text, header=body["header"], **options)
     return table, table
@@ -112,9 +120,25 @@ def _source(body: Body, may_fetch: bool) -> tuple[Body, None]:
             spaced = page.text[max(0, node.start - 1) : node.start] == " "
             nodes.append((node.element.index, "", " " * spaced + node.shown))
         else:
-            tag = node.tag if node.tag in _SHOWN_AS_THEY_ARE else "div" if node.is_block else "a" if node.tag == "a" else "span"
+            tag = (
+                node.tag
+                if node.tag in _SHOWN_AS_THEY_ARE
+                else "div"
+                if node.is_block
+                else "a"
+                if node.tag == "a"
+                else "span"
+            )
             nodes.append((node.parent.index if node.parent else -1, tag, page.step_to(node.dom)))
     return {"text": page.html, "url": page.url, "nodes": nodes}, None
 
 
-_JOBS = {"split": _split, "read": _read, "lists": _lists, "learn": _learn, "extract": _extract, "export": _export, "source": _source}
+_JOBS = {
+    "split": _split,
+    "read": _read,
+    "lists": _lists,
+    "learn": _learn,
+    "extract": _extract,
+    "export": _export,
+    "source": _source,
+}

@@ -34,5 +34,5 @@ def tables_in(path: PathLike, encoding: str | None, notes: list[str]) -> Iterato
 
 def _nested_rows(text: str) -> list[list[object]]:
     """The rows of a JSON object that is itself a table."""
-    rows = json.loads(text) if text.startswith("[[") and text.endswith("]]") else [[text]]
+    rows: list[object] = json.loads(text) if text.startswith("[[") and text.endswith("]]") else [[text]]
     return [row for row in rows if isinstance(row, list)]

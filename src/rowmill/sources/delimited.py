@@ -39,9 +39,7 @@ def records(lines: Iterator[str], name: str) -> Iterator[Record]:
             if row and row[-1].endswith("\0"):
                 if row == ["\0"] and start == reader.line_num:
                     return
-                raise InputError(
-                    f'{name}, line {start}: a quote is never closed; write a quote in a value as ""'
-                )
+                raise InputError(f'{name}, line {start}: a quote is never closed; write a quote in a value as ""')
             cells = [cell.strip() for cell in row]
             if any(cells):
                 yield Record(start, cells)

@@ -41,13 +41,7 @@ class Fetcher:
     A `polite` one obeys robots.txt. `delay` is the least number of seconds between requests to one host.
     """
 
-    def __init__(
-        self,
-        *,
-        headers: Mapping[str, str] | None = None,
-        polite: bool = False,
-        delay: float = 0.0,
-    ) -> None:
+    def __init__(self, *, headers: Mapping[str, str] | None = None, polite: bool = False, delay: float = 0.0) -> None:
         self.headers = dict(headers or {})
         self.polite = polite
         self.delay = delay

@@ -1,6 +1,7 @@
 """Pages from files, folders, addresses and WARC files."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from rowmill.page.parsing import decode_html
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 WARC_SUFFIXES = (".warc", ".warc.gz")
 
+# A browser that saves a page notes its address in a comment.
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+) -->")
+
 
 def is_url(source: object) -> bool:
     """Whether a source names an http(s) address rather than a file."""
@@ -20,11 +24,7 @@ def is_url(source: object) -> bool:
 
 
 def load_page(
-    source: PathLike,
-    *,
-    render: bool = False,
-    encoding: str | None = None,
-    headers: Mapping[str, str] | None = None,
+    source: PathLike, *, render: bool = False, encoding: str | None = None, headers: Mapping[str, str] | None = None
 ) -> Page:
     """The page in a file, at an http(s) address, or on standard input ("-")."""
     if not isinstance(source, str | os.PathLike):
@@ -39,7 +39,9 @@ def load_page(
         if path.lstrip().startswith("<") and not os.path.exists(path):
             raise InputError("a str is a path or a URL, never HTML; use Page.from_html(html)")
         name = "standard input" if path == "-" else path
-        page = Page(decode_html(read_bytes(path, limits.PAGE_BYTES), name, encoding), name=name)
+        html = decode_html(read_bytes(path, limits.PAGE_BYTES), name, encoding)
+        saved_from = _SAVED_FROM.search(html, 0, 1_000)
+        page = Page(html, saved_from[1] if saved_from else None, name)
         address = None if path == "-" else Path(path).resolve().as_uri()
     if not render:
         return page

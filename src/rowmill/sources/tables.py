@@ -68,17 +68,13 @@ def read_table(path: PathLike, *, encoding: str | None = None, header: bool = Tr
     """Read a file, or CSV from standard input for `-`. With `header=False` a CSV's first row is data."""
     name = files.name_of(path)
     if os.path.isfile(path) and os.path.getsize(path) > limits.TABLE_FILE_BYTES:
-        raise LimitError(
-            f"{name} is larger than {limits.TABLE_FILE_BYTES // limits.MB} MB; cut it into parts"
-        )
+        raise LimitError(f"{name} is larger than {limits.TABLE_FILE_BYTES // limits.MB} MB; cut it into parts")
     with stream_table(path, encoding=encoding, header=header) as table:
         return UserTable(name, table.header, list(table.rows), table.notes)
 
 
 @contextmanager
-def stream_table(
-    path: PathLike, *, encoding: str | None = None, header: bool = True
-) -> Iterator[TableStream]:
+def stream_table(path: PathLike, *, encoding: str | None = None, header: bool = True) -> Iterator[TableStream]:
     """`read_table` for a file of any size."""
     name, suffix = files.name_of(path), PurePath(path).suffix.lower()
     if suffix in _WORKBOOKS:
@@ -100,9 +96,7 @@ def _lines(text: TextIO, name: str) -> Iterator[str]:
     while line := text.readline(limits.TABLE_LINE_CHARACTERS + 1):
         files.refuse_binary(line, name)
         if len(line) > limits.TABLE_LINE_CHARACTERS:
-            raise LimitError(
-                f"{name} has a line of over {limits.TABLE_LINE_CHARACTERS:,} characters; is it a table?"
-            )
+            raise LimitError(f"{name} has a line of over {limits.TABLE_LINE_CHARACTERS:,} characters; is it a table?")
         yield line
 
 

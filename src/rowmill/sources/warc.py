@@ -56,7 +56,9 @@ def captures(stream: BinaryIO, start: int = 0, stop: float = float("inf")) -> It
             raise
         except Exception as error:  # warcio has no one error for damage.
             if "non-chunked gzip" in str(error):
-                raise InputError("it is gzipped as a whole, not a record at a time; run `warcio recompress` on it") from error
+                raise InputError(
+                    "it is gzipped as a whole, not a record at a time; run `warcio recompress` on it"
+                ) from error
             following = next_record(stream, at + 1, packed)
             yield Capture(at, url, fault="damaged record" if following else "truncated file")
             at = following
@@ -74,7 +76,11 @@ def _capture(record: Any, offset: int, url: str) -> Capture | None:
     if headers and headers.get_header("Content-Encoding", "").lower() not in ("", "identity", "gzip", "deflate", "br"):
         return Capture(offset, url, fault="unknown compression")
     body = record.content_stream().read(limits.PAGE_BYTES + 1)
-    return Capture(offset, url, body, content_type) if len(body) <= limits.PAGE_BYTES else Capture(offset, url, fault="past a limit")
+    return (
+        Capture(offset, url, body, content_type)
+        if len(body) <= limits.PAGE_BYTES
+        else Capture(offset, url, fault="past a limit")
+    )
 
 
 def next_record(stream: BinaryIO, start: int, packed: bool) -> int | None:

@@ -32,7 +32,7 @@ def summary(table: "Table") -> str:
 
 
 def as_plain_text(table: "Table") -> str:
-    rows = [[_clipped(value) for value in row] for row in [table.columns, *table.rows[:_ROWS_SHOWN]]]
+    rows = [list(map(_clipped, table.columns)), *(list(map(_clipped, row)) for row in table.rows[:_ROWS_SHOWN])]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows if row]
     if len(table) > _ROWS_SHOWN:

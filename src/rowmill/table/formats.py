@@ -61,16 +61,12 @@ def encode(sheet: Sheet, format: str, *, spreadsheet: bool = False) -> Iterator[
         elif format == "parquet":
             yield _parquet(sheet)
         elif format in _DELIMITERS:
-            yield from map(
-                str.encode, text_formats.delimited(sheet, _DELIMITERS[format], spreadsheet=spreadsheet)
-            )
+            yield from map(str.encode, text_formats.delimited(sheet, _DELIMITERS[format], spreadsheet=spreadsheet))
         else:
             yield from map(str.encode, _TEXT_WRITERS[format](sheet))
     except UnicodeEncodeError as error:
         broken = error.object[error.start : error.end]
-        raise OutputError(
-            f"a cell holds {broken!a}, which is not Unicode text; decode the input again"
-        ) from error
+        raise OutputError(f"a cell holds {broken!a}, which is not Unicode text; decode the input again") from error
 
 
 def save(pieces: Iterable[bytes], path: PathLike) -> None:

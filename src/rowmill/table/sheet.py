@@ -31,16 +31,14 @@ class Sheet:
 
         # Plain int64 and bool cannot hold an empty cell.
         nullable: dict[type, str] = {int: "Int64", bool: "boolean"}
-        series = {
-            name: pandas.Series(values, dtype=nullable.get(kind)) for name, kind, values in self._columns()
-        }
+        series = {name: pandas.Series(values, dtype=nullable.get(kind)) for name, kind, values in self._columns()}
         return pandas.DataFrame(series, index=range(len(self.rows)))
 
     def to_arrow(self) -> Any:
         with needs_extra("parquet"):
             import pyarrow
 
-        textual = {str: pyarrow.string(), list: pyarrow.list_(pyarrow.string())}
+        textual: dict[type, Any] = {str: pyarrow.string(), list: pyarrow.list_(pyarrow.string())}
         arrays = {name: pyarrow.array(values, textual.get(kind)) for name, kind, values in self._columns()}
         return pyarrow.table(arrays)
 
@@ -49,9 +47,7 @@ class Sheet:
             import polars
 
         textual: dict[type, Any] = {str: polars.String, list: polars.List(polars.String)}
-        series = {
-            name: polars.Series(values, dtype=textual.get(kind)) for name, kind, values in self._columns()
-        }
+        series = {name: polars.Series(values, dtype=textual.get(kind)) for name, kind, values in self._columns()}
         return polars.DataFrame(series)
 
     def _columns(self) -> list[tuple[str, type, list[Value]]]:

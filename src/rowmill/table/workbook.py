@@ -20,8 +20,7 @@ def workbook(sheet: Sheet) -> bytes:
 
     if len(sheet.rows) > limits.XLSX_ROWS or len(sheet.names) > limits.XLSX_COLUMNS:
         raise LimitError(
-            f"Excel holds at most {limits.XLSX_ROWS:,} rows of {limits.XLSX_COLUMNS:,} columns; "
-            "write CSV or Parquet"
+            f"Excel holds at most {limits.XLSX_ROWS:,} rows of {limits.XLSX_COLUMNS:,} columns; write CSV or Parquet"
         )
     content = io.BytesIO()
     book = xlsxwriter.Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"})

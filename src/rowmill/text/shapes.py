@@ -10,7 +10,7 @@ _LONGEST_NAME = 90
 
 
 def shape_of(text: str) -> str:
-    """"prose", "words", or for a short text with numbers its pattern, such as "$9" or "9 a"."""
+    """ "prose", "words", or for a short text with numbers its pattern, such as "$9" or "9 a"."""
     if len(text) > _LONGEST_PATTERNED:
         return "prose" if len(text) > _LONGEST_NAME else "words"
     return _short_shape(text)

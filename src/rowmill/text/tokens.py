@@ -6,9 +6,7 @@ import unicodedata
 Span = tuple[int, int]
 
 # `\w` leaves out combining marks, so alone it would cut decomposed accents and Indic or Thai words apart.
-_MARKS = "".join(
-    mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M")
-)
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M"))
 _WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 
 WORD = re.compile(_WORD)

@@ -29,7 +29,9 @@ class Shown:
     places: list[list[Place]]
 
 
-def learn_field(name: str, shown: Sequence[Shown], many: bool, builders: Sequence[Builder], peers: Sequence[Spot] = ()) -> Field:
+def learn_field(
+    name: str, shown: Sequence[Shown], many: bool, builders: Sequence[Builder], peers: Sequence[Spot] = ()
+) -> Field:
     """`peers` are records with no labels, on which a rule should find values too."""
     filled = [example for example in shown if example.places]
     if not filled:
@@ -40,7 +42,9 @@ def learn_field(name: str, shown: Sequence[Shown], many: bool, builders: Sequenc
     attempts = []
     for seed in seeds:
         chosen = [[max(places, key=lambda place: _resemblance(place, seed)) for places in e.places] for e in shown]
-        learner = Learner(builders, [Case(e.scope, [p.text for p in places]) for e, places in zip(shown, chosen, strict=True)], many)
+        learner = Learner(
+            builders, [Case(e.scope, [p.text for p in places]) for e, places in zip(shown, chosen, strict=True)], many
+        )
         targets = [
             Target(example.scope, place.node, place.span, place.attribute)
             for example, places in zip(shown, chosen, strict=True)
@@ -53,7 +57,9 @@ def learn_field(name: str, shown: Sequence[Shown], many: bool, builders: Sequenc
     learner, targets = attempts[0]
     rules = rules or list(islice(learner.conjunctions(targets), 2))
     if not rules:
-        partial = [(learner.total(rule.find), rule) for learner, targets in attempts for rule in learner.disjunctions(targets)]
+        partial = [
+            (learner.total(rule.find), rule) for learner, targets in attempts for rule in learner.disjunctions(targets)
+        ]
         rules = [rule for _, rule in sorted(partial, key=lambda pair: (-pair[0], -pair[1].weight))[:1]]
     looks = sorted({look_of(value) for case in learner.cases for value in case.values})
     field = Field(name, (), many, len(filled) == len(shown), tuple(looks))
@@ -70,7 +76,15 @@ def salience(place: Place, name: str) -> float:
     score = 1.0 if alone or place.attribute else 0.8 if crowding < 3 or node.end - node.start < 40 else 0.4
     near = [node, *islice(node.ancestors(), 2)]
     caption = next(texts_before(Target(Spot.of_page(page), node, place.span)), node)
-    context = letters(" ".join([caption.text[:60], node.tree.text[max(node.start, place.span[0] - 30) : place.span[0]], *(f"{n.attrs.get('class')} {n.attrs.get('itemprop')} {n.attrs.get('id')}" for n in near)]))
+    context = letters(
+        " ".join(
+            [
+                caption.text[:60],
+                node.tree.text[max(node.start, place.span[0] - 30) : place.span[0]],
+                *(f"{n.attrs.get('class')} {n.attrs.get('itemprop')} {n.attrs.get('id')}" for n in near),
+            ]
+        )
+    )
     parts = [letters(word).removesuffix("s") for word in words(name) if len(word) > 2]
     score *= 1 + 0.3 * sum(part in context for part in parts) / max(1, len(parts))
     score *= 1.3 if any(n.tag == "h1" for n in near) else 1.05 if any(n.tag in HEADINGS for n in near) else 1
@@ -94,7 +108,13 @@ def _resemblance(place: Place, seed: Place) -> float:
     same_lead = text[max(0, place.span[0] - 8) : place.span[0]] == other[max(0, seed.span[0] - 8) : seed.span[0]]
     whole = [found.span == (found.node.start, found.node.end) for found in (place, seed)]
     distance = abs(place.node.index - seed.node.index)
-    return alike + 0.3 * same_lead + 0.5 * (whole[0] == whole[1]) + (place.attribute == seed.attribute) + 0.1 / (1 + distance)
+    return (
+        alike
+        + 0.3 * same_lead
+        + 0.5 * (whole[0] == whole[1])
+        + (place.attribute == seed.attribute)
+        + 0.1 / (1 + distance)
+    )
 
 
 def _widenings(targets: list[Target]) -> Iterator[list[Target]]:
@@ -109,7 +129,9 @@ def _widenings(targets: list[Target]) -> Iterator[list[Target]]:
 def _outermost(target: Target) -> Node:
     extent = target.node.start, target.node.end
     alike = [node for node in target.path if (node.start, node.end) == extent] or [target.node]
-    return next((node for node in alike[1:] if node.attrs.get("class") or node.tag in ("td", "dd", *HEADINGS)), alike[-1])
+    return next(
+        (node for node in alike[1:] if node.attrs.get("class") or node.tag in ("td", "dd", *HEADINGS)), alike[-1]
+    )
 
 
 def _with_best(field: Field, rules: list[Rule], peers: Sequence[Spot]) -> Field:

@@ -77,7 +77,9 @@ def loads(text: str, name: str) -> Wrapper:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Predicate) and type(value) not in _NAME_OF:
-        raise InputError(f"a wrapper file holds no code, so it cannot hold {type(value).__name__}; build on Css or Between")
+        raise InputError(
+            f"a wrapper file holds no code, so it cannot hold {type(value).__name__}; build on Css or Between"
+        )
     if dataclasses.is_dataclass(value):
         parts = {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
         return {"is": _NAME_OF[type(value)], **parts} if isinstance(value, Predicate) else parts
@@ -92,7 +94,9 @@ def _laid_out(value: Any, indent: str) -> str:
     inner = indent + "  "
     if isinstance(value, list):
         return "[\n" + ",\n".join(inner + _laid_out(part, inner) for part in value) + f"\n{indent}]"
-    return "{\n" + ",\n".join(f'{inner}"{key}": {_laid_out(part, inner)}' for key, part in value.items()) + f"\n{indent}}}"
+    return (
+        "{\n" + ",\n".join(f'{inner}"{key}": {_laid_out(part, inner)}' for key, part in value.items()) + f"\n{indent}}}"
+    )
 
 
 def _typed(value: Any, kind: Any, depth: int) -> Any:

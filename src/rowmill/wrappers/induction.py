@@ -37,22 +37,34 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
         return learn_by_recognizers(sample, fields)
     if len(sample) < 2:
         raise InputError("induce needs two or more pages of one template; for the records of one page, use read")
-    parts = [part for source in (captioned_parts, aligned_parts, repeated_parts) for part in source(sample) if part.places]
+    parts = [
+        part for source in (captioned_parts, aligned_parts, repeated_parts) for part in source(sample) if part.places
+    ]
     scores = {id(part): _information(part, len(sample)) for part in parts}
     scopes = list(map(Spot.of_page, sample))
     learned: list[Field] = []
+    captions = {part.caption for part in parts}
+    single: set[tuple[int, str]] = set()
     columns: list[set[tuple[int, str]]] = []
     for part in sorted((part for part in parts if scores[id(part)]), key=lambda part: -scores[id(part)]):
         values = {(number, place.text) for number, places in part.places.items() for place in places}
-        if len(learned) < _MOST_FIELDS and not any(len(values & other) >= _SAME_COLUMN * len(values | other) for other in columns):
+        known = sum(text in captions or (number, text) in single for number, text in values) if part.repeated else 0
+        if known >= _SAME_COLUMN * len(values) or any(
+            len(values & other) >= _SAME_COLUMN * len(values | other) for other in columns
+        ):
+            continue
+        if len(learned) < _MOST_FIELDS:
             field = learn_field(_name(part, len(learned) + 1), _shown(part, scopes), part.repeated, METHODS["wl2"])
             if field.rules:
                 learned.append(replace(field, always=len(part.places) == len(sample) > 4))
                 columns.append(values)
+                single |= values if part.caption and not part.repeated else set()
     if not learned:
         raise InputError("the pages do not differ in any text, so they show no fields; give different pages")
     names = distinct_names([field.name for field in learned])
-    return Wrapper([replace(f, name=name) for f, name in zip(learned, names, strict=True)], classes=Wrapper.classes_in(scopes))
+    return Wrapper(
+        [replace(f, name=name) for f, name in zip(learned, names, strict=True)], classes=Wrapper.classes_in(scopes)
+    )
 
 
 def _information(part: Part, pages: int) -> float:
@@ -66,10 +78,15 @@ def _information(part: Part, pages: int) -> float:
     node = firsts[0].node
     depth = fmean(place.span[0] / len(place.node.tree.text) for place in firsts)
     above = [node, *islice(node.ancestors(), 6)]
-    named = 4.0 if any(n.tag == "h1" for n in above[:3]) else 2.5 if part.caption else 1.4 if markup_name([node]) else 1.0
+    named = (
+        4.0 if any(n.tag == "h1" for n in above[:3]) else 2.5 if part.caption else 1.4 if markup_name([node]) else 1.0
+    )
     # One of many like blocks, such as the third related product, is not a field of the page.
     crowded = not part.caption and any(
-        n.parent and n.stop - n.index > 5 and sum(c.tag == n.tag and c.classes == n.classes for c in n.parent.children) > 3 for n in above
+        n.parent
+        and n.stop - n.index > 5
+        and sum(c.tag == n.tag and c.classes == n.classes for c in n.parent.children) > 3
+        for n in above
     )
     lumped = fmean(place.node.tree.text.count("\n", *place.span) for place in firsts) > 2
     weight = prominence_of(node) ** 0.4 * (0.5 if crowded else 1) * (0.2 if lumped else 1)
@@ -78,7 +95,9 @@ def _information(part: Part, pages: int) -> float:
 
 def _name(part: Part, number: int) -> str:
     firsts = [places[0] for places in part.places.values()]
-    return part.caption or markup_name(p.node for p in firsts) or name_of([p.text for p in firsts]) or f"column_{number}"
+    return (
+        part.caption or markup_name(p.node for p in firsts) or name_of([p.text for p in firsts]) or f"column_{number}"
+    )
 
 
 def _shown(part: Part, scopes: Sequence[Spot]) -> list[Shown]:

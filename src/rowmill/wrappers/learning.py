@@ -62,7 +62,12 @@ def learn(
 
 
 def learn_quietly(
-    examples: Labels, *, many: bool | None = None, prefix: bool = False, method: str = "wl2", builders: Sequence[Builder] = ()
+    examples: Labels,
+    *,
+    many: bool | None = None,
+    prefix: bool = False,
+    method: str = "wl2",
+    builders: Sequence[Builder] = (),
 ) -> Wrapper:
     if method not in METHODS:
         raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
@@ -77,7 +82,9 @@ def learn_quietly(
         wrapper = _learn_listing(lessons, names, all_builders, builders, prefix, certain=bool(many or several))
     if wrapper is None:
         scopes = [Spot.of_page(lesson.page) for lesson in lessons]
-        fields = _learn_fields(list(zip(scopes, (lesson.examples[0] for lesson in lessons), strict=True)), names, all_builders)
+        fields = _learn_fields(
+            list(zip(scopes, (lesson.examples[0] for lesson in lessons), strict=True)), names, all_builders
+        )
         wrapper = Wrapper(fields, classes=Wrapper.classes_in(scopes))
     wrapper.notes = _disagreements(wrapper, lessons, method)
     return wrapper
@@ -116,11 +123,16 @@ def _locate(page: Page, name: str, value: object) -> list[list[Place]]:
 
 
 def _learn_fields(
-    examples: Sequence[tuple[Spot, Located]], names: Mapping[str, bool], builders: Sequence[Builder], peers: Sequence[Spot] = ()
+    examples: Sequence[tuple[Spot, Located]],
+    names: Mapping[str, bool],
+    builders: Sequence[Builder],
+    peers: Sequence[Spot] = (),
 ) -> list[Field]:
     examples = [(scope, _apart(located)) for scope, located in examples]
     return [
-        learn_field(name, [Shown(scope, found[name]) for scope, found in examples if name in found], many, builders, peers)
+        learn_field(
+            name, [Shown(scope, found[name]) for scope, found in examples if name in found], many, builders, peers
+        )
         for name, many in names.items()
     ]
 
@@ -142,7 +154,12 @@ def _apart(example: Located) -> Located:
 
 
 def _learn_listing(
-    lessons: Sequence[_Lesson], names: Mapping[str, bool], builders: Sequence[Builder], own: Sequence[Builder], prefix: bool, certain: bool
+    lessons: Sequence[_Lesson],
+    names: Mapping[str, bool],
+    builders: Sequence[Builder],
+    own: Sequence[Builder],
+    prefix: bool,
+    certain: bool,
 ) -> Wrapper | None:
     options = [list(islice(listings(lesson.page, lesson.values), _LISTINGS_TRIED)) for lesson in lessons]
     if not certain:
@@ -154,11 +171,17 @@ def _learn_listing(
             found.append(enclosing)
         elif not found:
             values = [[places[0].text[:30] for places in example] for example in lesson.values]
-            raise ExampleError(f"the examples {values} contradict each other: they are not separate records of {lesson.page.name}")
+            raise ExampleError(
+                f"the examples {values} contradict each other: they are not separate records of {lesson.page.name}"
+            )
     tried = []
     for first in options[0]:
         found = [first, *(others[0] for others in options[1:])]
-        peers = [Spot.of_record(r) for listing in found for r in listing.records[:: 1 + len(listing.records) * len(found) // _PEERS]]
+        peers = [
+            Spot.of_record(r)
+            for listing in found
+            for r in listing.records[:: 1 + len(listing.records) * len(found) // _PEERS]
+        ]
         fields = _learn_fields(_in_records(lessons, found), names, builders, peers)
         tried.append((_fullness(fields, peers), found, fields, peers))
         if tried[-1][0] > 0.7:
@@ -197,7 +220,9 @@ def _in_records(lessons: Sequence[_Lesson], found: Sequence[Listing]) -> list[tu
     for lesson, listing in zip(lessons, found, strict=True):
         for example, at in zip(lesson.examples, listing.chosen, strict=True):
             record = listing.records[at]
-            inside = {name: [[p for p in places if holds(record, p)] for places in values] for name, values in example.items()}
+            inside = {
+                name: [[p for p in places if holds(record, p)] for places in values] for name, values in example.items()
+            }
             examples.append((Spot.of_record(record), inside))
     return examples
 
@@ -205,7 +230,10 @@ def _in_records(lessons: Sequence[_Lesson], found: Sequence[Listing]) -> list[tu
 def _fullness(fields: Sequence[Field], peers: Sequence[Spot]) -> float:
     """The share of the records' cells in which the best rules find a likely value."""
     asked = [(field, peer) for field in fields if field.always or len(fields) == 1 for peer in peers]
-    found = [any(field.fits(spot.text) for rule in field.rules[:1] for spot in rule.spots(peer, False)) for field, peer in asked]
+    found = [
+        any(field.fits(spot.text) for rule in field.rules[:1] for spot in rule.spots(peer, False))
+        for field, peer in asked
+    ]
     return sum(found) / len(found) if found else 1.0
 
 

@@ -49,7 +49,9 @@ _TRANSLATIONS = (_Plain(with_marks=True), _Plain(with_marks=False))
 
 def _squeezed(page: Page, level: int) -> tuple[str, np.ndarray]:
     plain = page.text.translate(_TRANSLATIONS[level])
-    return plain.replace(_DROPPED, ""), np.flatnonzero(np.frombuffer(plain.encode("utf-32-le", "surrogatepass"), np.uint32))
+    return plain.replace(_DROPPED, ""), np.flatnonzero(
+        np.frombuffer(plain.encode("utf-32-le", "surrogatepass"), np.uint32)
+    )
 
 
 def places_of(page: Page, value: str) -> list[Place]:
@@ -74,7 +76,9 @@ def _in_text(page: Page, value: str, level: int, whole_numbers: bool = True) -> 
         first, last = (runs[bisect_right(runs, place, key=lambda node: node.start) - 1] for place in (start, end - 1))
         if level and letters(text[first.start : last.end]) == letters(text[start:end]):
             start, end = first.start, last.end
-        if (start == first.start or _parts_words(text, start, True)) and (end == last.end or _parts_words(text, end, whole_numbers)):
+        if (start == first.start or _parts_words(text, start, True)) and (
+            end == last.end or _parts_words(text, end, whole_numbers)
+        ):
             node = next(above for above in first.ancestors() if above.end >= end)
             yield Place(node, (start, end), " ".join(text[start:end].split()))
         at = squeezed.find(wanted, at + 1)
@@ -84,7 +88,9 @@ def _parts_words(text: str, at: int, whole_numbers: bool) -> bool:
     before, after = text[at - 1], text[at]
     in_number = whole_numbers and _NUMBER_MARK.search(text, max(0, at - 2), at + 2) is not None
     spaceless = max(before, after) >= "\u0e00"
-    return not in_number and (spaceless or not (before.isalpha() and after.isalpha()) and not (before + after).isdigit())
+    return not in_number and (
+        spaceless or (not (before.isalpha() and after.isalpha()) and not (before + after).isdigit())
+    )
 
 
 def _in_attributes(page: Page, value: str) -> list[Place]:
@@ -95,10 +101,19 @@ def _in_attributes(page: Page, value: str) -> list[Place]:
         for name, written in node.attrs.items():
             if not written:
                 continue
-            if (name == "href" or node.tag == "img") and tail in written and address and address in (node.link, node.image):
+            if (
+                (name == "href" or node.tag == "img")
+                and tail in written
+                and address
+                and address in (node.link, node.image)
+            ):
                 places.append(Place(node, (node.start, node.end), address, "src" if node.image else "href"))
                 break
-            if (name in _VALUE_ATTRIBUTES or name.startswith("data-")) and len(written) < 2 * len(value) + 9 and fold(written) == wanted:
+            if (
+                (name in _VALUE_ATTRIBUTES or name.startswith("data-"))
+                and len(written) < 2 * len(value) + 9
+                and fold(written) == wanted
+            ):
                 places.append(Place(node, (node.start, node.end), " ".join(written.split()), name))
     return places[:_MOST_PLACES]
 
@@ -110,6 +125,14 @@ def not_found(page: Page, field: str, value: str) -> ExampleError:
     wanted = set(words(fold(value)))
     texts = dict.fromkeys(node.text for node in page.nodes if 0 < node.end - node.start < 3 * len(value) + 60)
     pairs = {fold(value)[at : at + 2] for at in range(len(value))}
-    near = nlargest(30, texts, key=lambda t: len(wanted.intersection(words(fold(t)))) + sum(p in t.lower() for p in pairs) / (5 + len(t)))
-    nearest = max(near, key=lambda text: SequenceMatcher(None, fold(value)[:200], fold(text)[:200]).ratio(), default=None)
-    return ExampleError(f"{message}; the nearest text is {nearest[:150]!r}" if nearest else f"{message}, which shows no text")
+    near = nlargest(
+        30,
+        texts,
+        key=lambda t: len(wanted.intersection(words(fold(t)))) + sum(p in t.lower() for p in pairs) / (5 + len(t)),
+    )
+    nearest = max(
+        near, key=lambda text: SequenceMatcher(None, fold(value)[:200], fold(text)[:200]).ratio(), default=None
+    )
+    return ExampleError(
+        f"{message}; the nearest text is {nearest[:150]!r}" if nearest else f"{message}, which shows no text"
+    )

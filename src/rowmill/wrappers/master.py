@@ -76,23 +76,32 @@ class Learner:
         """Add disjuncts, each the one that covers the most of what is left, until every positive is covered."""
         for builder in self.builders:
             for predicate in islice(builder.refine(targets), _MOST_TRIED):
-                self._partial.setdefault(predicate, Rule(predicate, builder.weight_of(predicate, targets), builder.by_place))
+                self._partial.setdefault(
+                    predicate, Rule(predicate, builder.weight_of(predicate, targets), builder.by_place)
+                )
         ordered = self._cover(list(self._partial.values()))
         joined = self._unite() if self.many else []
         options = [(Either(tuple(r.find for r in ordered)), ordered), (Union(tuple(r.find for r in joined)), joined)]
         rules = [
-            Rule(parts[0].find if len(parts) == 1 else whole, min(r.weight for r in parts), all(r.by_place for r in parts))
+            Rule(
+                parts[0].find if len(parts) == 1 else whole,
+                min(r.weight for r in parts),
+                all(r.by_place for r in parts),
+            )
             for whole, parts in options
             if parts
         ]
         # A union fits any list, so it must fit much better than a simpler rule to be believed.
-        return sorted(rules, key=lambda rule: 0.2 * isinstance(rule.find, Union) - self.total(rule.find) / len(self.cases))[:1]
+        return sorted(
+            rules, key=lambda rule: 0.2 * isinstance(rule.find, Union) - self.total(rule.find) / len(self.cases)
+        )[:1]
 
     def total(self, predicate: Predicate) -> float:
         return sum(self.accuracy(predicate, at) for at in range(len(self.cases)))
 
     def _cover(self, candidates: list[Rule]) -> list[Rule]:
-        waiting, chosen = list(range(len(self.cases))), []
+        waiting = list(range(len(self.cases)))
+        chosen: list[Rule] = []
 
         def merit(rule: Rule) -> float:
             answered = [at for at in waiting if self.found(rule.find, at)]

@@ -34,14 +34,24 @@ def format_of(node: Node) -> Format:
 
 
 def _hits(pages: Sequence[Page], name: str, recognizer: str | Iterable[str]) -> list[Hit]:
-    runs = [(at, node) for at, page in enumerate(pages) for node in page.nodes if node.is_text and node.end - node.start < _LONGEST_RUN]
+    runs = [
+        (at, node)
+        for at, page in enumerate(pages)
+        for node in page.nodes
+        if node.is_text and node.end - node.start < _LONGEST_RUN
+    ]
     if not isinstance(recognizer, str):
         known = set(map(letters, recognizer)) - {""}
         return [(at, node, node.text) for at, node in runs if letters(node.text) in known]
     kinds = _OTHER_NAMES.get(recognizer[1:].lower(), (recognizer[1:].lower(),))
     if recognizer[:1] != "@" or not set(kinds) <= set(KINDS):
         raise InputError(f"field {name!r}: {recognizer!r} is not a recognizer; use one of @{', @'.join(KINDS)}")
-    return [(at, node, node.text[start:end]) for at, node in runs for kind in kinds for start, end in find(kind, node.text)[:1]]
+    return [
+        (at, node, node.text[start:end])
+        for at, node in runs
+        for kind in kinds
+        for start, end in find(kind, node.text)[:1]
+    ]
 
 
 def _best_explained(pages: Sequence[Page], hits: Sequence[Hit]) -> list[Hit]:
@@ -55,12 +65,16 @@ def _best_explained(pages: Sequence[Page], hits: Sequence[Hit]) -> list[Hit]:
         group = groups[key]
         whole = sum(len(value) / len(node.text) for _, node, value in group) / len(group)
         reach = len({at for at, _, _ in group})
-        return float(len({value for _, _, value in group}) ** 0.5 * reach * (len(group) / sizes[key]) ** 0.5 * whole**0.5)
+        return float(
+            len({value for _, _, value in group}) ** 0.5 * reach * (len(group) / sizes[key]) ** 0.5 * whole**0.5
+        )
 
     return groups[max(groups, key=merit)]
 
 
-def learn_by_recognizers(pages: Sequence[Page], fields: Mapping[str, str | Iterable[str]], method: str = "wl2") -> Wrapper:
+def learn_by_recognizers(
+    pages: Sequence[Page], fields: Mapping[str, str | Iterable[str]], method: str = "wl2"
+) -> Wrapper:
     labels = {}
     for name, recognizer in fields.items():
         if not (hits := _hits(pages, name, recognizer)):
@@ -78,5 +92,8 @@ def learn_by_recognizers(pages: Sequence[Page], fields: Mapping[str, str | Itera
 
 
 def _values(labels: Mapping[str, Sequence[Hit]], page: int, start: int, end: int) -> dict[str, str]:
-    found = {name: [value for at, node, value in hits if at == page and start <= node.start < end] for name, hits in labels.items()}
+    found = {
+        name: [value for at, node, value in hits if at == page and start <= node.start < end]
+        for name, hits in labels.items()
+    }
     return {name: values[0] for name, values in found.items() if values}

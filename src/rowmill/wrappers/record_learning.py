@@ -63,7 +63,14 @@ def _match(records: Sequence[Record], examples: Sequence[Example]) -> list[int] 
         if not free:
             return None
         # A value that is all of its element speaks for a record more than one in passing.
-        chosen.append(max(free, key=lambda at: sum(any(holds(records[at], p) and p.node.text == p.text for p in places) for places in example)))
+        chosen.append(
+            max(
+                free,
+                key=lambda at: sum(
+                    any(holds(records[at], p) and p.node.text == p.text for p in places) for places in example
+                ),
+            )
+        )
     return chosen
 
 
@@ -73,16 +80,31 @@ def enclosing_listing(page: Page, examples: Sequence[Example]) -> Listing | None
     for example in examples:
         rarest = min(example, key=len)
         around = (
-            next(node for node in [place.node, *place.node.ancestors()] if all(any(holds((node,), p) for p in places) for places in example))
+            next(
+                node
+                for node in [place.node, *place.node.ancestors()]
+                if all(any(holds((node,), p) for p in places) for places in example)
+            )
             for place in rarest[:20]
         )
-        found.append(min((node for node in around if node not in found), key=lambda node: node.stop - node.index, default=page.root))
+        found.append(
+            min(
+                (node for node in around if node not in found),
+                key=lambda node: node.stop - node.index,
+                default=page.root,
+            )
+        )
     if any(one.contains(other) for one in found for other in found if one is not other) or len(set(found)) < len(found):
         return None
     outline = outline_of(page.root)
     paths = {outline.path(node) for node in found}
     mask = outline.masks[found[0].index]
-    alike = [n for n in page.nodes if n in found or (n.tag == found[0].tag and outline.path(n) in paths and dice(outline.masks[n.index], mask) > 0.6)]
+    alike = [
+        n
+        for n in page.nodes
+        if n in found
+        or (n.tag == found[0].tag and outline.path(n) in paths and dice(outline.masks[n.index], mask) > 0.6)
+    ]
     return Listing(page, [(node,) for node in alike], [alike.index(node) for node in found])
 
 
@@ -90,13 +112,21 @@ def learn_record_rules(found: Sequence[Listing], prefix: bool, builders: Sequenc
     """Under `prefix`, a record before the last example that is no example is a negative one."""
     positives, negatives = [], set()
     for listing in found:
-        passed = [listing.records[at] for at in range(max(listing.chosen)) if at not in listing.chosen] if prefix else []
+        passed = (
+            [listing.records[at] for at in range(max(listing.chosen)) if at not in listing.chosen] if prefix else []
+        )
         negatives |= {record[0].dom.mem_id for record in passed}
         positives.append([listing.records[at] for at in listing.chosen] if passed else listing.records)
     model = positives[0][len(positives[0]) // 2]
     if any(len(record) > 1 or record[0].is_text for record in positives[0]):
         parted = _parted(found[0].page, positives[0])
-        starts = [] if parted else element_rules([[record[0].element for record in records] for records in positives], negatives, builders)
+        starts = (
+            []
+            if parted
+            else element_rules(
+                [[record[0].element for record in records] for records in positives], negatives, builders
+            )
+        )
         longest = max(sum(node.is_element_node for node in Spot.of_record(record).nodes) for record in positives[0])
         steady = len({len(record) for record in positives[0]}) == 1 and model[0].tag == "tr"
         most = longest if steady else min(_MOST_NODES_A_RUN, 3 * longest)
@@ -115,7 +145,9 @@ def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
     if not ruled and not usual:
         return []
     parents = list(dict.fromkeys(record[0].parent or page.root for record in records))
-    return [Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in element_rules([parents], set(), ())]
+    return [
+        Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in element_rules([parents], set(), ())
+    ]
 
 
 def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
@@ -128,7 +160,9 @@ def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Seq
     ]
 
     def faults(predicate: Predicate) -> float:
-        found = {spot.nodes[0].mem_id for scope in scopes for spot in predicate.find(scope) if spot.element.text().strip()}
+        found = {
+            spot.nodes[0].mem_id for scope in scopes for spot in predicate.find(scope) if spot.element.text().strip()
+        }
         extra = 0 if negatives else len(found - wanted)
         return (2 * len(wanted - found) + 0.5 * extra) / len(wanted) + len(found & negatives)
 
@@ -141,7 +175,11 @@ def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Seq
             fault, predicate = min(options, key=lambda option: round(option[0], 1))
             scored.append((fault, Rule(predicate, builder.weight, builder.by_place)))
     if min((fault for fault, _ in scored), default=1) > 0.2:
-        parts = [p for p in dict.fromkeys(_BUILDERS[1].refine(targets)) if {s.nodes[0].mem_id for s in p.find(scopes[0])} <= wanted]
+        parts = [
+            p
+            for p in dict.fromkeys(_BUILDERS[1].refine(targets))
+            if {s.nodes[0].mem_id for s in p.find(scopes[0])} <= wanted
+        ]
         tag = Css(targets[0].node.tag)
         scored += [(faults(p), Rule(p, 0.5)) for p in (Union(tuple(parts[:8])), tag)]
     least = min(fault for fault, _ in scored)

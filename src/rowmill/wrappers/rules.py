@@ -68,6 +68,8 @@ class Field:
                 # Rules that agree are seldom independent, so a second counts for less.
                 gain = rule.say * (0.4 if weight else 1) * (1 if self.fits(texts[0]) else 0.6)
                 votes[texts] = weight + gain, spots
-                if weight + gain > sum(other.say for other in rules[at + 1 :]) + max((w for t, (w, _) in votes.items() if t != texts), default=0):
+                if weight + gain > sum(other.say for other in rules[at + 1 :]) + max(
+                    (w for t, (w, _) in votes.items() if t != texts), default=0
+                ):
                     break
         return max(votes.values(), key=lambda vote: vote[0], default=(0, []))[1]

@@ -9,7 +9,8 @@ from rowmill.wrappers.wrapper import Wrapper
 
 # The builders write only these parts, so a general translator is not needed.
 _PART = re.compile(
-    r'(?P<step> > | \+ | )|(?P<tag>[\w*-]+)|\.(?P<name>[\w-]+)|#(?P<id>[\w-]+)|\[(?P<key>[\w-]+)(?P<start>\^?)="(?P<value>[^"]*)"\]'
+    r"(?P<step> > | \+ | )|(?P<tag>[\w*-]+)|\.(?P<name>[\w-]+)|#(?P<id>[\w-]+)"
+    r'|\[(?P<key>[\w-]+)(?P<start>\^?)="(?P<value>[^"]*)"\]'
     r"|:nth-(?P<last>last-)?of-type\((?P<place>\d+)\)"
 )
 _AXES = {" > ": "/", " ": "//", " + ": "/following-sibling::*[1]/self::"}
@@ -30,11 +31,16 @@ def _first(rules: list[Rule] | tuple[Rule, ...], language: str) -> str | None:
 def _selector(find: Predicate, language: str) -> str | None:
     attribute = None
     if isinstance(find, Then) and isinstance(find.inner, Attribute):
-        find, attribute = find.outer, find.inner.name
+        attribute = find.inner.name
+        find = find.outer
     elif isinstance(find, Attribute):
-        find, attribute = Itself(), find.name
+        attribute = find.name
+        find = Itself()
     if isinstance(find, Itself):
-        return {"css": ":scope" + f"::attr({attribute})" * bool(attribute), "xpath": f"@{attribute}" if attribute else "."}[language]
+        return {
+            "css": ":scope" + f"::attr({attribute})" * bool(attribute),
+            "xpath": f"@{attribute}" if attribute else ".",
+        }[language]
     if not isinstance(find, Css):
         return None
     # Scrapy's parser does not supply the <tbody> that a browser's does.
@@ -50,7 +56,11 @@ def _xpath(css: str) -> str | None:
     if "".join(part[0] for part in parts) != css:
         return None
     steps = []
-    for axis, compound in zip(["descendant-or-self::", *re.findall(r" > | \+ | (?![^\[]*\])", css)], re.split(r" > | \+ | (?![^\[]*\])", css), strict=True):
+    for axis, compound in zip(
+        ["descendant-or-self::", *re.findall(r" > | \+ | (?![^\[]*\])", css)],
+        re.split(r" > | \+ | (?![^\[]*\])", css),
+        strict=True,
+    ):
         tag, place, tests = "*", "", ""
         for part in _PART.finditer(compound):
             if part["tag"]:

@@ -93,7 +93,7 @@ def visible_text(page: Page, node: LexborNode) -> str:
         return ""
     if child.next is None and child.tag == DOM_TEXT and node.tag != "pre":
         return collapse(child.text_content or "")
-    return (page.is_built and page.node_of(node) or page.subtree(node)).shown
+    return ((page.is_built and page.node_of(node)) or page.subtree(node)).shown
 
 
 def has_word(node: LexborNode) -> bool:

@@ -87,7 +87,9 @@ class Stream:
             places = self.places(pattern[:-1])
             last = places[places + len(pattern) <= len(self.tokens)] + len(pattern) - 1
             number = self._numbers.get(pattern[-1], -1)
-            self._found[pattern] = last[(self._both[0][last] == number) | (self._both[1][last] == number)] - len(pattern) + 1
+            self._found[pattern] = (
+                last[(self._both[0][last] == number) | (self._both[1][last] == number)] - len(pattern) + 1
+            )
         return self._found[pattern]
 
     def next(self, pattern: Pattern, start: int, stop: int) -> int | None:

@@ -80,7 +80,9 @@ def captioned_parts(pages: Sequence[Page]) -> Iterator[Part]:
                 found[caption][number].append(node)
     for caption, nodes in found.items():
         if len(nodes) >= max(2, _LEAST_PAGES * len(pages)):
-            values = {number: value for number, texts in nodes.items() if (value := _after(pages[number], texts[0], caption))}
+            values = {
+                number: value for number, texts in nodes.items() if (value := _after(pages[number], texts[0], caption))
+            }
             links = {number: _items(value) for number, value in values.items()}
             repeated = any(len(items) > 1 for items in links.values())
             if values and (repeated or sum(map(bool, links.values())) > len(values) / 2):
@@ -96,7 +98,9 @@ def _caption_in(node: Node) -> str | None:
     if len(text) > _LONGEST_CAPTION or not WORD.search(text) or any(map(str.isdigit, text[:1])):
         return None
     around = [above for above in node.ancestors() if above.end - above.start <= len(text) + 1]
-    heads = any(n.tag in ("dt", "th", "label") or (n.tag == "td" and n.parent and n.start == n.parent.start) for n in around)
+    heads = any(
+        n.tag in ("dt", "th", "label") or (n.tag == "td" and n.parent and n.start == n.parent.start) for n in around
+    )
     colon = ":" in node.tree.text[node.end - 1 : node.end + 2] or text.endswith("：")
     named = any(re.search("label|key|term", above.attrs.get("class") or "") for above in around)
     return bare_caption(text) if heads or colon or named else None

@@ -80,7 +80,10 @@ class Wrapper:
     @staticmethod
     def classes_in(scopes: Sequence[Spot]) -> list[str]:
         """The commonest plain class names that all of some pages or records have."""
-        found = [Counter(n for e in s.select("[class]") for n in (e.attributes["class"] or "").split()) for s in scopes[:_RECORDS_SAMPLED]]
+        found = [
+            Counter(n for e in s.select("[class]") for n in (e.attributes["class"] or "").split())
+            for s in scopes[:_RECORDS_SAMPLED]
+        ]
         shared = (name for name, _ in found[0].most_common() if all(name in names for names in found))
         return [name for name in shared if name.replace("-", "_").isidentifier() and name[0] != "-"][:_CLASSES_KEPT]
 
@@ -112,9 +115,13 @@ class Wrapper:
                 advice = f"; {page.shell_advice}" if not rows and page.is_shell else ""
                 problems.append(f"field {field.name!r} is not found on {page.name}{advice}")
             elif any(answer.guessed for answer in answers):
-                problems.append(f"field {field.name!r} was found only by its place, since {page.name} has changed; check it, and learn it again")
+                problems.append(
+                    f"field {field.name!r} was found only by its place, as {page.name} has changed; learn it again"
+                )
             elif 2 * len(odd) > len(answers[:50]) and "text" not in field.looks:
-                problems.append(f"field {field.name!r} looks wrong on {page.name}: {odd[0][:60]!r} is unlike its examples")
+                problems.append(
+                    f"field {field.name!r} looks wrong on {page.name}: {odd[0][:60]!r} is unlike its examples"
+                )
         return problems
 
 
@@ -146,7 +153,10 @@ def _answers_for_records(field: Field, scopes: Sequence[Spot], renamed: bool) ->
             continue
         found = [rule.spots(scope, field.many) for scope in scopes]
         if any(found):
-            return [Answer(spots if not guessed or (spots and field.fits(spots[0].text)) else [], guessed) for spots in found]
+            return [
+                Answer(spots if not guessed or (spots and field.fits(spots[0].text)) else [], guessed)
+                for spots in found
+            ]
     return [Answer([], False)] * len(scopes)
 
 

@@ -62,7 +62,7 @@ class ListIndex:
                 continue
             for page in iter_pages([source], encoding=encoding, skipped=self.notes):
                 try:
-                    yield _digest(f"{page.url} {page.html}"), page_lists(page.subtree(page.dom.root or page.root.dom))
+                    yield (_digest(f"{page.url} {page.html}"), page_lists(page.subtree(page.dom.root or page.root.dom)))
                 except LimitError as error:
                     self.notes.append(f"skipped a page: {error}")
 
@@ -139,12 +139,19 @@ class ListIndex:
         """The lists that hold a name, those with the most of the names `beside` it first: an answer's evidence."""
         around = Neighbourhood(self._store, [name])
         others = _names(beside)
-        wanted = {at: other for at, other in zip(look_up(self._store, others), others, strict=True) if at not in around.ids}
+        wanted = {
+            at: other for at, other in zip(look_up(self._store, others), others, strict=True) if at not in around.ids
+        }
         lists = [context for context in around.contexts.values() if context.kind != "row"]
         found = [(context, [wanted[at] for at in context.members.tolist() if at in wanted]) for context in lists]
         found.sort(key=lambda pair: (-len(pair[1]), len(pair[0].members)))
         rows = [
-            [around.pages[c.page][0], " > ".join(filter(None, (c.heading, c.text))) or None, str(len(c.members)), shared[:_SHOWN_NEIGHBOURS] or None]
+            [
+                around.pages[c.page][0],
+                " > ".join(filter(None, (c.heading, c.text))) or None,
+                str(len(c.members)),
+                shared[:_SHOWN_NEIGHBOURS] or None,
+            ]
             for c, shared in found[: _count(top)]
         ]
         return Table(rows, ["page", "heading", "items", "beside"])

@@ -12,8 +12,8 @@ from rowmill.evidence.index.neighbourhood import Neighbourhood
 with needs_extra("evidence"):
     from scipy import sparse
     from sklearn.decomposition import TruncatedSVD
-    from sklearn.linear_model import RidgeClassifier
     from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
+    from sklearn.linear_model import RidgeClassifier
     from sklearn.preprocessing import normalize
 
 _WEIGHTS = {"lists": 0.3, "pages": 0.3, "headings": 1.0, "rows": 1.6, "topics": 1.3, "spelling": 1.3, "labels": 1.0}
@@ -30,7 +30,9 @@ def blocks_of(around: Neighbourhood, labels: Sequence[Hashable]) -> dict[str, An
         if len(shared):
             blocks[name] = TfidfTransformer().fit_transform(block[:, shared].log1p())
     spelled = [f"^{name}$" for name in around.names]
-    blocks["spelling"] = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True).fit_transform(spelled)
+    blocks["spelling"] = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), sublinear_tf=True).fit_transform(
+        spelled
+    )
     # A heading that says "Jazz" speaks for the label "jazz" before any example stands under it.
     slots = [list(word_slots(str(label))) for label in labels]
     named = []

@@ -47,7 +47,9 @@ def feature_blocks(around: Neighbourhood) -> dict[str, Any]:
         """Contexts with one key count once."""
         numbers: dict[tuple[int, str], int] = {}
         held = [{numbers.setdefault(key_of(at), len(numbers)): 1.0 for at in ids} for ids in around.of_name]
-        return _matrix(held, len(numbers)) @ _matrix([dict.fromkeys(slots_of(key), 1.0) for key in numbers], BLOCK_WIDTH)
+        return _matrix(held, len(numbers)) @ _matrix(
+            [dict.fromkeys(slots_of(key), 1.0) for key in numbers], BLOCK_WIDTH
+        )
 
     def words_of(key: tuple[int, str]) -> Iterable[int]:
         return slots(key[1])
@@ -55,7 +57,9 @@ def feature_blocks(around: Neighbourhood) -> dict[str, Any]:
     return {
         "lists": summed(lambda at: (at, ""), lambda key: [key[0] % BLOCK_WIDTH]),
         "pages": summed(lambda at: (contexts[at].page, ""), lambda key: [key[0] % BLOCK_WIDTH]),
-        "headings": summed(lambda at: ((c := contexts[at]).page, "" if c.kind == "row" else f"{c.heading} {c.text}"), words_of),
+        "headings": summed(
+            lambda at: ((c := contexts[at]).page, "" if c.kind == "row" else f"{c.heading} {c.text}"), words_of
+        ),
         "rows": summed(lambda at: (0, c.text if (c := contexts[at]).kind == "row" else ""), words_of),
         "topics": summed(lambda at: (page := contexts[at].page, around.pages.get(page, ("", ""))[1]), words_of),
     }

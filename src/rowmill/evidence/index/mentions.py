@@ -181,9 +181,9 @@ class _Reader:
             self._add(node, text[start:end])
             if not whole:
                 return
-        elif parent.end - parent.start > _CONTEXT_CHARACTERS and parent.tag != "pre" and not whole:
-            return
-        elif end - start > _CONTEXT_CHARACTERS and parent.tag != "pre":
+        elif (parent.end - parent.start > _CONTEXT_CHARACTERS and parent.tag != "pre" and not whole) or (
+            end - start > _CONTEXT_CHARACTERS and parent.tag != "pre"
+        ):
             return
         pieces = _SEPARATOR.split(text[start:end])
         if whole and len(pieces) == 1:
@@ -267,8 +267,12 @@ def table_lists(table: dict[str, Any]) -> PageLists:
     rows = table["rows"]
     lists = []
     for at, name in enumerate(table["columns"]):
-        filled = [n for n, row in enumerate(rows) if row[at] and len(row[at]) <= _NAME_CHARACTERS and _LETTER.search(row[at])]
+        filled = [
+            n for n, row in enumerate(rows) if row[at] and len(row[at]) <= _NAME_CHARACTERS and _LETTER.search(row[at])
+        ]
         caption = "" if name.startswith("column_") else name
-        lists += [Listing("column", caption, table["heading"] or "", [rows[n][at] for n in filled], filled)] * bool(filled)
+        lists += [Listing("column", caption, table["heading"] or "", [rows[n][at] for n in filled], filled)] * bool(
+            filled
+        )
     texts = [" ".join(filter(None, row))[:_CONTEXT_CHARACTERS] for row in rows]
     return PageLists(table["url"], table["title"] or "", lists, texts)

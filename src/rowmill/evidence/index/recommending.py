@@ -26,7 +26,9 @@ class Catalogue:
             for at in ids:
                 members[at].add(item)
                 members[-1 - around.contexts[at].page].add(item)
-        groups = [(sorted(items), self._weight(around, at, len(items))) for at, items in members.items() if len(items) > 1]
+        groups = [
+            (sorted(items), self._weight(around, at, len(items))) for at, items in members.items() if len(items) > 1
+        ]
         groups += [(list(items), _USER_WEIGHT / len(items) ** 0.5) for items in users if len(items) > 1]
         self._items = np.array([item for items, _ in groups for item in items], dtype=np.int64)
         self._groups = np.repeat(np.arange(len(groups)), [len(items) for items, _ in groups]).astype(np.int64)
@@ -59,7 +61,10 @@ def companions(store: Store, seeds: Sequence[str], top: int) -> list[tuple[int, 
     if not lists:
         return []
     sizes = [len(context.members) for context, _ in lists]
-    weights = [count**3 / (size + 10) ** 0.5 * (0.3 if c.kind == "paragraph" else 1) for (c, count), size in zip(lists, sizes, strict=True)]
+    weights = [
+        count**3 / (size + 10) ** 0.5 * (0.3 if c.kind == "paragraph" else 1)
+        for (c, count), size in zip(lists, sizes, strict=True)
+    ]
     names, places = np.unique(np.concatenate([context.members for context, _ in lists]), return_inverse=True)
     scores = np.bincount(places, np.repeat(weights, sizes))
     best = np.argsort(-scores, kind="stable")[: top + len(seeds)]

@@ -99,7 +99,10 @@ class Store:
         return dict(self._each("SELECT id, spelling FROM names WHERE id", ids))
 
     def pages(self, ids: Iterable[int]) -> dict[int, tuple[str, str]]:
-        return {at: (address, topic) for at, address, topic in self._each("SELECT id, address, topic FROM pages WHERE id", ids)}
+        return {
+            at: (address, topic)
+            for at, address, topic in self._each("SELECT id, address, topic FROM pages WHERE id", ids)
+        }
 
     def postings(self, names: Iterable[int]) -> dict[int, list[int]]:
         found: dict[int, list[int]] = defaultdict(list)
@@ -109,7 +112,10 @@ class Store:
 
     def contexts(self, ids: Iterable[int]) -> dict[int, Context]:
         rows = self._each("SELECT id, page, kind, heading, text, members FROM contexts WHERE id", sorted(ids))
-        return {at: Context(page, kind, heading, text, self._unpacked(packed)) for at, page, kind, heading, text, packed in rows}
+        return {
+            at: Context(page, kind, heading, text, self._unpacked(packed))
+            for at, page, kind, heading, text, packed in rows
+        }
 
     def _unpacked(self, packed: object) -> Ids:
         if not isinstance(packed, bytes) or len(packed) % 4:
@@ -128,7 +134,9 @@ class Store:
             with self._connection:
                 batch, repeats = _Batch(self), 0
                 for digest, page in pages:
-                    added = self._connection.execute("INSERT OR IGNORE INTO pages VALUES (NULL, ?, ?, ?)", (digest, page.address, page.topic))
+                    added = self._connection.execute(
+                        "INSERT OR IGNORE INTO pages VALUES (NULL, ?, ?, ?)", (digest, page.address, page.topic)
+                    )
                     if added.rowcount and added.lastrowid:
                         batch.add(added.lastrowid, page)
                     repeats += not added.rowcount
@@ -178,10 +186,15 @@ class _Batch:
         ids = self.store.ids(self.keys) if start > 1 else {}
         fresh = sorted(key for key in self.keys if key not in ids)
         ids.update(zip(fresh, range(start, start + len(fresh)), strict=True))
-        connection.executemany("INSERT INTO names VALUES (?, ?, ?)", ((ids[key], key, self.keys[key][1]) for key in fresh))
+        connection.executemany(
+            "INSERT INTO names VALUES (?, ?, ?)", ((ids[key], key, self.keys[key][1]) for key in fresh)
+        )
         members = np.array([ids[key] for key in self.keys], "<i4")[np.array(self.members)]
         parts = _slices(members, np.cumsum(self.sizes))
-        rows = ((self.first + at, *context, part) for at, (context, part) in enumerate(zip(self.contexts, parts, strict=True)))
+        rows = (
+            (self.first + at, *context, part)
+            for at, (context, part) in enumerate(zip(self.contexts, parts, strict=True))
+        )
         connection.executemany("INSERT INTO contexts VALUES (?, ?, ?, ?, ?, ?)", rows)
         holders = np.repeat(np.arange(self.first, self.first + len(self.sizes), dtype="<i4"), self.sizes)
         names, counts = np.unique(members, return_counts=True)

@@ -95,7 +95,7 @@ def assign(reading: Reading, centres: Floats) -> tuple[Ints, Floats]:
     return columns, np.stack([agreement, fit[np.arange(len(columns)), columns]]).astype(np.float32)
 
 
-def _viterbi(pieces: Pieces, logits: Floats, fit: Floats) -> Ints:
+def _viterbi(pieces: Pieces, logits: Floats, fit: np.ndarray) -> Ints:
     """All lines at once: a piece stays in its neighbour's column, or starts any later one."""
     steps = np.arange(pieces.lengths.max())[:, None]
     live = steps < pieces.lengths

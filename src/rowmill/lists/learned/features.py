@@ -117,7 +117,7 @@ def _repetition_keys(
     gap = gaps[:, 0]
     previous_word, previous_shape = _previous(word) * (left > 0), _previous(shape) * (left > 0)
     seam = mix(mix(previous_shape, gap), shape)
-    pairs = [
+    pairs: list[tuple[Ints, Ints | int]] = [
         (word, gap),
         (previous_word, gap),
         (previous_word, word),

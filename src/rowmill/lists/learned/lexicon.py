@@ -20,7 +20,7 @@ _PAIR_SALT = 0x51ED27
 
 def mix(first: Ints, second: Ints | int) -> Ints:
     """Combine two hashes. Overflow wraps, as it should."""
-    return (first ^ (first >> 29)) * _MIX + second
+    return np.asarray((first ^ (first >> 29)) * _MIX + second, dtype=np.int64)
 
 
 def run_keys(words: Ints) -> Iterator[Ints]:

@@ -47,7 +47,9 @@ class Reader:
                 settled = len(line.row)
                 known[first : first + length] = columns_of(pieces.starts[first : first + length].tolist(), line.row)
         numbers = np.array([line.number for line in lines])
-        hints = Hints(known, numbers, 0 if settled else width or 0, [line.marks for line in lines], self._levels(pieces))
+        hints = Hints(
+            known, numbers, 0 if settled else width or 0, [line.marks for line in lines], self._levels(pieces)
+        )
         reading = self.model.read(pieces, hints)
         centres = centres_of(reading, known, settled) if settled else find_columns(reading, width)
         columns, _ = assign(reading, centres)
@@ -88,5 +90,5 @@ def _splits(reading: Reading, columns: Ints, certainty: Floats, width: int, guid
     return [Split(row, [own, *shared]) for row, own in zip(rows, _log_odds(by_line).tolist(), strict=True)]
 
 
-def _log_odds(shares: Floats) -> Floats:
+def _log_odds(shares: np.ndarray) -> np.ndarray:
     return np.asarray(np.log((shares + 0.01) / (1.01 - shares)))

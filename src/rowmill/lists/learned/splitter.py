@@ -115,7 +115,8 @@ def _covering(lines: Sequence[Line], least: int) -> list[Line]:
     """The earliest settled lines that between them fill every column, and at least so many."""
     filled = [{column for column, span in enumerate(line.row or ()) if span} for line in lines]
     missing = set().union(*filled)
-    waiting, chosen = list(range(len(lines))), []
+    waiting = list(range(len(lines)))
+    chosen: list[Line] = []
     while waiting and (missing or len(chosen) < least):
         best = max(waiting, key=lambda at: len(filled[at] & missing) - 3 * at / len(lines))
         if missing and not filled[best] & missing:

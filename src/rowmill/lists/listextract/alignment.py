@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from math import inf
 from statistics import fmean
 
@@ -56,8 +57,11 @@ def create_table(
     given: Mapping[int, Record],
 ) -> tuple[list[Record], Summaries]:
     """Algorithm 4. The records in `given` are the user's examples: they go first and stay in the summaries."""
-    records = [split_line(own, width) if len(record) > width else record for record, own in zip(records, qualities, strict=True)]
-    consistency.prepare([field for record in [*records, *given.values()] for field in record if field])
+    records = [
+        split_line(own, width) if len(record) > width else record
+        for record, own in zip(records, qualities, strict=True)
+    ]
+    consistency.prepare([field for field in chain(*records, *given.values()) if field])
     table = dict(given)
     fixed = [[field for record in given.values() if (field := record[column])] for column in range(width)]
     summaries = [fields[: settings.summary_size] for fields in fixed]

@@ -20,7 +20,9 @@ class Traits(NamedTuple):
 
 def syntax_of(text: str) -> tuple[float, ...]:
     """Its length, and its shares of lower case, upper case, digits and punctuation."""
-    lower, upper, digits, spaces = (sum(map(test, text)) for test in (str.islower, str.isupper, str.isdigit, str.isspace))
+    lower, upper, digits, spaces = (
+        sum(map(test, text)) for test in (str.islower, str.isupper, str.isdigit, str.isspace)
+    )
     punctuation = len(text) - spaces - sum(map(str.isalnum, text))
     return (len(text), *(count / len(text) for count in (lower, upper, digits, punctuation)))
 
@@ -53,7 +55,9 @@ class Consistency:
         for field, text, count, signature in zip(fields, texts, counts.tolist(), signatures.tolist(), strict=True):
             line = self._lines[field.line]
             delimiters = line.delimiter(field.start), line.delimiter(field.stop)
-            self._traits[field] = Traits(line.kind(field.start, field.stop), count, signature, syntax_of(text), delimiters)
+            self._traits[field] = Traits(
+                line.kind(field.start, field.stop), count, signature, syntax_of(text), delimiters
+            )
 
     def of_fields(self, first: Field, second: Field) -> float:
         """Equation 6."""

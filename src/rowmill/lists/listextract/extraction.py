@@ -55,7 +55,10 @@ def _extract(lines: list[Line], width: int | None, rows: dict[int, Row], corpus:
     for _ in range(settings.refinements):
         refine(table, summaries, qualities, consistency, settings, given)
     return Layout(
-        [[field and line.span(field.start, field.stop) for field in record] for line, record in zip(lines, table, strict=True)],
+        [
+            [field and line.span(field.start, field.stop) for field in record]
+            for line, record in zip(lines, table, strict=True)
+        ],
         [sum(own[field] for field in record if field) / width for own, record in zip(qualities, table, strict=True)],
     )
 

@@ -25,7 +25,11 @@ class LineModel:
         """`spaced` tells, for each word but the first, whether only a space stands before it."""
         keys = ngram_keys(words)
         counts = ngram_counts(corpus, list(chain(*keys)))
-        ones, twos, threes = counts[: len(words)], counts[len(words) :][: len(keys[1])], counts[len(words) + len(keys[1]) :]
+        ones, twos, threes = (
+            counts[: len(words)],
+            counts[len(words) :][: len(keys[1])],
+            counts[len(words) + len(keys[1]) :],
+        )
         after_one = (twos / (ones[:-1] + _UNSEEN_CONTEXTS) + AFTER_SPACE).clip(max=1) * spaced
         after_two = (threes / (twos[:-1] + _UNSEEN_CONTEXTS) + AFTER_SPACE).clip(max=1) * spaced[1:]
         return cls(after_one.tolist(), after_two.tolist())

@@ -27,13 +27,22 @@ def field_qualities(lines: Sequence[Line], corpus: Corpus, settings: Settings) -
                 fields.append(Field(number, start, stop))
                 typed = line.kind(start, stop) is not None
                 phrase = model.is_phrase(start, stop)
-                parts.append((typed, phrase * model.cohesiveness(start, stop), phrase * model.incohesiveness(start, stop)))
-    supported = cell_counts(corpus, keys)[0] >= [settings.min_word_support if stop - start == 1 else settings.min_corpus_support for _, start, stop in fields]
+                parts.append(
+                    (typed, phrase * model.cohesiveness(start, stop), phrase * model.incohesiveness(start, stop))
+                )
+    supported = cell_counts(corpus, keys)[0] >= [
+        settings.min_word_support if stop - start == 1 else settings.min_corpus_support for _, start, stop in fields
+    ]
     scores = np.column_stack([np.array(parts), supported]) * [[stop - start] for _, start, stop in fields]
     scores /= np.maximum(scores.max(axis=0), 1e-12)
     language = settings.language_model
     weights = np.array(
-        [settings.type_support, language * settings.cohesiveness, language * (1 - settings.cohesiveness), settings.corpus_support]
+        [
+            settings.type_support,
+            language * settings.cohesiveness,
+            language * (1 - settings.cohesiveness),
+            settings.corpus_support,
+        ]
     )
     qualities: list[dict[Field, float]] = [{} for _ in lines]
     for field, quality in zip(fields, (scores @ weights / (weights.sum() or 1)).tolist(), strict=True):

@@ -32,7 +32,10 @@ def refine(
 ) -> None:
     """Section 5.2, with list support (section 5.3) as a further part of field quality."""
     scores = [
-        [consistency.with_column(field, summary) if field else 0.0 for field, summary in zip(record, summaries, strict=True)]
+        [
+            consistency.with_column(field, summary) if field else 0.0
+            for field, summary in zip(record, summaries, strict=True)
+        ]
         for record in table
     ]
     others = settings.type_support + settings.language_model + settings.corpus_support
@@ -40,7 +43,9 @@ def refine(
         if at in given:
             continue
         merged = [field for field in table[at][first:stop] if field]
-        candidates = [field for field in qualities[at] if merged[0].start <= field.start and field.stop <= merged[-1].stop]
+        candidates = [
+            field for field in qualities[at] if merged[0].start <= field.start and field.stop <= merged[-1].stop
+        ]
         consistency.prepare(candidates)
         spanned = summaries[first:stop]
         supported = {

@@ -22,7 +22,10 @@ _NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
 _CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
 _NUMBERING = re.compile(r"\d{1,4}[.)]\s")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
-_NUMBER_AMONG_WORDS = re.compile(r"(?:^| )\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W? | \W?\d{1,3}(?:,\d{3})+\W?$|(?:^| )\W?[\d.]+,\d\d?\W? | \W?\d+,\d\d?\W?$")
+_NUMBER_AMONG_WORDS = re.compile(
+    r"(?:^| )\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W? | \W?\d{1,3}(?:,\d{3})+\W?$"
+    r"|(?:^| )\W?[\d.]+,\d\d?\W? | \W?\d+,\d\d?\W?$"
+)
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
 
 
@@ -91,7 +94,7 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
             return count == len(rows) and (has_empty or (quoted and _fields_are_plain(sample, rows, True)))
     elif delimiter not in _HARD:
         plain = all(kind_of(line) is None and "://" not in line for line in sample) and len(sample) > 2
-        if delimiter in ":=" or delimiter[0] in ":/\\_@%!+" and delimiter != "::":
+        if delimiter in ":=" or (delimiter[0] in ":/\\_@%!+" and delimiter != "::"):
             plain = plain and tight and sum(seam.isdigit() for seam in seams) < len(seams) / 2
             plain = plain and (width > 2 or delimiter == "=" or _fields_are_plain(sample, rows))
         return plain and count == len(rows) and (tight or all(seam.isspace() for seam in seams))
@@ -147,7 +150,9 @@ def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = Fa
         linking = Counter(word for cell in cells for word in set(_CONNECTIVE.findall(cell)))
         if share(_PUNCTUATED.search) > (0.3 if wide else 0.15) or share(_NUMBERING.match) > 0.5:
             return False
-        if not wide and (share(_NUMBER_BESIDE_WORDS.search) > 0.5 or 2 * max(linking.values(), default=0) > len(sample)):
+        if not wide and (
+            share(_NUMBER_BESIDE_WORDS.search) > 0.5 or 2 * max(linking.values(), default=0) > len(sample)
+        ):
             return False
     return True
 

@@ -32,7 +32,9 @@ def split_log(lines: Sequence[str]) -> Layout | None:
     for pattern in _FORMATS:
         found = [match for line in sample if (match := pattern.fullmatch(line.rstrip()))]
         if len(found) >= _MATCHING_SHARE * len(sample):
-            return _layout(lines, pattern, sum(bool(match.groupdict().get("source")) for match in found) > len(found) / 2)
+            return _layout(
+                lines, pattern, sum(bool(match.groupdict().get("source")) for match in found) > len(found) / 2
+            )
     return None
 
 

@@ -13,7 +13,9 @@ _NAME = r"[^\W\d][\w.-]{0,30}"
 _QUOTED = r'"[^"]{0,2000}"'
 # The first finds keys of several words after a separator; the second, keys of one word after a space.
 _KEYS = (
-    re.compile(rf"(?:^|(?<=[,;|\t\n])|(?<=  )|(?<= [-–•] )) ?({_NAME}(?: {_NAME}){{0,3}}) ?(?:[=：]|:(?!//))|{_QUOTED}"),
+    re.compile(
+        rf"(?:^|(?<=[,;|\t\n])|(?<=  )|(?<= [-–•] )) ?({_NAME}(?: {_NAME}){{0,3}}) ?(?:[=：]|:(?!//))|{_QUOTED}"
+    ),
     re.compile(rf"(?<![^\s,;|&])({_NAME})(?:[=：]|:(?!//))|{_QUOTED}"),
 )
 _BETWEEN = " \t\n,;|&•"

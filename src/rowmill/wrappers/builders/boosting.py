@@ -68,17 +68,25 @@ def _learn_detector(boundaries: _Boundaries, known: set[tuple[Pattern, Pattern]]
     def score(detector: tuple[Pattern, Pattern]) -> float:
         right, wrong = boundaries.masses(*detector)
         # What lies inside a value is the least likely to be the same on another page.
-        return (sqrt(right) - sqrt(wrong)) - 1e-6 * (len(detector[side]) + 4 * len(detector[1 - side])) - (detector in known)
+        return (
+            (sqrt(right) - sqrt(wrong))
+            - 1e-6 * (len(detector[side]) + 4 * len(detector[1 - side]))
+            - (detector in known)
+        )
 
     def extensions(before: Pattern, after: Pattern) -> Iterator[tuple[Pattern, Pattern]]:
         befores, afters = [before], [after]
         for _ in range(_LOOKAHEAD):
             left, right = place - len(befores[0]) - 1, place + len(afters[0])
             if left >= 0 and len(befores[0]) < _LONGEST_SIDE:
-                befores = [(name, *p) for p in befores for name in (page.stream.tokens[left], page.stream.classes[left])]
+                befores = [
+                    (name, *p) for p in befores for name in (page.stream.tokens[left], page.stream.classes[left])
+                ]
                 yield from ((grown, after) for grown in befores)
             if right < len(page.stream.tokens) and len(afters[0]) < _LONGEST_SIDE:
-                afters = [(*p, name) for p in afters for name in (page.stream.tokens[right], page.stream.classes[right])]
+                afters = [
+                    (*p, name) for p in afters for name in (page.stream.tokens[right], page.stream.classes[right])
+                ]
                 yield from ((before, grown) for grown in afters)
 
     best: tuple[Pattern, Pattern] = ((), ())

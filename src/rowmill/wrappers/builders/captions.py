@@ -10,7 +10,20 @@ from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import shared_names, tag_of
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.builders.strings import code_shape, right_strings
-from rowmill.wrappers.predicates import Above, Beside, Between, Containing, Css, Nth, Pieces, Predicate, Shaped, Texts, Then, then
+from rowmill.wrappers.predicates import (
+    Above,
+    Beside,
+    Between,
+    Containing,
+    Css,
+    Nth,
+    Pieces,
+    Predicate,
+    Shaped,
+    Texts,
+    Then,
+    then,
+)
 from rowmill.wrappers.predicates.structure import bare_caption
 
 _LONGEST_CAPTION = 45
@@ -76,7 +89,9 @@ class CaptionBuilder(Builder):
         while isinstance(predicate, Then):
             predicate = predicate.outer
         firsts = _firsts(targets)
-        trusts = [(Beside(bare_caption(node.text)), _trust(node, firsts[0])) for node in islice(texts_before(firsts[0]), 2)]
+        trusts = [
+            (Beside(bare_caption(node.text)), _trust(node, firsts[0])) for node in islice(texts_before(firsts[0]), 2)
+        ]
         trust = next((trust for beside, trust in trusts if beside == predicate), 0.0)
         if trusts and trusts[0][0] != predicate and (trust < 1 or trusts[0][1] == 1):
             trust = _DOUBTFUL * 0.6

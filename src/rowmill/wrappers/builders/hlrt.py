@@ -23,7 +23,9 @@ class HlrtBuilder(Builder):
         values = [(page, start, end) for page in pages for start, end in page.values]
         if not values:
             return
-        left = _common([p.stream.tokens[max(p.scope[0], start - _LONGEST) : start][::-1] for p, start, _ in values])[::-1]
+        left = _common([p.stream.tokens[max(p.scope[0], start - _LONGEST) : start][::-1] for p, start, _ in values])[
+            ::-1
+        ]
         right = _common([p.stream.tokens[end : min(p.scope[1], end + _LONGEST)] for p, _, end in values])
         # The right string must not occur inside a value.
         rights = (right[:n] for n in range(1, len(right) + 1))
@@ -54,7 +56,8 @@ class HlrtBuilder(Builder):
         for token in dict.fromkeys(tokens[last : last + _REACH]):
             places = [(page, page.stream.next((token,), page.values[0][1], page.scope[1])) for page in pages]
             if all(
-                at is not None and page.values[-1][1] <= at < (page.stream.next(left, page.values[-1][1], page.scope[1]) or at + 1)
+                at is not None
+                and page.values[-1][1] <= at < (page.stream.next(left, page.values[-1][1], page.scope[1]) or at + 1)
                 for page, at in places
             ):
                 return (token,) if any(len(page.values) > 1 for page in pages) else ()

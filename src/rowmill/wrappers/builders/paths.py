@@ -33,7 +33,9 @@ def _names(node: Node) -> list[str]:
     if (name := attrs.get("id")) and _IDENTIFIER.fullmatch(name):
         stem = re.split(r"\d", name)[0]
         names += [f"#{name}"] if not _SERIAL.search(name) else [f'[id^="{stem}"]'] * (len(stem) > 2)
-    classes = [c for c in node.classes if _IDENTIFIER.fullmatch(c) and steady_classes(c) and not re.search(r"[-_]\d{3,}$", c)]
+    classes = [
+        c for c in node.classes if _IDENTIFIER.fullmatch(c) and steady_classes(c) and not re.search(r"[-_]\d{3,}$", c)
+    ]
     return names + [f".{name}" for name in sorted(classes, key=lambda name: bool(_STYLE_ONLY.match(name)))]
 
 
@@ -86,7 +88,9 @@ class NameBuilder(Builder):
         yield from (Css(tag + name) for name in names[:_MOST_NAMES])
         if len(names) > 1:
             yield Css(tag + "".join(names))
-        if tag in ("h1", "time", "address") or (tag in ("h2", "h3", "h4", "dt", "img") and targets[0].scope.nodes[0].tag != "html"):
+        if tag in ("h1", "time", "address") or (
+            tag in ("h2", "h3", "h4", "dt", "img") and targets[0].scope.nodes[0].tag != "html"
+        ):
             yield Css(tag)
 
 
@@ -155,6 +159,8 @@ class ContentBuilder(Builder):
     """An element by a named element that it holds."""
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
-        inside = [dict.fromkeys(n for node in t.node.walk()[1:] for n in _names(node)[:1] or [node.tag]) for t in targets]
+        inside = [
+            dict.fromkeys(n for node in t.node.walk()[1:] for n in _names(node)[:1] or [node.tag]) for t in targets
+        ]
         shared = (name for name in inside[0] if name != "#text" and all(name in names for names in inside))
         yield from (Css(f"{tag_of([t.node for t in targets])}:has({name})") for name in shared if ":" not in name)

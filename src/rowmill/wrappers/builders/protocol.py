@@ -34,7 +34,7 @@ class Target:
     def path(self) -> list[Node]:
         """The node and its ancestors within the scope, innermost first. A record's own element is not within it."""
         tops = {node.mem_id for node in self.scope.nodes}
-        path = []
+        path: list[Node] = []
         for node in [self.node, *self.node.ancestors()]:
             if node.dom.mem_id in tops:
                 return [*path, node] if self.scope.run else path

@@ -47,13 +47,18 @@ def _learn_chain(seed: Goal, goals: Sequence[Goal], is_end: bool) -> Chain:
     def merit(chain: Chain) -> tuple[float, ...]:
         """Goals reached; then how near the rest come without overshooting; then plainness."""
         places = [(goal.reached(chain, is_end), goal) for goal in goals]
-        near = [(at - g.start) / (g.boundary - g.start + 1) if at is not None and at <= g.boundary else -1 for at, g in places]
+        near = [
+            (at - g.start) / (g.boundary - g.start + 1) if at is not None and at <= g.boundary else -1
+            for at, g in places
+        ]
         right = sum(at == goal.boundary for at, goal in places)
-        wildcards = sum(name[0] == "*" or (name[0] == "<" and name[-2:] != " >" and name[1] != "/") for p in chain for name in p)
+        wildcards = sum(
+            name[0] == "*" or (name[0] == "<" and name[-2:] != " >" and name[1] != "/") for p in chain for name in p
+        )
         return right, round(sum(near), 3), -len(chain), -wildcards, -sum(map(len, chain))
 
     edge = seed.boundary if is_end else seed.boundary - 1
-    best = max((((name,),) for name in seed.spellings(edge)), key=merit, default=(("",),))
+    best: Chain = max((((name,),) for name in seed.spellings(edge)), key=merit, default=(("",),))
     for _ in range(_MOST_REFINEMENTS):
         if merit(best)[0] == len(goals):
             break

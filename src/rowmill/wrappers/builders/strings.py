@@ -7,7 +7,19 @@ from itertools import islice
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.predicates import Attribute, Between, Itself, Nth, Pieces, Predicate, Recognized, Shaped, Texts, Then, Words
+from rowmill.wrappers.predicates import (
+    Attribute,
+    Between,
+    Itself,
+    Nth,
+    Pieces,
+    Predicate,
+    Recognized,
+    Shaped,
+    Texts,
+    Then,
+    Words,
+)
 
 _LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
 _RIGHT = (re.compile(r"\n|[.,]00(?!\d)|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
@@ -41,7 +53,9 @@ class CutBuilder(Builder):
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         while isinstance(predicate, Then):
             predicate = predicate.inner
-        by_words = isinstance(predicate, Between) and WORD.search(predicate.left * (predicate.left[-1:] != ":") + predicate.right)
+        by_words = isinstance(predicate, Between) and WORD.search(
+            predicate.left * (predicate.left[-1:] != ":") + predicate.right
+        )
         return 0.6 if (by_words or isinstance(predicate, Words)) and len(targets) == 1 else 1.0
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
@@ -81,7 +95,9 @@ class CutBuilder(Builder):
             yield Shaped(shape)
         if holder and len(target.node.children) > 1:
             inside = Target(target.scope, holder, target.span)
-            inner = (Between(left, right) for left in _left_strings(_sides(inside)[0]) for right in right_strings(inside))
+            inner = (
+                Between(left, right) for left in _left_strings(_sides(inside)[0]) for right in right_strings(inside)
+            )
             yield from (Then(Nth(Texts(deep=False), own.index(holder)), cut) for cut in islice(inner, 1))
         yield from brackets
         lead, length, trail = len(before.split()), len(value.split()), len(after.split())

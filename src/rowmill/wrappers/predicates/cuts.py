@@ -36,7 +36,11 @@ class Texts(Predicate):
             if node.tag == DOM_TEXT:
                 found.append(node)
             elif self.deep and is_visible(node):
-                found += [inner.dom for inner in (scope.page.is_built and scope.page.node_of(node) or scope.page.subtree(node)).walk() if inner.tag == TEXT]
+                found += [
+                    inner.dom
+                    for inner in ((scope.page.is_built and scope.page.node_of(node)) or scope.page.subtree(node)).walk()
+                    if inner.tag == TEXT
+                ]
         return [Spot(scope.page, (node,)) for node in found if WORD.search(node.text_content or "")]
 
 

@@ -73,7 +73,7 @@ class Drawn(Predicate):
         found = []
         for element in scope.select(f"[{RENDERED}]"):
             x, *_, font = (element.attributes[RENDERED] or "").split(" ", 4) * 2
-            if font == self.font and (self.x < 0 or (x.isdecimal() and abs(int(x) - self.x) <= _PIXELS_OFF)):
-                if element.text(deep=False).strip() and scope.shows(element):
-                    found.append(Spot(scope.page, (element,)))
+            in_place = self.x < 0 or (x.isdecimal() and abs(int(x) - self.x) <= _PIXELS_OFF)
+            if font == self.font and in_place and element.text(deep=False).strip() and scope.shows(element):
+                found.append(Spot(scope.page, (element,)))
         return found

@@ -62,7 +62,11 @@ class Containing(Predicate):
     text: str
 
     def find(self, scope: Spot) -> list[Spot]:
-        return [Spot(scope.page, (node,)) for node in _text_nodes(scope, self.text) if self.text in collapse(node.text_content or "")]
+        return [
+            Spot(scope.page, (node,))
+            for node in _text_nodes(scope, self.text)
+            if self.text in collapse(node.text_content or "")
+        ]
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ def _is_next_caption(node: LexborNode, caption: LexborNode, value: list[LexborNo
     if after_value and node.tag in ("br", "hr"):
         return caption.tag not in BLOCKS
     alike = node.tag == caption.tag and node.attributes.get("class") == caption.attributes.get("class")
-    if after_value and node.tag in BLOCKS and caption.tag not in BLOCKS and not caption.tag == "td" and last_is_inline:
+    if after_value and node.tag in BLOCKS and caption.tag not in BLOCKS and caption.tag != "td" and last_is_inline:
         return True
     if alike and (after_value or node.tag == "dt" or node.tag in HEADINGS):
         return True

@@ -27,10 +27,12 @@ class Hlrt(Predicate):
         stream = Stream.of(scope.page)
         first, stop = stream.extent(scope)
         at = stream.skip([self.head], first, stop)
-        found = []
+        found: list[Spot] = []
         while at is not None and (start := stream.skip([self.left], at, stop)) is not None:
             tail = stream.next(self.tail, at, stop) if self.tail and found else None
-            if (tail is not None and tail < start - len(self.left)) or (at := stream.next(self.right, start + 1, stop)) is None:
+            if (tail is not None and tail < start - len(self.left)) or (
+                at := stream.next(self.right, start + 1, stop)
+            ) is None:
                 break
             found.append(stream.spot(start, at))
         return found
@@ -80,7 +82,9 @@ class Boosted(Predicate):
         for start in np.flatnonzero(fore).tolist():
             for skipped, end in enumerate(ends[ends.searchsorted(start + 1) :][:5].tolist()):
                 if end - start <= longest:
-                    usual = _UNSEEN_LENGTH + sum(1 / (1 + abs(end - start - n)) for n in self.lengths) / len(self.lengths)
+                    usual = _UNSEEN_LENGTH + sum(1 / (1 + abs(end - start - n)) for n in self.lengths) / len(
+                        self.lengths
+                    )
                     scored.append((fore[start] * aft[end] * usual**0.3 / (1 + 3 * skipped), start, end))
         scored.sort(key=lambda span: -span[0])
         taken = np.zeros(len(fore), dtype=bool)

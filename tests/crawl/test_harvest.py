@@ -1,0 +1,213 @@
+import errno
+import gzip
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import duckdb
+import fsspec
+import pandas
+import pytest
+from support import FROZEN, needs
+from support.crawls import listing, write_warc
+from support.pages import TOOLS, shop
+
+from rowmill import Corpus, ListIndex, RowmillError, harvest
+from rowmill.crawl import executors, folder, tasks
+from rowmill.isolation import CrashError, OverTimeError, Worker
+from rowmill.sources.harvests import harvested_tables
+
+
+def tables(path):
+    return list(harvested_tables(path))
+
+
+def numbers(path):
+    return [int(table["url"].rpartition("/")[2]) for table in tables(path) if table["rows"][0][0].startswith("tree")]
+
+
+@pytest.fixture
+def crawl(here, monkeypatch):
+    """Twelve pages in one file, which is cut into several tasks."""
+    monkeypatch.setattr(tasks, "TASK_BYTES", 1_500)
+    write_warc("a.warc.gz", map(listing, range(12)))
+    return "a.warc.gz"
+
+
+def test_every_page_and_list_is_accounted_for(crawl, here):
+    account = harvest(crawl, "out")
+    assert account.pages == {"read": 12}
+    assert account.lists == {"kept": 13, "too few lines": 12, "repeated on its site": 11}
+    assert duckdb.sql("SELECT count(*) FROM 'out/*.parquet'").fetchone() == (13,)
+    first = pandas.read_parquet("out").iloc[0]
+    assert (first.url, first.title, first.heading, first.place) == (
+        "https://site.example/0",
+        "Page 0",
+        "Trees",
+        "html > body > ul:nth-child(2)",
+    )
+    assert list(first.rows[4]) == ["tree 0", "café 4"]
+    assert "13 tables from 12 pages" in (here / "out/_report.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"max_lines": 4, "min_lines": 3}, "too many lines"),
+        ({"max_letters": 5}, "a line is too long"),
+        ({"min_columns": 3}, "too few columns"),
+        ({"min_score": 1}, "low score"),
+    ],
+)
+def test_each_filter_gives_its_reason(crawl, options, reason):
+    account = harvest(crawl, "out", limit=3, workers=1, **options)
+    assert (account.pages["read"], account.lists[reason], len(pandas.read_parquet("out"))) == (3, 6, 0)
+
+
+@needs("wget")
+def test_a_crawl_by_wget_with_chunked_and_compressed_bodies(site, here):
+    urls = [
+        site.add("/0", listing(0).encode("cp1252"), headers={"Content-Type": "text/html; charset=windows-1252"}),
+        site.add(
+            "/1",
+            gzip.compress(listing(1).encode()),
+            headers={"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"},
+        ),
+        site.add("/logo", b"\x89PNG", headers={"Content-Type": "image/png"}),
+        site.url + "/missing",
+    ]
+    subprocess.run(["wget", "--quiet", "--no-proxy", "--warc-file=site", "-O", "pages", *urls], check=False)
+    assert harvest("site.warc.gz", "out").pages == {"read": 2, "not HTML": 1, "not a success": 1}
+    assert [table["rows"][0] for table in tables("out") if "tree" in table["rows"][0][0]] == [
+        ["tree 0", "café 0"],
+        ["tree 1", "café 0"],
+    ]
+
+
+def test_a_listing_of_plain_warcs_in_an_object_store(here, monkeypatch):
+    monkeypatch.setattr(tasks, "TASK_BYTES", 1_000)
+    write_warc("a.warc", map(listing, range(4)), gzip=False)
+    store = fsspec.filesystem("memory")
+    store.pipe("/bucket/part/a.warc", (here / "a.warc").read_bytes())
+    (here / "warc.paths.gz").write_bytes(gzip.compress(b"part/a.warc\n"))
+    harvest("warc.paths.gz", "out", base="memory://bucket")
+    assert numbers("out") == [0, 1, 2, 3]
+
+
+def test_records_and_a_wrapper_from_a_folder(here):
+    (here / "pages").mkdir()
+    (here / "pages/tools.html").write_text(shop())
+    harvest("pages", "records", records=True)
+    harvest("pages", "wrapped", wrapper=FROZEN / "v1.wrapper.json")
+    assert [row[0] for row in tables("records")[0]["rows"]] == [tool[0] for tool in TOOLS]
+    assert tables("wrapped")[0]["rows"] == list(map(list, TOOLS))
+
+
+@pytest.mark.parametrize("name", ["a.warc.gz", "a.warc"])
+def test_damage_costs_only_its_own_records(here, name):
+    offsets = write_warc(name, map(listing, range(6)), gzip=name.endswith("gz"))
+    content = bytearray((here / name).read_bytes()[:-40])
+    content[offsets[2] + 5 : offsets[2] + 60] = b"x" * 55
+    (here / name).write_bytes(content)
+    account = harvest(name, "out")
+    assert numbers("out") == [0, 1, 3, 4]
+    assert [fault[2] for fault in account.faults] == ["damaged record", "truncated file"]
+
+
+def test_a_page_past_a_limit_or_in_another_encoding_is_named(here):
+    write_warc("a.warc.gz", ["<div>" * 50_000, "<p>café crème".encode("cp1252"), listing(2)])
+    account = harvest("a.warc.gz", "out")
+    assert account.pages == {"past a limit": 1, "wrong encoding": 1, "read": 1}
+    assert [url for _, url, _ in account.faults] == ["https://site.example/0", "https://site.example/1"]
+
+
+def test_a_worker_outlives_a_hang_and_a_crash():
+    worker = Worker()
+    with pytest.raises(OverTimeError):
+        worker.run(0.5, time.sleep, 60)
+    with pytest.raises(CrashError, match="status 3"):
+        worker.run(30, os._exit, 3)
+    assert worker.run(30, max, 1, 2) == 2
+    worker.close()
+
+
+def test_a_page_that_hangs_or_crashes_costs_only_itself(crawl, monkeypatch):
+    real, killed = Worker.run, []
+
+    def run(self, seconds, function, capture, *args):
+        if capture.url.endswith("/3"):
+            return real(self, 0.2, time.sleep, 60)
+        if capture.url.endswith("/5") or (capture.url.endswith("/7") and not killed and not killed.append(1)):
+            return real(self, seconds, os._exit, 9)
+        return real(self, seconds, function, capture, *args)
+
+    monkeypatch.setattr(executors.Worker, "run", run)
+    assert harvest(crawl, "out").pages == {"read": 10, "took too long": 1, "crashed": 1}
+    assert numbers("out") == [n for n in range(12) if n not in (3, 5)]
+
+
+def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(crawl, monkeypatch):
+    real, written = folder.pq.write_table, []
+
+    def write(table, path, **options):
+        written.append(path)
+        if len(written) == 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        real(table, path, **options)
+
+    monkeypatch.setattr(folder.pq, "write_table", write)
+    with pytest.raises(RowmillError, match="No space left"):
+        harvest(crawl, "out")
+    done = []
+    harvest(crawl, "out", progress=lambda count, total: done.append(count))
+    assert (done[0], numbers("out")) == (3, list(range(12)))
+
+
+def test_other_options_or_a_folder_in_use_are_refused(crawl):
+    account = harvest(crawl, "out", limit=2)
+    assert harvest(crawl, "out", limit=2) == account
+    with pytest.raises(RowmillError, match="other min_score"):
+        harvest(crawl, "out", limit=2, min_score=0.5)
+    with pytest.raises(RowmillError, match="not empty"):
+        harvest(crawl, ".")
+
+
+def test_a_run_killed_three_times_gives_the_same_tables(crawl, here):
+    harvest(crawl, "whole", workers=1)
+    program = (
+        "import os, rowmill, rowmill.crawl.tasks as t; t.TASK_BYTES = 1500;"
+        "rowmill.harvest('a.warc.gz', 'killed', progress=lambda *_: os.kill(os.getpid(), 9))"
+    )
+    for kills in (1, 2, 3):
+        assert subprocess.run([sys.executable, "-c", program], check=False).returncode == -9
+        assert len(list((here / "killed/_work").glob("*.task"))) == kills
+    harvest(crawl, "killed", workers=2)
+    assert tables("killed") == tables("whole")
+
+
+def test_dask_as_real_processes_gives_the_same_tables(crawl):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
+    quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    commands = [
+        [*dask, "scheduler", "--port", str(port), *quiet],
+        [*dask, "worker", address, "--nthreads", "2", *quiet],
+    ]
+    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        harvest(crawl, "dask", scheduler=address)
+    finally:
+        for process in reversed(processes):
+            process.terminate()
+            process.wait()
+    harvest(crawl, "local")
+    assert tables("dask") == tables("local")
+
+
+def test_version_1_opens_and_feeds_a_corpus_and_an_index():
+    assert tables(FROZEN / "v1.harvest")[0]["rows"][0] == ["tree 0", "café 0"]
+    assert "tree 0" in Corpus.build(FROZEN / "v1.harvest")
+    assert ListIndex.build(FROZEN / "v1.harvest").expand(["café 0"], top=1) == ["café 1"]

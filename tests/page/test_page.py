@@ -1,0 +1,62 @@
+import pytest
+
+from rowmill import Page, RowmillError, limits, read
+
+
+def test_only_visible_text_counts():
+    html = (
+        "<p>a<span hidden>b</span><i style='display: none'>c</i><script>d</script> <b aria-hidden=true>e</b><p>f<br>g"
+    )
+    assert Page.from_html(html).text == "a e\nf\ng"
+
+
+def test_links_and_lazy_images_honour_the_base():
+    html = "<base href='/shop/'><a href='a'>x</a><a href='javascript:go()'>y</a><img src='data:,' data-src='i.png'>"
+    nodes = Page.from_html(html, url="https://site.example/p").nodes
+    assert [node.link or node.image for node in nodes if node.tag in ("a", "img")] == [
+        "https://site.example/shop/a",
+        None,
+        "https://site.example/shop/i.png",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("café “x”", "windows-1252"), ("東京タワー", "shift_jis"), ("Gödel", "utf-16")]
+)
+def test_bytes_are_decoded_as_the_page_says(text, encoding):
+    assert Page.from_html(f"<meta charset={encoding}><p>{text}".encode(encoding)).text == text
+
+
+def test_undeclared_bytes_name_the_option():
+    with pytest.raises(RowmillError, match="--encoding"):
+        Page.from_html("<p>café crème".encode("cp1252"))
+
+
+def test_a_page_saved_by_a_browser_knows_its_address(tmp_path):
+    (tmp_path / "p.html").write_text("<!-- saved from url=(0023)https://site.example/a/ -->\n<a href=b>b</a>")
+    assert Page.load(tmp_path / "p.html").resolve("b") == "https://site.example/a/b"
+
+
+def test_thousands_of_unclosed_tags_lose_no_item():
+    [table] = read(Page.from_html("<ul>" + "".join(f"<li>item {n};x<br" + ">" for n in range(3_000))))
+    assert len(table) == 3_000
+
+
+def test_a_list_nested_by_its_unclosed_tags_loses_no_item():
+    html = "".join(f"<div class=row><b>Name {n}</b> <span class=n>{n}</span>" for n in range(400))
+    assert read(Page.from_html(html))[0].rows[-1] == ["Name 399", "399"]
+
+
+def test_past_the_limits_comes_a_refusal(monkeypatch):
+    with pytest.raises(RowmillError, match="nests elements"):
+        read(Page.from_html("<div>" * 50_000))
+    with pytest.raises(RowmillError, match="spans more than"):
+        read(Page.from_html("<table><tr>" + "<td colspan=1000 rowspan=9000>x" * 2 + "<tr><td>y" * 6_000))
+    monkeypatch.setattr(limits, "PAGE_BYTES", 10)
+    with pytest.raises(RowmillError, match="larger than the limit"):
+        Page.from_html("<p>more than ten")
+
+
+def test_a_string_is_never_html():
+    with pytest.raises(RowmillError, match="from_html"):
+        read("<ul><li>a</ul>")

@@ -1,0 +1,129 @@
+import json
+
+import parsel
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import FROZEN
+from support.pages import MORE_TOOLS, TOOLS, detail, page, shop
+
+from rowmill import RowmillError, Wrapper, learn
+from rowmill.wrappers.file_format import loads
+
+STORED = (FROZEN / "v1.wrapper.json").read_text()
+HAMMER = {"name": "Claw hammer", "price": "$14.00", "link": "/claw-hammer"}
+
+
+def test_version_1_opens():
+    assert Wrapper.load(FROZEN / "v1.wrapper.json").extract(page(shop(MORE_TOOLS))).rows == list(map(list, MORE_TOOLS))
+
+
+@pytest.mark.parametrize("method", ["wl2", "hlrt", "stalker", "bwi"])
+def test_a_saved_wrapper_is_the_same_wrapper(tmp_path, method):
+    wrapper = learn([(page(shop()), [{"name": "Claw hammer", "maker": "Brenner"}])], method=method)
+    wrapper.save(tmp_path / "w.json")
+    again = Wrapper.load(tmp_path / "w.json")
+    assert (again.fields, again.records) == (wrapper.fields, wrapper.records)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (STORED[:200], "not a whole wrapper"),
+        ("[" * 100_000, "not a whole wrapper"),
+        ('{"a": 1}', "not a rowmill wrapper"),
+        (STORED.replace('"version": 1', '"version": 2'), "upgrade"),
+        (STORED.replace('"is": "css"', '"is": "os.system"'), "damaged"),
+        (STORED.replace('"selector": "', '"selector": "[['), "damaged"),
+    ],
+    ids=range(6),
+)
+def test_a_damaged_or_newer_file_is_a_clear_error(text, message):
+    with pytest.raises(RowmillError, match=message):
+        loads(text, "w.json")
+
+
+def slots(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from slots(value[key])
+
+
+@given(
+    st.integers(0, 999),
+    st.sampled_from([None, -1, 1e300, True, "", "x y", "\ud800", [], {}, [[]], {"is": "itself"}, {"is": []}]),
+)
+def test_any_change_to_the_file_gives_a_wrapper_or_an_error(place, replacement):
+    stored = json.loads(STORED)
+    found = list(slots(stored))
+    holder, key = found[place % len(found)]
+    holder[key] = replacement
+    try:
+        wrapper = loads(json.dumps(stored), "w.json")
+    except RowmillError as error:
+        assert "w.json" in str(error)
+    else:
+        assert len(wrapper.extract(page(shop())).columns) == len(wrapper.fields)
+
+
+@pytest.mark.parametrize("language", ["css", "xpath"])
+@pytest.mark.parametrize(
+    "html",
+    [
+        shop(),
+        "<table>"
+        + "".join(
+            f"<tr><td><a href='/{t[0].lower().replace(' ', '-')}'>{t[0]}</a></td><td>{t[2]}</td></tr>" for t in TOOLS
+        )
+        + "</table>",
+    ],
+    ids=["cards", "rows"],
+)
+def test_selectors_work_in_parsel(language, html):
+    selectors = learn([(page(html), [HAMMER])]).selectors(language)
+    records = getattr(parsel.Selector(html), language)(selectors[""])
+
+    def texts(name):
+        return [getattr(record, language)(selectors[name]).xpath("string()").get() for record in records]
+
+    assert (texts("name"), texts("price")) == ([tool[0] for tool in TOOLS], [tool[2] for tool in TOOLS])
+    assert getattr(records[1], language)(selectors["link"]).get() == "/hand-drill"
+
+
+def test_a_listing_leads_to_its_detail_pages(site, run):
+    for name, maker, _, _ in TOOLS[:4]:
+        site.add("/" + name.lower().replace(" ", "-"), detail(name, Maker=maker))
+    run(f"read {site.add('/list', shop())} -o tools.csv")
+    run(f"learn {site.url}/claw-hammer --field 'name=Claw hammer' --field maker=Brenner -o tool.json")
+    result = run("extract tool.json --links tools.csv --delay 0")
+    assert result.stdout.splitlines()[1:] == [
+        f"{t[0]},{t[1]},{site.url}/{t[0].lower().replace(' ', '-')}" for t in TOOLS[:4]
+    ]
+    assert result.exit_code == 1
+    assert "wood-chisel: the server answered HTTP 404" in result.stderr
+
+
+def test_a_link_cannot_lead_to_any_local_file(run, here):
+    (here / "tables").mkdir()
+    (here / "private.html").write_text(shop())
+    (here / "tables/links.csv").write_text("name,link\nx,../private.html\n")
+    result = run(f"extract {FROZEN / 'v1.wrapper.json'} --links tables/links.csv")
+    assert (result.exit_code, result.stdout) == (1, "")
+
+
+def test_a_found_table_is_saved_applied_and_checked(run, here):
+    for name, html in (("a.html", shop()), ("b.html", shop(MORE_TOOLS)), ("c.html", detail("Gone"))):
+        (here / name).write_text(html)
+    run("read a.html --save w.json --name tools")
+    assert Wrapper.load("w.json").name == "tools"
+    assert (
+        run("extract w.json b.html").stdout.splitlines()[2].startswith("Tape measure,Brenner,$6.00,$5.10,/tape-measure")
+    )
+    assert (run("check w.json a.html b.html").exit_code, run("check w.json a.html c.html").exit_code) == (0, 1)
+
+
+def test_examples_from_a_file_find_their_own_pages(run, here):
+    (here / "a.html").write_text(detail("Lamp", Maker="Halvor"))
+    (here / "b.html").write_text(detail("Stool", Height="45 cm", Maker="Tessaro"))
+    (here / "e.csv").write_text("name;maker\nStool;Tessaro\nLamp;Halvor\n")
+    assert run("learn a.html b.html --examples e.csv -o w.json").stdout == "name,maker\nLamp,Halvor\n"
