@@ -3,16 +3,22 @@
 import argparse
 import json
 import lzma
+import subprocess
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import psutil
+
+from rowmill import Page
 from rowmill.table import Cell
 from rowmill.table.types import as_text
-from rowmill.text.tokens import words
+from rowmill.text.tokens import collapse, words
 
 Case = dict[str, Any]
 Rows = Sequence[Sequence[Cell]]
@@ -99,3 +105,32 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     lines = [header, ["---"] * len(header)]
     lines += [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def page_of(case: Case) -> Page:
+    return Page.from_html(case["html"], url=case.get("url") or None)
+
+
+def values_of(cell: Cell) -> set[str]:
+    return {collapse(value) for value in ([cell] if isinstance(cell, str) else cell or ())}
+
+
+def measured(command: Sequence[str]) -> tuple[float, float]:
+    """A program's wall seconds, and the peak megabytes of the largest of its processes."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, *(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+        time.sleep(0.05)
+    if process.returncode:
+        raise RuntimeError(f"{command} failed")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def rowmill_command(*arguments: object) -> list[str]:
+    return [sys.executable, "-m", "rowmill", *map(str, arguments)]
+
+
+def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n{title}\n\n{markdown_table(header, rows)}", flush=True)

@@ -40,7 +40,7 @@ def test_every_page_and_list_is_accounted_for(crawl, here):
     account = harvest(crawl, "out")
     assert account.pages == {"read": 12}
     assert account.lists == {"kept": 13, "too few lines": 12, "repeated on its site": 11}
-    assert duckdb.sql("SELECT count(*) FROM 'out/*.parquet'").fetchone() == (13,)
+    assert duckdb.sql("SELECT count(*) FROM 'out/*.parquet'").fetchall() == [(13,)]
     first = pandas.read_parquet("out").iloc[0]
     assert (first.url, first.title, first.heading, first.place) == (
         "https://site.example/0",

@@ -151,9 +151,11 @@ def test_a_hotlist_has_links_and_a_wrapper_for_other_pages():
     assert found.wrapper.extract(page(shop(MORE_TOOLS))).rows[0] == ["Bench vice", "https://shop.example/bench-vice"]
 
 
-TAGS = "<ul> </ul> <li> <div> </div> <table> <tr> <td> <th> </table> <dt> <dd> <br> <hr> <h2> </h2> <p> <pre> <b> </b>".split()
+TAGS = "<ul> </ul> <li> <div> </div> <table> <tr> <td> <th> </table> <dt> <dd> <br> <hr> <h2> </h2> <p> <pre>".split()
 SOUP = st.lists(
-    st.sampled_from([*TAGS, "<a href=x>", "</a>", "<img src=i>", "<div class=c>", "oak ", "12", "Elm: ", ", ", "\n"]),
+    st.sampled_from(
+        [*TAGS, "<a href=x>", "</a>", "<b>", "</b>", "<img src=i>", "<div class=c>", "oak ", "12", "Elm: ", ", ", "\n"]
+    ),
     max_size=25,
 )
 

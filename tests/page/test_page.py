@@ -27,9 +27,9 @@ def test_bytes_are_decoded_as_the_page_says(text, encoding):
     assert Page.from_html(f"<meta charset={encoding}><p>{text}".encode(encoding)).text == text
 
 
-def test_undeclared_bytes_name_the_option():
+def test_bytes_that_do_not_decode_name_the_option():
     with pytest.raises(RowmillError, match="--encoding"):
-        Page.from_html("<p>café crème".encode("cp1252"))
+        Page.from_html("<meta charset=utf-8><p>café crème".encode("cp1252"))
 
 
 def test_a_page_saved_by_a_browser_knows_its_address(tmp_path):

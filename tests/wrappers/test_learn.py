@@ -146,8 +146,9 @@ def test_a_users_own_builder_goes_first():
 @pytest.mark.parametrize("method", ["hlrt", "stalker", "bwi"])
 def test_the_surveys_other_systems(method):
     def recipe(name, minutes, tags):
+        items = "".join(f"<li>{tag}</li>" for tag in tags)
         return page(
-            f"<p>Menu</p><h1>{name}</h1><p>Takes <b>{minutes}</b> min</p><ul>{''.join(f'<li>{t}</li>' for t in tags)}</ul><ol><li>Print</li></ol>"
+            f"<p>Menu</p><h1>{name}</h1><p>Takes <b>{minutes}</b> min</p><ul>{items}</ul><ol><li>Print</li></ol>"
         )
 
     dishes = [

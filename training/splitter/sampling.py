@@ -183,15 +183,16 @@ class Sampler:
     def _finish(self, draft: Draft, plain: bool) -> Labelled | None:
         rng = self.rng
         luck = rng.random() * (0.5 if patterns.NEEDS_EXAMPLES in draft.roles else 1)
-        has_examples, has_width = luck < 0.33, 0.33 <= luck < 0.4
+        has_examples, has_width = luck < 0.33, 0.33 <= luck < 0.42
         labels = self._convention(draft, may_differ=has_examples or has_width)
         real_marks = draft.marks is not None
         bullet = rng.choice(("- ", "* ", "• ")) if not real_marks and rng.random() < 0.03 else ""
+        glue = not real_marks and rng.random() < 0.06
         lines, rows, marks, pieces = [], [], [], 0
         for at, line in enumerate(draft.lines):
             if not plain and not real_marks:
                 line = [(bullet, GAP), *self._roughened(line, draft.language)]
-            text, row = _spell(line, labels)
+            text, row = _spell(_glued(line) if glue else line, labels)
             pieces += len(cut_line(text)) // 2
             if pieces > MOST_PIECES:
                 break
@@ -265,6 +266,15 @@ class Sampler:
 
 def _recased(line: Line, case: Callable[[str], str]) -> Line:
     return [(case(text), column) for text, column in line]
+
+
+def _glued(line: Line) -> Line:
+    """Without the spaces between cells where a letter meets a digit, as when markup is stripped."""
+    line = [part for part in line if part[0]]
+    texts = [" ", *(text for text, _ in line), " "]
+    seams = [before[-1] + after[0] for before, after in zip(texts, texts[2:], strict=False)]
+    at_digit = [seam.isalnum() and seam[0].isdigit() != seam[1].isdigit() for seam in seams]
+    return [part for part, glued in zip(line, at_digit, strict=True) if not (glued and part == (" ", GAP))]
 
 
 def _spell(line: Line, labels: dict[tuple[int, int], int]) -> tuple[str, Row]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
 
@@ -16,6 +17,7 @@ _SAME_TEMPLATE = 0.7
 _RUNS_COMPARED = 8
 _LONGEST_HEADING = 120
 _SAMPLE = 12
+_LONGEST_HONEST_CHAIN = 5
 _TRAITS = (re.compile(r"\d"), re.compile(r"[(\[]"), re.compile(r"[,:;]|\s[-–—]\s"), re.compile(r".{70}"))
 
 
@@ -42,8 +44,30 @@ def find_regions(outline: Outline) -> list[Region]:
     for node in lone:
         if (outline.path(node), False) in by_path:
             by_path[outline.path(node), False].append([(node,)])
+    by_path[0, True] += _unclosed_chains(outline)
     joined = (records for runs in by_path.values() for records in _joined(runs, outline))
     return [Region(records, likeness(records, outline)) for records in joined if len(records) > 1]
+
+
+def _unclosed_chains(outline: Outline) -> Iterator[list[Record]]:
+    """Records whose tags were never closed, so that each is the last child of the one before."""
+    seen = set()
+    for node in outline.tree.nodes:
+        if not node.children or node.children[-1].tag != node.tag:
+            continue
+        records: list[Record] = []
+        while node.children and node.index not in seen:
+            seen.add(node.index)
+            last = node.children[-1]
+            goes_on = last.tag == node.tag and last.attrs.get("class") == node.attrs.get("class")
+            own = node.children[:-1] if goes_on else node.children
+            if (goes_on or records) and own and own[-1].end > own[0].start:
+                records.append(own)
+            if not goes_on:
+                break
+            node = last
+        if len(records) > _LONGEST_HONEST_CHAIN:
+            yield records
 
 
 def _is_in_prose(kind: list[Node], parent: Node) -> bool:

@@ -1,6 +1,6 @@
 """Learning one field: which occurrences of its values are meant, and which rules to keep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,7 +13,8 @@ from rowmill.wrappers.builders.captions import texts_before
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.master import Case, Learner
-from rowmill.wrappers.rules import Field, Rule, look_of
+from rowmill.wrappers.predicates import Above, Beside, Predicate, Then
+from rowmill.wrappers.rules import CAPTIONED, Field, Rule, look_of
 from rowmill.wrappers.spots import Spot
 
 _OCCURRENCES_TRIED = 4
@@ -30,7 +31,12 @@ class Shown:
 
 
 def learn_field(
-    name: str, shown: Sequence[Shown], many: bool, builders: Sequence[Builder], peers: Sequence[Spot] = ()
+    name: str,
+    shown: Sequence[Shown],
+    many: bool,
+    builders: Sequence[Builder],
+    peers: Sequence[Spot] = (),
+    not_captions: Container[str | None] = (),
 ) -> Field:
     """`peers` are records with no labels, on which a rule should find values too."""
     filled = [example for example in shown if example.places]
@@ -55,6 +61,7 @@ def learn_field(
         for widened in _widenings(targets):
             rules += (replace(rule, weight=rule.weight * share) for rule in learner.rules(widened, 2 if peers else 1))
     learner, targets = attempts[0]
+    rules = [rule for rule in rules if _caption_of(rule.find) not in not_captions] or rules
     rules = rules or list(islice(learner.conjunctions(targets), 2))
     if not rules:
         partial = [
@@ -134,6 +141,12 @@ def _outermost(target: Target) -> Node:
     )
 
 
+def _caption_of(find: Predicate) -> str | None:
+    while isinstance(find, Then):
+        find = find.outer
+    return find.caption if isinstance(find, Beside | Above) else None
+
+
 def _with_best(field: Field, rules: list[Rule], peers: Sequence[Spot]) -> Field:
     unique: dict[object, Rule] = {}
     for rule in sorted(rules, key=lambda rule: -rule.weight):
@@ -143,6 +156,11 @@ def _with_best(field: Field, rules: list[Rule], peers: Sequence[Spot]) -> Field:
         found = {rule: [[spot.text for spot in rule.spots(peer, False)] for peer in peers] for rule in rules}
         fitting = {rule: sum(field.fits(text) for texts in found[rule] for text in texts) for rule in rules}
         most = max(fitting.values(), default=0) or 1
+        # What was taken for a caption, but stands in no other record, was some value of this one.
+        if most > 1:
+            rules = [
+                rule for rule in rules if fitting[rule] > 1 or rule.weight >= CAPTIONED or not _caption_of(rule.find)
+            ]
 
         def merit(rule: Rule) -> float:
             texts = [text for texts in found[rule] for text in texts]

@@ -17,6 +17,7 @@ from rowmill.wrappers.builders.protocol import Builder
 from rowmill.wrappers.field_learning import Shown, learn_field, outline_of, salience
 from rowmill.wrappers.locating import Place, not_found, places_of
 from rowmill.wrappers.predicates import Except
+from rowmill.wrappers.predicates.structure import bare_caption
 from rowmill.wrappers.record_learning import Listing, enclosing_listing, holds, learn_record_rules, listings
 from rowmill.wrappers.rules import Field
 from rowmill.wrappers.spots import Spot
@@ -129,9 +130,18 @@ def _learn_fields(
     peers: Sequence[Spot] = (),
 ) -> list[Field]:
     examples = [(scope, _apart(located)) for scope, located in examples]
+    # One field's value is never another's caption, whatever it looks like.
+    values: set[str | None] = {
+        bare_caption(places[0].text) for _, found in examples for value in found.values() for places in value
+    }
     return [
         learn_field(
-            name, [Shown(scope, found[name]) for scope, found in examples if name in found], many, builders, peers
+            name,
+            [Shown(scope, found[name]) for scope, found in examples if name in found],
+            many,
+            builders,
+            peers,
+            values,
         )
         for name, many in names.items()
     ]
@@ -163,7 +173,10 @@ def _learn_listing(
 ) -> Wrapper | None:
     options = [list(islice(listings(lesson.page, lesson.values), _LISTINGS_TRIED)) for lesson in lessons]
     if not certain:
-        options = [[listing for listing in found if _is_repetitive(listing)] for found in options]
+        options = [
+            [listing for listing in found if _is_repetitive(listing) and _has_room(listing, lesson)]
+            for found, lesson in zip(options, lessons, strict=True)
+        ]
     if not certain and (not all(options) or _is_main_heading(lessons[0]) or all(names.values())):
         return None
     for lesson, found in zip(lessons, options, strict=True):
@@ -198,6 +211,14 @@ def _is_repetitive(listing: Listing) -> bool:
     """Whether the example's record is one of several alike, rather than the page's main section."""
     outline, own = outline_of(listing.page.root), listing.records[listing.chosen[0]]
     return sum(dice(outline.mask(own), outline.mask(record)) > 0.7 for record in listing.records[:50]) > 1
+
+
+def _has_room(listing: Listing, lesson: _Lesson) -> bool:
+    """Whether the example's record has a place for each value, when several fields hold the same one."""
+    record, values = listing.records[listing.chosen[0]], lesson.values[0]
+    return len({place for places in values for place in places if holds(record, place)}) >= min(
+        len(values), len({p for places in values for p in places})
+    )
 
 
 def _is_main_heading(lesson: _Lesson) -> bool:

@@ -4,8 +4,9 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
@@ -55,12 +56,18 @@ def _squeezed(page: Page, level: int) -> tuple[str, np.ndarray]:
 
 
 def places_of(page: Page, value: str) -> list[Place]:
-    """Where the page shows the value; else where it shows its words; else the attributes that hold it."""
-    for level, spelling in dict.fromkeys((level, text) for level in (0, 1) for text in (value, html.unescape(value))):
-        if places := list(islice(_in_text(page, spelling, level), _MOST_PLACES)):
-            return places + (_in_attributes(page, value) if "/" in value and " " not in value else [])
-    found = _in_attributes(page, value) or _in_attributes(page, html.unescape(value))
-    return found or list(islice(_in_text(page, value, 0, whole_numbers=False), _MOST_PLACES))
+    """Where the page shows the value; else the attributes that hold it; else where it shows its words."""
+    searches: list[Callable[[str], Iterable[Place]]] = [
+        partial(_in_text, page, level=0),
+        partial(_in_attributes, page),
+        partial(_in_text, page, level=1),
+        partial(_in_text, page, level=0, whole_numbers=False),
+    ]
+    for search in searches:
+        for spelling in dict.fromkeys((value, html.unescape(value))):
+            if places := list(islice(search(spelling), _MOST_PLACES)):
+                return places
+    return []
 
 
 def _in_text(page: Page, value: str, level: int, whole_numbers: bool = True) -> Iterator[Place]:

@@ -34,21 +34,18 @@ def centres_of(reading: Reading, columns: Ints, width: int) -> Floats:
 
 
 def find_columns(reading: Reading, width: int | None) -> Floats:
-    """The vectors of the list's columns, left to right: `width` of them if the lines have that many cells."""
-    for threshold in (0.0, -2.0, -4.0, -8.0, -30.0):
-        profile = _profile(reading, threshold)
-        if width is None or len(profile) >= width:
-            break
+    """The vectors of the list's columns, left to right, and at most `width` of them."""
+    profile = _profile(reading)
     while width is not None and len(profile) > width:
         sizes = np.linalg.norm(profile, axis=1)
         del profile[len(sizes) - 1 - int(sizes[::-1].round(1).argmin())]
     return unit(np.array(profile))
 
 
-def _profile(reading: Reading, threshold: float) -> list[Floats]:
+def _profile(reading: Reading) -> list[Floats]:
     """Align the lines' cells one line at a time, the fullest first, adding a column where none fits."""
     pieces = reading.pieces
-    begins = reading.logits > threshold
+    begins = reading.logits > 0
     begins[pieces.firsts] = True
     starts = np.flatnonzero(begins)
     cells = unit(np.add.reduceat(reading.vectors, starts))

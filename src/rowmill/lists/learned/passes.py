@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,8 @@ class Reader:
         )
         reading = self.model.read(pieces, hints)
         centres = centres_of(reading, known, settled) if settled else find_columns(reading, width)
+        if not settled and width and len(centres) < width and (forced := _forced(reading, lines, width)):
+            return self.split(forced)
         columns, _ = assign(reading, centres)
         centres = centres_of(reading, np.where(known == UNKNOWN, columns, known), len(centres))
         columns, certainty = assign(reading, centres)
@@ -64,6 +67,23 @@ class Reader:
             return None
         counts = run_counts(self.corpus, pieces.texts, lexicon.LONGEST_CELL)
         return np.where(counts > 0, lexicon.MOST, 0)
+
+
+def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] | None:
+    """The lines, with the one that most readily makes so many cells settled so, for the others to follow."""
+    pieces = reading.pieces
+    options = []
+    for at, (first, length) in enumerate(zip(pieces.firsts.tolist(), pieces.lengths.tolist(), strict=True)):
+        logits = reading.logits[first + 1 : first + length]
+        if length > 1:
+            cuts = np.argsort(-logits, kind="stable")[: width - 1]
+            starts = [first, *sorted((first + 1 + cuts).tolist()), first + length]
+            row: Row = [(int(pieces.starts[a]), int(pieces.ends[b - 1])) for a, b in pairwise(starts)]
+            options.append((len(row), float(logits[cuts[-1]]), -at, row + [None] * (width - len(row))))
+    if not options or max(options)[0] < width:
+        return None
+    *_, chosen, row = max(options)
+    return [line._replace(row=row) if at == -chosen else line for at, line in enumerate(lines)]
 
 
 def _splits(reading: Reading, columns: Ints, certainty: Floats, width: int, guided: bool) -> list[Split]:

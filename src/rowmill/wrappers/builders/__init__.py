@@ -7,7 +7,7 @@ from rowmill.wrappers.builders.hlrt import HlrtBuilder
 from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, OrdinalBuilder, PathBuilder
 from rowmill.wrappers.builders.protocol import Builder, composed
 from rowmill.wrappers.builders.stalker import StalkerBuilder
-from rowmill.wrappers.builders.strings import CutBuilder
+from rowmill.wrappers.builders.strings import CutBuilder, LooseTextBuilder
 
 _CUTS = CutBuilder()
 
@@ -20,6 +20,7 @@ METHODS: dict[str, list[Builder]] = {
         composed(NameBuilder(), _CUTS),
         composed(AnchorBuilder(positions=False), _CUTS),
         composed(CaptionBelowBuilder(), _CUTS),
+        LooseTextBuilder(),
         composed(DrawnBuilder(), _CUTS),
         composed(AnchorBuilder(positions=True), _CUTS),
         composed(PathBuilder(), _CUTS),

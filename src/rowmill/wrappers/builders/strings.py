@@ -19,6 +19,7 @@ from rowmill.wrappers.predicates import (
     Texts,
     Then,
     Words,
+    then,
 )
 
 _LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
@@ -44,7 +45,23 @@ def right_strings(target: Target) -> list[str]:
 def code_shape(value: str) -> str | None:
     """The shape of a value such as "1:08-cv-00901", whose marks say more about it than its neighbours do."""
     shape = re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "9", value))
-    return shape if "9" in shape and " " not in shape and len(shape) < 20 else None
+    return shape if "9" in shape and " " not in shape and 2 < len(shape) < 20 and not kind_of(value) else None
+
+
+class LooseTextBuilder(Builder):
+    """A run of text that lies loose in a record with no element around it."""
+
+    weight = 0.6
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        target, texts = targets[0], Texts(deep=False)
+        if target.path or not target.scope.run:
+            return
+        nodes = [target.scope.page.node_of(spot.nodes[0]) for spot in texts.find(target.scope)]
+        for at, node in enumerate(nodes):
+            if node and node.start <= target.span[0] and target.span[1] <= node.end:
+                for cut in CutBuilder().generalize([Target(target.scope, node, target.span)]):
+                    yield from (then(Nth(texts, index), cut) for index in (at, at - len(nodes)))
 
 
 class CutBuilder(Builder):
