@@ -78,7 +78,8 @@ def outcomes(wrapper, case, drift):
     for at, name in enumerate(before.columns):
         wanted, found = (Counter(repr(row[at]) for row in table.rows if row[at]) for table in (before, after))
         if wanted and (drift is not remove_field or gone is not None):
-            wanted = Counter() if at == gone else wanted
+            # A removed value may rightly be found in another place where the page shows it.
+            wanted = Counter() if at == gone and not found else wanted
             right = 2 * (wanted & found).total() >= _STILL_RIGHT * (wanted.total() + found.total())
             warned = any(repr(name) in problem for problem in after.notes)
             yield "right" if right else "warned" if warned else "silent"

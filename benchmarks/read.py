@@ -18,8 +18,8 @@ def bare(html):
     ]
 
 
-def read_without_split(case):
-    """CPU seconds of `read`, less those that it spends in `split`."""
+def read_without_split(case, used=1):
+    """CPU seconds of `read`, and of using so many of its tables, less those spent in `split`."""
     spent = []
 
     def counted(job):
@@ -34,11 +34,11 @@ def read_without_split(case):
         patch.object(cards, "split_list", counted(cards.split_list)),
         patch.object(reading, "split_document", counted(reading.split_document)),
     ):
-        return timed(lambda: rowmill.read(page_of(case)))[1] - sum(spent)
+        return timed(lambda: [table.rows for table in rowmill.read(page_of(case))[:used]])[1] - sum(spent)
 
 
 def cards_page(count):
-    card = "<div class=card><h3><a href=/{0}>Item {0}</a></h3><p class=note>Note {0}</p><span class=price>${0}</span></div>"
+    card = "<div class=card><h3><a href=/{0}>Item {0}</a></h3><p>Note {0}</p><b class=price>${0}</b></div>"
     return {"html": "".join(map(card.format, range(count)))}
 
 
@@ -59,9 +59,14 @@ if __name__ == "__main__":
     cases = dev_cases(args.data, "listing-pages", args.first)
     ours = sum(min(read_without_split(case) for _ in range(2)) for case in cases)
     theirs = sum(min(timed(bare, case["html"])[1] for _ in range(2)) for case in cases)
+    every = sum(min(read_without_split(case, None) for _ in range(2)) for case in cases)
     small, large = (min(read_without_split(cards_page(count)) for _ in range(3)) for count in (1_000, 10_000))
     rows = [["ms a page, not counting split", 1000 * ours / len(cases)], ["times a bare parse and walk", ours / theirs]]
-    show("Cost of read", ["", ""], [*rows, ["10,000 records against 1,000", large / small]])
+    show(
+        "Cost of read",
+        ["", ""],
+        [*rows, ["the same, using every table", every / theirs], ["10,000 records against 1,000", large / small]],
+    )
     ranked = {way: [first_is_right(case, way) for case in cases] for way in ("size", "two seeds", "other seeds")}
     counted = {way: [right for right in results if right is not None] for way, results in ranked.items()}
     show(

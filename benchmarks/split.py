@@ -74,6 +74,4 @@ if __name__ == "__main__":
         header = ["lines", "F", "seconds", "times read_csv(sep=None)", "MB"]
         show(f"The command on {LONG:,} lines of six fields", header, long_lists(Path(folder)))
     example = Path(__file__).parent.parent / "examples" / "films.txt"
-    print(
-        f"\nThe command on a short list: {median(measured(rowmill_command('split', example))[0] for _ in range(5)):.2f} s"
-    )
+    print(f"\nA short list: {median(measured(rowmill_command('split', example))[0] for _ in range(5)):.2f} s")

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 from hypothesis import given
@@ -122,6 +123,10 @@ def test_json_ld_is_a_table_of_its_own():
         "name": "Oak",
         "offers_price": "1.1",
     }
+
+
+def test_a_later_table_pickles_before_it_is_first_used():
+    assert pickle.loads(pickle.dumps(read(page(shop()))[1])).rows[0][0] == "Home"
 
 
 def test_a_page_with_no_list_has_no_tables():

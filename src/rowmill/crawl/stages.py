@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from rowmill.crawl.account import KEPT
 from rowmill.discover.cards import is_menu, line_and_marks, own_and_nested
-from rowmill.discover.drafts import Draft, heading_above
+from rowmill.discover.drafts import heading_above
 from rowmill.discover.reading import drafts
 from rowmill.lists.api import split_list
 from rowmill.page import Node, Page
@@ -88,8 +88,8 @@ def _applied(page: Page, wrapper: str) -> Iterator[Found]:
 
 def _found(page: Page, options: Options) -> Iterator[Found]:
     taken: set[int] = set()
-    for draft in drafts(page, splitting=False) if options.records else ():
-        if isinstance(draft, Draft) and not draft.is_plain:
+    for draft in drafts(page) if options.records else ():
+        if not draft.is_plain:
             first = draft.records[0][0]
             taken |= {parent.index for record in draft.records if (parent := record[0].parent)}
             yield (

@@ -1,6 +1,8 @@
 """`read`: every table that a person would see on a page, the one they came for first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 from rowmill.discover.cards import draft_of
 from rowmill.discover.drafts import Draft, Field, heading_above
@@ -10,6 +12,7 @@ from rowmill.errors import InputError, LimitError
 from rowmill.files import PathLike
 from rowmill.lists.documents import split_document
 from rowmill.page import Node, Page, table_grid
+from rowmill.page.collection import without_collection
 from rowmill.page.visibility import CELLS
 from rowmill.records import Region, ranked_regions
 from rowmill.records.outline import Outline
@@ -21,10 +24,33 @@ _FEWEST_LINES = 3
 _MOST_LINES_COUNTED = 100
 
 
+class _Deferred(Table):
+    """A table that is put together when it is first used. Most callers want only a page's first."""
+
+    def __init__(self, make: Callable[[], Draft | Table]) -> None:
+        self._make = make
+
+    def __getattr__(self, name: str) -> Any:
+        if "_make" not in vars(self) or name.startswith("__"):
+            raise AttributeError(name)
+        made = vars(_finished(self._make()))
+        vars(self).update(made | vars(self))
+        del self._make
+        return getattr(self, name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, ([], []), self.__getstate__()
+
+
+def _finished(found: Draft | Table) -> Table:
+    return found.table() if isinstance(found, Draft) else found
+
+
+@without_collection()
 def read(page: Page | PathLike) -> list[Table]:
     """The page's lists, repeated records and `<table>`s, best first. A `str` is a path or URL, never HTML."""
     page = as_page(page)
-    tables = [found.table() if isinstance(found, Draft) else found for found in drafts(page)]
+    tables = [_Deferred(make) if rank else _finished(make()) for rank, make in enumerate(_makers(page, True))]
     declared = list(json_ld_tables(page))
     if not tables and not declared and page.is_shell:
         raise InputError(page.shell_advice)
@@ -32,8 +58,12 @@ def read(page: Page | PathLike) -> list[Table]:
     return [*tables[:1], *declared, *tables[1:]]
 
 
-def drafts(page: Page, *, splitting: bool = True) -> Iterator[Draft | Table]:
-    """`read`'s tables, each worked out only when it is asked for."""
+def drafts(page: Page) -> Iterator[Draft]:
+    """`read`'s tables with their nodes, and with lists of plain text left unsplit."""
+    return (found for make in _makers(page, False) if isinstance(found := make(), Draft))
+
+
+def _makers(page: Page, splitting: bool) -> Iterator[Callable[[], Draft | Table]]:
     outline = Outline(page.root.tree)
     prominence = Prominence(outline)
     regions = ranked_regions(outline)
@@ -53,7 +83,7 @@ def drafts(page: Page, *, splitting: bool = True) -> Iterator[Draft | Table]:
     for _, found in sorted(ranked, key=lambda pair: -pair[0]):
         if isinstance(found, Node) and found.tag == "pre":
             if splitting and (table := _preformatted(found)):
-                yield table
+                yield partial(_same, table)
             continue
         tables = [found] if isinstance(found, Node) else _tables_of(found)
         is_run = isinstance(found, Region) and len(found.records[0]) > 1
@@ -61,11 +91,19 @@ def drafts(page: Page, *, splitting: bool = True) -> Iterator[Draft | Table]:
             continue
         if tables and not is_run and all(is_data[table.index] for table in tables):
             if draft := draft_of_tables([table for table in tables if table.index not in done]):
-                yield draft
+                yield partial(_same, draft)
             done.update(table.index for table in tables)
         elif isinstance(found, Region):
-            yield _with_header(draft_of(found.records, outline, splitting=splitting), tables)
+            yield partial(_of_region, found, outline, splitting, tables)
             done.update(table.index for table in tables if is_run)
+
+
+def _same(found: Draft | Table) -> Draft | Table:
+    return found
+
+
+def _of_region(region: Region, outline: Outline, splitting: bool, tables: list[Node]) -> Draft:
+    return _with_header(draft_of(region.records, outline, splitting=splitting), tables)
 
 
 def _block_score(node: Node) -> float:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import islice
 from math import log2
 
-from rowmill.discover.drafts import Draft, link_on
+from rowmill.discover.drafts import link_on
 from rowmill.discover.reading import drafts
 from rowmill.discover.saving import wrapper_of_column, wrapper_of_path
 from rowmill.discover.seeds import Seeds
@@ -74,12 +74,12 @@ def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> 
 
 def _columns(page: Page) -> Iterator[FoundList]:
     """The columns of the main tables, which a tag path alone may mix with other texts."""
-    for rank, draft in enumerate(islice(drafts(page, splitting=False), _TABLES_SEARCHED)):
-        for field in draft.fields if isinstance(draft, Draft) else ():
+    for rank, draft in enumerate(islice(drafts(page), _TABLES_SEARCHED)):
+        for field in draft.fields:
             rows = sorted(field.values)
             if len(rows) > 1:
                 items, nodes = [field.values[row] for row in rows], [field.nodes[row] for row in rows]
-                weight = 1.0 + (0.3 if rank == 0 else 0.1) * (len(rows) / len(draft.records)) ** 4  # type: ignore[union-attr]
+                weight = 1.0 + (0.3 if rank == 0 else 0.1) * (len(rows) / len(draft.records)) ** 4
                 yield FoundList(items, nodes, weight, partial(wrapper_of_column, page, items, nodes))
 
 

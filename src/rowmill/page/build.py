@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from rowmill import limits
+from rowmill.page.collection import without_collection
 from rowmill.page.nodes import TEXT, Node, Tree
 from rowmill.page.parsing import too_deep
 from rowmill.page.visibility import BLOCKS, CELLS, NEVER_SHOWN, PREFORMATTED, REPLACED, is_hidden
@@ -19,6 +20,7 @@ _GAP_AROUND = {**dict.fromkeys(BLOCKS, _LINE), **dict.fromkeys(CELLS, _TAB), "bu
 _NO_ATTRS: dict[str, str | None] = {}
 
 
+@without_collection()
 def build_tree(page: "Page", top: LexborNode) -> Node:
     """The visible nodes in the element `top`, which itself is taken to be visible."""
     tree = Tree(page)

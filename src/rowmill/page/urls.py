@@ -8,6 +8,9 @@ from urllib.parse import urljoin
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-url", "src")
 _IMAGE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
 _ABSOLUTE = ("http://", "https://")
+# Most links are such paths, for which `urljoin` would be slow and do nothing more.
+_PLAIN_PATH = re.compile(r"(?:/[\w%~,+-][\w%~,+.-]*+)++/?(?:\?[^#]++)?")
+_SITE = re.compile(r"https?://[^/?#]+")
 _LINE_BREAKS = re.compile(r"[\t\n\r]")
 
 
@@ -18,6 +21,8 @@ def absolute(base: str | None, address: str | None) -> str | None:
         return None
     if not base or address.startswith(_ABSOLUTE):
         return address
+    if _PLAIN_PATH.fullmatch(address) and (site := _SITE.match(base)):
+        return site[0] + address
     try:
         return urljoin(base, address)
     except ValueError:

@@ -46,7 +46,8 @@ class Table:
         return self._origins
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_origins": self.origins}
+        origins = self.origins
+        return {**self.__dict__, "_origins": origins}
 
     def __len__(self) -> int:
         return len(self.rows)

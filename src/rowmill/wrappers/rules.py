@@ -39,7 +39,7 @@ def look_of(value: str) -> str:
 
 class Answer(NamedTuple):
     spots: list[Spot]
-    guessed: bool  # Whether only its place speaks for it, in a field that has better rules.
+    guessed: bool  # Whether the field's better rules found nothing.
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from rowmill.wrappers.spots import Spot
 _CLASSES_KEPT = 12
 _RECORDS_SAMPLED = 8
 _GUESSED = 0.5
+_AS_GOOD = 0.02
 _OWN_NAME = 0.8
 
 
@@ -116,7 +117,7 @@ class Wrapper:
                 problems.append(f"field {field.name!r} is not found on {page.name}{advice}")
             elif any(answer.guessed for answer in answers):
                 problems.append(
-                    f"field {field.name!r} was found only by its place, as {page.name} has changed; learn it again"
+                    f"field {field.name!r} was found only by a weaker rule, as {page.name} has changed; learn it again"
                 )
             elif 2 * len(odd) > len(answers[:50]) and "text" not in field.looks:
                 problems.append(
@@ -148,10 +149,11 @@ def _with_more_links(field: Field, scope: Spot, spots: list[Spot], captioned: Se
 def _answers_for_records(field: Field, scopes: Sequence[Spot], renamed: bool) -> list[Answer]:
     """One rule answers for all of a page's records, so that a record with no value gets no neighbour's."""
     for rule in field.rules:
-        guessed = rule.by_place and not field.rules[0].by_place
-        if guessed and not renamed:
+        if rule.by_place and not field.rules[0].by_place and not renamed:
             continue
         found = [rule.spots(scope, field.many) for scope in scopes]
+        # A rule that tells the field from less than the best one did may now be finding its neighbour.
+        guessed = rule is not field.rules[0] and (rule.by_place or rule.weight < field.rules[0].weight - _AS_GOOD)
         if any(found):
             return [
                 Answer(spots if not guessed or (spots and field.fits(spots[0].text)) else [], guessed)
