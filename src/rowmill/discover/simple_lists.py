@@ -24,7 +24,7 @@ _LONGEST_ITEM = 20_000
 
 
 class FoundList:
-    """The texts at one tag path. `links` holds each item's address, or None."""
+    """The texts at one tag path, as `items`. `links` holds each item's address, or None."""
 
     def __init__(self, items: list[str], nodes: Sequence[Node], weight: float, wrap: Callable[[], Wrapper]) -> None:
         self.items = items

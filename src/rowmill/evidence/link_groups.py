@@ -28,7 +28,7 @@ def link_groups(pages: Sequence[Page]) -> list[list[int]]:
     for at, page in enumerate(pages):
         heading = 0
         places: dict[int, int] = defaultdict(int)
-        for node in page.subtree(page.dom.root or page.root.dom).walk():
+        for node in page.nodes:
             if node.tag in HEADINGS:
                 heading = node.index
             target = numbers.get(_address(link)) if node.tag == "a" and (link := node.link) else None

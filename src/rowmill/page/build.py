@@ -8,7 +8,7 @@ from rowmill import limits
 from rowmill.page.collection import without_collection
 from rowmill.page.nodes import TEXT, Node, Tree
 from rowmill.page.parsing import too_deep
-from rowmill.page.visibility import BLOCKS, CELLS, NEVER_SHOWN, PREFORMATTED, REPLACED, is_hidden
+from rowmill.page.visibility import BLOCKS, CELLS, MAY_HIDE, NEVER_SHOWN, PREFORMATTED, REPLACED, is_hidden
 
 if TYPE_CHECKING:
     from rowmill.page.document import Page
@@ -27,7 +27,7 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
     nodes = tree.nodes
     root = parent = Node(tree, None, top, top.tag or "", top.attributes)
     pieces: list[str] = []
-    length = gap = 0
+    length = gap = depth = 0
     preformatted = int(root.tag in PREFORMATTED)
     dom = top.first_child
     while True:
@@ -40,7 +40,7 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
             if (around := _GAP_AROUND.get(parent.tag, 0)) > gap:
                 gap = around
             preformatted -= parent.tag in PREFORMATTED
-            dom, parent = parent.dom.next, parent.parent
+            dom, parent, depth = parent.dom.next, parent.parent, depth - 1
             continue
         tag = dom.tag
         if tag == "-text":
@@ -66,9 +66,9 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
                 gap = int(text[-1] != raw[-1])
         elif tag and tag[0] != "-" and tag not in NEVER_SHOWN:
             attrs = dom.attributes
-            if not (attrs or tag == "dialog") or not is_hidden(tag, attrs):
+            if (MAY_HIDE.isdisjoint(attrs) and tag != "dialog") or not is_hidden(tag, attrs):
                 parent = Node(tree, parent, dom, tag, attrs)
-                if parent.depth > limits.PAGE_DEPTH:
+                if (depth := depth + 1) > limits.PAGE_DEPTH:
                     raise too_deep(page.name)
                 if (around := _GAP_AROUND.get(tag, 0)) > gap:
                     gap = around

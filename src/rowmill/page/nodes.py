@@ -50,6 +50,12 @@ class Tree:
         self.nodes: list[Node] = []
         self.text = ""
 
+    def dismantle(self) -> None:
+        """Break the tree's cycles, so that it is freed at once rather than found by the collector."""
+        for node in self.nodes:
+            node.children.clear()
+        self.nodes.clear()
+
 
 class Node:
     """A visible element, or a run of text that is not blank (its tag is `TEXT`).
@@ -58,7 +64,7 @@ class Node:
     An attribute with no value is None in `attrs`. `dom` is the parser's own node.
     """
 
-    __slots__ = ("attrs", "children", "depth", "dom", "end", "index", "parent", "start", "stop", "tag", "tree")
+    __slots__ = ("attrs", "children", "dom", "end", "index", "parent", "start", "stop", "tag", "tree")
 
     def __init__(
         self, tree: Tree, parent: "Node | None", dom: LexborNode, tag: str, attrs: dict[str, str | None]
@@ -69,10 +75,9 @@ class Node:
         self.tag = tag
         self.attrs = attrs
         self.children: list[Node] = []
-        self.index = len(tree.nodes)
-        self.stop = self.index + 1
+        self.index = index = len(tree.nodes)
+        self.stop = index + 1
         self.start = self.end = -1
-        self.depth: int = 0 if parent is None else parent.depth + 1
         tree.nodes.append(self)
         if parent is not None:
             parent.children.append(self)

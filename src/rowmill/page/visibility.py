@@ -25,6 +25,7 @@ CELLS = frozenset({"td", "th"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "textarea", "xmp"})
 
+MAY_HIDE = frozenset({RENDERED, "hidden", "style", "type"})  # The attributes that `is_hidden` goes by.
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
 
 

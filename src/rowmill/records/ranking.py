@@ -20,7 +20,7 @@ _SIDE_WEIGHT = 0.2
 _MOST_OF_THE_PAGE = 0.45  # An element that holds this much is the page, whatever it is called.
 _LONGEST_COUNTED = 400
 _MOST_FIELDS_COUNTED = 10
-_SAMPLE = 40
+_SAMPLE = 12
 _LOOKALIKE = 0.8
 _REGIONS_EXTENDED = 3
 _REGIONS_COMPARED = 8
@@ -108,27 +108,20 @@ def _add_lookalikes(region: Region, outline: Outline, prominence: Prominence) ->
     mask = outline.mask(model)
     if len(model) > 1 or (mask & outline.class_bits).bit_count() < 6:
         return
-    nodes, taken = outline.tree.nodes, {record[0].index for record in region.records}
-    starts = sorted(taken)
+    starts = [record[0].index for record in region.records]
     found: list[Record] = []
-    at = 0
-    while at < len(nodes):
-        node = nodes[at]
-        after = bisect_right(starts, at)
-        if at in taken:
-            at = node.stop
-        elif (
-            node.tag == model[0].tag
-            and (after == len(starts) or starts[after] >= node.stop)
-            and dice(outline.masks[at], mask) >= _LOOKALIKE
+    for node in outline.tree.nodes:
+        if node.tag != model[0].tag or dice(outline.masks[node.index], mask) < _LOOKALIKE:
+            continue
+        last_before_end = bisect_right(starts, node.stop - 1) - 1
+        if (
+            (last_before_end < 0 or region.records[last_before_end][-1].stop <= node.index)
+            and not (found and found[-1][0].contains(node))
             and node.classes[:1] == model[0].classes[:1]
-            and outline.leaves[at] < 2 * outline.leaves[model[0].index] + 5
+            and outline.leaves[node.index] < 2 * outline.leaves[model[0].index] + 5
             and prominence.of_place(node) >= prominence.of_place(model[0])
         ):
             found.append((node,))
-            at = node.stop
-        else:
-            at += 1
     if found:
         region.records = sorted([*region.records, *found], key=lambda record: record[0].index)
         region.score = prominence.of_region(region)
@@ -149,6 +142,10 @@ def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
         if at >= 0 and record[0].index < outer.records[at][-1].stop:
             held[at] += 1
             covered += record[-1].end - record[0].start
+    # A card for wide screens beside the same card for narrow ones is one record.
+    one, other = (set(shown(record).split()) for record in inner.records[:2])
+    if set(held) == {2} and len(one & other) > 0.7 * len(one | other):
+        return False
     total = sum(record[-1].end - record[0].start for record in outer.records)
     # Every record has a few like blocks, but hardly ever blocks with several fields that are all it has.
     if len(set(held)) > 3 and model[0].tag == "tr":

@@ -97,8 +97,11 @@ def _joined(runs: list[list[Record]], outline: Outline) -> list[list[Record]]:
 
 def _continues(earlier: list[Record], run: list[Record], outline: Outline) -> bool:
     last, first = earlier[-1], run[0]
-    alike = max(dice(outline.mask(a), outline.mask(b)) for a in (earlier[0], last) for b in (first, run[-1]))
-    if last[0].parent is first[0].parent or alike < _SAME_TEMPLATE - 0.2 * (first[0].tag == "li"):
+    if last[0].parent is first[0].parent:
+        return False
+    ours, theirs = {outline.mask(earlier[0]), outline.mask(last)}, {outline.mask(first), outline.mask(run[-1])}
+    alike = 1.0 if any(ours & theirs) else max(dice(one, other) for one in ours for other in theirs)
+    if alike < _SAME_TEMPLATE - 0.2 * (first[0].tag == "li"):
         return False
     if first[0].tag == "tr" and (len(first[0].children) != len(last[0].children) or _head(first[0]) != _head(last[0])):
         return False

@@ -15,7 +15,11 @@ Origins = list[list[Origin]]
 
 
 class Table:
-    """Rows of equal length under named columns, with how far to trust them and where they came from."""
+    """Rows of equal length under named columns, with how far to trust them and where they came from.
+
+    It has `rows`, `columns`, `score`, `row_scores`, `origins`, `title` and `notes`. A cell is a `str`, None when
+    empty, or a list of `str` for a wrapper's many-valued field.
+    """
 
     def __init__(
         self,

@@ -8,6 +8,7 @@ from rowmill.text.kinds import kind_of
 from rowmill.wrappers.predicates import Predicate
 from rowmill.wrappers.spots import Spot
 
+_LONGEST_NUMBER = 32
 CAPTIONED = 0.95  # A rule trusted this far goes by a caption, whose absence means that the value is absent too.
 
 
@@ -56,7 +57,8 @@ class Field:
         look = look_of(value)
         if look in self.looks or not self.looks:
             return True
-        return "text" not in self.looks and look != "url" and any(map(str.isdigit, value)) and "money" not in self.looks
+        # A number may come with a few words on another page, as in "12 or more".
+        return self.looks == ("number",) and len(value) <= _LONGEST_NUMBER and any(map(str.isdigit, value))
 
     def vote(self, scope: Spot, rules: Sequence[Rule]) -> list[Spot]:
         """What the rules with the most weight between them find."""

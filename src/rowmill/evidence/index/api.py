@@ -62,7 +62,7 @@ class ListIndex:
                 continue
             for page in iter_pages([source], encoding=encoding, skipped=self.notes):
                 try:
-                    yield (_digest(f"{page.url} {page.html}"), page_lists(page.subtree(page.dom.root or page.root.dom)))
+                    yield (_digest(f"{page.url} {page.html}"), page_lists(page))
                 except LimitError as error:
                     self.notes.append(f"skipped a page: {error}")
 

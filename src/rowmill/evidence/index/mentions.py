@@ -8,7 +8,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from rowmill.page import TEXT, Grid, Node, table_grid
+from rowmill.page import TEXT, Grid, Node, Page, table_grid
+from rowmill.page.collection import without_collection
 from rowmill.page.visibility import BLOCKS, CELLS, HEADINGS
 
 _NAME_CHARACTERS = 100
@@ -57,12 +58,16 @@ class _Place(NamedTuple):
     row: Node | None
 
 
-def page_lists(root: Node) -> PageLists:
-    """The lists of the page whose tree is `root`."""
+@without_collection()
+def page_lists(page: Page) -> PageLists:
+    """The lists of a page. Its tree is not left on it, since the caller may be holding thousands of pages."""
+    assert page.dom.root is not None
+    root = page.subtree(page.dom.root)
     reader = _Reader(root)
     reader.read()
-    page = root.tree.page
-    return PageLists(page.url or page.name, reader.topic(), reader.lists(), reader.rows)
+    found = PageLists(page.url or page.name, reader.topic(), reader.lists(), reader.rows)
+    root.tree.dismantle()
+    return found
 
 
 class _Reader:

@@ -13,7 +13,7 @@ from rowmill.text.tokens import WORD
 
 # A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
 _HARD = ("\t", "\x1f", "\x01", "||", "|", "│", "¦", "｜", ";", "；", ",")
-_UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-+>|[~^*#§¤=:→⇒]")
+_UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-{1,3}>|[~^*#§¤=:→⇒]")
 # People write a soft one too, beside brackets and connectives that also part fields.
 _SOFT = (" - ", " – ", " — ", " -- ", " / ", " · ", " • ", " > ", " = ", " : ", ": ", ", ", "，", "、", "：")
 _USUAL_SHARE = 0.8

@@ -1,5 +1,6 @@
 """Predicates on the tree: selectors, captions, and runs of siblings."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +16,7 @@ from rowmill.wrappers.spots import DOM_TEXT, Spot, has_word, siblings_after
 
 _MOST_CLIMBED = 6
 _CAPTION_TAGS = frozenset({"b", "em", "font", "i", "label", "span", "strong", "td", "th"})
+_CAPTIONED_TEXT = re.compile(r"\s*[^\W\d][\w ]{1,25}:")
 _REGIONS_TRIED = 3
 
 
@@ -110,6 +112,7 @@ def _preceding(scope: Spot, node: LexborNode) -> LexborNode | None:
 
 def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
     tops = {node.mem_id for node in scope.nodes}
+    left_its_block = False
     for _ in range(_MOST_CLIMBED):
         if not scope.run and caption.mem_id in tops:
             break
@@ -121,8 +124,11 @@ def _following(scope: Spot, caption: LexborNode) -> list[LexborNode]:
                 return nodes
             if nodes or has_word(node):
                 nodes.append(node)
+        if nodes and left_its_block and _CAPTIONED_TEXT.match(nodes[0].text()):
+            return []
         if nodes or caption.mem_id in tops or caption.parent is None or caption.parent.tag in ("tr", "li"):
             return nodes
+        left_its_block = caption.is_element_node and caption.parent.tag in BLOCKS
         caption = caption.parent
     return []
 
