@@ -8,7 +8,14 @@ from training.splitter.patterns import DASHES
 from training.splitter.tables import SourceTable
 from training.splitter.values import Values
 
-_COMPOUND = (re.compile(r"([^()]+?) \(([^()]+)\)"), re.compile(r"([^,\d]+), ([^,\d]+)"))
+# By the gap that parts it: a cell of two values, and the share of a column's cells that must be such.
+_COMPOUNDS = {
+    " (": (re.compile(r"([^()]+?) \(([^()]+)\)"), 0.3),
+    ", ": (re.compile(r"([^,\d]+), ([^,]+)"), 0.5),
+    ": ": (re.compile(r"([^:()]+): ([^:]+)"), 0.6),
+    " – ": (re.compile(r"([^\d()]+) [-–] (.+)"), 0.6),
+}
+_SEVERAL = ("people", "description", "sentence", "note", "job", "category", "date")
 _NUMERIC = {"count", "year", "years", "date", "price", "percent", "quantity", "score", "duration", "number"}
 _CONNECTIVE_OF = {
     **dict.fromkeys(("person", "people"), "by"),
@@ -46,15 +53,14 @@ def joined(rows: list[list[str]], delimiter: str = " ") -> Draft:
 
 
 def split_compounds(roles: list[str], rows: list[list[str]]) -> tuple[list[str], list[list[str]]]:
-    """Part the columns that a list's reader would: `Name (note)` and `City, Country`."""
+    """Part the columns that a list's reader would: `Name (note)`, `City, Country` and their like."""
     new_roles, columns = [], []
     for role, cells in zip(roles, zip(*rows, strict=True), strict=True):
-        placed = role in ("place", "city", "venue", "other")
-        for shape in _COMPOUND[: 1 + placed]:
+        for gap, (shape, share) in _COMPOUNDS.items():
             matches = [shape.fullmatch(cell) for cell in cells]
-            if sum(map(bool, matches)) > 0.3 * len(cells):
+            if sum(map(bool, matches)) > share * len(cells) and not (gap == ", " and role in _SEVERAL):
                 pairs = [m.groups() if m else (cell, "") for m, cell in zip(matches, cells, strict=True)]
-                new_roles += [role, "(" if shape is _COMPOUND[0] else ","]
+                new_roles += [role, gap]
                 columns += zip(*pairs, strict=True)
                 break
         else:
@@ -90,8 +96,8 @@ def _join(roles: list[str], at: int, header: list[str], values: Values) -> tuple
     """The gap before a column, the words that lead its cells, its quotes, and whether it shares a bracket."""
     rng, role, before = values.rng, roles[at], roles[at - 1]
     quote = rng.choice(('""', '""', "“”")) if role == "title" and rng.random() < 0.3 else ""
-    if role in "(,":
-        return {"(": " (", ",": ", "}[role], "", "", role == ","
+    if role in _COMPOUNDS:
+        return role, "", "", role == ", "
     if at == 1 and before == "number":
         return rng.choice((". ", ". ", ") ", " ", ": ", " - ")), "", quote, False
     luck = rng.random()

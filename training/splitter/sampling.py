@@ -21,27 +21,19 @@ from training.splitter.tables import FOLDS
 from training.splitter.values import Values
 
 MOST_PIECES = 272
-KINDS = {"joined": 33, "separated": 6, "invented": 8, "pattern": 37, "written": 5, "wikipedia": 7, "column": 4}
+KINDS = {"joined": 32, "separated": 6, "invented": 9, "pattern": 33, "written": 11, "wikipedia": 6, "column": 3}
 
 _HELD_OUT_ONE_IN = 12
 _FOREIGN = [*LOCALES, *["de", "de", "de", "fr", "fr", "es", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja"]]
 _NAME = re.compile(r"[A-Z]\w+(?: [A-Z]\w+)*")
-_REPLACEABLE = [
-    "person",
-    "people",
-    "org",
-    "team",
-    "title",
-    "name",
-    "venue",
-    "city",
-    "region",
-    "country",
-    "job",
-    "category",
-    "description",
-    "sentence",
-]
+_REPLACEABLE = (
+    "person people org team title name venue city region country job category event date year years time count price "
+    "duration quantity score percent"
+).split()
+_PROSE = ["description", "sentence"]
+_LIKE_GAPS = (" – ", " - ", " — ", ": ", ", ", " | ", " / ", " · ")
+# The share of users who want a name or an amount cut finer without saying so. It keeps the score honest.
+_FINER_UNASKED = 0.15
 _ROLES = (
     "person person people title title name org team city country region venue event job category heading headline "
     "description note number small count count quantity percent price year year years date date timestamp time "
@@ -145,14 +137,18 @@ class Sampler:
         elif self.rng.random() < 0.05:
             case = self.rng.choice((str.upper, str.lower, str.title))
             draft.lines = [_recased(line, case) for line in draft.lines]
-        roles = [patterns.NEEDS_EXAMPLES] * (pattern[0] == patterns.NEEDS_EXAMPLES)
+        roles = [patterns.NEEDS_EXAMPLES] * (pattern[0] == patterns.NEEDS_EXAMPLES) + ["amount"] * (
+            "$amount" in pattern
+        )
         return replace(draft, lines=list(map(patterns.tidy, draft.lines)), language=values.language, roles=roles)
 
     def _written(self, lines: int) -> Draft:
         """A model-labelled list, with some of its columns given other values of their roles."""
         rng, source = self.rng, self.rng.choice(self.written)
         values = self._values(source.language)
-        replaceable = set(_REPLACEABLE) - ({"description", "sentence", "note"} if rng.random() < 0.5 else set())
+        replaceable = _REPLACEABLE + _PROSE * (rng.random() < 0.5)
+        if "ingredient" in source.roles:
+            replaceable = []
         makers = {
             column: values.maker(role)
             for column, role in enumerate(source.roles)
@@ -160,10 +156,15 @@ class Sampler:
         }
         digits = str.maketrans("3456789", "".join(rng.sample("3456789", 7)))
         picked = sorted(rng.sample(range(len(source.lines)), min(max(lines, 4), len(source.lines))))
+        if 2 * len(makers) > len(source.roles):
+            picked += rng.choices(picked, k=max(0, lines - len(picked)))
+        gaps = {gap: rng.choice(_LIKE_GAPS[:4] * 2 + _LIKE_GAPS) for gap in _LIKE_GAPS if rng.random() < 0.2}
         varied = [
             [
                 (
-                    makers[column]() if text and column in makers and rng.random() < 0.8 else text.translate(digits),
+                    makers[column]()
+                    if text and column in makers and rng.random() < 0.8
+                    else gaps.get(text, text).translate(digits),
                     column,
                 )
                 for text, column in source.lines[at]
@@ -184,7 +185,7 @@ class Sampler:
         rng = self.rng
         luck = rng.random() * (0.5 if patterns.NEEDS_EXAMPLES in draft.roles else 1)
         has_examples, has_width = luck < 0.33, 0.33 <= luck < 0.42
-        labels = self._convention(draft, may_differ=has_examples or has_width)
+        labels = self._convention(draft, hinted=has_examples or has_width)
         real_marks = draft.marks is not None
         bullet = rng.choice(("- ", "* ", "• ")) if not real_marks and rng.random() < 0.03 else ""
         glue = not real_marks and rng.random() < 0.06
@@ -210,7 +211,7 @@ class Sampler:
         shown = self._shown(rows) if has_examples else []
         return Labelled(lines, rows, marks if marked else None, shown, len(used) * has_width, draft.fold)
 
-    def _convention(self, draft: Draft, may_differ: bool) -> dict[tuple[int, int], int]:
+    def _convention(self, draft: Draft, hinted: bool) -> dict[tuple[int, int], int]:
         """The label of each part of each column. With a hint, the user may cut finer or coarser than we do."""
         rng = self.rng
         parts: dict[int, int] = {}
@@ -219,10 +220,13 @@ class Sampler:
                 parts[column] = max(parts.get(column, 0), text.count(FINER) + 1)
         finer = 1.0 if patterns.NEEDS_EXAMPLES in draft.roles else rng.choice((0, 0, 0.3, 0.9))
         coarser = rng.choice((0, 0, 0.25))
+        if not hinted:
+            disputed = {patterns.NEEDS_EXAMPLES, "amount"} & set(draft.roles)
+            finer, coarser = float(bool(disputed) and rng.random() < _FINER_UNASKED), 0
         labels, label = {}, -1
         for column in sorted(set(parts) - {GAP}):
             for part in range(parts[column]):
-                differs = may_differ and rng.random() < (finer if part else coarser)
+                differs = rng.random() < (finer if part else coarser)
                 label += label < 0 or differs == bool(part)
                 labels[column, part] = label
         return labels
