@@ -231,3 +231,28 @@ def test_recognizers_label_in_place_of_examples():
     source = page(shop(after="<footer>Free post over $50</footer>"))
     wrapper = induce([source], fields={"name": ["hand drill", "Coping saw", "Jobs", "Anvil"], "price": "@money"})
     assert wrapper.extract(source).rows == [[tool[0], tool[2]] for tool in TOOLS]
+
+
+def test_a_placeholder_in_a_field_of_numbers_is_an_empty_cell_and_no_problem():
+    wrapper = learn([(page(detail("Lamp", Rating="4.5", Code="XL")), [{"rating": "4.5", "code": "XL"}])])
+    other = page(detail("Stool", Rating="N/A", Code="N/A"))
+    assert wrapper.extract(other).rows == [[None, "N/A"]]
+    assert wrapper.check(other) == []
+
+
+def test_a_caption_beats_the_words_between_it_and_the_value():
+    html = detail("Ada", Club="Captain of <a>Rooks</a>", Town="Hull")
+    other = detail("Bo", Age="31", Town="Ely", Club="Member of <a>Knights</a>")
+    assert extracted(html, [{"club": "Rooks"}], other) == [["Knights"]]
+
+
+def test_a_value_that_also_occurs_in_prose_is_learned_where_it_stands_alone():
+    book = "<ul class=trail><li><a>Home</a><li><a>{}</a></ul><h1>A book</h1><h2>About</h2><p>{}</p>".format
+    html = book("Poetry", "It is a fine new book of poetry and drawings, which readers of all ages have loved.")
+    other = book("Travel", "It is a long slow tour of fifteen lands and their food, which few will ever finish.")
+    assert extracted(html, [{"category": "Poetry"}], other, many=False) == [["Travel"]]
+
+
+def test_stalker_learns_a_list_whose_values_touch():
+    html = "<p><b>Tags:</b> red blue green</p>"
+    assert learn([(page(html), [{"tags": ["red", "red blue"]}])], method="stalker").columns == ["tags"]

@@ -1,6 +1,6 @@
 """Learning one field: which occurrences of its values are meant, and which rules to keep."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -18,6 +18,7 @@ from rowmill.wrappers.rules import CAPTIONED, Field, Rule, look_of
 from rowmill.wrappers.spots import Spot
 
 _OCCURRENCES_TRIED = 4
+_BY_CHANCE = 0.55  # An occurrence this much less salient than the best is a word in some prose.
 _VALUES_TARGETED = 12
 _MOST_NAMED_RULES, _MOST_PLACE_RULES = 4, 3
 
@@ -36,9 +37,9 @@ def learn_field(
     many: bool,
     builders: Sequence[Builder],
     peers: Sequence[Spot] = (),
-    not_captions: Container[str | None] = (),
+    values: Collection[str] = (),
 ) -> Field:
-    """`peers` are records with no labels, on which a rule should find values too."""
+    """`peers` are records with no labels, on which a rule should find values too. `values` are all fields'."""
     filled = [example for example in shown if example.places]
     if not filled:
         return Field(name, (), many, always=False)
@@ -47,6 +48,9 @@ def learn_field(
     rules: list[Rule] = []
     attempts = []
     for seed in seeds:
+        share = salience(seed, name) / best
+        if rules and share < _BY_CHANCE:
+            break
         chosen = [[max(places, key=lambda place: _resemblance(place, seed)) for places in e.places] for e in shown]
         learner = Learner(
             builders, [Case(e.scope, [p.text for p in places]) for e, places in zip(shown, chosen, strict=True)], many
@@ -57,11 +61,10 @@ def learn_field(
             for place in places[:_VALUES_TARGETED]
         ]
         attempts.append((learner, targets))
-        share = salience(seed, name) / best
         for widened in _widenings(targets):
             rules += (replace(rule, weight=rule.weight * share) for rule in learner.rules(widened, 2 if peers else 1))
     learner, targets = attempts[0]
-    rules = [rule for rule in rules if _caption_of(rule.find) not in not_captions] or rules
+    rules = [rule for rule in rules if not _is_value(_caption_of(rule.find), values)] or rules
     rules = rules or list(islice(learner.conjunctions(targets), 2))
     if not rules:
         partial = [
@@ -145,6 +148,11 @@ def _caption_of(find: Predicate) -> str | None:
     while isinstance(find, Then):
         find = find.outer
     return find.caption if isinstance(find, Beside | Above) else None
+
+
+def _is_value(caption: str | None, values: Collection[str]) -> bool:
+    """One field's value is never another's caption, nor most of it, whatever it looks like."""
+    return caption is not None and any(value in caption and 2 * len(value) > len(caption) for value in values)
 
 
 def _with_best(field: Field, rules: list[Rule], peers: Sequence[Spot]) -> Field:

@@ -130,10 +130,7 @@ def _learn_fields(
     peers: Sequence[Spot] = (),
 ) -> list[Field]:
     examples = [(scope, _apart(located)) for scope, located in examples]
-    # One field's value is never another's caption, whatever it looks like.
-    values: set[str | None] = {
-        bare_caption(places[0].text) for _, found in examples for value in found.values() for places in value
-    }
+    values = {bare_caption(places[0].text) for _, found in examples for value in found.values() for places in value}
     return [
         learn_field(
             name,

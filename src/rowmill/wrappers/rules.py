@@ -1,5 +1,6 @@
 """A field: independent rules that vote on its value."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from rowmill.wrappers.predicates import Predicate
 from rowmill.wrappers.spots import Spot
 
 _LONGEST_NUMBER = 32
+_NO_VALUE = re.compile(r"n[/.]a\.?|[-–—]{1,3}", re.I)
 CAPTIONED = 0.95  # A rule trusted this far goes by a caption, whose absence means that the value is absent too.
 
 
@@ -59,6 +61,10 @@ class Field:
             return True
         # A number may come with a few words on another page, as in "12 or more".
         return self.looks == ("number",) and len(value) <= _LONGEST_NUMBER and any(map(str.isdigit, value))
+
+    def is_placeholder(self, value: str) -> bool:
+        """Whether a page writes this where a field of numbers or addresses has no value."""
+        return bool(self.looks) and "text" not in self.looks and _NO_VALUE.fullmatch(value) is not None
 
     def vote(self, scope: Spot, rules: Sequence[Rule]) -> list[Spot]:
         """What the rules with the most weight between them find."""

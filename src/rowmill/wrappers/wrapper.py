@@ -111,7 +111,8 @@ class Wrapper:
         problems = []
         for at, field in enumerate(self.fields):
             answers = [row[at] for row in rows if row[at].spots]
-            odd = [text for answer in answers[:50] if not field.fits(text := answer.spots[0].text)]
+            texts = [answer.spots[0].text for answer in answers[:50]]
+            odd = [text for text in texts if not field.fits(text) and not field.is_placeholder(text)]
             if not answers and (field.always or not any(answer.spots for row in rows for answer in row)):
                 advice = f"; {page.shell_advice}" if not rows and page.is_shell else ""
                 problems.append(f"field {field.name!r} is not found on {page.name}{advice}")
@@ -132,6 +133,8 @@ def _answer_for_page(field: Field, scope: Spot, renamed: bool) -> Answer:
     if captioned and not any(rule.spots(scope, field.many) for rule in captioned):
         return Answer(field.vote(scope, [rule for rule in named if _OWN_NAME <= rule.weight < CAPTIONED]), False)
     if spots := field.vote(scope, named if named and named[0] is field.rules[0] else field.rules):
+        if not field.fits(spots[0].text) and not field.rules[0].spots(scope, False):
+            return Answer([], False)
         return Answer(_with_more_links(field, scope, spots, captioned), False)
     spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
     return Answer(spots if spots and field.fits(spots[0].text) else [], bool(named))
@@ -163,7 +166,7 @@ def _answers_for_records(field: Field, scopes: Sequence[Spot], renamed: bool) ->
 
 
 def _cell(field: Field, answer: Answer) -> Cell:
-    texts = [spot.text for spot in answer.spots]
+    texts = [text for spot in answer.spots if not field.is_placeholder(text := spot.text)]
     return None if not texts else texts if field.many or len(texts) > 1 else texts[0]
 
 

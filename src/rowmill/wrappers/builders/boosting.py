@@ -74,19 +74,21 @@ def _learn_detector(boundaries: _Boundaries, known: set[tuple[Pattern, Pattern]]
             - (detector in known)
         )
 
+    def spellings(at: int) -> tuple[str, ...]:
+        """A word of the value itself will differ on the next page, so only its class may be used."""
+        token, token_class = page.stream.tokens[at], page.stream.classes[at]
+        own = token.isalnum() and any(start <= at < end for start, end in page.values)
+        return (token_class,) if own else (token, token_class)
+
     def extensions(before: Pattern, after: Pattern) -> Iterator[tuple[Pattern, Pattern]]:
         befores, afters = [before], [after]
         for _ in range(_LOOKAHEAD):
             left, right = place - len(befores[0]) - 1, place + len(afters[0])
             if left >= 0 and len(befores[0]) < _LONGEST_SIDE:
-                befores = [
-                    (name, *p) for p in befores for name in (page.stream.tokens[left], page.stream.classes[left])
-                ]
+                befores = [(name, *p) for p in befores for name in spellings(left)]
                 yield from ((grown, after) for grown in befores)
             if right < len(page.stream.tokens) and len(afters[0]) < _LONGEST_SIDE:
-                afters = [
-                    (*p, name) for p in afters for name in (page.stream.tokens[right], page.stream.classes[right])
-                ]
+                afters = [(*p, name) for p in afters for name in spellings(right)]
                 yield from ((before, grown) for grown in afters)
 
     best: tuple[Pattern, Pattern] = ((), ())

@@ -75,7 +75,7 @@ class CaptionBuilder(Builder):
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         captions = [[bare_caption(node.text) for node in islice(texts_before(t), 2)] for t in _firsts(targets)]
         nodes = [target.node for target in targets]
-        for caption in captions[0]:
+        for caption in sorted(captions[0], key=lambda caption: -self.weight_of(Beside(caption), targets)):
             if all(caption in others for others in captions):
                 beside, tag = Beside(caption), tag_of(nodes)
                 inner = [Css(tag + name) for name in shared_names(nodes)[:1]]

@@ -35,7 +35,8 @@ class Goal(NamedTuple):
 def learn_rule(goals: Sequence[Goal], is_end: bool) -> tuple[Chain, ...]:
     """An ordered disjunction: each chain is learned from the simplest goal that is not yet covered."""
     chains: list[Chain] = []
-    waiting = [goal for goal in goals if goal.boundary != (goal.stop if is_end else goal.start)]
+    # A boundary at the scope's own edge needs no landmark, and one outside the scope has none.
+    waiting = [goal for goal in goals if goal.spellings(goal.boundary if is_end else goal.boundary - 1)]
     while waiting and len(chains) < _MOST_DISJUNCTS:
         seed = min(waiting, key=lambda goal: goal.boundary - goal.start)
         chains.append(chain := _learn_chain(seed, waiting, is_end))
@@ -58,7 +59,7 @@ def _learn_chain(seed: Goal, goals: Sequence[Goal], is_end: bool) -> Chain:
         return right, round(sum(near), 3), -len(chain), -wildcards, -sum(map(len, chain))
 
     edge = seed.boundary if is_end else seed.boundary - 1
-    best: Chain = max((((name,),) for name in seed.spellings(edge)), key=merit, default=(("",),))
+    best: Chain = max((((name,),) for name in seed.spellings(edge)), key=merit)
     for _ in range(_MOST_REFINEMENTS):
         if merit(best)[0] == len(goals):
             break
