@@ -19,7 +19,11 @@ _FURTHER = {
     "evidence.smooth_guesses": evidence.smooth_guesses,
     "server.create_app": server.create_app,
     **{f"wrappers.{name}": getattr(wrappers, name) for name in wrappers.__all__ if name not in rowmill.__all__},
-    **{f"errors.{name}": kind for name, kind in vars(errors).items() if name.endswith("Error") and name != "RowmillError"},
+    **{
+        f"errors.{name}": kind
+        for name, kind in vars(errors).items()
+        if name.endswith("Error") and name != "RowmillError"
+    },
 }
 # Only these members are public. The rest of these classes is for rowmill's own packages.
 _MEMBERS = {"Page": "from_html load text title".split(), "Wrapper": "extract check save load selectors columns".split()}
@@ -29,7 +33,9 @@ def public_objects():
     for name, thing in {**{name: getattr(rowmill, name) for name in rowmill.__all__}, **_FURTHER}.items():
         yield f"rowmill.{name}", thing
         if inspect.isclass(thing) and not name.startswith("errors"):
-            for member in _MEMBERS.get(name) or [n for n in vars(thing) if n[0] != "_" and n not in ("from_json", "check", "find")]:
+            for member in _MEMBERS.get(name) or [
+                n for n in vars(thing) if n[0] != "_" and n not in ("from_json", "check", "find")
+            ]:
                 if inspect.getdoc(found := getattr(thing, member)) and (callable(found) or hasattr(found, "__get__")):
                     yield f"rowmill.{name}.{member}", found
 
@@ -37,14 +43,18 @@ def public_objects():
 def signature(thing):
     if not inspect.isroutine(thing) or not callable(thing):
         return None
-    parameters = [p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values() if p.name != "self"]
+    parameters = [
+        p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values() if p.name != "self"
+    ]
     return inspect.Signature(parameters)
 
 
 def commands(group=main, name="rowmill"):
     for child in group.list_commands(None):
         command = group.get_command(None, child)
-        yield from commands(command, f"{name} {child}") if isinstance(command, click.Group) else [(f"{name} {child}", command)]
+        yield from (
+            commands(command, f"{name} {child}") if isinstance(command, click.Group) else [(f"{name} {child}", command)]
+        )
 
 
 def interface():
@@ -54,7 +64,9 @@ def interface():
         for at, parameter in enumerate(found.parameters.values() if (found := signature(thing)) else ()):
             yield f"{name}({'*' if parameter.kind is parameter.KEYWORD_ONLY else at}, {parameter})"
     for name, command in commands():
-        yield from (f"{name} {flag}" for parameter in command.params for flag in parameter.opts + parameter.secondary_opts)
+        yield from (
+            f"{name} {flag}" for parameter in command.params for flag in parameter.opts + parameter.secondary_opts
+        )
     schema = server.create_app().openapi()
     yield from (f"POST {path}" for path in schema["paths"])
     for name, model in schema["components"]["schemas"].items():
@@ -62,7 +74,11 @@ def interface():
 
 
 def reference():
-    parts = ["# Reference", "`python scripts/reference.py` writes this page. What it does not list may change.", "## Commands"]
+    parts = [
+        "# Reference",
+        "`python scripts/reference.py` writes this page. What it does not list may change.",
+        "## Commands",
+    ]
     for name, command in commands():
         text = command.get_help(click.Context(command, info_name=name, terminal_width=100, **command.context_settings))
         parts += [f"### {name}", f"```text\n{text}\n```"]

@@ -31,7 +31,9 @@ def test_import_and_help_load_nothing_heavy():
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
     (tmp_path / "list.txt").write_text("oak;elm;ash\n" * 50_000)
-    with subprocess.Popen([*COMMAND, "split", tmp_path / "list.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, "split", tmp_path / "list.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""

@@ -14,5 +14,7 @@ def test_the_longest_line_of_one_thing(unit):
         assert len(split([line, line, line])) == 3
     except Exception as error:
         assert "past the limit" in str(error)
-    page = Page.from_html(f"<ul>{f'<li class={unit * 999!r}><a href={line!r}>a</a><p>{line}' * 3}</ul>", url="https://a.example")
+    page = Page.from_html(
+        f"<ul>{f'<li class={unit * 999!r}><a href={line!r}>a</a><p>{line}' * 3}</ul>", url="https://a.example"
+    )
     assert len(read(page)[0]) == len(find_lists(page, seeds=["a"])[0]) == 3
