@@ -16,6 +16,8 @@ TABLE = "column_1,year\nAda Lovelace,1815\nKurt Gödel,1906\nAlan Turing,1912\nG
         codecs.BOM_UTF8 + LIST.encode(),
         LIST.encode("utf-16"),
         f"People of note\n\n{LIST}".encode(),
+        f"```text\n{LIST}```\n".encode(),
+        LIST.replace("Kurt", "\x1b[1;32mKurt\x1b[0m").encode(),
     ],
 )
 def test_a_list_as_people_save_it(run, content):
@@ -45,6 +47,18 @@ def test_a_header_names_the_columns_and_a_title_is_set_aside(run, separator):
     assert result.stdout == "Tree,Height\noak,12\nelm,30\nash,9\n"
     assert "'Trees of the park' aside as a title" in result.stderr
     assert "skipped 2 empty lines" in result.stderr
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_line_break_in_a_quoted_cell_stays_in_its_cell(run, separator):
+    table = 'name,address,age\nAda,"1 Elm Road\n\nLeeds",36\nBo,York,41\n"Cy\nLi",Hull,29\n'
+    result = run("split", table.replace(",", separator))
+    assert result.stdout == table
+    assert "skipped" not in result.stderr
+
+
+def test_stray_quotes_join_no_lines(run):
+    assert len(run("split --no-header", 'a;"oak;1\nb;elm;2\nc;ash 12";3\nd;fir;4\n').stdout.splitlines()) == 5
 
 
 def test_a_header_can_be_forced_or_ruled_out(run):

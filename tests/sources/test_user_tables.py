@@ -13,6 +13,7 @@ CLEAN = "name,label\nZoë Ash,jazz\nBo Li,folk\n"
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         CLEAN.replace(",", ", ").encode("utf-8-sig"),
         f"My labels,\n,\n{CLEAN},\n".encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
         ("sep=|\n" + CLEAN.replace(",", "|")).encode(),
         CLEAN.replace("\n", ",\n").replace("name,label", "Name, LABEL").encode(),
     ],

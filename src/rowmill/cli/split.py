@@ -42,7 +42,7 @@ def split_command(
     """
     from rowmill.lists.documents import split_document
 
-    text = _text_at(source, encoding)
+    text = click.unstyle(_text_at(source, encoding))  # A colour code would leave "32m" in a cell.
     rows = [[cell.strip() for cell in example.split("|")] for example in typed]
     names: list[str] = []
     if examples:

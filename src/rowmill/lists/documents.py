@@ -6,10 +6,11 @@ from statistics import fmean
 from typing import Any
 
 from rowmill.lists.api import as_lines, is_blank, split_list
+from rowmill.lists.regular.line_breaks import join_quoted_lines
 from rowmill.table import Table
 from rowmill.table.display import counted
 from rowmill.text.kinds import kind_of
-from rowmill.text.tokens import words
+from rowmill.text.tokens import CODE_FENCE, words
 
 _HEADER_WORDS = frozenset(
     (
@@ -28,9 +29,10 @@ _HEADER_DELIMITERS = (r"\t", r"\|", ";", ",", r"\s[-–—/]\s", r"\s{2,}", r"[,
 
 def split_document(text: str, *, header: bool | None = None, multiline: bool = False, **options: Any) -> Table:
     """Split a text. Its header names the columns, and its title and empty lines are set aside with a note."""
-    lines = as_lines(text)
+    lines = ["" if CODE_FENCE.fullmatch(line) else line for line in as_lines(text)]
     if multiline:
         return split_list(lines, multiline=True, **options)
+    joined = join_quoted_lines(lines)
     numbers = [at for at, line in enumerate(lines) if not is_blank(line) and line.strip(",;\t ")]
     titles, names = (0, []) if header is False else _head(lines, numbers, header is True)
     body = numbers[titles + bool(names) :]
@@ -39,7 +41,7 @@ def split_document(text: str, *, header: bool | None = None, multiline: bool = F
         notes.append(f"line {numbers[titles] + 1} names the columns; --no-header keeps it as a row")
         if not options.get("examples") and options.get("columns") in (None, len(names)):
             options["columns"] = names
-    if empty := len(lines) - len(numbers):
+    if empty := len(lines) - len(numbers) - joined:
         notes.append(f"skipped {counted(empty, 'empty line')}")
     kept = set(body)
     table = split_list([line if at in kept else "" for at, line in enumerate(lines)], **options)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.errors import InputError
+from rowmill.text.tokens import CODE_FENCE
 
 _SEPARATORS = ("\t", ";", ",", "|")  # The earlier wins a tie: values hold commas more often than tabs.
 _NO_SEPARATOR = "\x1f"
@@ -25,6 +26,7 @@ class Record(NamedTuple):
 
 def records(lines: Iterator[str], name: str) -> Iterator[Record]:
     """The rows that are not empty, their cells trimmed."""
+    lines = ("\n" if CODE_FENCE.fullmatch(line) else line for line in lines)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (declared := _DECLARED_SEPARATOR.fullmatch(sample[0])):
         separator, sample[0] = declared[1], "\n"

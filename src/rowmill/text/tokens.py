@@ -21,6 +21,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
         **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
     }
 )
+CODE_FENCE = re.compile(r"\s*+```\w*+\s*+")  # The line above or below text that was copied from Markdown.
 
 
 def words(text: str) -> list[str]:
