@@ -1,6 +1,6 @@
 import pytest
 
-from rowmill import RowmillError
+from rowmill import RowmillError, Table
 from rowmill.sources.tables import read_table
 
 CLEAN = "name,label\nZoë Ash,jazz\nBo Li,folk\n"
@@ -37,3 +37,12 @@ def test_what_cannot_be_read_names_its_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(RowmillError, match=message):
         read_table(tmp_path / name)
+
+
+@pytest.mark.parametrize("start", [4, -20], ids=["rows", "footer"])
+def test_a_damaged_parquet_file_is_named(here, run, start):
+    Table([["oak", "12"], ["elm", "30"]], ["tree", "height"]).write("t.parquet")
+    damaged = bytearray((here / "t.parquet").read_bytes())
+    damaged[start : start + 16] = b"\xff" * 16
+    (here / "t.parquet").write_bytes(damaged)
+    assert run("corpus build t.parquet -o c").stderr.startswith("Error: t.parquet is not a whole Parquet file")

@@ -41,5 +41,5 @@ def harvested_tables(folder: PathLike) -> Iterator[dict[str, Any]]:
         try:
             for batch in pyarrow.parquet.ParquetFile(part).iter_batches(_BATCH_TABLES):
                 yield from batch.to_pylist()
-        except (pyarrow.ArrowException, OSError) as error:
+        except (pyarrow.ArrowException, OSError, UnicodeError) as error:
             raise FormatError(f"{part} is damaged; delete it and run the harvest again") from error

@@ -172,16 +172,28 @@ def _parquet(path: PathLike) -> Iterator[TableStream]:
         import pyarrow.parquet
 
     def rows(file: Any) -> Iterator[list[str]]:
-        for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
-            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                yield [_text(value) for value in row]
+        with _parquet_errors(path):
+            for batch in file.iter_batches(_PARQUET_BATCH_ROWS):
+                for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                    yield [_text(value) for value in row]
 
     with files.reading(path) as stream:
-        try:
+        with _parquet_errors(path):
             file = pyarrow.parquet.ParquetFile(stream)
-            yield TableStream(file.schema_arrow.names, rows(file))
-        except pyarrow.ArrowException as error:
-            raise InputError(f"{files.name_of(path)} is not a whole Parquet file: {error}") from error
+            names = file.schema_arrow.names
+        yield TableStream(names, rows(file))
+
+
+@contextmanager
+def _parquet_errors(path: PathLike) -> Iterator[None]:
+    """Name the file, whichever way pyarrow reports its damage."""
+    from pyarrow import ArrowException
+
+    try:
+        yield
+    except (ArrowException, OSError, UnicodeError) as error:
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"{files.name_of(path)} is not a whole Parquet file: {reason}") from error
 
 
 def _text(value: Any) -> str:
