@@ -170,4 +170,5 @@ def test_any_markup_gives_rectangular_tables(around, repeated, times):
     source = page("".join(around + repeated * times + around))
     for table in read(source):
         assert {len(row) for row in [*table.rows, *table.origins]} == {len(table.columns)}
-    assert all(len(found.items) == len(found.links) for found in find_lists(source, seeds=["oak"]))
+    for found in find_lists(source, seeds=["oak"]):
+        assert len(found.items) == len(found.links) and all(found.items)

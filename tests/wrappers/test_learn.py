@@ -32,6 +32,13 @@ def test_an_example_is_forgiven_its_spelling_and_the_page_keeps_its_own():
     assert extracted(html, [{"name": 'TOM\'S "big"cafe &amp; bar'}], html) == [["Tom’s “Big” Café & Bar"]]
 
 
+@pytest.mark.parametrize("written", ["#part-2", "?page=2", "../up/"])
+def test_a_link_is_found_by_its_full_address_however_the_page_writes_it(written):
+    html = f"<p><a href='{written}'>More</a>"
+    address = page(html).resolve(written)
+    assert extracted(html, [{"link": address}], html) == [[address]]
+
+
 def test_links_images_and_attributes():
     example = {"link": "/claw-hammer", "image": "https://shop.example/claw-hammer.jpg"}
     assert extracted(shop(), [example], shop(MORE_TOOLS))[0] == [
@@ -256,3 +263,9 @@ def test_a_value_that_also_occurs_in_prose_is_learned_where_it_stands_alone():
 def test_stalker_learns_a_list_whose_values_touch():
     html = "<p><b>Tags:</b> red blue green</p>"
     assert learn([(page(html), [{"tags": ["red", "red blue"]}])], method="stalker").columns == ["tags"]
+
+
+@pytest.mark.parametrize("blank", ["", "<p><img src=/wait.gif>"])
+def test_a_blank_page_among_the_others_does_not_stop_induction(blank):
+    pages = [page(html) for html in (blank, "<h1>Oak</h1>", "<h1>Elm</h1>")]
+    assert induce(pages).extract(page("<h1>Ash</h1>")).rows == [["Ash"]]

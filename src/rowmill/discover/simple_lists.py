@@ -76,7 +76,7 @@ def _columns(page: Page) -> Iterator[FoundList]:
     """The columns of the main tables, which a tag path alone may mix with other texts."""
     for rank, draft in enumerate(islice(drafts(page), _TABLES_SEARCHED)):
         for field in draft.fields:
-            rows = sorted(field.values)
+            rows = sorted(row for row, value in field.values.items() if value)
             if len(rows) > 1:
                 items, nodes = [field.values[row] for row in rows], [field.nodes[row] for row in rows]
                 weight = 1.0 + (0.3 if rank == 0 else 0.1) * (len(rows) / len(draft.records)) ** 4

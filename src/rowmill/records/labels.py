@@ -24,8 +24,8 @@ def literal_of(node: Node) -> str:
     text = node.tree.text[node.start : min(node.end, node.start + _LONGEST_LITERAL + 1)]
     if node.children:
         first = node
-        while first.children:
-            first = next(child for child in first.children if child.end > child.start)
+        while inner := next((child for child in first.children if child.end > child.start), None):
+            first = inner
         text = text[: first.end - first.start]
     caption, colon, _ = text.partition(":")
     return _DIGITS.sub("9", caption + colon) if len(caption) <= _LONGEST_LITERAL else ""

@@ -76,7 +76,7 @@ def _information(part: Part, pages: int) -> float:
     variety = len(set(texts)) / len(texts)
     firsts = [places[0] for places in part.places.values()]
     node = firsts[0].node
-    depth = fmean(place.span[0] / len(place.node.tree.text) for place in firsts)
+    depth = fmean(place.span[0] / (len(place.node.tree.text) or 1) for place in firsts)
     above = [node, *islice(node.ancestors(), 6)]
     named = (
         4.0 if any(n.tag == "h1" for n in above[:3]) else 2.5 if part.caption else 1.4 if markup_name([node]) else 1.0

@@ -102,25 +102,15 @@ def _parts_words(text: str, at: int, whole_numbers: bool) -> bool:
 
 def _in_attributes(page: Page, value: str) -> list[Place]:
     wanted, address = fold(value), page.resolve(value)
-    tail = value.rstrip("/").rpartition("/")[2]
+    addresses = page.derived(_in_attributes, lambda: [node.link or node.image for node in page.nodes])
     places = []
-    for node in page.nodes:
+    for node, target in zip(page.nodes, addresses, strict=True):
+        if address and address == target:
+            places.append(Place(node, (node.start, node.end), address, "src" if node.tag == "img" else "href"))
+            continue
         for name, written in node.attrs.items():
-            if not written:
-                continue
-            if (
-                (name == "href" or node.tag == "img")
-                and tail in written
-                and address
-                and address in (node.link, node.image)
-            ):
-                places.append(Place(node, (node.start, node.end), address, "src" if node.image else "href"))
-                break
-            if (
-                (name in _VALUE_ATTRIBUTES or name.startswith("data-"))
-                and len(written) < 2 * len(value) + 9
-                and fold(written) == wanted
-            ):
+            may_hold_value = name in _VALUE_ATTRIBUTES or name.startswith("data-")
+            if may_hold_value and written and len(written) < 2 * len(value) + 9 and fold(written) == wanted:
                 places.append(Place(node, (node.start, node.end), " ".join(written.split()), name))
     return places[:_MOST_PLACES]
 
