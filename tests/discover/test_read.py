@@ -172,3 +172,8 @@ def test_any_markup_gives_rectangular_tables(around, repeated, times):
         assert {len(row) for row in [*table.rows, *table.origins]} == {len(table.columns)}
     for found in find_lists(source, seeds=["oak"]):
         assert len(found.items) == len(found.links) and all(found.items)
+
+
+def test_a_delimited_list_gives_no_column_that_is_always_empty():
+    items = "".join(f"<li>{line}" for line in ("oak;;12", "elm;;30", "ash;;9"))
+    assert read(page(f"<ul>{items}</ul>"))[0].rows == [["oak", "12"], ["elm", "30"], ["ash", "9"]]

@@ -102,7 +102,7 @@ def _split(records: Sequence[Record]) -> tuple[list[Field], list[float]]:
                 pairs = zip(marks[row], marked[row], strict=True)
                 within = (node for (start, end), node in pairs if start < origin.end and origin.start < end)
                 field.values[row], field.nodes[row] = cell, next(within, records[row][0])
-    return fields, table.row_scores
+    return [field for field in fields if field.values], table.row_scores
 
 
 def _headings(records: Sequence[Record]) -> list[Field]:
