@@ -191,6 +191,18 @@ def test_a_removed_field_is_named_and_takes_no_neighbours_value():
     assert [problem.split()[1] for problem in table.notes] == ["'price'"]
 
 
+def test_a_usual_field_that_has_become_rare_is_named():
+    rare = page(re.sub("<span class='price'>.*?</span>", "", shop(TOOLS + MORE_TOOLS), count=7))
+    assert learn([(page(shop()), [HAMMER])]).check(rare) == [
+        "field 'price' is found in only 1 of 8 records on https://shop.example/list"
+    ]
+
+
+def test_a_number_under_a_caption_of_its_own_is_not_taken_in_silence():
+    wrapper = learn([(page("<p>Item no.</p><p>80402381</p><p>Width: 35 cm</p>"), [{"item": "80402381"}])])
+    assert "'item'" in wrapper.check(page("<p>Item no.</p><p>Width: 35 cm</p>"))[0]
+
+
 def test_another_page_gives_no_rows_and_names_each_field():
     table = learn([(page(shop()), [HAMMER])]).extract(page(LAMP))
     assert (table.rows, len(table.notes)) == ([], 4)

@@ -59,8 +59,9 @@ class Field:
         look = look_of(value)
         if look in self.looks or not self.looks:
             return True
-        # A number may come with a few words on another page, as in "12 or more".
-        return self.looks == ("number",) and len(value) <= _LONGEST_NUMBER and any(map(str.isdigit, value))
+        # A number may come with a few words, as in "12 or more". With a caption it is another field's.
+        is_short = len(value) <= _LONGEST_NUMBER and ": " not in value
+        return self.looks == ("number",) and is_short and any(map(str.isdigit, value))
 
     def is_placeholder(self, value: str) -> bool:
         """Whether a page writes this where a field of numbers or addresses has no value."""

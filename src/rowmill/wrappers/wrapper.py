@@ -13,6 +13,7 @@ from rowmill.wrappers.spots import Spot
 
 _CLASSES_KEPT = 12
 _RECORDS_SAMPLED = 8
+_FEW_RECORDS = 0.15  # For a field that most records had when it was learned.
 _GUESSED = 0.5
 _AS_GOOD = 0.02
 _OWN_NAME = 0.8
@@ -116,6 +117,10 @@ class Wrapper:
             if not answers and (field.always or not any(answer.spots for row in rows for answer in row)):
                 advice = f"; {page.shell_advice}" if not rows and page.is_shell else ""
                 problems.append(f"field {field.name!r} is not found on {page.name}{advice}")
+            elif field.always and len(answers) < _FEW_RECORDS * len(rows):
+                problems.append(
+                    f"field {field.name!r} is found in only {len(answers)} of {len(rows)} records on {page.name}"
+                )
             elif any(answer.guessed for answer in answers):
                 problems.append(
                     f"field {field.name!r} was found only by a weaker rule, as {page.name} has changed; learn it again"
