@@ -34,11 +34,6 @@ def word_spans(text: str) -> list[Span]:
     return [match.span() for match in WORD.finditer(text)]
 
 
-def token_spans(text: str) -> list[Span]:
-    """Where each word and each punctuation mark starts and ends."""
-    return [match.span() for match in TOKEN.finditer(text)]
-
-
 def collapse(text: str) -> str:
     """The text with each run of white space as one space, and none at its ends."""
     return " ".join(text.split())
