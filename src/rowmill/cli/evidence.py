@@ -182,14 +182,16 @@ def smooth_command(priors: str, sources: tuple[str, ...], encoding: str | None, 
     table = _table(priors, encoding)
     at = table.position("page", "url", "file", "source") or 0
     skipped: list[str] = []
-    crawled = {page.name: page for page in iter_pages(sources, encoding=encoding, skipped=skipped)}
-    pages = []
-    for name in (row[at] for row in table.rows):
+    crawled = {page.name: (page.html, page.url) for page in iter_pages(sources, encoding=encoding, skipped=skipped)}
+
+    def load(name: str) -> Page:
         file = Path(os.path.dirname(priors), name)
         if name not in crawled and (is_url(name) or not file.is_file()):
             raise InputError(f"{table.name} has a prior for {name!r}, which is not among the pages")
-        page = crawled.get(name) or Page.load(file, encoding=encoding)
-        pages.append(page if page.url else Page(page.html, Path(page.name).resolve().as_uri(), page.name))
+        html, url = crawled.get(name) or ((page := Page.load(file, encoding=encoding)).html, page.url)
+        return Page(html, url or (Path(name) if name in crawled else file).resolve().as_uri(), name)
+
+    pages = (load(row[at]) for row in table.rows)
     rows: list[list[Cell]]
     if table.position("guess") is not None:
         guesses = smooth_guesses(pages, [guess or None for guess in table.column("guess")])

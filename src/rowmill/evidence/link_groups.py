@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from sys import intern
 from urllib.parse import unquote, urldefrag
 
 from rowmill.page import Page
@@ -20,32 +22,31 @@ def _address(url: str) -> str:
     )
 
 
-def link_groups(pages: Sequence[Page]) -> list[list[int]]:
-    """What the least general wrappers of nearby links extract: the links under one tag path of a page,
+def linked_together(page: Page) -> set[frozenset[str]]:
+    """What the least general wrappers of nearby links extract: the addresses under one tag path of a page,
     those of them under one heading, and those of them in one list."""
-    numbers = {_address(page.url): at for at, page in enumerate(pages) if page.url}
-    groups: dict[tuple[object, ...], set[int]] = defaultdict(set)
-    for at, page in enumerate(pages):
-        heading = 0
-        places: dict[int, int] = defaultdict(int)
-        for node in page.nodes:
-            if node.tag in HEADINGS:
-                heading = node.index
-            target = numbers.get(_address(link)) if node.tag == "a" and (link := node.link) else None
-            if target is None or target == at:
-                continue
-            above = [node, *node.ancestors()][:_PATH_STEPS]
-            item = next((n for n in above if n.tag in ("li", "tr", "dt", "dd")), node)
-            places[item.index] += 1
-            path = (
-                *((n.tag, *steady_classes(n.attrs.get("class") or "")[:1]) for n in above),
-                min(places[item.index], 3),
-            )
-            for scope in (0, heading, item.parent.index if item.parent else 0):
-                groups[at, path, scope].add(target)
-    return [
-        list(members) for members in dict.fromkeys(tuple(sorted(group)) for group in groups.values() if len(group) > 1)
-    ]
+    own = page.url and _address(page.url)
+    groups: dict[tuple[object, ...], set[str]] = defaultdict(set)
+    heading = 0
+    places: dict[int, int] = defaultdict(int)
+    for node in page.nodes:
+        if node.tag in HEADINGS:
+            heading = node.index
+        if not (link := node.link) or (target := intern(_address(link))) == own:
+            continue
+        above = [node, *islice(node.ancestors(), _PATH_STEPS - 1)]
+        item = next((n for n in above if n.tag in ("li", "tr", "dt", "dd")), node)
+        places[item.index] += 1
+        path = (*((n.tag, *steady_classes(n.attrs.get("class") or "")[:1]) for n in above), min(places[item.index], 3))
+        for scope in (0, heading, item.parent.index if item.parent else 0):
+            groups[path, scope].add(target)
+    return {frozenset(group) for group in groups.values() if len(group) > 1}
+
+
+def link_groups(urls: Sequence[str | None], linked: Iterable[frozenset[str]]) -> list[tuple[int, ...]]:
+    numbers = {_address(url): at for at, url in enumerate(urls) if url}
+    groups = {tuple(sorted(numbers[address] for address in group if address in numbers)) for group in linked}
+    return sorted(group for group in groups if len(group) > 1)
 
 
 def address_shapes(url: str | None) -> Iterator[str]:
@@ -71,9 +72,9 @@ def address_shapes(url: str | None) -> Iterator[str]:
         yield "/".join(["under", host, *blurred[: at + 1], str(len(parts))])
 
 
-def address_groups(pages: Sequence[Page]) -> list[list[int]]:
+def address_groups(urls: Sequence[str | None]) -> list[list[int]]:
     groups: dict[str, list[int]] = defaultdict(list)
-    for at, page in enumerate(pages):
-        for shape in dict.fromkeys(address_shapes(page.url)):
+    for at, url in enumerate(urls):
+        for shape in dict.fromkeys(address_shapes(url)):
             groups[shape].append(at)
     return [list(members) for members in dict.fromkeys(tuple(group) for group in groups.values() if len(group) > 1)]

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from rowmill.errors import InputError, needs_extra
-from rowmill.evidence.link_groups import address_groups, link_groups
+from rowmill.evidence.link_groups import address_groups, link_groups, linked_together
 from rowmill.files import PathLike
 from rowmill.page import Page
 from rowmill.sources import as_page
@@ -26,17 +26,22 @@ def smooth(pages: Iterable[Page | PathLike], priors: Iterable[Mapping[Label, flo
 
     Pages need their `url`, by which links find them. One that no structure speaks of keeps its prior.
     """
-    site, given = [as_page(page) for page in pages], list(priors)
-    if len(site) != len(given):
-        raise InputError(f"there are {len(site)} pages but {len(given)} priors; give one for each page, in order")
+    given, urls = list(priors), []
+    linked: set[frozenset[str]] = set()
+    for page in map(as_page, pages):  # One at a time, since a parsed page is large.
+        urls.append(page.url)
+        linked |= linked_together(page)
+    if len(urls) != len(given):
+        raise InputError(f"there are {len(urls)} pages but {len(given)} priors; give one for each page, in order")
     for number, prior in enumerate(given, 1):
         values = list(prior.values()) if isinstance(prior, Mapping) else []
         if not all(isinstance(p, Real) and isfinite(p) and p >= 0 for p in values) or not sum(values):
             raise InputError(f'prior {number} must map classes to probabilities, as in {{"staff": 0.8, "other": 0.2}}')
     labels = list(dict.fromkeys(label for prior in given for label in prior))
     beliefs = np.array([[prior.get(label, 0.0) for label in labels] for prior in given], dtype=float)
-    if site:
-        beliefs = smoothed(beliefs / beliefs.sum(axis=1, keepdims=True), [*link_groups(site), *address_groups(site)])
+    if urls:
+        groups = [*link_groups(urls, linked), *address_groups(urls)]
+        beliefs = smoothed(beliefs / beliefs.sum(axis=1, keepdims=True), groups)
     return [dict(zip(labels, row, strict=True)) for row in beliefs.tolist()]
 
 
