@@ -13,7 +13,7 @@ from training.splitter.material import load_material
 from training.splitter.network import Network
 from training.splitter.vectors import MODELS, word_vectors
 
-STEPS = 23_000
+STEPS = 18_000
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path, help="the data folder, which holds train/ and pages/")
