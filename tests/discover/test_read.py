@@ -177,3 +177,14 @@ def test_any_markup_gives_rectangular_tables(around, repeated, times):
 def test_a_delimited_list_gives_no_column_that_is_always_empty():
     items = "".join(f"<li>{line}" for line in ("oak;;12", "elm;;30", "ash;;9"))
     assert read(page(f"<ul>{items}</ul>"))[0].rows == [["oak", "12"], ["elm", "30"], ["ash", "9"]]
+
+
+def test_markup_does_not_hide_a_boundary_that_the_text_shows():
+    games = [
+        ("Leeds", 107, "York", 98),
+        ("York", 125, "Hull", 113),
+        ("Hull", 96, "Leeds", 90),
+        ("Bath", 114, "York", 9),
+    ]
+    items = "".join("<li><b>{} {}</b>, {} {}".format(*game) for game in games)
+    assert read(page(f"<ul>{items}</ul>"))[0].rows == [list(map(str, game)) for game in games]

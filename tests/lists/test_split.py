@@ -54,10 +54,29 @@ def test_cells_joined_by_spaces_alone():
             "Nobody has seen the cat since May.",
             "Please water the plants.",
         ],
+        [
+            "Miten Leipä Leivotaan",
+            "Miksi Kissat Kehräävät",
+            "Lapin Parhaat Pitkät Reitit",
+            "Mitä Nähdä Turussa Kesällä",
+        ],
     ],
 )
 def test_plain_names_and_sentences_stay_one_column(lines):
     assert split(lines).rows == [[line] for line in lines]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["(310) 555-0142", "(626) 555-0177", "(213) 555-0110", "(818) 555-0163"],
+        ["March 3 1902", "June 10 1911", "May 3 1920", "August 15 1931"],
+    ],
+)
+def test_a_date_or_a_phone_number_stays_whole(values):
+    names = ["Otto Brandt", "Ida Marsh", "Karl Voss", "Lena Holt"]
+    rows = [[name, str(90016 + 37 * at), value] for at, (name, value) in enumerate(zip(names, values, strict=True))]
+    assert split([" ".join(row) for row in rows]).rows == rows
 
 
 def test_bullets_are_dropped_and_numbering_is_a_column():

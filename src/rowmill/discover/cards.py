@@ -94,7 +94,9 @@ def _split(records: Sequence[Record]) -> tuple[list[Field], list[float]]:
         return [Field(markup_name(nodes.values()), dict(enumerate(map(text_of, records))), nodes)], [_ALIGNED] * len(
             lines
         )
-    table = split_list(lines, marks=marks)
+    # Markup may show a boundary that the text does not, but must not hide one that it does.
+    readings = [split_list(lines, marks=marks), *([split_list(lines)] if any(marks) else [])]
+    table = max(readings, key=lambda reading: len(reading.columns))
     fields = [Field(None, {}, {}) for _ in table.columns]
     for row, (cells, origins) in enumerate(zip(table.rows, table.origins, strict=True)):
         for field, cell, origin in zip(fields, cells, origins, strict=True):

@@ -14,7 +14,10 @@ from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_co
 from rowmill.lists.learned.features import UNKNOWN, Hints
 from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.pieces import Floats, Ints, Pieces, columns_of, join_lines
+from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
+
+_COST_OF_A_CUT = {"date": 4.0, "phone": 20.0}  # In log-odds.
 
 
 class Line(NamedTuple):
@@ -52,6 +55,8 @@ class Reader:
             known, numbers, 0 if settled else width or 0, [line.marks for line in lines], self._levels(pieces)
         )
         reading = self.model.read(pieces, hints)
+        if not settled:
+            _discourage_cuts_in_values(reading, lines)
         centres = centres_of(reading, known, settled) if settled else find_columns(reading, width)
         if not settled and width and len(centres) < width and (forced := _forced(reading, lines, width)):
             return self.split(forced)
@@ -67,6 +72,20 @@ class Reader:
             return None
         counts = run_counts(self.corpus, pieces.texts, lexicon.LONGEST_CELL)
         return np.where(counts > 0, lexicon.MOST, 0)
+
+
+def _discourage_cuts_in_values(reading: Reading, lines: Sequence[Line]) -> None:
+    """The training tables often give a year or an area code its own column. A reader would not."""
+    pieces = reading.pieces
+    for line, first, length in zip(lines, pieces.firsts, pieces.lengths, strict=True):
+        text, starts = "".join(line.cut), pieces.starts[first : first + length]
+        logits = reading.logits[first : first + length]
+        for kind, cost in _COST_OF_A_CUT.items():
+            for start, end in find(kind, text):
+                opening, stop = np.searchsorted(starts, (start, end))
+                logits[opening + 1 : stop] -= cost
+                if kind == "phone" and text[:start].rstrip()[-1:].isdigit():
+                    logits[opening : opening + 1] += cost  # The number before it is no part of it.
 
 
 def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from math import exp
+from statistics import fmean
 
 from rowmill.corpus import Corpus
 from rowmill.lists.layout import Example, Layout, Marks, Row
@@ -10,6 +11,7 @@ from rowmill.lists.learned.habits import Habits
 from rowmill.lists.learned.model import Model, shipped_model
 from rowmill.lists.learned.passes import Line, Reader, Split
 from rowmill.lists.learned.pieces import cut_line
+from rowmill.text.tokens import Span
 
 # Attention costs the square of what is read at once, and the network has never seen much more than this.
 _SAMPLE_PIECES = 450
@@ -18,6 +20,7 @@ _LINE_PIECES = 200  # What a line has past these joins its last cell.
 _FEWEST_LINES = 4
 _MOST_ANCHORS = 4
 _LONG_LIST = 2_000
+_SURE_OF_ONE_CUT = 0.6
 
 
 def split_lines(
@@ -65,6 +68,10 @@ def split_lines(
     if not anchors:
         sample = next(_batches(map(line_at, _spread(len(texts))), _SAMPLE_PIECES))
         settle(sample, [])
+        sureness = fmean(scores[line.number] for line in sample)
+        if width is None and len(rows[0]) == 2 and sureness < _SURE_OF_ONE_CUT:
+            # A single cut that the network doubts is most often through a name or a sentence.
+            return Layout([[_all_words(text)] for text in texts], [1 - sureness] * len(texts))
         sample.sort(key=lambda line: -scores[line.number])
         anchors = [line._replace(row=rows[line.number]) for line in sample]
         anchors = _covering(anchors, 2)
@@ -82,6 +89,11 @@ def score(model: Model, split: Split) -> float:
 
 def _cut(text: str) -> list[str]:
     return cut_line(text)[: 2 * _LINE_PIECES + 1]
+
+
+def _all_words(text: str) -> Span:
+    cut = cut_line(text)
+    return len(cut[0]), len(text) - len(cut[-1])
 
 
 def _with_tail(row: Row, cut: list[str], text: str) -> Row:
