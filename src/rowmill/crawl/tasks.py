@@ -18,6 +18,8 @@ with needs_extra("crawl"):
     import fsspec
 
 TASK_BYTES = 4_000_000
+_LEAST_TASK_BYTES = 250_000
+_TASKS_A_FILE = 64  # With a few large tasks, all cores but one would wait for the last.
 _TASK_FILES = 50
 _LISTING_SUFFIXES = (".paths", ".paths.gz", ".txt", ".txt.gz", ".lst")
 
@@ -79,7 +81,8 @@ def tasks_of(files: Iterable[tuple[str, int]]) -> Iterator[Task]:
     pages: list[str] = []
     for path, size in files:
         if path.lower().endswith(WARC_SUFFIXES):
-            yield from (Task((path,), start, min(size, start + TASK_BYTES)) for start in range(0, size, TASK_BYTES))
+            step = min(TASK_BYTES, max(_LEAST_TASK_BYTES, size // _TASKS_A_FILE))
+            yield from (Task((path,), start, min(size, start + step)) for start in range(0, size, step))
         else:
             pages.append(path)
         if len(pages) == _TASK_FILES:
