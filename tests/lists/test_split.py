@@ -71,9 +71,11 @@ def test_plain_names_and_sentences_stay_one_column(lines):
     [
         ["(310) 555-0142", "(626) 555-0177", "(213) 555-0110", "(818) 555-0163"],
         ["March 3 1902", "June 10 1911", "May 3 1920", "August 15 1931"],
+        ["OX1 4AA", "CB2 1RX", "SW1A 2DP", "M1 6XE"],
+        ["K1M 1M4", "M5V 3L9", "V6G 3E2", "H2Y 1T1"],
     ],
 )
-def test_a_date_or_a_phone_number_stays_whole(values):
+def test_a_date_a_phone_number_or_a_postcode_stays_whole(values):
     names = ["Otto Brandt", "Ida Marsh", "Karl Voss", "Lena Holt"]
     rows = [[name, str(90016 + 37 * at), value] for at, (name, value) in enumerate(zip(names, values, strict=True))]
     assert split([" ".join(row) for row in rows]).rows == rows

@@ -9,7 +9,7 @@ KINDS = {
     "1984": "year", "12,500": "integer", "3.14": "decimal", "£4.50": "money", "12 %": "percent",
     "May 5, 2001": "date", "2024-05-01T10:00:00Z": "datetime", "9:30 pm": "time", "1914–18": "period",
     "(212) 555-0100": "phone", "ada@example.org": "email", "https://example.org/a": "url", "5 kg": "measure",
-    "Room 4": None,
+    "SW1A 1AA": "postcode", "K1M 1M4": "postcode", "Room 4": None, "B2 9AM": None,
 }  # fmt: skip
 
 

@@ -65,6 +65,7 @@ _PATTERNS = {
         r"|\+\d{1,3}(?:[-.\s]?\(\d{1,4}\))?(?:[-.\s]?\d){7,12}"
         r"|\(0\d{1,4}\)\s?\d{3,4}[-\s]?\d{3,4}"
     ),
+    "postcode": r"(?-i:[A-Z]{1,2}\d[A-Z\d]?\s\d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z]\s\d[A-Z]\d)",  # British, Canadian.
     "range": rf"{_AMOUNT}{_DASH}{_AMOUNT}",
     "fraction": r"(?:\d{1,3}\s)?\d{1,3}[/⁄]\d{1,3}|(?:\d{1,3}\s?)?[¼-¾⅐-⅞]",
     "measure": rf"{_SIGN}{_AMOUNT}\s?{_UNIT}",

@@ -17,7 +17,7 @@ from rowmill.lists.learned.pieces import Floats, Ints, Pieces, columns_of, join_
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
-_COST_OF_A_CUT = {"date": 4.0, "phone": 20.0}  # In log-odds.
+_COST_OF_A_CUT = {"date": 4.0, "phone": 20.0, "postcode": 20.0}  # In log-odds.
 
 
 class Line(NamedTuple):
