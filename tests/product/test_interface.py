@@ -11,6 +11,7 @@ COMMAND = [sys.executable, "-m", "rowmill"]
 
 def test_every_released_name_flag_and_route_is_still_there():
     released = (FROZEN / "v1.interface.txt").read_text().splitlines()
+    assert {"rowmill.split", "rowmill split --columns", "POST /api/split"} <= set(released)
     assert sorted(set(released) - set(reference.interface())) == []
 
 

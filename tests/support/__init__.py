@@ -6,6 +6,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples"
+FAULTS = ROOT / "tests" / "faults"
 FROZEN = ROOT / "tests" / "frozen"
 
 
