@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rowmill.evidence import ListIndex, smooth
     from rowmill.lists import split
     from rowmill.page import Page
+    from rowmill.recipes import tabulate
     from rowmill.table import Table
     from rowmill.wrappers import Wrapper, induce, learn
 
@@ -31,6 +32,7 @@ __all__ = [
     "read",
     "smooth",
     "split",
+    "tabulate",
 ]
 
 # Names load on first use, so that `import rowmill` costs nothing and needs no extra.
@@ -47,6 +49,7 @@ _PACKAGE_OF = {
     "read": "discover",
     "smooth": "evidence",
     "split": "lists",
+    "tabulate": "recipes",
 }
 
 

@@ -16,6 +16,10 @@ class ExampleError(InputError):
     """An example is not in its source, or contradicts another."""
 
 
+class NoTableError(InputError):
+    """The source holds nothing that makes a table."""
+
+
 class LimitError(InputError):
     """The input is past one of the limits in `rowmill.limits`."""
 

@@ -18,5 +18,24 @@ class NodeOrigin(NamedTuple):
     attribute: str | None = None
 
 
-# A many-valued cell has one origin per value.
-Origin = TextOrigin | NodeOrigin | list[NodeOrigin] | None
+class BoxOrigin(NamedTuple):
+    """The cell is in this box of a PDF's page, counted from 1. The box is in points from the top left corner."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class SheetOrigin(NamedTuple):
+    """The cell is in this cell of a spreadsheet, such as "B7"."""
+
+    sheet: str
+    cell: str
+
+
+PieceOrigin = TextOrigin | NodeOrigin | BoxOrigin | SheetOrigin
+
+# A cell of several values or pieces has one origin for each.
+Origin = PieceOrigin | list[NodeOrigin] | list[PieceOrigin] | None

@@ -1,0 +1,56 @@
+"""The one form that texts, files and pages all reach: records by fields, with what is known of each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rowmill.sources.lines import Locate
+from rowmill.table import TextOrigin
+from rowmill.text.excerpts import Excerpt
+
+Cells = list[Excerpt | None]
+
+
+class Role(StrEnum):
+    TEXT = "text"
+    LINK = "link"
+    IMAGE = "image"
+    HEADING = "heading"  # It stands above a group of records, and is filled down.
+
+
+@dataclass
+class DraftField:
+    """A column to be: one cell for each record, and the evidence for what it means."""
+
+    cells: Cells
+    role: Role = Role.TEXT
+    name: str | None = None  # The user's own word for it, which is final.
+    header: str | None = None  # The source's header or key.
+    caption: str | None = None  # The caption or connective that was taken out of its cells: "Tel", "by".
+    hints: Sequence[str] = ()  # What the markup says: itemprop, classes, tags.
+    machine: Sequence[str | None] = ()  # For each cell, a form for programs, such as <time datetime>.
+    spare: bool = False  # Junk, unless `fields` or `examples` ask for it.
+    score: float = 1.0  # The share of its cells that are expected to be cut right.
+
+    @property
+    def texts(self) -> list[str]:
+        """The text of each cell that is not empty."""
+        return [cell.text for cell in self.cells if cell]
+
+
+@dataclass
+class Draft:
+    """One table of a source, before it is finished."""
+
+    fields: list[DraftField]
+    score: float  # The share of the finished table's cells that are expected to be right.
+    row_scores: Sequence[float] = ()  # The same for each record, where they differ.
+    title: str | None = None
+    context: Sequence[str] = ()  # The headings and titles around it, the nearest first.
+    notes: list[str] = field(default_factory=list)
+    locate: Locate = TextOrigin  # From a piece's place, start and end to its origin.
+    source: Sequence[str] = ()  # A text's lines, so that what is in no cell can be set aside. Places number them.
+    reasons: dict[int, str] = field(default_factory=dict)  # Why a line of `source` is no record: "title", "total".
+
+    def __len__(self) -> int:
+        return len(self.fields[0].cells) if self.fields else 0

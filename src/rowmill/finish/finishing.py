@@ -1,0 +1,46 @@
+"""The steps from a draft to a table, in their order."""
+
+from dataclasses import replace
+
+from rowmill.finish.captions import without_caption
+from rowmill.finish.draft import Draft, Role
+from rowmill.finish.leftovers import account, set_aside
+from rowmill.finish.naming import name_fields
+from rowmill.finish.result import FinishedTable
+from rowmill.table import Origin
+from rowmill.text.excerpts import Excerpt
+
+DOUBTFUL_SCORE = 0.7
+
+
+def tidied(draft: Draft) -> Draft:
+    """The draft with captions out of its cells. Fields are asked for, and named, after this."""
+    fields = [without_caption(field) if field.role in (Role.TEXT, Role.HEADING) else field for field in draft.fields]
+    return replace(draft, fields=[field for field in fields if field.name or any(field.cells)])
+
+
+def finished(draft: Draft) -> FinishedTable:
+    """A tidied draft as a table, without its spare fields."""
+    kept = [field for field in draft.fields if not field.spare]
+    records = list(zip(*(field.cells for field in kept), strict=True))
+    leftovers = set_aside(draft, kept)
+    notes = [*draft.notes, *account(leftovers)]
+    if draft.score < DOUBTFUL_SCORE:
+        notes.append(f"the score is only {draft.score:.2f}; give one or two rows as examples, as you want them")
+    table = FinishedTable(
+        [[cell.text if cell else None for cell in record] for record in records],
+        name_fields(replace(draft, fields=kept)),
+        score=draft.score,
+        row_scores=draft.row_scores or None,
+        origins=lambda: [[_origin(draft, cell) for cell in record] for record in records],
+        title=draft.title,
+        notes=notes,
+    )
+    table.set_aside, table.machine = leftovers, [field.machine for field in kept]
+    return table
+
+
+def _origin(draft: Draft, cell: Excerpt | None) -> Origin:
+    pieces = cell.pieces if cell else ()
+    origins = list(dict.fromkeys(draft.locate(place, start, start + length) for _, length, place, start in pieces))
+    return origins if len(origins) > 1 else origins[0] if origins else None

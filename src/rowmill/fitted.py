@@ -1,0 +1,69 @@
+"""Decisions that were fitted to data: boosted trees over named features. `training/forests.py` writes them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Numbers = NDArray[np.float32]
+
+_STEPS_AT_ONCE = 200_000  # Rows times trees. More would not fit the processor's cache.
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """Trees in flat arrays. A node's children are neighbours, and a leaf leads to itself."""
+
+    features: list[str]
+    outputs: int
+    depth: int
+    roots: NDArray[np.int32]
+    tested: NDArray[np.int32]
+    thresholds: Numbers
+    lefts: NDArray[np.int32]
+    leaves: Numbers
+
+    @staticmethod
+    @cache
+    def load(path: Path) -> "Forest":
+        with np.load(path) as stored:
+            indexes = (stored[name].astype(np.int32) for name in ("roots", "tested"))
+            return Forest(
+                stored["features"].tolist(), int(stored["outputs"]), int(stored["depth"]), *indexes,
+                stored["thresholds"], stored["lefts"], stored["leaves"],
+            )  # fmt: skip
+
+    def of_rows(self, rows: Sequence[Mapping[str, float]]) -> Numbers:
+        """The features as a matrix, from one mapping for each case. One that is not given is 0."""
+        table = [[row.get(name, 0.0) for name in self.features] for row in rows]
+        return np.array(table, np.float32).reshape(len(rows), len(self.features))
+
+    def of_columns(self, columns: Mapping[str, ArrayLike]) -> Numbers:
+        """The features as a matrix, from one array for each feature."""
+        return np.column_stack([np.asarray(columns[name], np.float32) for name in self.features])
+
+    def sums(self, matrix: Numbers) -> Numbers:
+        """For each case and output, the sum of its leaves: log-odds, or a regression's value."""
+        sums = np.empty((len(matrix), self.outputs), np.float32)
+        step = max(1, _STEPS_AT_ONCE // len(self.roots))
+        for first in range(0, len(matrix), step):
+            cases = matrix[first : first + step]
+            flat, starts = cases.ravel(), np.arange(len(cases), dtype=np.int32)[:, None] * np.int32(cases.shape[1])
+            nodes = np.broadcast_to(self.roots, (len(cases), len(self.roots)))
+            for _ in range(self.depth):
+                nodes = self.lefts.take(nodes) + (
+                    flat.take(starts + self.tested.take(nodes)) > self.thresholds.take(nodes)
+                )
+            sums[first : first + step] = self.leaves.take(nodes).reshape(len(cases), -1, self.outputs).sum(axis=1)
+        return sums
+
+    def chances(self, matrix: Numbers) -> Numbers:
+        """For each case, the chance of yes; or with several classes, a row with the chance of each."""
+        sums = self.sums(matrix)
+        if self.outputs == 1:
+            return np.asarray(1 / (1 + np.exp(-sums[:, 0])), np.float32)
+        odds = np.exp(sums - sums.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)

@@ -1,0 +1,70 @@
+"""A document as lines, with whatever its format says about them. Text, Markdown, Word and PDF all become this."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rowmill import limits
+from rowmill.errors import LimitError
+from rowmill.table.origins import PieceOrigin, TextOrigin
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.tokens import Span
+
+Locate = Callable[[Any, int, int], PieceOrigin]
+
+LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c")
+
+
+class Link(NamedTuple):
+    """A span of a line, and the address that it leads to."""
+
+    span: Span
+    address: Excerpt
+
+
+@dataclass(slots=True)
+class SourceLine:
+    """A line as its reader sees it, indent and all. Every other attribute is given only where the format states it."""
+
+    excerpt: Excerpt
+    heading: int = 0  # Its level, from 1 for the highest.
+    item: int = 0  # The depth of the list item that it starts, from 1.
+    marks: Sequence[Span] = ()  # What is bold, in italics or a link.
+    links: Sequence[Link] = ()
+    cells: Sequence[Excerpt | None] = ()  # It is a row of a table.
+    aside: str = ""  # Why it is no record, such as "page header".
+
+    @property
+    def text(self) -> str:
+        return self.excerpt.text
+
+
+@dataclass
+class Document:
+    """The lines to read, and the source's own lines, which the places of their pieces number."""
+
+    lines: list[SourceLine]
+    source: Sequence[str]
+    locate: Locate = TextOrigin
+    reasons: dict[int, str] = field(default_factory=dict)  # Why a source line is not among `lines`.
+
+
+def source_lines(text: str) -> list[str]:
+    """A text's lines, within the limits."""
+    lines = LINE_END.split(text, limits.DOCUMENT_LINES + 1)
+    if len(lines) - (not lines[-1]) > limits.DOCUMENT_LINES:
+        raise LimitError(f"the text has more than {limits.DOCUMENT_LINES:,} lines, the limit; cut it into parts")
+    if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
+        raise LimitError(
+            f"line {lines.index(longest) + 1} has {len(longest):,} characters, past the limit of "
+            f"{limits.LINE_CHARACTERS:,}; put each item on a line of its own"
+        )
+    return lines if lines[-1] else lines[:-1]
+
+
+def plain_document(text: str) -> Document:
+    """A text with no markup. A terminal's colour codes are not part of what one sees."""
+    source = source_lines(text)
+    return Document([SourceLine(Excerpt.of(line, at).without(_COLOUR_CODE)) for at, line in enumerate(source)], source)

@@ -1,0 +1,65 @@
+"""Text that remembers where each of its characters came from, however it is cut and joined."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+
+class Piece(NamedTuple):
+    """`length` characters, from `at` in an excerpt, that stand from `start` in a place of the source.
+
+    A place is whatever the source's reader can turn into an origin: a line's number, a node, a sheet's cell.
+    """
+
+    at: int
+    length: int
+    place: Any
+    start: int
+
+
+class Excerpt(NamedTuple):
+    """Some of a source's own text. What no piece covers is only the joint between two pieces."""
+
+    text: str
+    pieces: tuple[Piece, ...]
+
+    @classmethod
+    def of(cls, text: str, place: Any, start: int = 0) -> "Excerpt":
+        """Text that stands in one place, from `start`."""
+        return cls(text, (Piece(0, len(text), place, start),))
+
+    def part(self, start: int, end: int | None = None) -> "Excerpt":
+        """The excerpt of `text[start:end]`, for places that are not negative."""
+        end = len(self.text) if end is None else min(end, len(self.text))
+        pieces = []
+        for at, length, place, origin in self.pieces:
+            first, last = max(at, start), min(at + length, end)
+            if first < last:
+                pieces.append(Piece(first - start, last - first, place, origin + first - at))
+        return Excerpt(self.text[start:end], tuple(pieces))
+
+    def stripped(self, marks: str | None = None) -> "Excerpt":
+        """Without white space, or the given characters, at its ends."""
+        body = self.text.lstrip(marks)
+        start, length = len(self.text) - len(body), len(body.rstrip(marks))
+        return self if length == len(self.text) else self.part(start, start + length)
+
+    def without(self, pattern: re.Pattern[str], joint: str = "") -> "Excerpt":
+        """With `joint` in place of each match."""
+        if not pattern.search(self.text):
+            return self
+        edges = [0, *(edge for match in pattern.finditer(self.text) for edge in match.span()), len(self.text)]
+        return joined(map(self.part, edges[::2], edges[1::2]), joint)
+
+
+def joined(excerpts: Iterable[Excerpt], joint: str = " ") -> Excerpt:
+    """The excerpts that are not empty, as one."""
+    texts: list[str] = []
+    pieces: list[Piece] = []
+    shift = 0
+    for text, own in excerpts:
+        if text:
+            texts.append(text)
+            pieces += [Piece(at + shift, length, place, start) for at, length, place, start in own] if shift else own
+            shift += len(text) + len(joint)
+    return Excerpt(joint.join(texts), tuple(pieces))
