@@ -14,3 +14,9 @@ class FinishedTable(Table):
     others: Sequence["FinishedTable"] = ()
     recipe: Any = None
     machine: Sequence[Sequence[str | None]] = ()  # For each column, its cells' forms for programs, if any.
+    index: Any = None  # The labels of the pandas Series whose items the rows answer.
+
+    def to_pandas(self, *, types: bool = False) -> Any:
+        """A `pandas.DataFrame`, with the index of the Series that was tabulated."""
+        frame = self._sheet(types).to_pandas()
+        return frame if self.index is None else frame.set_axis(self.index)

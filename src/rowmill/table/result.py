@@ -92,8 +92,12 @@ class Table:
         format = format or formats.format_of(path)
         formats.save(formats.encode(self._sheet(types), format, spreadsheet=spreadsheet), path)
 
+    def to_sheet(self, *, types: bool = False) -> Sheet:
+        """The `names` and `rows` that every export starts from, with `notes` on their conversion."""
+        return Sheet.of(self.columns, self.rows, types=types)
+
     def _sheet(self, types: bool) -> Sheet:
-        sheet = Sheet.of(self.columns, self.rows, types=types)
+        sheet = self.to_sheet(types=types)
         for note in sheet.notes:
             warnings.warn(note, stacklevel=3)
         return sheet
