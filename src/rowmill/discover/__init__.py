@@ -2,5 +2,6 @@
 
 from rowmill.discover.reading import read
 from rowmill.discover.simple_lists import FoundList, find_lists
+from rowmill.discover.tabling import page_drafts
 
-__all__ = ["FoundList", "find_lists", "read"]
+__all__ = ["FoundList", "find_lists", "page_drafts", "read"]
