@@ -1,0 +1,187 @@
+"""Markdown as its reader sees it: a line for each heading, paragraph and row, with the marks as evidence."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rowmill.sources.lines import Document, Link, SourceLine, source_lines
+from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.tokens import Span
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+_NOTHING = Excerpt("", ())
+_SPACE = Excerpt(" ", ())
+_MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[A-Za-z][^<>]{0,2000}>")
+_ADDRESS_IN_TAG = re.compile(r"""<a\s[^>]*?href=["']([^"']+)""", re.I)
+_TASK_BOX = re.compile(r"^\[ \] ")
+_MARK_OPENERS = ("strong_open", "em_open", "link_open")
+_MARK_CLOSERS = ("strong_close", "em_close", "link_close")
+
+
+def markdown_document(text: str) -> Document:
+    """Each word is looked up in the source lines again, since the parser gives no offsets."""
+    source = source_lines(text)
+    tokens = _parser().parse("\n".join(source).replace("\ufeff", " ").removeprefix(" "))
+    lines: list[SourceLine] = []
+    end = 0
+    for (first, last), found in _blocks(tokens, source):
+        if lines and any(not line.strip(" >") for line in source[max(end - 1, first - 2) : first]):
+            lines.append(SourceLine(_NOTHING))
+        lines += found
+        end = last
+    return Document(lines, source, reasons=dict.fromkeys(range(len(source)), "markup"))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
+    return parser
+
+
+def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[Span, list[SourceLine]]]:
+    """The lines of each block, and the source lines that it takes up."""
+    depth = heading = 0
+    item: Token | None = None
+    row: list[SourceLine] | None = None
+    finder = _Finder(source, 0, 0)
+    for token in tokens:
+        first, last = token.map or (0, 0)
+        if token.type.startswith("list_item"):
+            depth += token.nesting
+            item = token if token.nesting > 0 else None
+        elif token.type.startswith("heading"):
+            heading = int(token.tag[1]) if token.nesting > 0 else 0
+        elif token.type == "tr_open":
+            row, finder = [], _Finder(source, first, last)
+        elif token.type == "tr_close" and row is not None:
+            yield (finder.line, finder.line + 1), [_as_row(row)]
+            row = None
+        elif token.type == "inline" and row is not None:
+            row.append(_Paragraph(finder, joint=True).read(token.children or ())[0])
+        elif token.type == "inline":
+            paragraph = _Paragraph(_Finder(source, first, last), joint=depth > 0, indent=2 * max(0, depth - bool(item)))
+            if item and item.info:
+                paragraph.add(item.info + item.markup)
+                paragraph.append(_SPACE)
+            found = paragraph.read(token.children or ())
+            found[0].heading, found[0].item, item = heading, depth * bool(item), None
+            yield (first, last), found
+        elif token.type in ("fence", "code_block", "html_block", "hr"):
+            fence = token.type == "fence"
+            numbers = range(first + fence, first + fence + token.content.count("\n")) if fence else range(first, last)
+            excerpts = [Excerpt.of(source[at], at) for at in numbers if at < len(source)]
+            if token.type == "html_block":
+                excerpts = [joined(excerpts).without(_MARKUP).stripped()]
+            yield (first, last), list(map(SourceLine, excerpts))
+
+
+def _as_row(cells: Sequence[SourceLine]) -> SourceLine:
+    marks: list[Span] = []
+    links: list[Link] = []
+    shift = 0
+    for cell in cells:
+        marks += [(start + shift, end + shift) for start, end in cell.marks]
+        links += [Link((start + shift, end + shift), address) for (start, end), address in cell.links]
+        shift += len(cell.text) + bool(cell.text)
+    excerpts = [cell.excerpt for cell in cells]
+    return SourceLine(joined(excerpts, "\t"), marks=marks, links=links, cells=[e if e.text else None for e in excerpts])
+
+
+@dataclass
+class _Finder:
+    """A place in some source lines, which only moves forward."""
+
+    source: Sequence[str]
+    line: int
+    stop: int
+    column: int = 0
+
+    def take(self, text: str, after: str = "") -> Excerpt | None:
+        """The next place where the text stands, right after `after`."""
+        for line in range(self.line, self.stop):
+            start = self.source[line].find(after + text, self.column if line == self.line else 0)
+            if start >= 0:
+                self.line, self.column = line, start + len(after) + len(text)
+                return Excerpt.of(text, line, start + len(after))
+        return None
+
+    def anywhere(self, text: str) -> Excerpt:
+        """For what is defined elsewhere, as the address of a reference link is."""
+        return _Finder(self.source, self.line, len(self.source)).take(text) or Excerpt(text, ())
+
+
+@dataclass
+class _Paragraph:
+    """Inline tokens on their way to lines. In a list item or a cell, a line break is only a `joint`."""
+
+    finder: _Finder
+    joint: bool
+    indent: int = 0
+    lines: list[SourceLine] = field(default_factory=list)
+    parts: list[Excerpt] = field(default_factory=list)
+    marks: list[Span] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    opened: list[tuple[int, str]] = field(default_factory=list)
+    length: int = 0
+
+    def read(self, tokens: Sequence["Token"]) -> list[SourceLine]:
+        for token in tokens:
+            address = _ADDRESS_IN_TAG.match(token.content) if token.type == "html_inline" else None
+            if token.type in _MARK_OPENERS or address:
+                self.opened.append((self.length, address[1] if address else str(token.attrs.get("href", ""))))
+            elif token.type in _MARK_CLOSERS or (token.type == "html_inline" and token.content == "</a>"):
+                self._close()
+            elif token.type in ("text", "code_inline"):
+                self.add(token.content)
+            elif token.type == "text_special":
+                found = self.finder.take(token.markup)
+                self.append(Excerpt(token.content, found.part(len(found.text) - 1).pieces if found else ()))
+            elif token.type == "image":
+                self.finder.take(str(token.attrs["src"]))
+            elif token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):
+                self._break()
+            else:
+                self.finder.take(token.content)
+        self._end_line()
+        return self.lines
+
+    def add(self, text: str) -> None:
+        if found := self.finder.take(text):
+            self.append(found)
+        else:  # Code may run over a line's end, and a cell's bar is escaped.
+            for word in re.split(r"([ |])", text):
+                self.append(self.finder.take(word.strip()) or Excerpt(word, ()) if word.strip() else Excerpt(word, ()))
+
+    def append(self, part: Excerpt) -> None:
+        if not self.length:
+            part = part.without(_TASK_BOX)
+            part = part.part(len(part.text) - len(part.text.lstrip()))
+        self.parts.append(part)
+        self.length += len(part.text)
+
+    def _close(self) -> None:
+        if self.opened:
+            start, address = self.opened.pop()
+            found = address and (self.finder.take(address, "](") or self.finder.anywhere(address))
+            if start < self.length:
+                self.marks.append((start + self.indent, self.length + self.indent))
+                self.links += [Link(self.marks[-1], found)] if found else []
+
+    def _break(self) -> None:
+        if self.joint or self.opened:
+            self.append(_SPACE)
+        else:
+            self._end_line()
+
+    def _end_line(self) -> None:
+        text = joined([Excerpt(" " * self.indent, ()), *self.parts], "")
+        self.lines.append(SourceLine(text, marks=sorted(set(self.marks)), links=self.links))
+        self.parts, self.marks, self.links, self.length = [], [], [], 0
