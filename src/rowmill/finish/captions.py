@@ -15,4 +15,4 @@ def without_caption(field: DraftField) -> DraftField:
         caption = cell and caption_of(cell.text)
         rest = cell.part(caption.end) if cell and caption and caption.name == name else cell
         cells.append(rest if rest and rest.text else None)
-    return replace(field, cells=cells, caption=name)
+    return replace(field, cells=cells, caption=name, whole=field)

@@ -31,6 +31,8 @@ class DraftField:
     machine: Sequence[str | None] = ()  # For each cell, a form for programs, such as <time datetime>.
     spare: bool = False  # Junk, unless `fields` or `examples` ask for it.
     score: float = 1.0  # The share of its cells that are expected to be cut right.
+    key: str = ""  # What it is known by on other pages of its site.
+    whole: "DraftField | None" = None  # The field that it was cut out of, which examples may cut another way.
 
     @property
     def texts(self) -> list[str]:

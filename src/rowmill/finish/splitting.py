@@ -28,6 +28,6 @@ def split_field(
             cell.part(origin.start, origin.end) if cell and isinstance(origin, TextOrigin) else None
             for cell, origin in zip(field.cells, origins, strict=True)
         ]
-        parts.append(DraftField(cells, field.role, hints=field.hints, score=field.score * table.score))
+        parts.append(DraftField(cells, field.role, hints=field.hints, score=field.score * table.score, whole=field))
     parts[0].header, parts[0].caption = field.header, field.caption
     return parts
