@@ -70,7 +70,7 @@ def _unflattened(table: Any) -> Any:
             place = found[1]
         return None
 
-    made = [type(entry)() if isinstance(entry, dict | list) else entry for entry in table]
+    made: list[Any] = [type(entry)() if isinstance(entry, dict | list) else entry for entry in table]
     for entry, whole in zip(table, made, strict=True):
         if isinstance(entry, dict):
             whole.update((key, at(place)) for key, place in entry.items())
