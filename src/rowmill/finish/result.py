@@ -5,6 +5,7 @@ from typing import Any
 
 from rowmill.finish.leftovers import SetAside
 from rowmill.table import Table
+from rowmill.table.sheet import Sheet
 
 
 class FinishedTable(Table):
@@ -15,6 +16,14 @@ class FinishedTable(Table):
     recipe: Any = None
     machine: Sequence[Sequence[str | None]] = ()  # For each column, its cells' forms for programs, if any.
     index: Any = None  # The labels of the pandas Series whose items the rows answer.
+
+    def to_sheet(self, *, types: bool = False) -> Sheet:
+        """With `types`, money, measures, counts, dates, times and durations become real values too."""
+        if not types:
+            return super().to_sheet()
+        from rowmill.table.typed import typed_sheet
+
+        return typed_sheet(self.columns, self.rows, self.machine)
 
     def to_pandas(self, *, types: bool = False) -> Any:
         """A `pandas.DataFrame`, with the index of the Series that was tabulated."""

@@ -2,14 +2,15 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from itertools import count
 from typing import Any
 
 from rowmill.files import PathLike
 from rowmill.table import display, formats
 from rowmill.table.origins import Origin
-from rowmill.table.sheet import Sheet
+from rowmill.table.sheet import Sheet, distinct_names
 from rowmill.table.types import Cell
+
+__all__ = ["Origins", "Table", "distinct_names"]
 
 Origins = list[list[Origin]]
 
@@ -101,20 +102,3 @@ class Table:
         for note in sheet.notes:
             warnings.warn(note, stacklevel=3)
         return sheet
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names with their repeats numbered, since an export keyed by name would lose a repeated column."""
-    taken = set(names)
-    last_number: dict[str, int] = {}
-    distinct = []
-    for name in names:
-        if name in last_number:
-            number = next(n for n in count(last_number[name] + 1) if f"{name}_{n}" not in taken)
-            last_number[name] = number
-            name = f"{name}_{number}"
-            taken.add(name)
-        else:
-            last_number[name] = 1
-        distinct.append(name)
-    return distinct

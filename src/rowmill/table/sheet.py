@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import count
 from typing import Any
 
 from rowmill.errors import needs_extra
@@ -13,6 +15,7 @@ class Sheet:
     names: Sequence[str]
     rows: Sequence[Sequence[Value]]
     notes: list[str] = field(default_factory=list)
+    stamps_dates: bool = False  # Whether pandas gets dates as datetime64, which it can sort, subtract and plot.
 
     @classmethod
     def of(cls, names: Sequence[str], rows: Sequence[Sequence[Cell]], *, types: bool) -> "Sheet":
@@ -31,6 +34,8 @@ class Sheet:
 
         # Plain int64 and bool cannot hold an empty cell.
         nullable: dict[type, str] = {int: "Int64", bool: "boolean"}
+        if self.stamps_dates:
+            nullable[date] = "datetime64[s]"
         series = {name: pandas.Series(values, dtype=nullable.get(kind)) for name, kind, values in self._columns()}
         return pandas.DataFrame(series, index=range(len(self.rows)))
 
@@ -60,3 +65,20 @@ class Sheet:
             kind = next((type(value) for value in values if value is not None), str)
             columns.append((name, kind, values))
         return columns
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names with their repeats numbered, since an export keyed by name would lose a repeated column."""
+    taken = set(names)
+    last_number: dict[str, int] = {}
+    distinct = []
+    for name in names:
+        if name in last_number:
+            number = next(n for n in count(last_number[name] + 1) if f"{name}_{n}" not in taken)
+            last_number[name] = number
+            name = f"{name}_{number}"
+            taken.add(name)
+        else:
+            last_number[name] = 1
+        distinct.append(name)
+    return distinct

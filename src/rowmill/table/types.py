@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Callable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from functools import partial
 
 Cell = str | list[str] | None
-Value = Cell | bool | int | float | date
+Value = Cell | bool | int | float | date | time | timedelta
 Reading = Callable[[str], Value]
 
-_EXACT_DIGITS = 15  # What a float, and so a spreadsheet, keeps.
+EXACT_DIGITS = 15  # What a float, and so a spreadsheet, keeps.
+PRICE_NAMES = frozenset("price cost amount total balance fee salary preis prix precio preço prezzo цена".split())
+# The hours of a day's events, in steps of five minutes.
+_LIKE_A_CLOCK = re.compile(r"(?:[6-9]|1[0-9]|2[0-3])\.[0-5][05]")
+_ROUND_DECIMALS = ("00", "25", "50")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
 _GROUPING_SPACES = "'’\u00a0\u2009\u202f"
 _WRITTEN_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y")
 
@@ -25,7 +30,7 @@ def _number(pattern: re.Pattern[str], text: str) -> int | float:
     if not match:
         raise ValueError(text)
     whole, fraction = re.sub(r"\D", "", match["whole"]), match["fraction"] or ""
-    if len(whole + fraction) > _EXACT_DIGITS:
+    if len(whole + fraction) > EXACT_DIGITS:
         raise ValueError(text)
     size = float(f"{whole}.{fraction}") if fraction else int(whole)
     return -size if match["minus"] else size
@@ -54,6 +59,8 @@ def convert_column(name: str, cells: Sequence[Cell]) -> tuple[list[Value], str |
     """The cells as one type, else as they are; and a note if they can be read in two ways."""
     with_point, with_comma = _read(_WITH_POINT, cells), _read(_WITH_COMMA, cells)
     if numbers := with_point or with_comma:
+        if doubt := doubt_about_decimals(name, [cell for cell in cells if cell and isinstance(cell, str)]):
+            return list(cells), f"column {name!r} stays text: {doubt}"
         note = None
         if (at := _first_difference(with_point, with_comma)) is not None:
             note = f"column {name!r}: {cells[at]} was read as {numbers[at]}, with '.' as the decimal mark"
@@ -64,6 +71,20 @@ def convert_column(name: str, cells: Sequence[Cell]) -> tuple[list[Value], str |
     if (at := _first_difference(day_first, month_first)) is not None:
         return list(cells), f"column {name!r} stays text: {cells[at]} may have its day or its month first"
     return day_first or month_first or _read(_boolean, cells) or list(cells), None
+
+
+def doubt_about_decimals(name: str, texts: Sequence[str]) -> str | None:
+    """Why the texts may not be the decimals that they look like, where a last zero would be lost."""
+    at_risk = next((text for text in texts if text.endswith("0") and _DECIMAL.fullmatch(text)), None)
+    if not at_risk or not PRICE_NAMES.isdisjoint(re.findall(r"[^\W_]+", name.lower())):
+        return None
+    if all(map(_LIKE_A_CLOCK.fullmatch, texts)) and not all(text.endswith(_ROUND_DECIMALS) for text in texts):
+        return f"{at_risk} may be a time of day"
+    known = set(texts)
+    for text in texts:
+        if re.fullmatch(r"[0-9]+\.10", text) and (text[:-1] in known or f"{text[:-2]}9" in known):
+            return f"{text} may be the number of a version or a section"
+    return None
 
 
 def _read(reading: Reading, cells: Sequence[Cell]) -> list[Value]:
@@ -91,4 +112,7 @@ def as_text(value: Value) -> str:
         return "; ".join(value)
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, timedelta):
+        # Hours past a day stay hours, as spreadsheets and pandas read them.
+        return f"{value // timedelta(hours=1)}:{str(value).split(':', 1)[1]}"
     return "" if value is None else str(value)

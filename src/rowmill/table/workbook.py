@@ -1,7 +1,8 @@
 """The Excel export, in which text is always text: never a formula, a link or a number."""
 
 import io
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Any
 
 from rowmill import limits
@@ -23,7 +24,7 @@ def workbook(sheet: Sheet) -> bytes:
             f"Excel holds at most {limits.XLSX_ROWS:,} rows of {limits.XLSX_COLUMNS:,} columns; write CSV or Parquet"
         )
     content = io.BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True, "default_date_format": "yyyy-mm-dd"})
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "remove_timezone": True})
     book.set_properties({"created": _CREATED})
     page = book.add_worksheet()
     page.set_row(0, None, book.add_format({"bold": True}))
@@ -31,19 +32,33 @@ def workbook(sheet: Sheet) -> bytes:
     for column, name in enumerate(sheet.names):
         texts = [name, *(as_text(row[column]) for row in sheet.rows[:_ROWS_MEASURED])]
         page.set_column(column, column, min(_WIDEST_COLUMN, max(map(len, texts)) + 2))
+    styles = cache(lambda layout: book.add_format({"num_format": layout}))
     for at, row in enumerate([sheet.names, *sheet.rows]):
         for column, value in enumerate(row):
-            _write_cell(page, at, column, value)
+            if layout := _layout_of(value):
+                page.write_datetime(at, column, value, styles(layout))
+            else:
+                _write_cell(page, at, column, value)
     book.close()
     return content.getvalue()
 
 
+def _layout_of(value: Value) -> str | None:
+    """How Excel is to show a date, time or duration. It has no time zones, so the layout names the value's."""
+    if isinstance(value, datetime) and value.date() >= _FIRST_EXCEL_DATE:
+        return "yyyy-mm-dd hh:mm:ss" + (f' "{value.tzname()}"' if value.tzinfo else "")
+    if isinstance(value, date) and not isinstance(value, datetime) and value >= _FIRST_EXCEL_DATE:
+        return "yyyy-mm-dd"
+    return "hh:mm:ss" if isinstance(value, time) else "[h]:mm:ss" if isinstance(value, timedelta) else None
+
+
 def _write_cell(page: Any, row: int, column: int, value: Value) -> None:
-    if isinstance(value, int | float) or (isinstance(value, date) and value >= _FIRST_EXCEL_DATE):
+    if isinstance(value, int | float):
         page.write(row, column, value)
         return
     text = as_text(value)
-    if len(text) > limits.XLSX_CELL_CHARACTERS:
+    # Excel counts UTF-16 units, so an emoji is two.
+    if len(text.encode("utf-16-le", "surrogatepass")) // 2 > limits.XLSX_CELL_CHARACTERS:
         raise LimitError(
             f"row {row}, column {column + 1} is longer than the {limits.XLSX_CELL_CHARACTERS:,} characters "
             "that an Excel cell holds; write CSV or Parquet"
