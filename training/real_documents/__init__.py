@@ -1,0 +1,1 @@
+"""Real documents, model-labelled as their finished tables."""
