@@ -17,7 +17,7 @@ arguments.out.mkdir(parents=True, exist_ok=True)
 for name, bare in (("web-lists", False), ("named-lists", True)):
     with lzma.open(arguments.out / f"{name}.jsonl.xz", "wt", encoding="utf-8") as file:
         for real in unseen:
-            case = {
+            case: dict[str, object] = {
                 "id": real.id,
                 "source": real.url,
                 "group": real.url,

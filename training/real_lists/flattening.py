@@ -1,6 +1,6 @@
 """One list of a page as lines of text, and the heading above it.
 
-The labels are offsets into these lines. So this shares no code with rowmill's reading of pages, which is free to change.
+The labels are offsets into these lines, so this shares no code with rowmill's own, changing, reading of pages.
 """
 
 import re
