@@ -1,6 +1,7 @@
 import pytest
 
 from rowmill import Page, RowmillError, limits, read
+from rowmill.page import table_grid
 
 
 def test_only_visible_text_counts():
@@ -60,3 +61,43 @@ def test_past_the_limits_comes_a_refusal(monkeypatch):
 def test_a_string_is_never_html():
     with pytest.raises(RowmillError, match="from_html"):
         read("<ul><li>a</ul>")
+
+
+@pytest.mark.parametrize("attribute", ["a{}", "a{}='>'", 'a{}="x"'])
+def test_a_tag_with_too_many_attributes_is_refused(attribute):
+    with pytest.raises(RowmillError, match="attributes"):
+        read(Page.from_html("<p " + " ".join(map(attribute.format, range(100_000))) + ">x"))
+
+
+def test_a_long_script_or_comment_is_not_taken_for_attributes():
+    words = "a<b " + "c " * 20_000
+    assert Page.from_html(f"<script>{words}</script><!-- > {words} --><p title='{words}'>x").text == "x"
+
+
+def test_a_shadow_root_is_shown_with_its_slots_filled():
+    inner = "<x-tag><template shadowrootmode=open>new</template></x-tag>"
+    shadow = f"<h2><slot name=title></slot></h2>{inner}<p><slot></slot> <slot name=price>free</slot>"
+    html = (
+        f"<x-card><template shadowrootmode=open>{shadow}</template><b slot=title>Oak</b>tall<i slot=no>x</i></x-card>"
+    )
+    assert Page.from_html(html + "<template><p>unused</template>").text == "Oak\nnew\ntall free"
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        "<img src=blank.gif data-srcset='real.jpg 1x, large.jpg 2x'>",
+        "<img src=/i/product-placeholder.png srcset='real.jpg 300w'>",
+        "<picture><source srcset='real.jpg 1x'><img src='data:,'></picture>",
+        "<picture><source data-srcset=real.jpg><img src=spacer.gif></picture>",
+        "<picture><source srcset=other.webp><img src=real.jpg srcset='large.jpg 2x'></picture>",
+    ],
+)
+def test_the_real_image_is_taken_and_not_its_placeholder(image):
+    assert [node.image for node in Page.from_html(image).nodes if node.tag == "img"] == ["real.jpg"]
+
+
+def test_an_invisible_cell_keeps_its_place_and_a_removed_one_does_not():
+    html = "<table><tr><td style='visibility:hidden'>a<td>b<tr><td style='display:none'>c<td>d"
+    grid = table_grid(next(node for node in Page.from_html(html).nodes if node.tag == "table"))
+    assert [[cell and cell.text for cell in row] for row in grid.cells] == [["", "b"], ["d", None]]

@@ -12,7 +12,6 @@ from rowmill.errors import InputError, LimitError
 from rowmill.files import PathLike
 from rowmill.lists.documents import split_document
 from rowmill.page import Node, Page, table_grid
-from rowmill.page.collection import without_collection
 from rowmill.page.visibility import CELLS
 from rowmill.records import Region, ranked_regions
 from rowmill.records.outline import Outline
@@ -46,7 +45,6 @@ def _finished(found: Draft | Table) -> Table:
     return found.table() if isinstance(found, Draft) else found
 
 
-@without_collection()
 def read(page: Page | PathLike) -> list[Table]:
     """The page's lists, repeated records and `<table>`s, best first. A `str` is a path or URL, never HTML."""
     page = as_page(page)

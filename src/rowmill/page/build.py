@@ -5,10 +5,18 @@ from typing import TYPE_CHECKING
 from selectolax.lexbor import LexborNode
 
 from rowmill import limits
-from rowmill.page.collection import without_collection
 from rowmill.page.nodes import TEXT, Node, Tree
 from rowmill.page.parsing import too_deep
-from rowmill.page.visibility import BLOCKS, CELLS, MAY_HIDE, NEVER_SHOWN, PREFORMATTED, REPLACED, is_hidden
+from rowmill.page.visibility import (
+    BLOCKS,
+    CELLS,
+    MAY_HIDE,
+    NEVER_SHOWN,
+    PREFORMATTED,
+    REPLACED,
+    is_hidden,
+    keeps_its_place,
+)
 
 if TYPE_CHECKING:
     from rowmill.page.document import Page
@@ -20,7 +28,6 @@ _GAP_AROUND = {**dict.fromkeys(BLOCKS, _LINE), **dict.fromkeys(CELLS, _TAB), "bu
 _NO_ATTRS: dict[str, str | None] = {}
 
 
-@without_collection()
 def build_tree(page: "Page", top: LexborNode) -> Node:
     """The visible nodes in the element `top`, which itself is taken to be visible."""
     tree = Tree(page)
@@ -66,14 +73,15 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
                 gap = int(text[-1] != raw[-1])
         elif tag and tag[0] != "-" and tag not in NEVER_SHOWN:
             attrs = dom.attributes
-            if (MAY_HIDE.isdisjoint(attrs) and tag != "dialog") or not is_hidden(tag, attrs):
+            shown = (MAY_HIDE.isdisjoint(attrs) and tag != "dialog") or not is_hidden(tag, attrs)
+            if shown or (tag in CELLS and keeps_its_place(attrs)):
                 parent = Node(tree, parent, dom, tag, attrs)
                 if (depth := depth + 1) > limits.PAGE_DEPTH:
                     raise too_deep(page.name)
                 if (around := _GAP_AROUND.get(tag, 0)) > gap:
                     gap = around
                 preformatted += tag in PREFORMATTED
-                dom = None if tag in REPLACED else dom.first_child
+                dom = dom.first_child if shown and tag not in REPLACED else None
                 continue
         dom = dom.next
     tree.text = "".join(pieces)

@@ -26,9 +26,13 @@ class Grid(NamedTuple):
 
 
 def table_grid(table: Node) -> Grid:
-    """Lay out a table as the HTML standard's "Forming a table" does: head first, foot last."""
-    order = {"thead": 0, "tbody": 1, "tfoot": 2}
-    groups = sorted((group for group in table.children if group.tag in order), key=lambda g: order[g.tag])
+    """Lay out a table as the HTML standard's "Forming a table" does.
+
+    As in a browser, the first head goes first and the first foot last, and any others stay where they are.
+    """
+    groups = [group for group in table.children if group.tag in ("thead", "tbody", "tfoot")]
+    head, foot = (next((group for group in groups if group.tag == tag), None) for tag in ("thead", "tfoot"))
+    groups.sort(key=lambda group: (group is foot) - (group is head))
     grid = Grid([], [])
     slots = 0
     for group in groups:

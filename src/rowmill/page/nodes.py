@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from rowmill.page.urls import absolute, image_source
+from rowmill.page.urls import absolute, image_source, is_placeholder
 from rowmill.page.visibility import BLOCKS, CELLS, RENDERED
 
 if TYPE_CHECKING:
@@ -121,8 +121,20 @@ class Node:
     @property
     def image(self) -> str | None:
         """The absolute address of an `<img>`, lazily loaded or not."""
-        source = image_source(self.attrs) if self.tag == "img" else None
-        return source and absolute(self.tree.page.base_url, source[1])
+        source = self.image_source
+        return source and absolute(self.tree.page.base_url, source[2])
+
+    @property
+    def image_source(self) -> "tuple[Node, str, str] | None":
+        """The element and attribute that hold an `<img>`'s real address, and that address as it is written."""
+        if self.tag != "img":
+            return None
+        own = image_source(self.attrs)
+        if (not own or is_placeholder(own[1])) and self.parent is not None and self.parent.tag == "picture":
+            for other in self.parent.children:
+                if other.tag == "source" and (offered := image_source(other.attrs)):
+                    return other, *offered
+        return own and (self, *own)
 
     @property
     def path(self) -> str:

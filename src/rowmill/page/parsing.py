@@ -1,10 +1,13 @@
 """Decoding and parsing as a browser does, within the limits on size and depth."""
 
+import re
+
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode, resolve_encoding
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.page.shadows import attach_shadow_roots
 
 # A browser shows a stray bad byte as U+FFFD. Past this share of the non-ASCII text, the encoding is wrong.
 _STRAY_SHARE = 0.1
@@ -14,6 +17,12 @@ _HARMLESS_TAGS = 20_000
 _HARMLESS_UNCLOSED_TAGS = 2_500
 _PIECE_CHARACTERS = 16_000
 _DEPTH_BETWEEN_CHECKS = 1_000
+
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+# Comments, scripts and the like, in which "<" starts no tag.
+_RAW_TEXT = r"<!--(?:[^>]++|(?<!--)>)*+|" + "|".join(
+    rf"<(?i:{tag})(?=[\s>])(?=[^>]{{0,2000}}+>)(?:[^<]++|<(?!/(?i:{tag})))*+" for tag in ("script", "style", "textarea")
+)
 
 
 def decode_html(data: bytes, name: str, encoding: str | None = None, content_type: str | None = None) -> str:
@@ -37,7 +46,25 @@ def too_deep(name: str) -> LimitError:
 
 
 def parse_html(html: str, name: str) -> LexborHTMLParser:
-    """The document, or a `LimitError` if it has too many elements or nests them too deep."""
+    """The document, or a `LimitError` if it has too many elements or attributes, or nests too deep."""
+    _check_attributes(html, name)
+    document = _parse_bounded(html, name)
+    attach_shadow_roots(document)
+    return document
+
+
+def _check_attributes(html: str, name: str) -> None:
+    """The parser compares each attribute of a tag with all before it, which takes quadratic time."""
+    # Few pages need the slow scan: a tag past the limit covers a whole stretch this long, with no end tag in it.
+    stretch = limits.TAG_ATTRIBUTES
+    if all(html.find("</", at, at + stretch) >= 0 for at in range(0, len(html) - stretch, stretch)):
+        return
+    tag = rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{limits.TAG_ATTRIBUTES}}}+[\s/]*+(?:>|\Z)"
+    if not re.fullmatch(rf"(?s)(?:[^<]++|{_RAW_TEXT}|{tag}|<(?![a-zA-Z]))*+", html):
+        raise LimitError(f"a tag in {name} has more than {limits.TAG_ATTRIBUTES:,} attributes, which is the limit")
+
+
+def _parse_bounded(html: str, name: str) -> LexborHTMLParser:
     tags = html.count("<")
     if tags < _HARMLESS_UNCLOSED_TAGS or (
         tags < _HARMLESS_TAGS and tags - 2 * html.count("</") < _HARMLESS_UNCLOSED_TAGS

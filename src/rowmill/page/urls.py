@@ -5,8 +5,14 @@ from collections.abc import Mapping
 from urllib.parse import urljoin
 
 # Lazy loaders keep the real address in one of these, and a placeholder in `src`.
-_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-url", "src")
-_IMAGE_SETS = ("data-srcset", "data-lazy-srcset", "srcset")
+_IMAGE_SOURCES = (
+    "data-src data-lazy-src data-original data-lazy data-url data-srcset data-lazy-srcset src srcset".split()
+)
+_PLACEHOLDER = re.compile(
+    r"[\w-]{0,40}?(?:placeholder|lazy(?:.?load)?)[\w-]{0,40}\."
+    r"|(?:blank|spacer|pixel|transparent|empty|clear|loading|loader|spinner|gr[ae]y|1x1|px)\.(?:gif|png|svg)",
+    re.I,
+)
 _ABSOLUTE = ("http://", "https://")
 # Most links are such paths, for which `urljoin` would be slow and do nothing more.
 _PLAIN_PATH = re.compile(r"(?:/[\w%~,+-][\w%~,+.-]*+)++/?(?:\?[^#]++)?")
@@ -31,11 +37,16 @@ def absolute(base: str | None, address: str | None) -> str | None:
 
 def image_source(attrs: Mapping[str, str | None]) -> tuple[str, str] | None:
     """The attribute that holds an image's real address, and that address as it is written."""
+    found = []
     for name in _IMAGE_SOURCES:
-        if address := absolute(None, attrs.get(name)):
-            return name, address
-    for name in _IMAGE_SETS:
-        candidates = (attrs.get(name) or "").split()
-        if candidates and (address := absolute(None, candidates[0].rstrip(","))):
-            return name, address
-    return None
+        if written := (attrs.get(name) or "").strip():
+            address = absolute(None, written.split()[0].rstrip(",") if name.endswith("srcset") else written)
+            if address and not is_placeholder(address):
+                return name, address
+            found += [(name, address)] if address else []
+    return found[0] if found else None
+
+
+def is_placeholder(address: str) -> bool:
+    """Whether an image's file is named as one that only keeps the place of another."""
+    return _PLACEHOLDER.match(address, address.rfind("/") + 1) is not None

@@ -43,3 +43,9 @@ def is_hidden(tag: str, attrs: Mapping[str, str | None]) -> bool:
     if (style := attrs.get("style")) and _HIDING_STYLE.search(style):
         return True
     return (tag == "input" and attrs.get("type") == "hidden") or (tag == "dialog" and "open" not in attrs)
+
+
+def keeps_its_place(attrs: Mapping[str, str | None]) -> bool:
+    """Whether a hidden element leaves a gap, as it does when only its `visibility` hides it."""
+    hiding = _HIDING_STYLE.findall(attrs.get("style") or "")
+    return bool(hiding) and "hidden" not in attrs and all(rule[0] in "vV" for rule in hiding)

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from rowmill.page import TEXT, Grid, Node, Page, table_grid
-from rowmill.page.collection import without_collection
 from rowmill.page.visibility import BLOCKS, CELLS, HEADINGS
 
 _NAME_CHARACTERS = 100
@@ -58,7 +57,6 @@ class _Place(NamedTuple):
     row: Node | None
 
 
-@without_collection()
 def page_lists(page: Page) -> PageLists:
     """The lists of a page. Its tree is not left on it, since the caller may be holding thousands of pages."""
     assert page.dom.root is not None
