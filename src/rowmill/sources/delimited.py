@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES = 200
 _MOST_TITLE_ROWS = 5
 _SHARE_OF_FULL_ROWS = 0.5
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.I)  # Excel's own hint, as a first line.
+DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.I)  # Excel's own hint, as a first line.
 
 
 class Record(NamedTuple):
@@ -28,10 +28,9 @@ def records(lines: Iterator[str], name: str) -> Iterator[Record]:
     """The rows that are not empty, their cells trimmed."""
     lines = ("\n" if CODE_FENCE.fullmatch(line) else line for line in lines)
     sample = list(islice(lines, _SAMPLE_LINES))
-    if sample and (declared := _DECLARED_SEPARATOR.fullmatch(sample[0])):
-        separator, sample[0] = declared[1], "\n"
-    else:
-        separator = _separator(sample)
+    separator = separator_of(sample) or _NO_SEPARATOR
+    if sample and DECLARED_SEPARATOR.fullmatch(sample[0]):
+        sample[0] = "\n"
     csv.field_size_limit(max(csv.field_size_limit(), limits.TABLE_LINE_CHARACTERS))
     # An unclosed quote swallows the rest of the file, this last line included.
     reader = csv.reader(chain(sample, lines, ["\0"]), delimiter=separator, skipinitialspace=True)
@@ -50,12 +49,14 @@ def records(lines: Iterator[str], name: str) -> Iterator[Record]:
         raise InputError(f"{name}, line {start}: {error}; look for a quote that is never closed") from error
 
 
-def _separator(sample: list[str]) -> str:
-    """The separator that cuts the most rows into the same number of cells. An unused one for one column."""
-    filled = [line for line in sample if line.strip()]
+def separator_of(lines: Sequence[str]) -> str | None:
+    """The separator that is declared, or that cuts the most rows into the same number of cells. None for one column."""
+    if lines and (declared := DECLARED_SEPARATOR.fullmatch(lines[0])):
+        return declared[1]
+    filled = [line for line in lines[:_SAMPLE_LINES] if line.strip()]
     evenness = {separator: _evenness(filled, separator) for separator in _SEPARATORS}
     best = max(_SEPARATORS, key=evenness.__getitem__)
-    return best if evenness[best] >= _SHARE_OF_FULL_ROWS else _NO_SEPARATOR
+    return best if evenness[best] >= _SHARE_OF_FULL_ROWS else None
 
 
 def _evenness(lines: Iterable[str], separator: str) -> float:

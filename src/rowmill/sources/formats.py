@@ -1,0 +1,193 @@
+"""What kind of input some bytes are, and the document or page that they hold."""
+
+import io
+import re
+import zipfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from enum import StrEnum
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
+
+from rowmill import files, limits
+from rowmill.errors import InputError, LimitError
+from rowmill.page import Page
+from rowmill.page.parsing import decode_html, too_large
+from rowmill.sources.lines import Document, plain_document
+from rowmill.sources.mhtml import is_mhtml, mhtml_page
+
+
+class InputKind(StrEnum):
+    """Each value is what a message calls it."""
+
+    PDF = "a PDF"
+    WORD = "a Word file"
+    SHEETS = "a spreadsheet"
+    CSV = "a CSV file"
+    TSV = "a TSV file"
+    MARKDOWN = "Markdown"
+    MHTML = "a saved page"
+    HTML = "a page"
+    TEXT = "text"
+
+
+_OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
+_LABELS = {
+    InputKind.PDF: ".pdf application/pdf",
+    InputKind.WORD: f".docx .docm {_OFFICE_TYPE}.wordprocessingml.document",
+    InputKind.SHEETS: f".xlsx .xlsm .xlsb .xls .ods {_OFFICE_TYPE}.spreadsheetml.sheet",
+    InputKind.CSV: ".csv text/csv application/csv",
+    InputKind.TSV: ".tsv .tab text/tab-separated-values",
+    InputKind.MARKDOWN: ".md .markdown text/markdown text/x-markdown",
+    InputKind.MHTML: ".mhtml .mht multipart/related",
+    InputKind.HTML: ".html .htm .xhtml .shtml text/html application/xhtml+xml",
+    InputKind.TEXT: ".txt .text .log .rst .srt",
+}
+_KIND_OF_LABEL = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
+_BINARY = (InputKind.PDF, InputKind.WORD, InputKind.SHEETS)
+
+SUFFIXES = tuple(label for label in _KIND_OF_LABEL if label.startswith("."))
+
+_FIRST_BYTES = 4_096
+_PDF = re.compile(rb"%PDF-\d\.\d")
+_PDF_START = 1_024  # Readers accept a header this far into the file.
+_ZIP = b"PK\x03\x04"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # Office before 2007, and any Office file with a password.
+_PAGE_START = re.compile(
+    r"[\s\ufeff]*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|(?:html|head|body|meta|title|link|script"
+    r"|style|table|tbody|thead|tr|div|section|main|article|nav|form|ul|ol|dl|li|p|h[1-6]|a|span|select)[\s>])",
+    re.I | re.S,
+)
+_MARKDOWN_SIGN = re.compile(r"^#{1,6} +\S.*\n\s*?\n|\[[^\[\]\n]{1,300}\]\((?:https?://|[#./])|\*\*\w[^*\n]{0,200}\*\*", re.M)
+_FEWEST_MARKDOWN_SIGNS = 3
+_MARKDOWN_SAMPLE = 20_000
+
+
+def open_content(
+    data: bytes,
+    name: str,
+    *,
+    content_type: str | None = None,
+    url: str | None = None,
+    pages: str | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> Document | Page:
+    """The document or page in a file's bytes. `pages`, such as "3-7,9", are a PDF's, and `sheet` is a workbook's."""
+    kind = kind_of_input(data, name, content_type)
+    for option, value, owner in (("--pages", pages, InputKind.PDF), ("--sheet", sheet, InputKind.SHEETS)):
+        if value is not None and kind is not owner:
+            raise InputError(f"{option} is for {owner}, and {name} is {kind}; leave it out")
+    limit = limits.OFFICE_FILE_BYTES if kind in (*_BINARY, InputKind.MHTML) else limits.DOCUMENT_BYTES
+    if len(data) > limit:
+        raise LimitError(f"{name} is larger than the limit of {limit // limits.MB} MB; cut it into parts")
+    if kind is InputKind.PDF:
+        from rowmill.sources.office.pdf import pdf_document
+
+        return pdf_document(data, name, pages)
+    if kind is InputKind.WORD:
+        from rowmill.sources.office.word import word_document
+
+        return word_document(data, name)
+    if kind is InputKind.SHEETS:
+        from rowmill.sources.office.sheets import sheets_document
+
+        return sheets_document(data, name, sheet)
+    if kind is InputKind.MHTML:
+        return mhtml_page(data, name, encoding)
+    if kind is InputKind.HTML:
+        if len(data) > limits.PAGE_BYTES:
+            raise too_large(name)
+        return Page(decode_html(data, name, encoding, content_type), url, name)
+    text = files.decode(data, encoding or _charset(content_type), name)
+    return _text_document(text, kind)
+
+
+def open_text(text: str) -> Document | Page:
+    """The document or page in a text that has no file name, such as a pasted one."""
+    kind = _kind_of_text(text)
+    return Page.from_html(text) if kind is InputKind.HTML else _text_document(text, kind)
+
+
+def kind_of_input(data: bytes, name: str, content_type: str | None = None) -> InputKind:
+    """The bytes of a binary format overrule its name, since many a ".xls" download is a page or a TSV file."""
+    if signed := _signed_kind(data, name):
+        return signed
+    named = _named_kind(name, content_type)
+    if named and named not in (*_BINARY, InputKind.MHTML):
+        return named
+    start = data[:_MARKDOWN_SAMPLE].replace(b"\0", b"").decode("utf-8", "ignore")
+    found = _kind_of_text(start)
+    is_binary = b"\0" in data[:_FIRST_BYTES] and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    if named and (is_binary or not start.strip()):
+        raise InputError(f"{name} is named as {named}, but is empty or damaged; save or download it again")
+    return InputKind.CSV if named is InputKind.SHEETS and found is InputKind.TEXT else found
+
+
+def refuse_other_kinds(data: bytes, name: str, content_type: str | None = None, *, page: bool = False) -> None:
+    """For the commands that take only text, or only a `page`: point to the one that takes the rest."""
+    kind = _signed_kind(data, name)
+    if page and not kind and not _PAGE_START.match(data[:_FIRST_BYTES].decode("utf-8", "ignore")):
+        kind = _named_kind(name, content_type)
+    if kind not in (None, InputKind.HTML, InputKind.MHTML, InputKind.TEXT):
+        raise InputError(f"{name} is {kind}, not {'a page' if page else 'text'}; read it with rowmill tabulate")
+
+
+def _text_document(text: str, kind: InputKind) -> Document:
+    if kind is InputKind.MARKDOWN:
+        from rowmill.sources.markdown import markdown_document
+
+        return markdown_document(text)
+    if kind in (InputKind.CSV, InputKind.TSV):
+        from rowmill.sources.delimited_cells import delimited_document
+
+        return delimited_document(text, "\t" if kind is InputKind.TSV and "\t" in text else None)
+    return plain_document(text)
+
+
+def _kind_of_text(text: str) -> InputKind:
+    if _PAGE_START.match(text, 0, _FIRST_BYTES):
+        return InputKind.HTML
+    signs = _MARKDOWN_SIGN.findall(text[:_MARKDOWN_SAMPLE].replace("\r\n", "\n"))
+    return InputKind.MARKDOWN if len(signs) >= _FEWEST_MARKDOWN_SIGNS else InputKind.TEXT
+
+
+def _named_kind(name: str, content_type: str | None) -> InputKind | None:
+    """A server knows better than an address what it sends, unless all it says is that this is text or bytes."""
+    path = urlsplit(name).path if name.lower().startswith(("http://", "https://")) else name
+    media_type = (content_type or "").partition(";")[0].strip().lower()
+    return _KIND_OF_LABEL.get(media_type) or _KIND_OF_LABEL.get(PurePosixPath(path).suffix.lower())
+
+
+def _charset(content_type: str | None) -> str | None:
+    from w3lib.encoding import http_content_type_encoding
+
+    return http_content_type_encoding(content_type)
+
+
+def _signed_kind(data: bytes, name: str) -> InputKind | None:
+    if _PDF.match(data) or (_PDF.search(data, 0, _PDF_START) and b"%%EOF" in data[-_PDF_START:]):
+        return InputKind.PDF
+    if data.startswith(_ZIP):
+        return _kind_of_archive(data, name)
+    if data.startswith(_COMPOUND_FILE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise InputError(f"{name} is locked with a password; open it, and save a copy without one")
+        if "WordDocument".encode("utf-16-le") in data:
+            raise InputError(f"{name} is in Word's old format; save it as .docx, and read that with rowmill tabulate")
+        return InputKind.SHEETS
+    if data.startswith(b"{\\rtf"):
+        raise InputError(f"{name} is in Rich Text Format; save it as .docx, and read that with rowmill tabulate")
+    return InputKind.MHTML if is_mhtml(data) else None
+
+
+def _kind_of_archive(data: bytes, name: str) -> InputKind:
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError(f"{name} is cut short or damaged; save or download it again") from None
+    folders = {member.partition("/")[0] for member in members}
+    if "word" in folders:
+        return InputKind.WORD
+    if "xl" in folders or b"opendocument.spreadsheet" in data[:_FIRST_BYTES] or name.lower().endswith(".ods"):
+        return InputKind.SHEETS
+    raise InputError(f"{name} is an archive, but no Word file or spreadsheet; unpack it, or save it as .docx or PDF")
