@@ -57,7 +57,9 @@ _PAGE_START = re.compile(
     r"|style|table|tbody|thead|tr|div|section|main|article|nav|form|ul|ol|dl|li|p|h[1-6]|a|span|select)[\s>])",
     re.I | re.S,
 )
-_MARKDOWN_SIGN = re.compile(r"^#{1,6} +\S.*\n\s*?\n|\[[^\[\]\n]{1,300}\]\((?:https?://|[#./])|\*\*\w[^*\n]{0,200}\*\*", re.M)
+_MARKDOWN_SIGN = re.compile(
+    r"^#{1,6} +\S.*\n\s*?\n|\[[^\[\]\n]{1,300}\]\((?:https?://|[#./])|\*\*\w[^*\n]{0,200}\*\*", re.M
+)
 _FEWEST_MARKDOWN_SIGNS = 3
 _MARKDOWN_SAMPLE = 20_000
 
@@ -74,9 +76,9 @@ def open_content(
 ) -> Document | Page:
     """The document or page in a file's bytes. `pages`, such as "3-7,9", are a PDF's, and `sheet` is a workbook's."""
     kind = kind_of_input(data, name, content_type)
-    for option, value, owner in (("--pages", pages, InputKind.PDF), ("--sheet", sheet, InputKind.SHEETS)):
+    for option, value, owner in (("pages", pages, InputKind.PDF), ("a sheet", sheet, InputKind.SHEETS)):
         if value is not None and kind is not owner:
-            raise InputError(f"{option} is for {owner}, and {name} is {kind}; leave it out")
+            raise InputError(f"{option} can be chosen only in {owner}, and {name} is {kind}")
     limit = limits.OFFICE_FILE_BYTES if kind in (*_BINARY, InputKind.MHTML) else limits.DOCUMENT_BYTES
     if len(data) > limit:
         raise LimitError(f"{name} is larger than the limit of {limit // limits.MB} MB; cut it into parts")

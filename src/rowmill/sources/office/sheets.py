@@ -66,7 +66,7 @@ def sheets_document(data: bytes, name: str, sheet: str | int | None = None) -> D
         raise damaged(name) from error
     if not lines:
         raise NoTableError(f"{name} has no filled cell{'' if sheet is None else f' in sheet {chosen[0]!r}'}")
-    notes = [f"left out the hidden sheet {title!r}; read it with --sheet" for title in hidden]
+    notes = [f"left out the hidden sheet {title!r}; choose that sheet to read it" for title in hidden]
     return Document(lines, rows.source, rows.locate, notes=notes)
 
 
