@@ -1,14 +1,50 @@
-"""Names for a draft's fields."""
+"""Names for a draft's fields: the source's own where it has them, and else a small model's."""
 
-from rowmill.finish.draft import Draft
-from rowmill.lists.naming import name_of
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.naming.choosing import choose_names
+from rowmill.finish.naming.evidence import context_vector, evidence_of
+from rowmill.finish.naming.model import in_a_row, meanings
+from rowmill.finish.naming.vectors import plain_words
+from rowmill.finish.naming.vocabulary import listed, spelled
 
 __all__ = ["name_fields"]
 
+# A caption that ends in one of these says how the value relates, not what it is.
+_CONNECTIVES = frozenset(
+    "by at on in of for with as from to v vs versus and via feat ft featuring von vom am um bei mit und zu de du par le "
+    "à avec et por en el con y em com di da il door op van przez от в на".split()
+)
+_MOST_MODELLED = 200  # Fields. A wider table with no header is a matrix, whose columns have only numbers.
+
 
 def name_fields(draft: Draft) -> list[str]:
-    """One name for each field."""
-    return [
-        field.name or field.header or field.caption or name_of(field.texts[:60]) or f"column_{at}"
-        for at, field in enumerate(draft.fields, 1)
-    ]
+    """One name for each field: the user's, else its header or caption, else what its values and markup suggest."""
+    own = [own_name(field) for field in draft.fields]
+    nameless = [at for at, name in enumerate(own[:_MOST_MODELLED]) if not name]
+    guessed: dict[int, str] = {}
+    if nameless:
+        evidence = [evidence_of(field) for field in draft.fields[:_MOST_MODELLED]]
+        settings = in_a_row(len(evidence))
+        chances = meanings(evidence, [settings[at] for at in nameless], context_vector(draft)).chances
+        names = choose_names(chances, [spelled(name) for name in own if name])
+        guessed = {at: name.replace(" ", "_") for at, name in zip(nameless, names, strict=True)}
+    return [name or guessed.get(at) or f"column_{at + 1}" for at, name in enumerate(own)]
+
+
+def own_name(field: DraftField) -> str | None:
+    """What the user or the source calls the field."""
+    if field.name or field.header:
+        return field.name or field.header
+    words = plain_words(field.caption or "")
+    if (
+        not words
+        or words[-1] in _CONNECTIVES
+        or (
+            len(words[-1]) < 3
+            and words[-1].isascii()
+            and listed(words[-1]) is None
+            and (field.caption or "").endswith(".")
+        )
+    ):
+        return None
+    return field.caption

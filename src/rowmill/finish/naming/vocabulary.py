@@ -1,0 +1,67 @@
+"""The names that the model can give, how they relate, and which of them a user's word means."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rowmill.finish.naming.vectors import phrase_vector, plain_words
+from rowmill.fitted import Numbers
+
+
+class Vocabulary(NamedTuple):
+    names: list[str]
+    general: Numbers  # [name, other] is 1 where the other name is also true of it.
+    by_word: dict[str, int]  # Each name and each other word for it.
+
+
+def spelled(name: str) -> str:
+    """A name's words and figures, however they were joined."""
+    return " ".join([*plain_words(name), *filter(str.isdecimal, name.replace("_", " ").split())])
+
+
+def _entries(file: str) -> list[list[str]]:
+    return [line.split(": ") for line in Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()[1:]]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    entries = [(*head.partition(" < ")[::2], words) for head, words in _entries("names.txt")]
+    names = [name for name, _, _ in entries]
+    place = {name: at for at, name in enumerate(names)}
+    general = np.zeros((len(names), len(names)), np.float32)
+    for at, (_, wider, _) in enumerate(entries):
+        general[at, [place[name] for name in wider.split(", ") if name]] = 1
+    by_word = {word: at for at, (_, _, words) in enumerate(entries) for word in words.split(", ")}
+    translated = {word: place[name] for name, words in _entries("translations.txt") for word in words.split(", ")}
+    return Vocabulary(names, general, translated | by_word | place)
+
+
+def listed(name: str) -> int | None:
+    """The place of the name that this is a word for, in the singular or the plural."""
+    by_word, words = vocabulary().by_word, spelled(name)
+    return next((by_word[form] for form in (words, words.removesuffix("s"), f"{words}s") if form in by_word), None)
+
+
+@cache
+def _word_vectors() -> tuple[Numbers, list[int]]:
+    by_word = vocabulary().by_word
+    return np.stack([phrase_vector(word) for word in by_word]), list(by_word.values())
+
+
+@lru_cache(maxsize=1 << 12)
+def nearness(name: str) -> Numbers:
+    """For each name of the vocabulary, from 0 to 1, how nearly a name in any words means it."""
+    vectors, places = _word_vectors()
+    near = np.zeros(len(vocabulary().names), np.float32)
+    np.maximum.at(near, places, vectors @ phrase_vector(name))
+    near = np.minimum(near, 0.95)
+    if (exact := listed(name)) is not None:
+        near[exact] = 1
+    elif len(words := plain_words(name)) > 1:
+        # "lecture date" is a date, and "date of issue" too.
+        head = words[words.index("of") - 1] if "of" in words[1:] else words[-1]
+        if (kind := listed(head)) is not None:
+            near[kind] = max(near[kind], 0.9)
+    return near

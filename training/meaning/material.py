@@ -1,0 +1,51 @@
+"""Everything that the models learn from. Each part is worked out once, and kept in a folder."""
+
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, TypeVar
+
+from training import real_lists
+from training.meaning.habits import HabitTable
+from training.meaning.labelled import LabelledDraft, from_document, from_list, from_tables
+from training.meaning.pools import completed, gather
+from training.meaning.sources import stored
+
+Kept = TypeVar("Kept")
+
+HABIT_TABLES = 7_000
+
+
+@dataclass
+class Material:
+    data: Path
+    documents: Path  # What `training.real_documents` wrote.
+    cache: Path
+
+    def kept(self, name: str, work_out: Callable[[], Kept]) -> Kept:
+        path = self.cache / f"{name}.pkl"
+        if not path.exists():
+            path.write_bytes(pickle.dumps(work_out()))
+        return pickle.loads(path.read_bytes())
+
+    def tables(self) -> list[LabelledDraft]:
+        return list(from_tables(self.data))
+
+    def habits(self) -> list[LabelledDraft]:
+        pools = self.kept("all-pools", lambda: completed(self.kept("pools", lambda: gather(self.data)), self.tables()))
+        rng = Random(0)
+        return [HabitTable(pools, rng).labelled() for _ in range(HABIT_TABLES)]
+
+    def real_lists(self) -> list[real_lists.RealList]:
+        return self.kept("real-lists", lambda: real_lists.load(self.data))
+
+    def lists(self) -> list[LabelledDraft]:
+        return [from_list(real) for real in self.real_lists()]
+
+    def cases(self) -> list[dict[str, Any]]:
+        return list(stored(self.documents, "train/*"))
+
+    def texts(self) -> list[LabelledDraft]:
+        return [from_document(case) for case in self.cases()]
