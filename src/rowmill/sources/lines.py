@@ -49,6 +49,7 @@ class Document:
     source: Sequence[str]
     locate: Locate = TextOrigin
     reasons: dict[int, str] = field(default_factory=dict)  # Why a source line is not among `lines`.
+    notes: list[str] = field(default_factory=list)
 
 
 def source_lines(text: str) -> list[str]:

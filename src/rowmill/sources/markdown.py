@@ -28,12 +28,10 @@ def markdown_document(text: str) -> Document:
     source = source_lines(text)
     tokens = _parser().parse("\n".join(source).replace("\ufeff", " ").removeprefix(" "))
     lines: list[SourceLine] = []
-    end = 0
-    for (first, last), found in _blocks(tokens, source):
-        if lines and any(not line.strip(" >") for line in source[max(end - 1, first - 2) : first]):
+    for first, found in _blocks(tokens, source):
+        if lines and not source[first - 1].strip(" >"):
             lines.append(SourceLine(_NOTHING))
         lines += found
-        end = last
     return Document(lines, source, reasons=dict.fromkeys(range(len(source)), "markup"))
 
 
@@ -46,8 +44,8 @@ def _parser() -> "MarkdownIt":
     return parser
 
 
-def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[Span, list[SourceLine]]]:
-    """The lines of each block, and the source lines that it takes up."""
+def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[int, list[SourceLine]]]:
+    """Each block's first line in the source, and its lines."""
     depth = heading = 0
     item: Token | None = None
     row: list[SourceLine] | None = None
@@ -62,8 +60,11 @@ def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[
         elif token.type == "tr_open":
             row, finder = [], _Finder(source, first, last)
         elif token.type == "tr_close" and row is not None:
-            yield (finder.line, finder.line + 1), [_as_row(row)]
+            yield finder.line, [_as_row(row)]
             row = None
+        elif token.type == "thead_close":
+            ruler = finder.line + 1
+            yield ruler, [SourceLine(Excerpt.of(source[ruler], ruler), aside="ruler")]
         elif token.type == "inline" and row is not None:
             row.append(_Paragraph(finder, joint=True).read(token.children or ())[0])
         elif token.type == "inline":
@@ -73,14 +74,14 @@ def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[
                 paragraph.append(_SPACE)
             found = paragraph.read(token.children or ())
             found[0].heading, found[0].item, item = heading, depth * bool(item), None
-            yield (first, last), found
+            yield first, found
         elif token.type in ("fence", "code_block", "html_block", "hr"):
             fence = token.type == "fence"
             numbers = range(first + fence, first + fence + token.content.count("\n")) if fence else range(first, last)
             excerpts = [Excerpt.of(source[at], at) for at in numbers if at < len(source)]
             if token.type == "html_block":
                 excerpts = [joined(excerpts).without(_MARKUP).stripped()]
-            yield (first, last), list(map(SourceLine, excerpts))
+            yield first, list(map(SourceLine, excerpts))
 
 
 def _as_row(cells: Sequence[SourceLine]) -> SourceLine:

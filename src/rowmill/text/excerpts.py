@@ -44,6 +44,16 @@ class Excerpt(NamedTuple):
         start, length = len(self.text) - len(body), len(body.rstrip(marks))
         return self if length == len(self.text) else self.part(start, start + length)
 
+    def span_of(self, part: "Excerpt") -> tuple[int, int] | None:
+        """Where something that was cut out of this excerpt stands in its text."""
+        edges = [
+            (at + max(start, other.start) - start, at + min(start + length, other.start + other.length) - start)
+            for at, length, place, start in self.pieces
+            for other in part.pieces[:1] + part.pieces[1:][-1:]
+            if place == other.place and start < other.start + other.length and other.start < start + length
+        ]
+        return (edges[0][0], edges[-1][1]) if edges else None
+
     def without(self, pattern: re.Pattern[str], joint: str = "") -> "Excerpt":
         """With `joint` in place of each match."""
         if not pattern.search(self.text):
