@@ -1,10 +1,14 @@
 """Options that several commands share, so that they are spelled alike."""
 
+import math
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import click
+
+from rowmill import limits
 
 Item = TypeVar("Item")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -12,8 +16,21 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252.")
 
 
+class Seconds(click.FloatRange):
+    """A delay that can be waited out, which "inf" and "nan" cannot."""
+
+    def __init__(self) -> None:
+        super().__init__(0, limits.DELAY_SECONDS)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if math.isnan(seconds):
+            self.fail(f"{value} is not a number of seconds", param, ctx)
+        return seconds
+
+
 delay_option = click.option(
-    "--delay", type=click.FloatRange(0), default=1.0, show_default=True, help="Seconds between requests to one host."
+    "--delay", type=Seconds(), default=1.0, show_default=True, help="Seconds between requests to one host."
 )
 method_option = click.option(
     "--method", type=click.Choice(["learned", "listextract"], case_sensitive=False), default="learned",
@@ -49,6 +66,23 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def staged_progress() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A `progress_bar` for one stage of a job after another, which starts only if there is progress to show."""
+    with ExitStack() as bars:
+        updates: dict[str, Callable[[int, int | None], None]] = {}
+
+        def report(stage: str, done: int, total: int | None) -> None:
+            if stage not in updates and sys.stderr and sys.stderr.isatty():
+                bars.close()
+                updates.clear()
+                updates[stage] = bars.enter_context(progress_bar(stage.capitalize()))
+            if stage in updates:
+                updates[stage](done, total)
+
+        yield report
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

@@ -4,9 +4,12 @@ A command takes `@output_options`, which hands it one argument, `output`, to pas
 """
 
 import functools
+import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -54,6 +57,8 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         # Checked before the command runs, so that a slip costs no work.
         if path is not None:
             format = format or formats.format_of(path)
+        elif sys.stdout is None:
+            raise OutputError("cannot write to standard output, which is closed; give a file with -o")
         elif format in formats.BINARY_FORMATS and sys.stdout.isatty():
             raise InputError(f"{format} is not text; write it to a file with -o FILE.{format}")
         return command(*args, output=Output(path, format, spreadsheet, types), **options)
@@ -68,7 +73,7 @@ def note(text: str) -> None:
 
 def emit(table: Table, output: Output) -> None:
     """Write the table where the user asked, and its notes to stderr."""
-    sheet = Sheet.of(table.columns, table.rows, types=output.types)
+    sheet = table.to_sheet(types=output.types)
     for text in [*table.notes, *sheet.notes]:
         note(text)
     if output.is_drawn:
@@ -86,7 +91,32 @@ def emit(table: Table, output: Output) -> None:
     except BrokenPipeError:
         raise  # As after `| head`: click ends quietly.
     except OSError as error:
+        discard_output()
         raise OutputError(f"cannot write to standard output: {error.strerror or error}") from error
+
+
+def discard_output() -> None:
+    """Drop what could not be written, which Python would try again as it exits, with a second error."""
+    with suppress(AttributeError, OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def emit_each(tables: Mapping[int, Table], output: Output) -> None:
+    """Write several tables: one after another, or each to a file with its number."""
+    if output.path is None and output.format in ("parquet", "xlsx", "json"):
+        raise click.UsageError(f"--all writes {output.format} only to files; give -o")
+    for at, table in tables.items():
+        note(f"table {at}: {table.title or described(table)}")
+        path = output.path and Path(output.path)
+        emit(table, replace(output, path=str(path.with_stem(f"{path.stem}-{at}"))) if path else output)
+        if not path and output.format != "jsonl":
+            click.echo()
+
+
+def described(table: Table) -> str:
+    """A table's size and start, to know it by."""
+    first = next((str(cell) for row in table.rows for cell in row if cell), "")
+    return f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}, starting {first[:50]!r}"
 
 
 def _draw(table: Table, sheet: Sheet) -> None:

@@ -8,6 +8,7 @@ from rowmill.discover.reading import read
 from rowmill.discover.saving import wrapper_of_table
 from rowmill.errors import RowmillError
 from rowmill.page import Node, Page
+from rowmill.sources import is_url
 from rowmill.table import Table
 from rowmill.text.tokens import fold, words
 from rowmill.wrappers import Wrapper
@@ -21,6 +22,7 @@ _NEXT_WORDS = frozenset(
 )
 _ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
+_LOAD_MORE = re.compile(r"(?:load|show|see|view) more(?: results| items| products| posts)?")
 _FAITHFUL = 0.9
 
 
@@ -32,6 +34,11 @@ def next_address(page: Page, number: int) -> str | None:
     own = urldefrag(page.url or "")[0]
     found = [(score, urldefrag(link)[0]) for score, link in links if score and link and _site(link) == _site(own)]
     return max(((score, link) for score, link in found if link != own), key=lambda pair: pair[0], default=(0, None))[1]
+
+
+def has_no_next_link(page: Page) -> bool:
+    """Whether more of a first page's list, if there is any, must be asked for in a browser."""
+    return next_address(page, 1) is None
 
 
 def _site(url: str) -> str:
@@ -48,6 +55,10 @@ def _nextness(link: Node, number: int) -> float:
         parts = words(fold(label or ""))
         if 0 < len(parts) <= 2 and _NEXT_WORDS.intersection(parts):
             return 4 if len(parts) == 1 or "pag" in " ".join(parts) else 2.5
+    if _LOAD_MORE.fullmatch(" ".join(words(fold(link.text)))) and re.search(
+        rf"\D{number + 1}\b|offset|start", link.link or ""
+    ):
+        return 2.5
     if any(_NEXT_NAME.search(node.attrs.get("class") or "") for node in (link, link.parent or link)):
         return 3
     beside_numbers = link.parent and any(map(str.isdigit, (link.parent.parent or link.parent).text[:200].split()))
@@ -60,7 +71,7 @@ def followed(page: Page, table: Table, most: int, fetch: Callable[[str], Page]) 
     columns, rows, scores = list(table.columns), table.to_dicts(), list(table.row_scores)
     seen = {repr(table.rows)}
     wrapper = _faithful_wrapper(page, table)
-    for later in _later_pages(page, most, fetch, notes):
+    for later in later_pages(page, most, lambda _, link: fetch(link), notes, notes):
         try:
             more = wrapper.extract(later) if wrapper else _most_alike(later, table)
         except RowmillError as error:
@@ -77,25 +88,32 @@ def followed(page: Page, table: Table, most: int, fetch: Callable[[str], Page]) 
     return Table(cells, columns, score=table.score, row_scores=scores, title=table.title, notes=notes)
 
 
-def _later_pages(page: Page, most: int, fetch: Callable[[str], Page], notes: list[str]) -> Iterator[Page]:
-    visited = {page.url}
+def later_pages(
+    page: Page, most: int, fetch: Callable[[Page, str], Page], notes: list[str], failures: list[str]
+) -> Iterator[Page]:
+    """Up to `most` pages after this one. `fetch` takes a page and its link. Why they end early is told."""
+    visited, shown = {page.url or page.name}, {hash(page.text)}
     for number in range(1, most + 1):
-        address = next_address(page, number)
-        if address is None or address in visited:
+        link = next_address(page, number)
+        if link is None or link in visited:
             notes.append(
-                f"stopped after page {number}: " + ("its next link leads back" if address else "it has no next link")
+                f"stopped after page {number}: {'its next link leads back' if link else 'it has no next link'}"
             )
             return
         try:
-            page = fetch(address)
+            page = fetch(page, link)
+            is_repeated = hash(page.text) in shown
         except RowmillError as error:
-            notes.append(f"stopped after page {number}: {error}")
+            failures.append(f"stopped after page {number}: {error}")
             return
-        if page.url in visited:
+        if is_repeated:
             notes.append(f"stopped after page {number}: its next link leads back")
             return
-        visited |= {address, page.url}
+        visited |= {page.url or page.name, *([link] if is_url(link) else [])}
+        shown.add(hash(page.text))
         yield page
+    if most and next_address(page, most + 1) not in (None, *visited):
+        notes.append(f"stopped after page {most + 1}, as asked; there are more")
 
 
 def _faithful_wrapper(page: Page, table: Table) -> Wrapper | None:

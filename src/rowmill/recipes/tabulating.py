@@ -1,72 +1,93 @@
 """`tabulate`: any source in, a finished table out."""
 
-from collections.abc import Mapping, Sequence
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from rowmill import files, limits
-from rowmill.documents import document_drafts
-from rowmill.finish.draft import Draft, DraftField
-from rowmill.finish.finishing import finished, tidied
-from rowmill.finish.result import FinishedTable
-from rowmill.page import Page
-from rowmill.sources.lines import Document, plain_document
-from rowmill.text.excerpts import Excerpt
-
-
-def _part(module: str, name: str) -> Any:
-    try:
-        return getattr(import_module(f"rowmill.{module}"), name, None)
-    except ModuleNotFoundError as error:
-        if not (error.name or "").startswith("rowmill"):
-            raise
-        return None
+from rowmill.errors import InputError, RowmillError
+from rowmill.files import PathLike
+from rowmill.recipes.arguments import RecipeLike, recipe_of
+from rowmill.recipes.edits import Edit
+from rowmill.recipes.opening import PastedText, Several, Single, Source, name_of, sorted_out
+from rowmill.recipes.recipe import Recipe
+from rowmill.recipes.result import Tabulation
+from rowmill.recipes.running import table_of_one, table_of_several
+from rowmill.sources.pages import is_url
+from rowmill.sources.walk import Progress, Walk
 
 
 def tabulate(
-    source: Page | files.PathLike = files.STDIN,
+    source: Source | None = None,
     *,
     text: str | None = None,
     fields: Sequence[str] | None = None,
-    examples: Sequence[Mapping[str, str | None]] = (),
-) -> FinishedTable:
-    """The main table of a text, a file or a page."""
-    names = list(dict.fromkeys(name for example in examples for name in example))
-    rows = [[example.get(name) for name in names] for example in examples]
-    opened = plain_document(text) if text is not None else _opened(source)
-    found = document_drafts(opened, examples=rows) if isinstance(opened, Document) else _page_drafts(opened)
-    drafts = (tidied(draft) for draft in found)
-    if rows and (follow := _part("finish.examples", "follow_examples")):
-        return finished(follow(list(drafts), names, rows))
-    if fields and (pick := _part("finish.fields", "pick_fields")):
-        return finished(pick(list(drafts), fields))
-    return finished(next(drafts))
+    examples: Iterable[Mapping[str, Any] | Sequence[Any]] | None = None,
+    table: int | None = None,
+    match: str | None = None,
+    column: str | int | None = None,
+    header_row: bool | None = None,
+    roles: Mapping[int, str] | None = None,
+    pages: str | int | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    follow: int | None = None,
+    details: bool | Sequence[str] | Mapping[str, str] | None = None,
+    render: bool | None = None,
+    delay: float | None = None,
+    headers: Mapping[str, str] | None = None,
+    cache: PathLike | None = None,
+    hide: Sequence[str] | None = None,
+    rename: Mapping[str, str] | None = None,
+    edits: Sequence[Edit | Mapping[str, Any]] | None = None,
+    types: bool | None = None,
+    recipe: RecipeLike | None = None,
+    progress: Progress | None = None,
+    stop: Callable[[], bool] | None = None,
+) -> Tabulation:
+    """The finished table in a file, folder, URL, `Page`, open file or `text`: one row a record, one role a column.
+
+    In an iterable, such as a series, strings are records, and `Path`s or `Page`s are sources whose tables are stacked.
+
+    `fields` names the columns wanted, and `examples` shows rows as they are wanted. `table` (from 1) and `match`
+    choose another table, and `column` splits one column of it and keeps the rest. `header_row` and `roles` (by line,
+    from 0) overrule what a text's lines were taken for. `pages`, such as "3-7", are a PDF's, and `sheet` a workbook's.
+
+    `follow` reads so many next pages. `details` adds columns from the page that each record links to: by name, by one
+    example, or with True whatever differs between them. A run that is cut off goes on where it was; `cache` names a
+    folder that keeps its pages for good. `progress(stage, done, total)` is told how far it is, and when `stop()` is
+    true it ends with the rows that it has.
+
+    `hide`, `rename` and `edits` change the columns, and `types` makes every export convert them. `recipe` is a saved
+    recipe or wrapper, whose options those given here replace.
+    """
+    if (source is None) == (text is None):
+        raise InputError("give either a source, such as a path, a URL or a Page, or text=")
+    if text is not None and not isinstance(text, str):
+        raise InputError(f"text must be a str, not {type(text).__name__}; give bytes or a list as the source")
+    options = {
+        "fields": fields, "examples": examples, "table": table, "match": match, "column": column,
+        "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
+        "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
+        "edits": edits, "types": types,
+    }  # fmt: skip
+    whole = recipe_of(recipe, options)
+    given = PastedText(text or "") if source is None else sorted_out(source)
+    walk = Walk(whole.delay, whole.render, whole.encoding, headers, progress=progress, stop=stop)
+    _keep_pages(walk, given, whole, cache)
+    try:
+        made = table_of_several(given, whole, walk) if isinstance(given, Several) else table_of_one(given, whole, walk)
+    except RowmillError:
+        walk.finish()  # The fault may be in a page that was kept.
+        raise
+    made.notes += walk.finish()
+    return made
 
 
-def _opened(source: Page | files.PathLike) -> Document | Page:
-    if isinstance(source, Page):
-        return source
-    data, name = files.read_bytes(source, limits.DOCUMENT_BYTES), files.name_of(source)
-    opened: Document | Page
-    if open_bytes := _part("sources.formats", "open_bytes"):
-        opened = open_bytes(data, name)
-    elif Path(name).suffix == ".md" and (markdown := _part("sources.markdown", "markdown_document")):
-        opened = markdown(files.decode(data, name=name))
-    else:
-        opened = plain_document(files.decode(data, name=name))
-    return opened
+def _keep_pages(walk: Walk, given: Single | Several, recipe: Recipe, cache: PathLike | None) -> None:
+    """Give the walk a folder for its pages, if it may fetch enough of them to be worth going on with."""
+    sources = given.sources if isinstance(given, Several) else [given]
+    if cache is not None or recipe.follow or recipe.details or sum(map(is_url, sources)) > 1:
+        from rowmill.sources.kept import KeptReplies
 
-
-def _page_drafts(page: Page) -> list[Draft]:
-    from rowmill import discover
-
-    if page_drafts := _part("discover", "page_drafts"):
-        return list(page_drafts(page))
-    table = discover.read(page)[0]
-    columns = [
-        [Excerpt.of(str(cell), 0) if cell else None for cell in cells] for cells in zip(*table.rows, strict=True)
-    ]
-    return [
-        Draft([DraftField(cells, header=name) for cells, name in zip(columns, table.columns, strict=True)], table.score)
-    ]
+        names = [source if is_url(source) else name_of(source) for source in sources]
+        description = names, sorted((walk.headers or {}).items()), recipe.follow, bool(recipe.details)
+        walk.kept = KeptReplies.for_walk(description) if cache is None else KeptReplies(cache)

@@ -1,29 +1,34 @@
-"""Fetching pages over HTTP, within limits and, for a crawl, politely."""
+"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies, proxies and encodings."""
 
-import time
+import re
+import weakref
+from base64 import b64encode
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from http.cookiejar import CookieJar
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
-from urllib.request import getproxies, proxy_bypass
 
-import urllib3
-from protego import Protego
+import httpx2
 
 from rowmill import __version__, limits
-from rowmill.errors import FetchError, InputError, LimitError
+from rowmill.errors import FetchError, InputError
 from rowmill.page import Page
-from rowmill.page.parsing import decode_html, too_large
+from rowmill.page.parsing import decode_html
+from rowmill.sources.exchange import BrokenExchangeError, Exchanger
+from rowmill.sources.formats import refuse_other_kinds
+from rowmill.sources.manners import ROBOT, Manners
 
-_ROBOT = "rowmill"
 _DEFAULT_HEADERS = {
-    "User-Agent": f"Mozilla/5.0 (compatible; {_ROBOT}/{__version__})",
+    "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT}/{__version__})",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-    "Accept-Encoding": "gzip, deflate",
+    "Accept-Encoding": "gzip, deflate, zstd",  # Not br, whose decoder cannot tell when a body was cut short.
 }
 _PASSING_FAULTS = frozenset({429, 500, 502, 503, 504})
 _REFUSALS = frozenset({401, 403})
 _FIRST_BACKOFF_SECONDS = 0.5
-_READ_BYTES = 1 << 16
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
 
 class Reply(NamedTuple):
@@ -35,140 +40,157 @@ class Reply(NamedTuple):
     body: bytes
 
 
-class Fetcher:
-    """Fetches pages over reused connections.
+@dataclass
+class Identity:
+    """What the user's requests carry. Their `headers` may be credentials, so those go only to the site asked for.
 
-    A `polite` one obeys robots.txt. `delay` is the least number of seconds between requests to one host.
+    With a `home` they go only to that site, wherever its pages link.
     """
 
-    def __init__(self, *, headers: Mapping[str, str] | None = None, polite: bool = False, delay: float = 0.0) -> None:
-        self.headers = dict(headers or {})
+    headers: Mapping[str, str] = field(default_factory=dict)
+    home: str | None = None
+    cookies: CookieJar = field(default_factory=CookieJar)
+    logins: dict[str, str] = field(default_factory=dict)  # By site, from addresses with a name and password.
+
+    def __post_init__(self) -> None:
+        for name, value in self.headers.items():
+            if not (isinstance(value, str) and _HEADER_NAME.fullmatch(name)) or re.search(r"[\r\n\0]", value):
+                raise InputError(f"the header {name!r} cannot be sent: it needs a plain name and one line of text")
+
+    def headers_for(self, origin: str, asked: str) -> dict[str, str]:
+        """The user's own headers for one site, on the way to an address at the site `asked`."""
+
+        def is_same(site: str) -> bool:
+            return origin in (site, site.replace("http:", "https:", 1))
+
+        own = dict(self.headers) if is_same(self.home or asked) else {}
+        logins = [value for site, value in list(self.logins.items()) if is_same(site)]
+        return {"Authorization": logins[0], **own} if logins else own
+
+
+class Fetcher:
+    """Fetches over reused connections, one address at a time, and keeps the cookies that it is given.
+
+    A `polite` one obeys robots.txt. `delay` is the least number of seconds between requests to one host.
+    Fetchers may share an `identity` and `manners`, which then stand in for `headers` and `delay`.
+    """
+
+    def __init__(
+        self,
+        *,
+        headers: Mapping[str, str] | None = None,
+        polite: bool = False,
+        delay: float = 0.0,
+        identity: Identity | None = None,
+        manners: Manners | None = None,
+    ) -> None:
         self.polite = polite
-        self.delay = delay
-        self._pools: dict[str | None, urllib3.PoolManager] = {}
-        self._robots: dict[str, Protego] = {}
-        self._last_request: dict[str, float] = {}
+        self.identity = identity or Identity(headers or {})
+        self.manners = manners or Manners(delay)
 
     def page(self, url: str, *, encoding: str | None = None) -> Page:
         """The page at an http(s) address. Its `url` is the one that redirects ended at."""
-        reply = self._follow_redirects(url, self.polite)
-        if reply.status >= 300:
-            advice = "; it may want a Cookie or User-Agent, given with --header" * (reply.status in _REFUSALS)
-            raise FetchError(f"cannot fetch {url}: the server answered HTTP {reply.status}{advice}")
-        media_type = reply.content_type.partition(";")[0].strip().lower()
-        if media_type and not (media_type.startswith("text/") or media_type.endswith(("html", "xml"))):
-            raise FetchError(f"{url} is {media_type}, not a web page")
-        return Page(decode_html(reply.body, url, encoding, reply.content_type), reply.url)
+        return page_of(self.get(url, limits.PAGE_BYTES), encoding)
 
-    def _follow_redirects(self, start: str, obey_robots: bool) -> Reply:
+    def get(self, url: str, most_bytes: int) -> Reply:
+        """Whatever is at an http(s) address."""
+        reply = self._follow_redirects(self.signed_in(url), self.polite, most_bytes)
+        if reply.status >= 300:
+            advice = "; it may want a Cookie or User-Agent header" * (reply.status in _REFUSALS)
+            raise FetchError(f"cannot fetch {public(url)}: the server answered HTTP {reply.status}{advice}")
+        return reply
+
+    def signed_in(self, url: str) -> str:
+        """The address without its name and password, which are kept for every request to its site."""
+        origin, parts = origin_of(url), httpx2.URL(url)
+        if parts.userinfo:
+            self.identity.logins[origin] = "Basic " + b64encode(f"{parts.username}:{parts.password}".encode()).decode()
+        return public(url)
+
+    @cached_property
+    def _exchanger(self) -> Exchanger:
+        try:
+            client = httpx2.Client(headers=_DEFAULT_HEADERS, cookies=self.identity.cookies)
+        except (ValueError, OSError, httpx2.InvalidURL) as error:
+            raise FetchError("the environment's proxy or certificate settings cannot be used; check them") from error
+        weakref.finalize(self, client.close)
+        return Exchanger(client)
+
+    def _follow_redirects(self, start: str, obey_robots: bool, most_bytes: int) -> Reply:
+        """Each hop is taken here, since each may need another site's robots.txt, turn and headers."""
         url = start
         for _ in range(limits.FETCH_REDIRECTS + 1):
-            origin = origin_of(url)
-            if obey_robots and not self._rules_of(origin).can_fetch(url, _ROBOT):
-                raise FetchError(f"the site's robots.txt does not allow fetching {url}")
-            # The user's headers may be credentials, which are not for other sites.
-            trusted = origin in (origin_of(start), origin_of(start).replace("http:", "https:", 1))
-            reply, location = self._request(url, self.headers if trusted else {})
-            if not location:
-                return reply
-            url = urljoin(url, location)
+            if obey_robots:
+                self.manners.check(url, origin_of(url), self._robots_txt)
+            response, body = self._retried(url, origin_of(start), most_bytes)
+            if response.next_request is None:
+                return Reply(url, response.status_code, response.headers.get("Content-Type", ""), body)
+            url = public(str(response.next_request.url))
         raise FetchError(f"cannot fetch {start}: it redirects more than {limits.FETCH_REDIRECTS} times")
 
-    def _rules_of(self, origin: str) -> Protego:
+    def _robots_txt(self, origin: str) -> bytes:
         """RFC 9309: a missing robots.txt allows everything, and one that the server fails to give, nothing."""
-        if origin not in self._robots:
-            reply = self._follow_redirects(f"{origin}/robots.txt", obey_robots=False)
-            if reply.status >= 500:
-                raise FetchError(f"cannot tell what {origin} allows: robots.txt gave HTTP {reply.status}")
-            self._robots[origin] = Protego.parse(reply.body.decode("utf-8-sig", "replace"))
-        return self._robots[origin]
+        reply = self._follow_redirects(f"{origin}/robots.txt", False, limits.PAGE_BYTES)
+        if reply.status >= 500:
+            raise FetchError(f"robots.txt gave HTTP {reply.status}")
+        return reply.body
 
-    def _request(self, url: str, own_headers: Mapping[str, str]) -> tuple[Reply, str | None]:
-        """The reply and where it redirects to, after retrying faults that may pass."""
-        headers = urllib3.HTTPHeaderDict(_DEFAULT_HEADERS)
-        headers.update(own_headers)
-        for attempt in range(limits.FETCH_RETRIES + 1):
-            self._wait_turn(origin_of(url))
-            pause: float = _FIRST_BACKOFF_SECONDS * 2**attempt
-            last = attempt == limits.FETCH_RETRIES
+    def _retried(self, url: str, asked: str, most_bytes: int) -> tuple[httpx2.Response, bytes]:
+        origin, attempt = origin_of(url), 0
+        while True:
+            self.manners.wait_turn(url, origin, limits.CRAWL_DELAY_SECONDS if self.polite else limits.FETCH_SECONDS)
+            pause, is_last = _FIRST_BACKOFF_SECONDS * 2**attempt, attempt == limits.FETCH_RETRIES
             try:
-                response, body = self._exchange(url, headers)
-            except (urllib3.exceptions.HTTPError, ValueError) as error:
-                if last or not isinstance(error, urllib3.exceptions.ProtocolError):
-                    raise FetchError(f"cannot fetch {url}: {_reason(error)}") from error
+                response, body = self._exchanger.send(self._request(url, asked), most_bytes)
+            except BrokenExchangeError:
+                if is_last:
+                    raise
+                self.manners.back_off(origin, "", pause)
             else:
-                pause = _retry_after(response) or pause
-                if last or response.status not in _PASSING_FAULTS or pause > limits.FETCH_SECONDS:
-                    break
-            time.sleep(pause)
-        reply = Reply(url, response.status, response.headers.get("Content-Type", ""), body)
-        return reply, response.get_redirect_location() or None
+                if response.status_code in _PASSING_FAULTS:
+                    self.manners.back_off(origin, response.headers.get("Retry-After", ""), 0 if is_last else pause)
+                if is_last or response.status_code not in _PASSING_FAULTS:
+                    return response, body
+            finally:
+                self.manners.end_turn(origin)
+            attempt += 1
 
-    def _exchange(self, url: str, headers: Mapping[str, str]) -> tuple[urllib3.BaseHTTPResponse, bytes]:
-        deadline = time.monotonic() + limits.FETCH_SECONDS
-        response = self._pool_for(url).request(
-            "GET",
-            url,
-            headers=headers,
-            timeout=limits.FETCH_SECONDS,
-            retries=False,
-            redirect=False,
-            preload_content=False,
-        )
-        body = bytearray()
-        try:
-            while response.status < 300 and (piece := response.read1(_READ_BYTES, decode_content=True)):
-                body += piece
-                if len(body) > limits.PAGE_BYTES:
-                    raise too_large(url)
-                if time.monotonic() > deadline:
-                    raise urllib3.exceptions.TimeoutError
-        finally:
-            response.close()
-        return response, bytes(body)
+    def _request(self, url: str, asked: str) -> httpx2.Request:
+        own = {name.title(): value for name, value in self.identity.headers_for(origin_of(url), asked).items()}
+        typed = cookie_pairs(own.pop("Cookie", ""))
+        encoded = {name.encode(): value.strip().encode(errors="replace") for name, value in own.items()}
+        request = self._exchanger.client.build_request("GET", url, headers=encoded)
+        if typed:  # What the site has set since is newer than what the user typed.
+            pairs = {**typed, **cookie_pairs(request.headers.get("Cookie", ""))}
+            request.headers["Cookie"] = "; ".join(map("=".join, pairs.items()))
+        return request
 
-    def _pool_for(self, url: str) -> urllib3.PoolManager:
-        parts = urlsplit(url)
-        proxy = None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
-        if proxy not in self._pools:
-            self._pools[proxy] = urllib3.ProxyManager(proxy) if proxy else urllib3.PoolManager()
-        return self._pools[proxy]
 
-    def _wait_turn(self, origin: str) -> None:
-        rules = self._robots.get(origin)
-        asked = (rules and rules.crawl_delay(_ROBOT)) or 0
-        if asked > limits.CRAWL_DELAY_SECONDS:
-            raise LimitError(
-                f"{origin} asks for {asked:g} s between requests, past the limit of {limits.CRAWL_DELAY_SECONDS}"
-            )
-        if origin in self._last_request:
-            time.sleep(max(0.0, self._last_request[origin] + max(self.delay, asked) - time.monotonic()))
-        self._last_request[origin] = time.monotonic()
+def page_of(reply: Reply, encoding: str | None) -> Page:
+    """A reply as a web page, or an error if it is something else."""
+    refuse_other_kinds(reply.body, reply.url, reply.content_type)
+    media_type = reply.content_type.partition(";")[0].strip().lower()
+    if media_type and not (media_type.startswith("text/") or media_type.endswith(("html", "xml"))):
+        raise FetchError(f"{reply.url} is {media_type}, not a web page")
+    return Page(decode_html(reply.body, reply.url, encoding, reply.content_type), reply.url)
+
+
+def cookie_pairs(header: str) -> dict[str, str]:
+    """The names and values of a Cookie header."""
+    return {name: value for name, _, value in (pair.strip().partition("=") for pair in header.split(";")) if name}
+
+
+def public(url: str) -> str:
+    """The address without a name and password, fit to show and to store."""
+    return _CREDENTIALS.sub("", url, 1) if _CREDENTIALS.match(url, url.find("://") + 3) else url
 
 
 def origin_of(url: str) -> str:
     """The scheme, host and port of an http(s) address."""
     try:
-        parts = urlsplit(url)
-    except ValueError as error:
-        raise InputError(f"{url} is not a valid address: {error}") from error
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise FetchError(f"cannot fetch {url}: only http:// and https:// addresses are fetched")
-    return f"{parts.scheme}://{parts.netloc.lower()}"
-
-
-def _retry_after(response: urllib3.BaseHTTPResponse) -> float | None:
-    try:
-        return urllib3.Retry().get_retry_after(response)
-    except urllib3.exceptions.InvalidHeader:
-        return None
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, urllib3.exceptions.NameResolutionError):
-        return "no such host was found; check the address"
-    if isinstance(error, urllib3.exceptions.NewConnectionError):
-        return "the server cannot be reached"
-    if isinstance(error, urllib3.exceptions.TimeoutError):
-        return f"no full reply within {limits.FETCH_SECONDS} seconds"
-    return str(error.args[0] if error.args else error)
+        parts = httpx2.URL(url)
+    except (httpx2.InvalidURL, ValueError) as error:
+        raise InputError(f"{public(url)} is not a valid address") from error
+    if parts.scheme not in ("http", "https") or not parts.raw_host:
+        raise FetchError(f"cannot fetch {public(url)}: only http:// and https:// addresses are fetched")
+    return f"{parts.scheme}://{parts.netloc.decode()}"

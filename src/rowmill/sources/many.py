@@ -7,8 +7,9 @@ from threading import Lock
 
 from rowmill.errors import RowmillError
 from rowmill.page import Page
-from rowmill.sources.fetch import Fetcher, origin_of
-from rowmill.sources.pages import is_url, iter_pages
+from rowmill.sources.fetch import Fetcher, Identity, origin_of
+from rowmill.sources.manners import Manners
+from rowmill.sources.pages import fetched_page, is_url, iter_pages
 
 _THREADS = 8
 _AHEAD = 32
@@ -18,19 +19,15 @@ class PoliteLoader:
     """Loads addresses as robots.txt allows, with a delay between requests to one host."""
 
     def __init__(self, delay: float, render: bool, encoding: str | None, headers: Mapping[str, str] | None) -> None:
-        self.delay, self.render, self.encoding, self.headers = delay, render, encoding, headers
+        self.render, self.encoding = render, encoding
+        self._identity, self._manners = Identity(headers or {}), Manners(delay)
         self._hosts: dict[str, tuple[Lock, Fetcher]] = {}
 
     def fetch(self, url: str) -> Page:
-        fresh = Lock(), Fetcher(headers=self.headers, polite=True, delay=self.delay)
+        fresh = Lock(), Fetcher(polite=True, identity=self._identity, manners=self._manners)
         lock, fetcher = self._hosts.setdefault(origin_of(url), fresh)
         with lock:
-            page = fetcher.page(url, encoding=self.encoding)
-            if not self.render:
-                return page
-            from rowmill.sources.browser import render_page
-
-            return render_page(page, headers=self.headers)
+            return fetched_page(fetcher, url, self.render, self.encoding)
 
     def pages(self, sources: Sequence[str], failures: list[str]) -> Iterator[Page]:
         """The pages of files, folders, WARC files and URLs, in order. What fails is added to `failures`."""

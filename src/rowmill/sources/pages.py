@@ -4,12 +4,18 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rowmill import limits
 from rowmill.errors import InputError
-from rowmill.files import PathLike, read_bytes
+from rowmill.files import PathLike, name_of, read_bytes
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
+from rowmill.sources.formats import refuse_other_kinds
+from rowmill.sources.mhtml import is_mhtml, mhtml_page
+
+if TYPE_CHECKING:
+    from rowmill.sources.fetch import Fetcher
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 WARC_SUFFIXES = (".warc", ".warc.gz")
@@ -29,25 +35,43 @@ def load_page(
     """The page in a file, at an http(s) address, or on standard input ("-")."""
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a Page, a path or a URL, not {type(source).__name__}")
-    address = None
     if is_url(source):
         from rowmill.sources.fetch import Fetcher
 
-        page = Fetcher(headers=headers).page(str(source), encoding=encoding)
-    else:
-        path = os.fspath(source)
-        if path.lstrip().startswith("<") and not os.path.exists(path):
-            raise InputError("a str is a path or a URL, never HTML; use Page.from_html(html)")
-        name = "standard input" if path == "-" else path
-        html = decode_html(read_bytes(path, limits.PAGE_BYTES), name, encoding)
-        saved_from = _SAVED_FROM.search(html, 0, 1_000)
-        page = Page(html, saved_from[1] if saved_from else None, name)
-        address = None if path == "-" else Path(path).resolve().as_uri()
+        return fetched_page(Fetcher(headers=headers), str(source), render, encoding)
+    path = os.fspath(source)
+    if path.lstrip().startswith("<") and not os.path.exists(path):
+        raise InputError("a str is a path or a URL, never HTML; use Page.from_html(html)")
+    page = page_in(read_bytes(path, limits.PAGE_BYTES), name_of(path), encoding)
     if not render:
         return page
     from rowmill.sources.browser import render_page
 
-    return render_page(page, address=address, headers=headers)
+    return render_page(page, address=None if path == "-" else Path(path).resolve().as_uri(), headers=headers)
+
+
+def page_in(data: bytes, name: str, encoding: str | None) -> Page:
+    """The page in a file's bytes, or an error that names the command for their kind."""
+    refuse_other_kinds(data, name, page=True)
+    if is_mhtml(data):
+        return mhtml_page(data, name, encoding)
+    return with_saved_address(Page(decode_html(data, name, encoding), None, name))
+
+
+def with_saved_address(page: Page) -> Page:
+    """The page, with the address that a browser noted in saving it."""
+    saved_from = None if page.url else _SAVED_FROM.search(page.html, 0, 1_000)
+    return Page(page.html, saved_from[1], page.name) if saved_from else page
+
+
+def fetched_page(fetcher: "Fetcher", url: str, render: bool, encoding: str | None) -> Page:
+    """The page at an address. If it is rendered, its scripts' requests carry the fetcher's cookies."""
+    page = fetcher.page(url, encoding=encoding)
+    if not render:
+        return page
+    from rowmill.sources.browser import Unfolding, render_views
+
+    return render_views(page, None, fetcher.identity, Unfolding())[0]
 
 
 def as_page(source: Page | PathLike) -> Page:

@@ -1,0 +1,149 @@
+"""`rowmill tabulate`, which is also what `rowmill SOURCE` runs."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rowmill import files, limits
+from rowmill.cli.examples import example_rows, typed_example
+from rowmill.cli.options import Seconds, page_options, staged_progress
+from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
+from rowmill.table import Table
+from rowmill.table.display import counted
+
+if TYPE_CHECKING:
+    from rowmill.recipes import Tabulation
+
+_OTHERS_NAMED = 3
+_DETAILS_THAT_DIFFER = "*"
+
+
+def _renames(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
+    pairs = [value.partition("=") for value in values]
+    if not all(old.strip() and new.strip() for old, _, new in pairs):
+        raise click.BadParameter("write it as OLD=NEW")
+    return {old.strip(): new.strip() for old, _, new in pairs} or None
+
+
+def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[int, str] | None:
+    pairs = [value.partition("=") for value in values]
+    if not all(line.isdecimal() and int(line) > 0 for line, _, _ in pairs):
+        raise click.BadParameter("write it as LINE=ROLE, as in 3=heading")
+    return {int(line) - 1: role for line, _, role in pairs} or None
+
+
+@click.command("tabulate")
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--fields", metavar="NAMES", help="The columns that you want, in your own words, parted by commas.")
+@click.option(
+    "--example", "typed", multiple=True, metavar="'A|B|C'",
+    help="A row as you want it, as 'Soup|4.50' or 'dish=Soup|price=4.50'. May be repeated.",
+)  # fmt: skip
+@click.option("--examples", "example_file", metavar="FILE", help="A CSV file of rows as you want them, with a header.")
+@click.option("--table", type=click.IntRange(1), metavar="N", help="Take the Nth table, not the main one.")
+@click.option("--match", metavar="TEXT", help="Consider only tables that hold this text.")
+@click.option("--all", "every", is_flag=True, help="Write every table. With -o, each goes to a numbered file.")
+@click.option("--column", metavar="NAME", help="Split this column, and keep every other column and row in place.")
+@click.option("--header-row/--no-header-row", default=None, help="Whether a line names the columns. Else guessed.")
+@click.option(
+    "--role", "roles", multiple=True, callback=_roles, metavar="LINE=ROLE",
+    help="Take a line as a record, continuation, heading, header or aside. May be repeated.",
+)  # fmt: skip
+@click.option("--pages", metavar="RANGES", help="The pages of a PDF, such as 3-7,9.")
+@click.option("--sheet", metavar="NAME|N", help="The sheet of a workbook.")
+@click.option("--set-aside", "wants_aside", is_flag=True, help="Write the text that is in no cell, and why, instead.")
+@click.option("--hide", metavar="NAMES", help="Leave these columns out.")
+@click.option("--rename", multiple=True, callback=_renames, metavar="OLD=NEW", help="Rename a column. May be repeated.")
+@click.option(
+    "--follow", type=click.IntRange(0, limits.FOLLOW_PAGES), metavar="N",
+    help='Read up to N next pages. With --render, also press "load more" and scroll.',
+)  # fmt: skip
+@click.option(
+    "--details", is_flag=False, flag_value=_DETAILS_THAT_DIFFER, metavar="[NAMES]",
+    help="Add columns from each record's own page: by name, by example ('weight=2 kg|maker=Acme'), or else all.",
+)  # fmt: skip
+@click.option("--delay", type=Seconds(), help="Seconds between requests to one host.  [default: 1]")
+@click.option("--cache", metavar="FOLDER", help="Keep fetched pages here, and never fetch those again.")
+@click.option("--recipe", metavar="FILE", help="Run a saved recipe or wrapper. Other options replace its own.")
+@click.option("--save", metavar="FILE", help="Save the recipe, to get the same columns from a like source.")
+@page_options
+@output_options
+def tabulate_command(
+    sources: tuple[str, ...], typed: tuple[str, ...], example_file: str | None, details: str | None, every: bool,
+    wants_aside: bool, save: str | None, render: bool, output: Output, **options: Any,
+) -> None:  # fmt: skip
+    """Turn a text, page, site, PDF, Word file or spreadsheet into a table.
+
+    SOURCE is a file, a folder or a URL. Several give one table with a `source` column, and none reads standard input.
+    `rowmill SOURCE` is short for this command.
+
+    The exit status is 1 if a file or page could not be read, or a recipe no longer fits. The other rows are written.
+    """
+    from rowmill.recipes import tabulate
+    from rowmill.recipes.opening import several
+
+    picked = ("table", "fields", "column", "follow", "recipe", "hide", "rename")
+    if every and (any(map(options.get, picked)) or typed or example_file or details or save or len(sources) > 1):
+        raise click.UsageError("--all writes one source's tables as they are, so it goes with no option for one table")
+    if not sources and sys.stdin.isatty():
+        raise click.UsageError("give a file, a folder or a URL, or pipe a text in")
+    examples: list[Any] = [*(example_rows(example_file, options["encoding"]) if example_file else ())]
+    examples += map(typed_example, typed)
+    found = several(sources or [files.STDIN], output.path)
+    with staged_progress() as progress:
+        table = tabulate(
+            found if len(sources) > 1 or found.sources != [*(sources or [files.STDIN])] else found.sources[0],
+            examples=examples or None, details=_details(details), render=render or None, types=output.types or None,
+            progress=progress, **options,
+        )  # fmt: skip
+    if every:
+        _emit_all(table, options["match"], output)
+    else:
+        emit(_set_aside(table) if wants_aside else table, output)
+        if not any(map(options.get, picked)) and not examples and not wants_aside:
+            _tell_what_else(table)
+    if save:
+        table.recipe.save(save)
+        note(f"saved the recipe; run it with: rowmill SOURCE --recipe {shlex.quote(save)}")
+    if table.problems:
+        raise click.exceptions.Exit(1)
+
+
+def _details(details: str | None) -> Any:
+    if details is None or details == _DETAILS_THAT_DIFFER:
+        return details and True
+    return example if isinstance(example := typed_example(details), dict) else details
+
+
+def _emit_all(table: "Tabulation", match: str | None, output: Output) -> None:
+    from rowmill.text.tokens import fold
+
+    def holds(one: Table) -> bool:
+        cells = [one.title, *one.columns, *(cell for row in one.rows for cell in row)]
+        return one is table or any(fold(match or "") in fold(str(cell)) for cell in cells if cell)
+
+    tables: Sequence[Tabulation] = sorted(filter(holds, [table, *table.others]), key=lambda one: one.number or 0)
+    emit_each({one.number or 1: one for one in tables}, output)
+
+
+def _set_aside(table: "Tabulation") -> Table:
+    rows = [[_place(piece.origin), piece.reason, piece.text] for piece in table.set_aside]
+    return Table(rows, ["where", "reason", "text"], notes=table.problems)
+
+
+def _place(origin: Any) -> str:
+    if hasattr(origin, "line"):
+        return f"line {origin.line + 1}"
+    return f"page {origin.page}" if hasattr(origin, "page") else "!".join(filter(None, origin))
+
+
+def _tell_what_else(table: "Tabulation") -> None:
+    if table.set_aside:
+        note("--set-aside shows what was set aside")
+    for other in table.others[:_OTHERS_NAMED]:
+        note(f"also found: --table {other.number}, {described(other)}")
+    if len(table.others) > _OTHERS_NAMED:
+        note(f"and {counted(len(table.others) - _OTHERS_NAMED, 'more table')}; --all gives them all")

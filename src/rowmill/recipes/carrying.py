@@ -1,0 +1,84 @@
+"""Examples on a like source, which does not hold them.
+
+For a text, the recipe keeps the examples' own lines. They are read together with the new text, as records of it, and
+their rows are then taken out. For a page it keeps a wrapper.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rowmill.finish.draft import Draft, Role
+from rowmill.recipes.columns import records_of, shown
+from rowmill.recipes.opening import Items
+from rowmill.recipes.recipe import SampleLine
+from rowmill.sources.lines import Document, SourceLine
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.tokens import letters
+
+
+def sample_of(content: Document | Items, draft: Draft, examples: Sequence[Sequence[str | None]]) -> list[SampleLine]:
+    """The lines of the records that the examples were found in, each with its headings."""
+    columns = list(shown(draft).values())
+    wanted = {tuple(letters(value or "") for value in example) for example in examples}
+    rows = []
+    for row in range(len(draft)):
+        values = tuple(letters(cell.text) if (cell := field.cells[row]) else "" for field in columns)
+        if values in wanted:
+            wanted.remove(values)
+            rows.append(row)
+    if isinstance(content, Items):
+        return [SampleLine(content.texts[row]) for row in rows]
+    line_at = {piece.place: at for at, line in enumerate(content.lines) for piece in line.excerpt.pieces}
+    taken: set[int] = set()
+    for row in rows:
+        own, above = (
+            {line_at[place] for place in _places(draft, row, is_heading) if place in line_at}
+            for is_heading in (False, True)
+        )
+        for at in above | set(range(min(own), max(own) + 1) if own else ()):
+            taken.add(at)
+            # What parts a record from the one before it: a blank line, or a rule.
+            if at and not letters(content.lines[at - 1].text):
+                taken.add(at - 1)
+    return [_stored(content.lines[at]) for at in sorted(taken)]
+
+
+def _places(draft: Draft, row: int, is_heading: bool) -> set[int]:
+    cells = [field.cells[row] for field in draft.fields if (field.role is Role.HEADING) == is_heading]
+    return {piece.place for cell in cells if cell for piece in cell.pieces}
+
+
+def _stored(line: SourceLine) -> SampleLine:
+    return SampleLine(line.text, line.heading, line.item, tuple(cell.text if cell else None for cell in line.cells))
+
+
+def with_sample(content: Document | Items, sample: Sequence[SampleLine], plain: Draft) -> Document | Items:
+    """The content with the sample just after the last record of its `plain` table. Its places follow the source's."""
+    if isinstance(content, Items):
+        return replace(content, texts=[*content.texts, *(line.text for line in sample)])
+    last = _places(plain, len(plain) - 1, False)
+    ends = [at for at, line in enumerate(content.lines, 1) if any(piece.place in last for piece in line.excerpt.pieces)]
+    end = max(ends, default=len(content.lines))
+    added = [_restored(line, place) for place, line in enumerate(sample, len(content.source))]
+    return replace(
+        content,
+        lines=[*content.lines[:end], *added, *content.lines[end:]],
+        source=[*content.source, *(line.text for line in sample)],
+    )
+
+
+def _restored(line: SampleLine, place: int) -> SourceLine:
+    cells = [Excerpt.of(cell, place, max(0, line.text.find(cell))) if cell else None for cell in line.cells]
+    return SourceLine(Excerpt.of(line.text, place), line.heading, line.item, cells=cells)
+
+
+def without_sample(draft: Draft, content: Document | Items) -> Draft:
+    """The draft with only what came from the content itself."""
+    source = content.texts if isinstance(content, Items) else content.source
+    rows = [row for row in range(len(draft)) if min(_places(draft, row, False), default=0) < len(source)]
+    draft = records_of(draft, rows)
+    for field in draft.fields:
+        field.cells = [
+            None if cell and any(piece.place >= len(source) for piece in cell.pieces) else cell for cell in field.cells
+        ]
+    return replace(draft, source=source)

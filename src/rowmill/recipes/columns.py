@@ -1,0 +1,38 @@
+"""Small operations on a draft's columns and records."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import count
+
+from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.naming import name_fields
+from rowmill.table.result import distinct_names
+
+
+def named(draft: Draft) -> Draft:
+    """The draft with a final and distinct name on each field that will be a column."""
+    kept = [field for field in draft.fields if not field.spare]
+    names = iter(distinct_names(name_fields(replace(draft, fields=kept))))
+    return replace(draft, fields=[field if field.spare else replace(field, name=next(names)) for field in draft.fields])
+
+
+def shown(draft: Draft) -> dict[str, DraftField]:
+    """The columns of a `named` draft."""
+    return {field.name or "": field for field in draft.fields if not field.spare}
+
+
+def free_name(name: str, taken: Collection[str]) -> str:
+    """The name, numbered if it is taken."""
+    return name if name not in taken else next(new for n in count(2) if (new := f"{name}_{n}") not in taken)
+
+
+def records_of(draft: Draft, rows: Sequence[int | None]) -> Draft:
+    """The draft with just these records, in this order. None gives an empty record."""
+
+    def chosen(field: DraftField) -> DraftField:
+        cells = [None if row is None else field.cells[row] for row in rows]
+        machine = [None if row is None else field.machine[row] for row in rows] if field.machine else ()
+        return replace(field, cells=cells, machine=machine, whole=None)
+
+    scores = [draft.score if row is None else draft.row_scores[row] for row in rows] if draft.row_scores else ()
+    return replace(draft, fields=list(map(chosen, draft.fields)), row_scores=scores)

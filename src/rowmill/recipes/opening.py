@@ -1,0 +1,176 @@
+"""Whatever `tabulate` is given, as a document, a page or a list of items."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from rowmill import files, limits
+from rowmill.discover.following import has_no_next_link
+from rowmill.errors import InputError, LimitError, NoTableError
+from rowmill.page import Page
+from rowmill.recipes.recipe import Recipe
+from rowmill.sources.formats import SUFFIXES, open_content, open_text
+from rowmill.sources.lines import Document
+from rowmill.sources.pages import is_url, with_saved_address
+from rowmill.sources.walk import Walk
+from rowmill.table.display import counted
+
+_LONGEST_PATH = 4_096
+
+
+class NamedBytes(NamedTuple):
+    """A file's content in memory. The suffix of its `name` tells its kind, and `url` is where a page's links start."""
+
+    data: bytes
+    name: str = "the input"
+    url: str | None = None
+    content_type: str | None = None
+
+
+class PastedText(NamedTuple):
+    """Text that has no file."""
+
+    text: str
+
+
+@dataclass
+class Items:
+    """Records that are given one by one. A series brings its `index` and `name`."""
+
+    texts: list[str]
+    index: Any = None
+    name: str | None = None
+
+
+Single = files.PathLike | Page | Document | NamedBytes | PastedText | Items
+Source = Single | bytes | BinaryIO | Iterable[Any]
+
+
+class Opened(NamedTuple):
+    """A source's content, and what messages call it. `views` are a rendered page's later states."""
+
+    content: Document | Page | Items
+    name: str
+    views: tuple[Page, ...] = ()
+
+
+class Several(NamedTuple):
+    """Sources whose tables are stacked."""
+
+    sources: list[Single]
+    notes: list[str]
+
+
+def sorted_out(source: Any) -> Single | Several:
+    """One source or several. In an iterable strings are records, and anything that can be opened is a source."""
+    if isinstance(source, str | os.PathLike):
+        return several([source]) if not is_url(source) and os.path.isdir(source) else source
+    if isinstance(source, Page | Document | NamedBytes | PastedText | Items | Several):
+        return source
+    if isinstance(source, bytes | bytearray | memoryview):
+        return NamedBytes(bytes(source))
+    if hasattr(source, "read"):
+        content = source.read(limits.OFFICE_FILE_BYTES + 1)
+        name = own if isinstance(own := getattr(source, "name", None), str) else "the input"
+        return NamedBytes(content, name) if isinstance(content, bytes) else PastedText(content)
+    if hasattr(source, "columns") or isinstance(source, Mapping) or not isinstance(source, Iterable):
+        raise InputError(
+            f"a {type(source).__name__} cannot be tabulated; give a path, a URL, a Page, text=, or one column's values"
+        )
+    values: list[Any] = list(source.tolist() if hasattr(source, "tolist") else source)
+    openable = [isinstance(value, os.PathLike | Page | NamedBytes) for value in values]
+    if values and all(openable):
+        return several(values)
+    if any(openable):
+        raise InputError("strings are records and Paths or Pages are sources, so one list cannot hold both")
+    if len(values) > limits.DOCUMENT_LINES:
+        raise LimitError(f"there are more than {limits.DOCUMENT_LINES:,} items, the limit; give them in parts")
+    index, label = getattr(source, "index", None), getattr(source, "name", None)
+    return Items(list(map(_text_of, values)), None if callable(index) else index, None if label is None else str(label))
+
+
+def _text_of(value: Any) -> str:
+    if isinstance(value, list | tuple | dict | set | bytes):
+        raise InputError(f"each item must be one record's text, not a {type(value).__name__}")
+    is_missing = value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
+    return "" if is_missing else str(value)
+
+
+def several(sources: Iterable[Single], written: str | None = None) -> Several:
+    """The sources, with each folder as its files in name order. The file to be `written` is not one of those."""
+    found = Several([], [])
+    for source in sources:
+        if not isinstance(source, str | os.PathLike) or is_url(source) or not os.path.isdir(source):
+            found.sources.append(source)
+            continue
+        inside = _files_under(Path(source), found.notes)
+        inside = [path for path in inside if not written or os.path.realpath(path) != os.path.realpath(written)]
+        known = [path for path in inside if path.suffix.lower() in SUFFIXES]
+        if not known:
+            raise NoTableError(f"{os.fspath(source)} holds no text, page, PDF, Word or spreadsheet files")
+        if others := len(inside) - len(known):
+            found.notes.append(f"{os.fspath(source)}: skipped {counted(others, 'file')} of other kinds")
+        found.sources.extend(known)
+    return found
+
+
+def _files_under(top: Path, notes: list[str]) -> list[Path]:
+    """Without hidden files, Office's lock files, and the folder that a browser saves beside a page."""
+
+    def unreadable(error: OSError) -> None:
+        if error.filename == os.fspath(top):
+            raise InputError(f"cannot read {top}: {error.strerror}") from error
+        notes.append(f"skipped {error.filename}: {error.strerror}")
+
+    found = []
+    for folder, folders, names in os.walk(top, onerror=unreadable):
+        parts_of_pages = {f"{Path(name).stem}_files" for name in names}
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in parts_of_pages]
+        found += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
+    return sorted(path for path in found if path.is_file())
+
+
+def name_of(source: Single) -> str:
+    """What messages, and the `source` column, call a source."""
+    if isinstance(source, Page | NamedBytes):
+        return source.name
+    if is_url(source):
+        from rowmill.sources.fetch import public
+
+        return public(str(source))
+    return files.name_of(source) if isinstance(source, str | os.PathLike) else "the text"
+
+
+def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
+    """The source's content: fetched, decoded and, if the recipe says so, rendered."""
+    name = name_of(source)
+    if is_url(source):
+        reply = walk.named_reply(str(source))
+        source = NamedBytes(reply.body, reply.url, reply.url, reply.content_type)
+    elif isinstance(source, str | os.PathLike):
+        if not os.path.exists(source) and ("\n" in name or name.startswith("<") or len(name) > _LONGEST_PATH):
+            raise InputError("a str is a path or a URL, never the content; give that as text=")
+        data = files.read_bytes(source, limits.OFFICE_FILE_BYTES)
+        walk.named_file(source)
+        source = NamedBytes(data, name)
+    content: Document | Page | Items
+    if isinstance(source, NamedBytes):
+        content = open_content(
+            source.data, source.name, content_type=source.content_type, url=source.url,
+            pages=recipe.pages, sheet=recipe.sheet, encoding=recipe.encoding,
+        )  # fmt: skip
+    elif isinstance(source, PastedText):
+        if len(source.text) > limits.DOCUMENT_BYTES:
+            raise LimitError(f"the text is larger than the limit of {limits.DOCUMENT_BYTES // limits.MB} MB; cut it up")
+        files.refuse_binary(source.text, name)
+        content = open_text(source.text)
+    else:
+        content = source
+    if not isinstance(content, Page):
+        return Opened(content, name)
+    page = with_saved_address(content)
+    walk.named_page(page)
+    first, *later = walk.views(page, recipe.follow, has_no_next_link)
+    return Opened(first, name, tuple(later))

@@ -1,0 +1,90 @@
+"""What a column is like, how alike two are, and whether a source still has the columns that a recipe was saved with."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median
+
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.recipes.recipe import ColumnPrint
+from rowmill.text.kinds import NUMERIC_KINDS, kind_of
+from rowmill.text.tokens import letters
+
+_VALUES_SEEN = 60
+_HINTS_KEPT = 6
+_DIGIT = re.compile(r"\d")
+_ADDRESSES = (Role.LINK, Role.IMAGE)
+_PLAIN = ("words", "text with digits")
+
+_USUAL = 0.5  # A column that was filled at least this often is missed when it is empty.
+_FEW = 0.15  # Of the share that it had.
+_MOSTLY, _SELDOM = 0.8, 0.2
+
+
+def print_of(field: DraftField) -> ColumnPrint:
+    """A field's print, from values spread over all its records."""
+    texts = field.texts
+    seen = texts[:: max(1, len(texts) // _VALUES_SEEN)]
+    looks = Counter(map(_look, seen))
+    return ColumnPrint(
+        name=field.name or "",
+        filled=round(len(texts) / max(1, len(field.cells)), 3),
+        role=str(field.role),
+        key=field.key,
+        label=letters(field.header or field.caption or ""),
+        hints=tuple(field.hints[:_HINTS_KEPT]),
+        looks={look: round(count / len(seen), 2) for look, count in looks.most_common()},
+        length=median(map(len, seen)) if seen else 0,
+    )
+
+
+def prints_of(draft: Draft) -> tuple[ColumnPrint, ...]:
+    """The prints of a named draft's columns."""
+    return tuple(print_of(field) for field in draft.fields if not field.spare)
+
+
+def _look(text: str) -> str:
+    kind = kind_of(text[:200])
+    return "number" if kind in NUMERIC_KINDS else kind or _PLAIN[bool(_DIGIT.search(text))]
+
+
+def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
+    """From 0 for two columns that cannot be one; from 1 where the source itself says that they are."""
+    if old.role != new.role and (old.role in _ADDRESSES or new.role in _ADDRESSES):
+        return 0.0
+    if old.label and new.label and old.label != new.label:
+        return 0.0
+    looks = sum(min(share, new.looks.get(look, 0)) for look, share in old.looks.items())
+    digits = 1 - abs(old.looks.get("words", 0) - new.looks.get("words", 0))
+    length = min(old.length, new.length) / max(old.length, new.length, 1)
+    hints = len({*old.hints} & {*new.hints}) / max(1, len({*old.hints, *new.hints}))
+    is_named_alike = old.name == new.name and not old.name.startswith("column_")
+    evidence = (2 * looks + digits + length + 2 * hints + is_named_alike + (old.role == new.role)) / 8
+    if (old.label and old.label == new.label) or (old.key and old.key == new.key):
+        return 1 + evidence
+    # In another place of a page's template, a value of the same kind is not enough: that may be any other price.
+    is_elsewhere = bool(old.key and new.key) and not is_named_alike
+    return 0.0 if is_elsewhere or (looks < _SELDOM and digits < _MOSTLY) else evidence
+
+
+def misfits(saved: Sequence[ColumnPrint], draft: Draft, source: str) -> dict[str, str]:
+    """By column, how a named draft no longer fits what was saved."""
+    now = {column.name: column for column in prints_of(draft)}
+    found = {}
+    for old in saved:
+        if (new := now.get(old.name)) is None or new == old:
+            continue
+        was, is_now = _usual_look(old), _usual_look(new)
+        if old.filled >= _USUAL and not new.looks:
+            found[old.name] = f"field {old.name!r} is not found in {source}"
+        elif old.filled >= _USUAL and new.filled < _FEW * old.filled:
+            found[old.name] = f"field {old.name!r} is found in only {new.filled:.0%} of the records of {source}"
+        elif was and is_now and was not in _PLAIN and is_now not in (was, "text with digits"):
+            found[old.name] = f"field {old.name!r} looks wrong in {source}: it held {was} values, and now {is_now}"
+        elif was == "words" and is_now and is_now not in _PLAIN and not old.label:
+            found[old.name] = f"field {old.name!r} looks wrong in {source}: it held words, and now {is_now} values"
+    return found
+
+
+def _usual_look(column: ColumnPrint) -> str | None:
+    return next((look for look, share in column.looks.items() if share >= _MOSTLY), None)

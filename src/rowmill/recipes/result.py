@@ -1,0 +1,57 @@
+"""The table that `tabulate` returns."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+from rowmill.finish.result import FinishedTable
+from rowmill.recipes.recipe import Recipe
+from rowmill.recipes.roles import MarkedLine
+from rowmill.table.sheet import Sheet
+
+_ON_DEMAND = ("recipe", "others", "lines", "number")
+
+
+class Tabulation(FinishedTable):
+    """A finished `Table`, with its `recipe`, the source's `others`, and the text that was `set_aside`.
+
+    `problems` are those of its `notes` that make it less than was asked for: a file or page that could not be read,
+    or a field that the source no longer has. `number` is what `table=` calls it, and `lines` are a text's lines with
+    their roles.
+    """
+
+    def __init__(self, table: FinishedTable, problems: Sequence[str], types: bool, **makers: Callable[[], Any]) -> None:
+        vars(self).update(vars(table))
+        self.problems = list(dict.fromkeys(problems))
+        self.notes = list(dict.fromkeys([*self.problems, *self.notes]))
+        self._types, self._makers = types, makers
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """Everything that decided the table."""
+        recipe: Recipe = self._makers["recipe"]()
+        return recipe
+
+    @cached_property
+    def others(self) -> Sequence["Tabulation"]:  # type: ignore[override]
+        """The source's other tables, each put together when it is first used."""
+        others: Sequence[Tabulation] = self._makers.get("others", tuple)()
+        return others
+
+    @cached_property
+    def lines(self) -> list[MarkedLine]:
+        """Each line of a text with the part that it plays. Empty for a page, and for several sources."""
+        return list(self._makers.get("lines", list)())
+
+    @cached_property
+    def number(self) -> int | None:
+        """Its place among its source's tables, from 1, if it is one of them."""
+        return self._makers["number"]() if "number" in self._makers else None
+
+    def to_sheet(self, *, types: bool = False) -> Sheet:
+        """The `names` and `rows` that every export starts from. A recipe with `types` converts them unasked."""
+        return super().to_sheet(types=types or self._types)
+
+    def __getstate__(self) -> dict[str, Any]:
+        made = {name: getattr(self, name) for name in _ON_DEMAND}
+        return {**super().__getstate__(), **made, "others": list(self.others), "_makers": {}}
