@@ -1,6 +1,7 @@
 """A labelled list, and the brace format that the model-labelled lists are written in."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +30,17 @@ class Draft:
 
 def parse_line(braced: str) -> Line:
     return [(text, at // 2 if at % 2 else GAP) for at, text in enumerate(_CELL.split(braced))]
+
+
+def draft_line(text: str, fields: Sequence[Span | None]) -> Line:
+    """A line whose cells are known by their spans."""
+    line: Line = []
+    at = 0
+    for column, span in enumerate(fields):
+        if span:
+            line += [(text[at : span[0]], GAP), (text[slice(*span)], column)]
+            at = span[1]
+    return [*line, (text[at:], GAP)]
 
 
 def written_lists() -> list[Draft]:

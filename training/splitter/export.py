@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.common import split_f
 from rowmill.lists.layout import cells_of
 from rowmill.lists.learned.model import Model
-from rowmill.lists.learned.passes import Line, Reader
+from rowmill.lists.learned.passes import Line, Pass, Reader
 from rowmill.lists.learned.pieces import cut_line
 from training.splitter.material import Material
 from training.splitter.network import HASHED_SLOTS, MEASURES, Network
@@ -32,15 +32,13 @@ def export(network: Network, material: Material, words: list[list[str]], folder:
     (folder / "words.txt").write_text("\n".join(" ".join(table) for table in words), encoding="utf-8")
     np.save(folder / "lexicon.npy", material.lexicons[-1])
     calibration = folder / "calibration.json"
-    calibration.write_text("[]")
+    calibration.write_text("[0]")
     calibration.write_text(json.dumps(_calibrate(Model(folder), material)) + "\n")
 
 
 def _as_onnx(trained: Network) -> onnx.ModelProto:
     network = copy.deepcopy(trained).eval()
-    for name in ("english", "multilingual"):
-        table = getattr(network, name)
-        setattr(network, name, torch.nn.Embedding.from_pretrained(table.project(table.vectors).detach()))
+    network.bake_vectors()
     inputs = {
         "hashed": torch.zeros(1, 9, HASHED_SLOTS, dtype=torch.int64),
         "vocabulary_rows": torch.zeros(1, 9, 2, dtype=torch.int64),
@@ -81,7 +79,7 @@ def _calibrate(model: Model, material: Material) -> list[float]:
             Line(cut_line(text), at, row=case.rows[at] if at in case.shown else None)
             for at, text in enumerate(case.lines)
         ]
-        splits = reader.split(lines, case.width or None)
+        [splits] = reader.split([Pass(lines, case.width or None)])
         for at in set(range(len(lines))) - set(case.shown):
             evidence.append(splits[at].evidence)
             shares.append(

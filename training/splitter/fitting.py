@@ -20,12 +20,16 @@ _PIECES_PER_PASS = 800  # Small enough to stay in a CPU's cache.
 _SORTED_TOGETHER = 600
 _WARM_UP_STEPS = 60
 _COOLING_SHARE = 0.4
+_TUNING_RATE = 0.45
 _WORD_DROPOUT = 0.08
 _CHECKPOINT_STEPS = 100
 _MATRIX_RATE, _TABLE_RATE, _OTHER_RATE = 0.008, 0.01, 0.002
 
 
-def fit(network: Network, material: Material, vocabulary: Vocabulary, steps: int, checkpoint: Path) -> None:
+def fit(
+    network: Network, material: Material, vocabulary: Vocabulary, steps: int, checkpoint: Path, *, tuning: bool = False
+) -> None:
+    """Train for so many steps. With `tuning` the network is trained already, and its rate starts low and only falls."""
     optimizers = _optimizers(network)
     done = 0
     if checkpoint.exists():
@@ -35,9 +39,10 @@ def fit(network: Network, material: Material, vocabulary: Vocabulary, steps: int
             optimizer.load_state_dict(state)
         done = saved["step"]
     passes = _passes(Sampler(material, seed=done), vocabulary)
-    losses, started = [], time.time()
+    losses = []
     for step in range(done + 1, steps + 1):
-        rate = min(1, step / _WARM_UP_STEPS, (steps - step + 1) / (_COOLING_SHARE * steps))
+        rate = min(1, step / _WARM_UP_STEPS, (steps - step + 1) / ((1 if tuning else _COOLING_SHARE) * steps))
+        rate *= _TUNING_RATE if tuning else 1
         for _ in range(_BATCH_PIECES // _PIECES_PER_PASS):
             parts = _losses(network, next(passes))
             parts.sum().backward()
@@ -53,7 +58,7 @@ def fit(network: Network, material: Material, vocabulary: Vocabulary, steps: int
             scratch = checkpoint.with_suffix(".part")
             torch.save({"network": network.state_dict(), "optimizers": states, "step": step}, scratch)
             scratch.replace(checkpoint)
-            print(step, torch.stack(losses).mean(0).numpy().round(4), f"{time.time() - started:.0f} s", flush=True)
+            print(step, torch.stack(losses).mean(0).numpy().round(4), f"{time.process_time():.0f} s", flush=True)
             losses = []
 
 
@@ -81,7 +86,8 @@ class _Muon(torch.optim.Optimizer):
 def _optimizers(network: Network) -> list[torch.optim.Optimizer]:
     matrices = [weight for weight in network.blocks.parameters() if weight.ndim == 2]
     table = network.hashed.weight
-    others = [w for w in network.parameters() if w is not table and not any(w is m for m in matrices)]
+    trained = [weight for weight in network.parameters() if weight.requires_grad]
+    others = [w for w in trained if w is not table and not any(w is m for m in matrices)]
     groups = [{"params": [table], "lr": _TABLE_RATE, "eps": 1e-6}, {"params": others, "lr": _OTHER_RATE}]
     return [_Muon(matrices), torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.01, fused=True)]
 

@@ -11,12 +11,15 @@ import numpy as np
 
 from rowmill.lists.learned import lexicon
 from rowmill.lists.learned.pieces import cut_line, describe_piece
-from training.splitter.drafts import Draft
+from training import real_lists
+from training.splitter.drafts import Draft, draft_line
 from training.splitter.languages import language_values
-from training.splitter.tables import FOLDS, SourceTable, load_tables
+from training.splitter.tables import FOLDS, SourceTable, fold_of, load_tables, role_of
+from training.splitter.web import read_web
 from training.splitter.wikipedia import read_wikipedia
 
 _LEVELS = (1, 2, 5)  # The least count of each level.
+_FEWEST_REAL_VALUES = 60
 _PROSE = ("description", "sentence", "note", "people", "headline", "paper", "book", "imprint", "date")
 _COMPOUND = re.compile(r", |\(| [-–/|] ")
 
@@ -25,6 +28,9 @@ _COMPOUND = re.compile(r", |\(| [-–/|] ")
 class Material:
     tables: list[SourceTable]
     wikipedia_lists: list[Draft]
+    real_lists: list[Draft]
+    web_records: list[Draft]
+    web_columns: list[Draft]
     columns: dict[tuple[int, str], list[list[str]]]  # By fold and role.
     languages: dict[str, dict[str, list[str]]]
     # A list is described by the lexicon that leaves its own fold out, as a user's list is new to the last.
@@ -38,8 +44,17 @@ def load_material(data: Path, work: Path) -> Material:
     return pickle.loads(kept.read_bytes())
 
 
+def _as_draft(real: real_lists.RealList) -> Draft:
+    lines = list(map(draft_line, real.lines, real.spans))
+    draft = Draft(lines, language=real.language, fold=fold_of(real.url))
+    draft.roles = [role_of(name, tuple(draft.column(at))) for at, name in enumerate(real.names)]
+    return draft
+
+
 def _gather(data: Path) -> Material:
-    tables, wikipedia = load_tables(data), read_wikipedia(data)
+    unseen = real_lists.unseen_sites()
+    web, wikipedia = read_web(data, unseen), read_wikipedia(data, unseen)
+    tables = load_tables(data, web.tables)
     columns = defaultdict(list)
     for table in tables:
         for role, cells in zip(table.roles, zip(*table.rows, strict=True), strict=True):
@@ -52,7 +67,15 @@ def _gather(data: Path) -> Material:
     counts = [_count(cells for own, cells in [*cell_sets, *wikipedia.anchors] if own == fold) for fold in range(FOLDS)]
     total = sum(counts)
     lexicons = [lexicon.pack(np.digitize(total - own, _LEVELS).astype(np.uint8)) for own in [*counts, 0]]
-    return Material(tables, wikipedia.lists, _single_valued(columns), language_values(), lexicons)
+    languages = language_values()
+    for (language, role), texts in web.values.items():
+        if language in languages and len(texts := list(dict.fromkeys(texts))) >= _FEWEST_REAL_VALUES:
+            pools = languages[language]
+            pools[role] = texts + pools.get(role, [])[: len(texts) // 4]
+    real = list(map(_as_draft, real_lists.load(data, part="train")))
+    return Material(
+        tables, wikipedia.lists, real, web.records, web.columns, _single_valued(columns), languages, lexicons
+    )
 
 
 def _single_valued(columns: dict[tuple[int, str], list[list[str]]]) -> dict[tuple[int, str], list[list[str]]]:

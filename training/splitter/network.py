@@ -65,6 +65,12 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
         self.leave = nn.Linear(WIDTH, 1 + COLUMN_WIDTH)
 
+    def bake_vectors(self) -> None:
+        """Put the small, frozen tables that are shipped in place of the pretrained vectors and their projections."""
+        for name in ("english", "multilingual"):
+            if isinstance(table := getattr(self, name), ProjectedVectors):
+                setattr(self, name, nn.Embedding.from_pretrained(table.project(table.vectors).detach()))
+
     def forward(
         self, hashed: Tensor, vocabulary_rows: Tensor, measures: Tensor, real: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:

@@ -14,6 +14,7 @@ from rowmill.lists.learned.pieces import Ints, columns_of, cut_line, join_lines
 from rowmill.lists.learned.vocabulary import Vocabulary
 from rowmill.text.tokens import WORD, Span
 from training.splitter import patterns, rendering
+from training.splitter.conventions import cut_finer
 from training.splitter.drafts import FINER, GAP, Draft, Line, written_lists
 from training.splitter.languages import LOCALES
 from training.splitter.material import Material
@@ -21,7 +22,10 @@ from training.splitter.tables import FOLDS
 from training.splitter.values import Values
 
 MOST_PIECES = 272
-KINDS = {"joined": 32, "separated": 6, "invented": 9, "pattern": 33, "written": 11, "wikipedia": 6, "column": 3}
+KINDS = {
+    "joined": 29, "separated": 3, "invented": 5, "pattern": 24, "written": 6, "wikipedia": 3, "column": 2,
+    "real": 17, "web_records": 7, "web_column": 4,
+}  # fmt: skip
 
 _HELD_OUT_ONE_IN = 12
 _FOREIGN = [*LOCALES, *["de", "de", "de", "fr", "fr", "es", "es", "pt", "it", "nl", "pl", "ru", "zh", "ja"]]
@@ -30,15 +34,17 @@ _REPLACEABLE = (
     "person people org team title name venue city region country job category event date year years time count price "
     "duration quantity score percent"
 ).split()
-_PROSE = ["description", "sentence"]
+_PROSE = ["description", "sentence", "headline"]
 _LIKE_GAPS = (" – ", " - ", " — ", ": ", ", ", " | ", " / ", " · ")
 # The share of users who want a name or an amount cut finer without saying so. It keeps the score honest.
 _FINER_UNASKED = 0.15
+_CUT_BY_A_RULE = 0.3  # The share of lists with examples whose user cuts a column where no reader would.
 _ROLES = (
     "person person people title title name org team city country region venue event job category heading headline "
     "description note number small count count quantity percent price year year years date date timestamp time "
     "duration score serial code counted_item email url domain phone user file ip street product tag several"
 ).split()
+_DATED = re.compile(r"\d{4}|\d[:/.]\d")  # Other digits would make no date or time of it.
 _NOT_PLAIN = re.compile(r"[\d(:/]|, | [-–] ")
 _WIDE_MARKS = str.maketrans({"(": "（", ")": "）", ":": "：", ",": "，"})
 
@@ -67,9 +73,10 @@ class Sampler:
         self.material, self.rng = material, Random(seed)
         tables = [table for table in material.tables if table.held_out == held_out]
         self.tables = [[table for table in tables if table.from_wikipedia == side] for side in (True, False)]
-        self.written, self.wikipedia = (
+        sources = (material.wikipedia_lists, material.real_lists, material.web_records, material.web_columns)
+        self.written, self.wikipedia, self.real, self.web_records, self.web_columns = (
             [draft for at, draft in enumerate(drafts) if (at % _HELD_OUT_ONE_IN == 0) == held_out]
-            for drafts in (written_lists(), material.wikipedia_lists)
+            for drafts in (written_lists(), *sources)
         )
 
     def labelled(self, kind: str | None = None) -> Labelled:
@@ -87,7 +94,7 @@ class Sampler:
         starts = np.split(pieces.starts, pieces.firsts[1:])
         columns = np.concatenate([columns_of(s.tolist(), row) for s, row in zip(starts, labelled.rows, strict=True)])
         known = np.where(np.isin(pieces.line_of, labelled.shown), columns, UNKNOWN)
-        hints = Hints(known, np.arange(len(labelled.lines)), labelled.width, labelled.marks)
+        hints = Hints(known, np.arange(len(labelled.lines)), [labelled.width], labelled.marks)
         features = featurize(pieces, hints, vocabulary, self.material.lexicons[labelled.fold])
         return Sample(features, columns, pieces.line_of)
 
@@ -98,7 +105,7 @@ class Sampler:
         return Values(self.material, self.written, rng, language if language in LOCALES else "en", fold)
 
     def _joined(self, lines: int) -> Draft:
-        table = self.rng.choice(self.tables[self.rng.random() < 0.27])
+        table = self.rng.choice(self.tables[self.rng.random() < 0.33])
         _, rows = rendering.excerpt(table, self.rng, max(5, lines), self.rng.choice((2, 3, 4, 4, 5, 5, 6, 7, 8)))
         return replace(rendering.joined(rows), fold=table.fold)
 
@@ -129,11 +136,12 @@ class Sampler:
 
     def _pattern(self, lines: int) -> Draft:
         pattern = self.rng.choices(*patterns.patterns())[0]
-        english = "$address" in pattern or "$authors" in pattern
+        address = "$address" in pattern or "$road" in pattern
+        english = address or "$authors" in pattern or "$purpose" in pattern
         draft = patterns.fill(pattern, values := self._values("en" if english else None), lines)
-        if "$address" in pattern or pattern[0] == patterns.NEEDS_EXAMPLES:
-            case = self.rng.choice((str, str, str, str.upper))
-            draft.lines = [_recased(line, self.rng.choice((case, case, case, str.upper))) for line in draft.lines]
+        if address or (pattern[0] == patterns.NEEDS_EXAMPLES and "$amount" not in pattern):
+            cases = (self.rng.choice((str, str, str, str.upper)),) * 6 + (str.upper, str.lower)
+            draft.lines = [_recased(line, self.rng.choice(cases)) for line in draft.lines]
         elif self.rng.random() < 0.05:
             case = self.rng.choice((str.upper, str.lower, str.title))
             draft.lines = [_recased(line, case) for line in draft.lines]
@@ -143,16 +151,38 @@ class Sampler:
         return replace(draft, lines=list(map(patterns.tidy, draft.lines)), language=values.language, roles=roles)
 
     def _written(self, lines: int) -> Draft:
+        return self._varied(self.rng.choice(self.written), lines, 0.6)
+
+    def _real(self, lines: int) -> Draft:
+        """A real list, as it stands or with its lines' cells shuffled within their columns."""
+        rng, source = self.rng, self.rng.choice(self.real)
+        if rng.random() < 0.4:
+            return _excerpt(source, max(4, lines), rng)
+        cells = {column: source.column(column) for column in range(len(source.roles))}
+        mixed = [
+            [(rng.choice(cells[column]) if column != GAP else text, column) for text, column in line]
+            for line in rng.sample(source.lines, len(source.lines) // 2)
+        ]
+        return self._varied(replace(source, lines=source.lines + mixed * (len(cells) > 1)), lines, 0.4)
+
+    def _web_records(self, lines: int) -> Draft:
+        return _excerpt(self.rng.choice(self.web_records), lines, self.rng)
+
+    def _web_column(self, lines: int) -> Draft:
+        """Lists in other languages are drawn more often than the web has them."""
+        drafts = self.rng.choices(self.web_columns, k=2)
+        return _excerpt(min(drafts, key=lambda draft: draft.language in ("en", "")), lines, self.rng)
+
+    def _varied(self, source: Draft, lines: int, replaced_share: float) -> Draft:
         """A model-labelled list, with some of its columns given other values of their roles."""
-        rng, source = self.rng, self.rng.choice(self.written)
-        values = self._values(source.language)
+        rng, values = self.rng, self._values(source.language, source.fold or None)
         replaceable = _REPLACEABLE + _PROSE * (rng.random() < 0.5)
         if "ingredient" in source.roles:
             replaceable = []
         makers = {
             column: values.maker(role)
             for column, role in enumerate(source.roles)
-            if role in replaceable and rng.random() < 0.6
+            if role in replaceable and rng.random() < replaced_share
         }
         digits = str.maketrans("3456789", "".join(rng.sample("3456789", 7)))
         picked = sorted(rng.sample(range(len(source.lines)), min(max(lines, 4), len(source.lines))))
@@ -164,7 +194,7 @@ class Sampler:
                 (
                     makers[column]()
                     if text and column in makers and rng.random() < 0.8
-                    else gaps.get(text, text).translate(digits),
+                    else gaps.get(text, text).translate({} if _DATED.search(text) else digits),
                     column,
                 )
                 for text, column in source.lines[at]
@@ -177,14 +207,14 @@ class Sampler:
         source = self.rng.choice(self.wikipedia)
         while len(source.roles) == 1 and self.rng.random() < 0.4:
             source = self.rng.choice(self.wikipedia)
-        start = self.rng.randrange(max(1, len(source.lines) - lines + 1))
-        marks = source.marks and source.marks[start : start + lines]
-        return replace(source, lines=source.lines[start : start + lines], marks=marks)
+        return _excerpt(source, lines, self.rng)
 
     def _finish(self, draft: Draft, plain: bool) -> Labelled | None:
         rng = self.rng
-        luck = rng.random() * (0.5 if patterns.NEEDS_EXAMPLES in draft.roles else 1)
+        luck = rng.random() * (0.35 if patterns.NEEDS_EXAMPLES in draft.roles else 1)
         has_examples, has_width = luck < 0.33, 0.33 <= luck < 0.42
+        if has_examples and patterns.NEEDS_EXAMPLES not in draft.roles and rng.random() < _CUT_BY_A_RULE:
+            draft = cut_finer(draft, rng)
         labels = self._convention(draft, hinted=has_examples or has_width)
         real_marks = draft.marks is not None
         bullet = rng.choice(("- ", "* ", "• ")) if not real_marks and rng.random() < 0.03 else ""
@@ -266,6 +296,12 @@ class Sampler:
         order = self.rng.sample(range(len(rows)), len(rows))
         order.sort(key=lambda at: -sum(map(bool, rows[at])))
         return order[: min(self.rng.choice((1, 2, 2, 2, 3)), len(rows) - 1)]
+
+
+def _excerpt(source: Draft, lines: int, rng: Random) -> Draft:
+    start = rng.randrange(max(1, len(source.lines) - lines + 1))
+    marks = source.marks and source.marks[start : start + lines]
+    return replace(source, lines=source.lines[start : start + lines], marks=marks)
 
 
 def _recased(line: Line, case: Callable[[str], str]) -> Line:

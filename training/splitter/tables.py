@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.common import train_tables
@@ -29,10 +30,12 @@ _ROLE_OF_HEADER = {
     "country": r"country|nation|nationality",
     "place": r"location|hometown|place|birthplace|headquarters|place of birth",
     "job": r"position|occupation|office|profession|portfolio",
+    "binomial": r"scientific name|binomial( name)?|latin name|botanical name",
     "name": r"name|role|character|ship|model|common name|nickname|species|mountain",
     "event": r"tournament|competition|event|award|race|championship|grand prix",
     "category": r"type|genre|category|format|class|status|language|sport|surface|platform|industry",
     "description": r"description|summary|notability|known for|details|meaning|significance",
+    "headline": r"headline|article|post|post title|story|topic|thread",
     "note": r"notes?|comments?|remarks",
     "score": r"score|record|result",
     "code": r"code|iata|icao|call sign|callsign|id|pos\.?|abbreviation|symbol|catalog|production code",
@@ -70,15 +73,17 @@ def is_held_out(group: str) -> bool:
     return stable_hash(group) // FOLDS % _HELD_OUT_ONE_IN == 0
 
 
-def load_tables(data: Path) -> list[SourceTable]:
+def load_tables(data: Path, from_pages: list[tuple[str, list[list[str]]]]) -> list[SourceTable]:
+    """The public tables, and those of web pages, which come with their sites."""
     tables = []
-    for table in train_tables(data):
+    found = ({"rows": rows, "header": None, "group": site, "source": "web"} for site, rows in from_pages)
+    for table in chain(train_tables(data), found):
         rows = [[_cell(cell) for cell in row] for row in table["rows"][:_MOST_ROWS]]
         if len(rows) < 3 or len({len(row) for row in rows}) > 1:
             continue
         header = [collapse(name or "") for name in table["header"] or []]
         header = header if len(header) == len(rows[0]) else [""] * len(rows[0])
-        roles = list(map(_role, header, zip(*rows, strict=True)))
+        roles = list(map(role_of, header, zip(*rows, strict=True)))
         group = table["group"]
         wikipedia = bool(_WIKIPEDIA.search(table["source"]))
         tables.append(SourceTable(header, roles, rows, fold_of(group), is_held_out(group), wikipedia))
@@ -89,7 +94,7 @@ def _cell(cell: str | None) -> str:
     return collapse(cell) if cell and WORD.search(cell) else ""
 
 
-def _role(header: str, cells: tuple[str, ...]) -> str:
+def role_of(header: str, cells: tuple[str, ...]) -> str:
     sample = [cell for cell in cells if cell][:5]
     if not sample:
         return "other"

@@ -20,7 +20,19 @@ _LAST_SPACE = re.compile(r" (?=\S+$)")
 _NATIVE = {"title": "heading", "name": "heading", "category": "heading", "event": "heading", "note": "heading",
            "headline": "description", "product": "heading", "key": "heading", "team": "city", "place": "city",
            "venue": "org"}  # fmt: skip
-_ENGLISH = {"product": "name", "key": "heading", "value": "other", "ingredient": "food"}
+_HEADLINES = (
+    "{1}: {0}",
+    "{1}: {0}",
+    "{1}: “{0}”",
+    "{0}, {1}",
+    "{0} “{1}”",
+    "{0} «{1}»",
+    "{0} – {1}",
+    "{0}? {1}",
+    "{0} ({1})",
+)
+_OF_THE_WEB = ("heading", "headline", "sentence")
+_ENGLISH = {"binomial": "name", "product": "name", "key": "heading", "value": "other", "ingredient": "food"}
 
 
 @cache
@@ -58,14 +70,16 @@ class Values:
 
     def _pooled(self, role: str) -> Maker:
         rng, words = self.rng, _vocabularies()
-        if ("en", role) in words:
-            return lambda: self.word(role)
         native = self.material.languages[self.language]
+        if ("en", role) in words and not (role in native and rng.random() < 0.5):
+            return lambda: self.word(role)
         real = self.material.columns.get((self.fold, role))
         if self.language != "en" and rng.random() < 0.85:
+            if role == "title" and "headline" in native and rng.random() < 0.4:
+                role = "headline"
             if pool := native.get(role) or native.get(_NATIVE.get(role, "")):
                 return lambda: rng.choice(pool)
-        elif role in native and (not real or rng.random() < 0.1):
+        elif role in native and (not real or rng.random() < (0.5 if role in _OF_THE_WEB else 0.1)):
             return lambda: rng.choice(native[role])
         if not real or rng.random() < 0.08:
             own = [d.column(d.roles.index(role)) for d in self.written if role in d.roles]
@@ -305,6 +319,58 @@ class Values:
             return f"{int(10 ** rng.uniform(0.5, 4.3))} {FINER}{compass}{name} {self.word('road')}"
 
         return street
+
+    def _make_headline(self) -> Maker:
+        """Some headlines have a lead-in, a quotation or an aside. A mark that only some lines have parts nothing."""
+        rng, plain, short = self.rng, self._pooled("headline"), self._pooled("heading")
+        wide = self.language in ("zh", "ja")
+        shapes = ("{1}：{0}", "{0}，{1}", "「{1}」{0}", "{0} {1}") if wide else _HEADLINES
+        share = rng.choice((0, 0.2, 0.45))
+        return lambda: rng.choice(shapes).format(plain(), short()) if rng.random() < share else plain()
+
+    def _make_road(self) -> Maker:
+        rng, streets = self.rng, self._make_address()
+
+        def road() -> str:
+            street, luck = streets().replace(FINER, ""), rng.random()
+            if luck < 0.1:
+                return f"{rng.choice(('PO Box', 'P.O. Box', 'Box'))} {rng.randint(1, 99999)}"
+            return (
+                f"{street} {self.word('compass')}"
+                if luck < 0.2
+                else street.rsplit(" ", 1)[0]
+                if luck < 0.35
+                else street
+            )
+
+        return road
+
+    def _make_suite(self) -> Maker:
+        rng = self.rng
+        shapes = ("{w} {n}",) * 5 + ("{w} {l}", "{w} {s}{l}", "{w} {l}-{n}", "{s}{l}", "{s}th Floor", "{s}th Fl", "{n}")
+        return lambda: rng.choice(shapes).format(
+            w=self.word("room"), n=rng.randint(1, 2400), s=rng.randint(4, 30), l=rng.choice("ABCDEFGH")
+        )
+
+    def _make_dutchcode(self) -> Maker:
+        rng, space = self.rng, self.rng.choice((" ", " ", ""))
+        return lambda: f"{rng.randint(1000, 9999)}{space}{''.join(rng.choices('ABCDEGHJKLMNPRSTVWXZ', k=2))}"
+
+    def _make_hour(self) -> Maker:
+        times, word = self._make_time(), self.word("clock")
+        return lambda: time if (time := times()).lower().rstrip(".").endswith("m") else f"{time} {word}"
+
+    def _make_money(self) -> Maker:
+        rng = self.rng
+        spelling = str.maketrans(",.", ",." if self.language == "en" else ".,")
+        return lambda: f"{10 ** rng.uniform(-0.3, 4):,.2f}".translate(spelling)
+
+    def _make_dotted(self) -> Maker:
+        titles = self.maker("title")
+        return lambda: ".".join(re.findall(r"\w+", titles()))
+
+    def _make_mode(self) -> Maker:
+        return lambda: self.rng.choice(("drwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx", "-rwxr-x---", "-rw-------"))
 
     def _make_zip(self) -> Maker:
         rng = self.rng

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl
@@ -11,9 +12,10 @@ from rowmill import Page
 from rowmill.page import Node
 from rowmill.text.kinds import find
 from rowmill.text.tokens import WORD, Span, collapse
-from training.splitter.drafts import GAP, Draft, Line
+from training.splitter.drafts import Draft, draft_line
 from training.splitter.tables import fold_of
 
+_MEASURED_ON = ("1965", "Fables of the Reconstruction")  # Two development documents come from these pages.
 _MASK = "\x02"
 _CONNECTIVE = r"(?:(?:\w+ed|written|music) )?(?:by|with|as|from|at|in|on|for|feat\.|featuring|starring|vs?\.) "
 _SEPARATOR = re.compile(
@@ -35,9 +37,11 @@ class Wikipedia:
     anchors: list[tuple[int, set[str]]] = field(default_factory=list)
 
 
-def read_wikipedia(data: Path) -> Wikipedia:
+def read_wikipedia(data: Path, left_out: Container[str]) -> Wikipedia:
     found = Wikipedia()
     for case in wikipedia_pages(data):
+        if case["title"] in _MEASURED_ON or case["url"] in left_out:
+            continue
         fold = fold_of(case["url"])
         page = Page.from_html(case["html"])
         found.anchors.append((fold, {node.text for node in page.nodes if node.tag == "a"}))
@@ -118,7 +122,7 @@ def _label(node: Node) -> Draft | None:
     if len(kept) < (0.8 if width == 1 else 0.5) * len(cut) or _hides_fields(kept, width - described):
         return None
     roles = ["other"] * (width - 1) + ["description" if described else "other"]
-    return Draft([_line(text, fields) for text, _, fields in kept], roles, marks=[m for _, m, _ in kept])
+    return Draft([draft_line(text, fields) for text, _, fields in kept], roles, marks=[m for _, m, _ in kept])
 
 
 def _is_prose(text: str) -> bool:
@@ -140,12 +144,3 @@ def _hides_fields(items: list[tuple[str, list[Span], list[Span]]], width: int) -
         if mixed > 0.4 * len(items):
             return True
     return False
-
-
-def _line(text: str, fields: list[Span]) -> Line:
-    line: Line = []
-    at = 0
-    for column, (start, end) in enumerate(fields):
-        line += [(text[at:start], GAP), (text[start:end], column)]
-        at = end
-    return [*line, (text[at:], GAP)]

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral
 from statistics import fmean
+from typing import TypeVar
 
 from rowmill import limits
 from rowmill.corpus import Corpus
 from rowmill.errors import ExampleError, InputError, LimitError
 from rowmill.files import PathLike
 from rowmill.lists.examples import as_cells, as_line, match, unmatched_notes
-from rowmill.lists.layout import Layout, Marks, Row, cells_of
+from rowmill.lists.layout import Job, Layout, Marks, Row, cells_of, check_size, unquoted_cells
 from rowmill.lists.methods import METHODS, lay_out
 from rowmill.lists.naming import name_columns
 from rowmill.table import Table, TextOrigin
+from rowmill.table.result import Origins
 
 ExampleRows = Iterable[Sequence[str | None] | Mapping[str, str | None]]
+Value = TypeVar("Value")
 
 _LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
 # Nothing but spaces, or a rule such as the one under a Markdown table's header.
@@ -50,25 +53,29 @@ def split(
 def as_lines(lines: str | Iterable[str | None]) -> list[str]:
     """The lines of a text or of any iterable, within the limits."""
     if isinstance(lines, str):
-        texts = _LINE_END.split(lines, limits.LIST_LINES + 1)
+        plain = not any(mark in lines for mark in "\r\u2028\u2029\x85")
+        texts = lines.split("\n", limits.LIST_LINES + 1) if plain else _LINE_END.split(lines, limits.LIST_LINES + 1)
         texts = texts if texts[-1] else texts[:-1]
     elif isinstance(lines, bytes) or not isinstance(lines, Iterable) or hasattr(lines, "columns"):
         raise InputError(f"lines must be a str or an iterable of str, such as one column, not {type(lines).__name__}")
     else:
-        texts = []
-        for number, line in enumerate(islice(lines, limits.LIST_LINES + 1), 1):
-            if isinstance(line, bytes | list | tuple | dict):
-                raise InputError(f"line {number} is {type(line).__name__}, not str")
-            texts.append(as_line(line).rstrip("\r\n"))
+        numbered = enumerate(islice(lines, limits.LIST_LINES + 1), 1)
+        texts = [(line if type(line) is str else _as_text(line, number)).rstrip("\r\n") for number, line in numbered]
     if len(texts) > limits.LIST_LINES:
         raise LimitError(f"the list has more than {limits.LIST_LINES:,} lines, which is the limit; cut it into parts")
-    for number, text in enumerate(texts, 1):
+    for number, text in enumerate(texts if max(map(len, texts), default=0) > limits.LINE_CHARACTERS else (), 1):
         if len(text) > limits.LINE_CHARACTERS:
             raise LimitError(
                 f"line {number} has {len(text):,} characters, past the limit of {limits.LINE_CHARACTERS:,}; "
                 "put each item on a line of its own"
             )
     return texts
+
+
+def _as_text(line: object, number: int) -> str:
+    if isinstance(line, bytes | list | tuple | dict):
+        raise InputError(f"line {number} is {type(line).__name__}, not str")
+    return as_line(line)
 
 
 def is_blank(line: str) -> bool:
@@ -86,10 +93,7 @@ def split_list(
     marks: Marks | None = None,
 ) -> Table:
     """`split` for rowmill's own callers, which show the table's notes themselves and may know its markup."""
-    if method not in METHODS:
-        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    if corpus is not None and not isinstance(corpus, Corpus):
-        corpus = Corpus.load(corpus)
+    corpus = _checked(method, corpus)
     given = [] if examples is None else list(examples)
     wanted = as_cells(given)
     width, names = _columns(columns, len(wanted[0]) if wanted else None)
@@ -99,30 +103,73 @@ def split_list(
         from rowmill.lists.blocks import split_blocks
 
         return split_blocks(lines, names, width, wanted, method, corpus)
-    numbers = [at for at, line in enumerate(lines) if not is_blank(line)]
-    texts = [lines[at] for at in numbers]
-    layout, notes = Layout([], []), []
-    if texts:
-        matched, absent = match(wanted, texts) if wanted else ([], [])
-        notes = unmatched_notes(absent, texts, numbers, bool(matched))
-        layout = lay_out(texts, method, width, matched, absent, marks and [marks[at] for at in numbers], corpus)
-    width = layout.width or width or 0
-    if width > limits.COLUMNS or width * len(lines) > limits.LIST_CELLS:
-        raise LimitError(
-            f"the table would have {len(lines):,} rows of {width:,} columns, past the limit of "
-            f"{limits.COLUMNS:,} columns or {limits.LIST_CELLS:,} cells"
-        )
-    spans: list[Row] = [[None] * width] * len(lines)
-    scores = [1.0] * len(lines)
-    for at, row, score in zip(numbers, layout.rows, layout.row_scores, strict=True):
-        spans[at], scores[at] = row, score
-    rows = list(map(_unquoted_cells if layout.quoted else cells_of, lines, spans))
+    numbers, job = _prepared(lines, width, marks)
+    matched, absent = match(wanted, job.lines) if wanted and numbers else ([], [])
+    notes = unmatched_notes(absent, job.lines, numbers, bool(matched))
+    [layout] = lay_out([job._replace(examples=matched)], absent, method, corpus)
+    return _table(lines, numbers, layout, layout.width or width or 0, names, notes)
+
+
+def split_lists(
+    lists: Sequence[Sequence[str]],
+    *,
+    marks: Sequence[Marks | None] | None = None,
+    method: str = "learned",
+    corpus: Corpus | PathLike | None = None,
+) -> list[Table]:
+    """The tables that `split_list` gives for each list, sooner: they share the work of describing their words."""
+    corpus = _checked(method, corpus)
+    prepared = [_prepared(lines, None, own) for lines, own in zip(lists, marks or [None] * len(lists), strict=True)]
+    layouts = lay_out([job for _, job in prepared], (), method, corpus)
+    return [
+        _table(lines, numbers, layout, layout.width, [], [])
+        for lines, (numbers, _), layout in zip(lists, prepared, layouts, strict=True)
+    ]
+
+
+def _checked(method: str, corpus: Corpus | PathLike | None) -> Corpus | None:
+    if method not in METHODS:
+        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+    return corpus if corpus is None or isinstance(corpus, Corpus) else Corpus.load(corpus)
+
+
+def _prepared(lines: Sequence[str], width: int | None, marks: Marks | None) -> tuple[list[int], Job]:
+    """The places of the lines that are not blank, and those lines."""
+    numbers = [at for at, line in enumerate(lines) if line[:1].isalnum() or not is_blank(line)]
+    if len(numbers) == len(lines):
+        return numbers, Job(lines, width, (), marks)
+    return numbers, Job([lines[at] for at in numbers], width, (), marks and [marks[at] for at in numbers])
+
+
+def _table(
+    lines: Sequence[str], numbers: list[int], layout: Layout, width: int, names: Sequence[str], notes: list[str]
+) -> Table:
+    check_size(count := len(lines), width)
+
+    no_spans: Row = [None] * width
+    no_cells: list[str | None] = [None] * width
+
+    def in_place(values: list[Value], blank: Value) -> list[Value]:
+        if len(values) == count:
+            return values
+        placed = [blank] * count
+        for at, value in zip(numbers, values, strict=True):
+            placed[at] = value
+        return placed
+
+    def origins() -> Origins:
+        spans = in_place(list(layout.rows), no_spans)
+        return [[span and TextOrigin(at, *span) for span in row] for at, row in enumerate(spans)]
+
+    texts = map(lines.__getitem__, numbers)
+    cells = layout.cells or list(map(unquoted_cells if layout.quoted else cells_of, texts, layout.rows))
+    rows = in_place(cells, no_cells)
     return Table(
         rows,
         name_columns(rows, names or layout.names or [None] * width),
-        score=fmean(layout.row_scores) if texts else 1.0,
-        row_scores=scores,
-        origins=lambda: [[span and TextOrigin(at, *span) for span in row] for at, row in enumerate(spans)],
+        score=fmean(layout.row_scores) if numbers else 1.0,
+        row_scores=in_place(layout.row_scores, 1.0),
+        origins=origins,
         notes=notes,
     )
 
@@ -139,13 +186,3 @@ def _columns(columns: int | Sequence[str] | None, example_width: int | None) -> 
     if example_width not in (None, width):
         raise ExampleError(f"the examples have {example_width} cells, but {width} columns were asked for")
     return width, names
-
-
-def _unquoted_cells(line: str, row: Row) -> list[str | None]:
-    cells = cells_of(line, row)
-    if '""' not in line:
-        return cells
-    return [
-        cell.replace('""', '"') if cell and span and line[: span[0]].rstrip().endswith('"') else cell
-        for cell, span in zip(cells, row, strict=True)
-    ]

@@ -7,7 +7,7 @@ units, abbreviation dots and inner brackets.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -24,6 +24,10 @@ _PREFIXES = "+−±#~≈<>≤≥¡¿§№*†…'’_@"
 _OPEN_RANGE = re.compile(r"(?<!\d)\d{4}$")
 _SIGN = re.compile(r"[-–]\W?\d")
 _PLAIN_GAPS = frozenset(("", " ", ", ", " - ", " – ", ": ", "; ", " | "))
+_OPENING = (*OPENERS, "( ")
+_LAST_OPENER = re.compile(f".*[{re.escape(OPENERS)}]", re.S)
+
+Place = tuple[int, int, int, int]  # A cell's column, start and end, and the start of the next cell.
 
 
 @dataclass(frozen=True)
@@ -39,41 +43,42 @@ class _Habits:
 def widen(lines: Sequence[str], rows: Sequence[Row]) -> list[Row]:
     """Widen every cell of a list, using what its column does in the other rows."""
     step = max(1, len(rows) // _HABIT_ROWS)
-    habits = _habits(lines[::step], rows[::step])
-    return [_widen_row(line, row, habits) for line, row in zip(lines, rows, strict=True)]
+    places = list(map(_places, lines, rows))
+    habits = _habits(lines[::step], places[::step])
+    return [_widen_row(line, own, len(row), habits) for line, own, row in zip(lines, places, rows, strict=True)]
 
 
-def _surroundings(line: str, row: Row) -> Iterator[tuple[int, int, int, int, int]]:
-    """Each cell's column, start and end, with the end of the cell before and the start of the one after."""
-    cells = [(column, span) for column, span in enumerate(row) if span]
-    floor = 0
-    for i, (column, (start, end)) in enumerate(cells, 1):
-        yield column, start, end, floor, cells[i][1][0] if i < len(cells) else len(line)
-        floor = end
+def _places(line: str, row: Row) -> list[Place]:
+    places = []
+    ceiling = len(line)
+    for column in range(len(row) - 1, -1, -1):
+        if span := row[column]:
+            places.append((column, *span, ceiling))
+            ceiling = span[0]
+    return places[::-1]
 
 
-def _habits(lines: Sequence[str], rows: Sequence[Row]) -> _Habits:
-    filled: Counter[int] = Counter()
-    followed: Counter[tuple[int, str]] = Counter()
-    enclosed: Counter[int] = Counter()
+def _habits(lines: Sequence[str], places: Sequence[list[Place]]) -> _Habits:
+    filled = Counter(place[0] for own in places for place in own)
+    followed, enclosed = [], []
     gaps = marked = 0
-    for line, row in zip(lines, rows, strict=True):
-        for column, start, end, floor, ceiling in _surroundings(line, row):
-            filled[column] += 1
-            gap = line[end:ceiling]
-            if line[floor:start].endswith((*OPENERS, "( ")) and not unbalanced(line[start:end])[0]:
-                enclosed[column] += 1
+    for line, own in zip(lines, places, strict=True):
+        floor = 0
+        for column, start, end, ceiling in own:
+            if line[floor:start] not in _PLAIN_GAPS and line.endswith(_OPENING, floor, start):
+                enclosed += [] if unbalanced(line[start:end])[0] else [column]
+            gap, floor = line[end:ceiling], end
             mark = gap.lstrip(CLOSERS)[:1]
             if mark.strip() and not (mark == "." and ends_in_abbreviation(line[start:end])):
-                followed[column, mark] += 1
+                followed.append((column, mark))
             if ceiling < len(line):
                 gaps += 1
                 marked += _holds_separator(gap)
     return _Habits(
         one_column=len(filled) == 1,
         spaces_only=marked < 0.12 * gaps,
-        separating=frozenset(key for key, count in followed.items() if 2 * count > filled[key[0]]),
-        enclosed=frozenset(column for column, count in enclosed.items() if 2 * count > filled[column]),
+        separating=frozenset(key for key, count in Counter(followed).items() if 2 * count > filled[key[0]]),
+        enclosed=frozenset(column for column, count in Counter(enclosed).items() if 2 * count > filled[column]),
     )
 
 
@@ -82,18 +87,19 @@ def _holds_separator(gap: str) -> bool:
     return any(mark in _SEPARATORS for mark in gap.rstrip(_DASHES))
 
 
-def _widen_row(line: str, row: Row, habits: _Habits) -> Row:
-    wide: Row = [None] * len(row)
+def _widen_row(line: str, places: list[Place], width: int, habits: _Habits) -> Row:
+    wide: Row = [None] * width
     floor = 0
-    for column, start, end, _, ceiling in _surroundings(line, row):
+    for column, start, end, ceiling in places:
         if habits.one_column:
             start, end = _whole_line(line, start, end, column in habits.enclosed)
         elif line[floor:start] not in _PLAIN_GAPS or line[end:ceiling] not in _PLAIN_GAPS:
             unopened, unclosed = unbalanced(line[start:end])
-            start, end = _balance(line, (start, end), (floor, ceiling), unopened, unclosed)
-            left = _left_edge(line, floor, start, habits)
-            right = _right_edge(line, (start, end), ceiling, column, habits)
-            start, end = left, right
+            if unopened or unclosed:
+                start, end = _balance(line, (start, end), (floor, ceiling), unopened, unclosed)
+            left = start if line[floor:start] in _PLAIN_GAPS else _left_edge(line, floor, start, habits)
+            right = end if end == ceiling else _right_edge(line, (start, end), ceiling, column, habits)
+            start, end = _in_angle_brackets(line, left, right, ceiling) if "<" in line else (left, right)
             if habits.spaces_only and column not in habits.enclosed:
                 while start > floor and end < ceiling and line[start - 1] in OPENERS and line[end] in CLOSERS:
                     start, end = start - 1, end + 1
@@ -125,6 +131,17 @@ def _balance(line: str, cell: Span, room: Span, unopened: int, unclosed: int) ->
     return start, end
 
 
+def _in_angle_brackets(line: str, start: int, end: int, ceiling: int) -> Span:
+    """`<` is a sign, as in "<5", unless a `>` closes it. Then the two are brackets, as around an address."""
+    text = line[start:end]
+    if line.startswith(">", end, ceiling) and text.rfind("<") > text.rfind(">"):
+        end += 1
+    inner = line[start + 1 : end - 1]
+    enclosed = line[start] + line[end - 1] == "<>" and "<" not in inner and inner == inner.strip()
+    return (start + 1, end - 1) if enclosed else (start, end)
+
+
+@lru_cache(maxsize=4096)
 def _is_symbol(mark: str) -> bool:
     """Currency signs, emoji and their modifiers: never separators."""
     return unicodedata.category(mark) in ("Sc", "So", "Sk", "Mn", "Cf") and mark not in BULLETS + "│¦`"
@@ -132,7 +149,7 @@ def _is_symbol(mark: str) -> bool:
 
 def _left_edge(line: str, floor: int, start: int, habits: _Habits) -> int:
     gap = line[floor:start]
-    opener = max(gap.rfind(mark) for mark in OPENERS)
+    opener = match.end() - 1 if (match := _LAST_OPENER.match(gap)) else -1
     if opener >= 0 and _opens(gap, opener, floor == 0):
         return start - len(gap[opener + 1 :].lstrip())
     at = start

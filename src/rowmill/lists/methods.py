@@ -1,12 +1,17 @@
 """The ways to lay out a list: exact rules and then the network, or the paper's ListExtract."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rowmill.corpus import Corpus
 from rowmill.lists.edges import widen
 from rowmill.lists.examples import Cells, as_if_listed, imitate
-from rowmill.lists.layout import Example, Layout, Marks, cells_of, trimmed
+from rowmill.lists.layout import Example, Job, Layout, Row, cells_of, trimmed
+from rowmill.lists.leftovers import keep_symbols
+from rowmill.lists.long import LONG_LIST, split_long
 from rowmill.lists.regular import regular_layouts
+from rowmill.lists.regular.positions import split_at_positions
+from rowmill.lists.regular.templates import split_by_template
 from rowmill.text.tokens import WORD, letters
 
 METHODS = ("learned", "listextract")
@@ -15,54 +20,98 @@ _LINES_TO_GUESS_FROM = 30
 _MOST_ABSENT_EXAMPLES = 20
 
 
-def lay_out(
-    lines: Sequence[str],
-    method: str,
-    width: int | None,
-    examples: Sequence[Example],
-    absent: Sequence[Cells],
-    marks: Marks | None,
-    corpus: Corpus | None,
-) -> Layout:
-    """Split lines that are not blank. `absent` are the examples that spell none of them."""
-    for layout in regular_layouts(lines) if method == "learned" else ():
-        if width in (None, layout.width) and all(_agrees(layout, example) for example in examples):
-            return _with_examples(layout, examples)
-    worded = [at for at, line in enumerate(lines) if WORD.search(line)]
-    place = {at: number for number, at in enumerate(worded)}
-    texts = [lines[at] for at in worded]
-    marks = marks and [marks[at] for at in worded]
-    guides = [example._replace(line=place[example.line or 0]) for example in examples]
-    if absent and texts:
-        few = texts[:_LINES_TO_GUESS_FROM]
-        guess = _by_method(few, method, width, (), None, corpus)
-        guides += [as_if_listed(cells, few, guess) for cells in absent[:_MOST_ABSENT_EXAMPLES]]
-    found = _by_method(texts, method, width, guides, marks, corpus) if texts else Layout([], [])
-    rest = [None] * ((found.width or width or 1) - 1)
-    rows = [
-        found.rows[place[at]] if at in place else [trimmed(line, 0, len(line)), *rest] for at, line in enumerate(lines)
+def lay_out(jobs: Sequence[Job], absent: Sequence[Cells], method: str, corpus: Corpus | None) -> list[Layout]:
+    """Split each job's lines. `absent` are the examples that spell none of them."""
+    ruled = [_by_rule(job) if method == "learned" else None for job in jobs]
+    # A rule leaves a row empty if its line does not keep to it.
+    left = [_left_to_split(job, layout) for job, layout in zip(jobs, ruled, strict=True)]
+    inner = [_part(job, places, absent, method, corpus) for job, places in zip(jobs, left, strict=True) if places]
+    found = iter(_by_method(inner, method, corpus))
+    return [
+        _with_examples(_joined(job, layout, places, next(found)) if places else layout or _marks_only(job), job)
+        for job, layout, places in zip(jobs, ruled, left, strict=True)
     ]
-    scores = [found.row_scores[place[at]] if at in place else 0.0 if rest else 1.0 for at in range(len(lines))]
-    return _with_examples(Layout(rows, scores), examples)
 
 
-def _by_method(
-    texts: Sequence[str],
-    method: str,
-    width: int | None,
-    examples: Sequence[Example],
-    marks: Marks | None,
-    corpus: Corpus | None,
-) -> Layout:
-    if method == "learned":
-        from rowmill.lists.learned import split_lines
+def _by_rule(job: Job) -> Layout | None:
+    for layout in regular_layouts(job.lines) if job.lines else ():
+        if job.width in (None, layout.width) and all(_agrees(layout, example) for example in job.examples):
+            if any(layout.rows[example.line or 0] != example.row for example in job.examples):
+                break  # The same cells with other edges, which the examples' own template can give.
+            return layout
     else:
+        return (split_at_positions(job) or split_by_template(job)) if job.examples else None
+    return split_by_template(job, whole=True) or layout
+
+
+def _left_to_split(job: Job, layout: Layout | None) -> list[int]:
+    if layout is None:
+        return [at for at, line in enumerate(job.lines) if WORD.search(line)]
+    if not layout.partial:
+        return []
+    places = {at for at, row in enumerate(layout.rows) if not any(row) and WORD.search(job.lines[at])}
+    return sorted(places | {example.line or 0 for example in job.examples}) if places else []
+
+
+def _part(job: Job, places: list[int], absent: Sequence[Cells], method: str, corpus: Corpus | None) -> Job:
+    """The job for some of the lines, with the absent examples written as if they were among them."""
+    if len(places) < len(job.lines):
+        place = {at: number for number, at in enumerate(places)}
+        examples = [example._replace(line=place[example.line or 0]) for example in job.examples]
+        job = Job([job.lines[at] for at in places], job.width, examples, job.marks and [job.marks[at] for at in places])
+    if not absent:
+        return job
+    few = job.lines[:_LINES_TO_GUESS_FROM]
+    [guess] = _by_method([Job(few, job.width)], method, corpus)
+    guides = [as_if_listed(cells, few, guess) for cells in absent[:_MOST_ABSENT_EXAMPLES]]
+    return job._replace(examples=[*job.examples, *guides])
+
+
+def _by_method(jobs: Sequence[Job], method: str, corpus: Corpus | None) -> list[Layout]:
+    if method == "listextract":
         from rowmill.lists.listextract import split_lines
-    layout = split_lines(texts, width=width, examples=examples, marks=marks, corpus=corpus)
-    layout.rows = widen(texts, layout.rows)
-    if examples:
-        imitate(examples, texts, layout.rows)
-    return layout
+
+        return [
+            _finished(
+                job, split_lines(job.lines, width=job.width, examples=job.examples, marks=job.marks, corpus=corpus)
+            )
+            for job in jobs
+        ]
+    short = iter(_by_network([job for job in jobs if len(job.lines) <= LONG_LIST], corpus))
+    by_network = partial(_by_network, corpus=corpus)
+    return [next(short) if len(job.lines) <= LONG_LIST else split_long(job, by_network) for job in jobs]
+
+
+def _by_network(jobs: Sequence[Job], corpus: Corpus | None) -> list[Layout]:
+    if not jobs:
+        return []
+    from rowmill.lists.learned import split_jobs
+
+    return list(map(_finished, jobs, split_jobs(jobs, corpus)))
+
+
+def _finished(job: Job, layout: Layout) -> Layout:
+    """From cells that run from word to word, to cells with their own marks."""
+    rows = widen(job.lines, layout.rows)
+    if job.examples and not job.examples[0].guessed:
+        imitate(job.examples, job.lines, rows)
+    return Layout(keep_symbols(job.lines, rows, may_add_columns=job.width is None), layout.row_scores)
+
+
+def _marks_only(job: Job, width: int = 0) -> Layout:
+    """Each line whole in the first column, which is all that can be done for a line without a word."""
+    rest: Row = [None] * ((width or job.width or 1) - 1)
+    return Layout([[trimmed(line, 0, len(line)), *rest] for line in job.lines], [float(not rest)] * len(job.lines))
+
+
+def _joined(job: Job, ruled: Layout | None, places: list[int], found: Layout) -> Layout:
+    if len(places) == len(job.lines):
+        return found
+    layout = ruled or _marks_only(job, found.width)
+    rows = list(layout.rows)
+    for at, row, score in zip(places, found.rows, found.row_scores, strict=True):
+        rows[at], layout.row_scores[at] = row, score
+    return Layout(rows, layout.row_scores)
 
 
 def _agrees(layout: Layout, example: Example) -> bool:
@@ -70,7 +119,10 @@ def _agrees(layout: Layout, example: Example) -> bool:
     return all(letters(one or "") == letters(other or "") for one, other in zip(ours, given, strict=True))
 
 
-def _with_examples(layout: Layout, examples: Sequence[Example]) -> Layout:
-    for example in examples:
-        layout.rows[example.line or 0], layout.row_scores[example.line or 0] = example.row, 1.0
+def _with_examples(layout: Layout, job: Job) -> Layout:
+    if job.examples:
+        layout.rows = rows = list(layout.rows)
+        layout.cells = None
+        for example in job.examples:
+            rows[example.line or 0], layout.row_scores[example.line or 0] = example.row, 1.0
     return layout

@@ -17,15 +17,23 @@ def name_columns(rows: Sequence[Sequence[Cell]], given: Sequence[str | None] = (
     """For each column the given name, else its repeated caption, else its type, else `column_1`."""
     names = []
     for at in range(len(rows[0]) if rows else len(given)):
-        cells = [cell for row in rows if isinstance(cell := row[at], str)]
         name = given[at] if at < len(given) else None
-        names.append(name or name_of(cells[:: max(1, len(cells) // _SAMPLE_ROWS)]) or f"column_{at + 1}")
+        names.append(name or name_of(_sample(rows, at)) or f"column_{at + 1}")
     return names
 
 
+def _sample(rows: Sequence[Sequence[Cell]], column: int) -> list[str]:
+    """Some cells from all over a column. Only a sparse one is read in full."""
+    cells = [cell for row in rows[:: max(1, len(rows) // _SAMPLE_ROWS)] if isinstance(cell := row[column], str)]
+    if len(rows) >= 2 * _SAMPLE_ROWS and len(cells) < _SAMPLE_ROWS / 2:
+        cells = [cell for row in rows if isinstance(cell := row[column], str)]
+    return cells[:: max(1, len(cells) // _SAMPLE_ROWS)]
+
+
 def name_of(cells: Sequence[str]) -> str | None:
-    captions = [match[1] if (match := _CAPTION.match(cell)) else None for cell in cells]
-    if caption := _usual(captions):
+    if sum(":" in cell or "=" in cell or "：" in cell for cell in cells) >= _USUAL_SHARE * len(cells) and (
+        caption := _usual([match[1] if (match := _CAPTION.match(cell)) else None for cell in cells])
+    ):
         return caption
     kinds = [kind_of(cell) if len(cell) < 200 else None for cell in cells]
     if "year" in kinds and {"integer", "decimal"} & set(kinds):

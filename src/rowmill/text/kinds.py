@@ -76,13 +76,15 @@ _PATTERNS = {
     ),
 }
 
+_IN_EVERY_KIND = re.compile(r"[\d@¼-¾⅐-⅞]|\.\w|://")  # Spares plain words the long pattern.
+
 KINDS = tuple(_PATTERNS)
 NUMERIC_KINDS = frozenset(("year", "integer", "decimal"))
 
 
 def kind_of(text: str) -> str | None:
     """Which of `KINDS` the whole text is, or None for plain text."""
-    match = _any_kind().fullmatch(text.strip())
+    match = _any_kind().fullmatch(text.strip()) if _IN_EVERY_KIND.search(text) else None
     return match.lastgroup if match else None
 
 

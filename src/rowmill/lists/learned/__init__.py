@@ -1,5 +1,5 @@
-"""The learned splitter. docs/model.md describes it."""
+"""The learned splitter: a small network, and the alignment of what it finds."""
 
-from rowmill.lists.learned.splitter import split_lines
+from rowmill.lists.learned.splitter import split_jobs
 
-__all__ = ["split_lines"]
+__all__ = ["split_jobs"]

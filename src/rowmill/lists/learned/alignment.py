@@ -1,8 +1,10 @@
 """From the network's boundaries and column vectors to columns that all lines share."""
 
 from dataclasses import dataclass
+from operator import lt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rowmill.lists.learned.pieces import Floats, Ints, Pieces
 
@@ -12,7 +14,9 @@ LIKENESS_OFFSET = 0.5
 
 _NEW_COLUMN = -2.0  # The log-odds below which a cell would rather start a column than join one.
 _COLUMN_WEIGHT = 0.3  # The pieces of a cell are not independent witnesses to its column.
+_PLAINLY_ALIKE = 0.8  # A cosine.
 _IMPOSSIBLE = -1e9
+_TINY = 1e-30
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Reading:
 
 
 def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9), dtype=np.float32)
+    return np.asarray(vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9), dtype=np.float32)
 
 
 def centres_of(reading: Reading, columns: Ints, width: int) -> Floats:
@@ -33,32 +37,51 @@ def centres_of(reading: Reading, columns: Ints, width: int) -> Floats:
     return unit((columns == np.arange(width)[:, None]).astype(np.float32) @ reading.vectors)
 
 
+def cell_starts(pieces: Pieces, columns: Ints) -> NDArray[np.bool_]:
+    begins = np.concatenate([[True], columns[1:] != columns[:-1]])
+    begins[pieces.firsts] = True
+    return begins
+
+
 def find_columns(reading: Reading, width: int | None) -> Floats:
     """The vectors of the list's columns, left to right, and at most `width` of them."""
     profile = _profile(reading)
     while width is not None and len(profile) > width:
         sizes = np.linalg.norm(profile, axis=1)
-        del profile[len(sizes) - 1 - int(sizes[::-1].round(1).argmin())]
-    return unit(np.array(profile))
+        profile = np.delete(profile, len(sizes) - 1 - int(sizes[::-1].round(1).argmin()), axis=0)
+    return unit(profile)
 
 
-def _profile(reading: Reading) -> list[Floats]:
+def _profile(reading: Reading) -> Floats:
     """Align the lines' cells one line at a time, the fullest first, adding a column where none fits."""
     pieces = reading.pieces
     begins = reading.logits > 0
     begins[pieces.firsts] = True
     starts = np.flatnonzero(begins)
     cells = unit(np.add.reduceat(reading.vectors, starts))
-    lines = np.split(cells, np.searchsorted(starts, pieces.firsts[1:]))
+    firsts, counts = starts.searchsorted(pieces.firsts), np.bincount(pieces.line_of[starts])
     doubt = np.add.reduceat(np.exp(-np.abs(reading.logits)), pieces.firsts)
-    profile: list[Floats] = []
-    for at in sorted(range(len(lines)), key=lambda at: 2 * doubt[at] - len(lines[at])):
-        profile = _add_line(profile, lines[at]) if profile else list(lines[at])
+    order = np.argsort(2 * doubt - counts, kind="stable")
+    # Most lines answer the first cell for cell. They are added at once.
+    width = counts[order[0]]
+    full = order[counts[order] == width]
+    grid = cells[firsts[full, None] + np.arange(width)]
+    alike = (np.einsum("lcv,cv->lc", grid, grid[0]) > _PLAINLY_ALIKE).all(axis=1)
+    alike[0] = True
+    profile: Floats = grid[alike].sum(axis=0)
+    added = set(full[alike].tolist())
+    for at in order.tolist():
+        if at not in added:
+            profile = _add_line(profile, cells[firsts[at] : firsts[at] + counts[at]])
     return profile
 
 
-def _add_line(profile: list[Floats], cells: Floats) -> list[Floats]:
-    gains = (LIKENESS_SCALE * (cells @ unit(np.array(profile)).T - LIKENESS_OFFSET) - _NEW_COLUMN).tolist()
+def _add_line(profile: Floats, cells: Floats) -> Floats:
+    gains = (LIKENESS_SCALE * (cells @ unit(profile).T - LIKENESS_OFFSET) - _NEW_COLUMN).tolist()
+    favourites = [row.index(most) for row in gains if (most := max(row)) > 0]
+    if len(favourites) == len(cells) and all(map(lt, favourites, favourites[1:])):
+        profile[favourites] += cells
+        return profile
     best = [[0.0] * (len(profile) + 1)]
     for row in gains:
         above, here = best[-1], [0.0]
@@ -77,38 +100,40 @@ def _add_line(profile: list[Floats], cells: Floats) -> list[Floats]:
         else:
             cell, column = cell - 1, column - 1
             merged.append(profile[column] + cells[cell])
-    return merged[::-1]
+    return np.array(merged[::-1])
 
 
 def assign(reading: Reading, centres: Floats) -> tuple[Ints, Floats]:
-    """Each piece's column by Viterbi, and the log-probabilities of the seam before it and of its column."""
+    """Each piece's column on its line's best path, and the log-probability of that column."""
     pieces = reading.pieces
-    fit = LIKENESS_SCALE * reading.vectors @ centres.T + _IMPOSSIBLE * ~centres.any(axis=1)
-    fit -= np.logaddexp.reduce(fit, axis=1, keepdims=True)
-    columns = _viterbi(pieces, reading.logits, _COLUMN_WEIGHT * fit)
-    cut = columns != np.roll(columns, 1)
-    agreement = -np.logaddexp(0, np.where(cut, -reading.logits, reading.logits))
-    agreement[pieces.firsts] = 0
-    return columns, np.stack([agreement, fit[np.arange(len(columns)), columns]]).astype(np.float32)
+    fit = reading.vectors @ (LIKENESS_SCALE * centres.T) + np.float32(_IMPOSSIBLE) * ~centres.any(axis=1)
+    columns = fit.argmax(axis=1)
+    # Where every piece's best column agrees with every seam's best guess, no other path can be better.
+    steps = np.concatenate([[0], columns[1:] - columns[:-1]])
+    disputed = np.where(reading.logits > 0, steps <= 0, steps != 0)
+    disputed[pieces.firsts] = False
+    if len(lines := np.flatnonzero(np.bincount(pieces.line_of[disputed]))):
+        _viterbi(pieces.firsts[lines], pieces.lengths[lines], reading.logits, _COLUMN_WEIGHT * fit, columns)
+    return columns, fit[np.arange(len(columns)), columns] - np.log(np.exp(fit).sum(axis=1) + _TINY)
 
 
-def _viterbi(pieces: Pieces, logits: Floats, fit: np.ndarray) -> Ints:
-    """All lines at once: a piece stays in its neighbour's column, or starts any later one."""
-    steps = np.arange(pieces.lengths.max())[:, None]
-    live = steps < pieces.lengths
-    places = np.where(live, pieces.firsts + steps, 0)
-    fits = fit[places] * live[..., None]
-    moves = np.where(live, logits[places], _IMPOSSIBLE)[..., None]
-    scores = [fits[0].astype(np.float64)]
+def _viterbi(firsts: Ints, lengths: Ints, logits: Floats, fit: np.ndarray, columns: Ints) -> None:
+    """Set the columns of some lines, all at once: a piece stays in its neighbour's column, or starts any later one."""
+    steps = np.arange(lengths.max())[:, None]
+    live = steps < lengths
+    places = np.where(live, firsts + steps, 0)
+    scores = fit[places].astype(np.float64) * live[..., None]
+    moves = np.where(live, logits[places], 4 * _IMPOSSIBLE)[..., None]
+    reached = np.empty_like(scores)  # The best score of any column up to each.
+    moved = np.full_like(scores, -np.inf)
     for step in range(1, len(steps)):
-        score = scores[-1].copy()
-        moved = np.maximum.accumulate(score[:, :-1], axis=1) + moves[step]
-        np.maximum(score[:, 1:], moved, out=score[:, 1:])
-        scores.append(score + fits[step])
-    path = [scores[-1].argmax(axis=1)]
+        np.maximum.accumulate(scores[step - 1], axis=1, out=reached[step - 1])
+        np.add(reached[step - 1, :, :-1], moves[step], out=moved[step, :, 1:])
+        scores[step] += np.maximum(scores[step - 1], moved[step])
     order = np.arange(fit.shape[1])
-    for step in range(len(steps) - 1, 0, -1):
-        now = path[-1][:, None]
-        ways = np.where(order < now, moves[step], np.where(order == now, 0, 4 * _IMPOSSIBLE))
-        path.append((scores[step - 1] + ways).argmax(axis=1))
-    return np.asarray(np.array(path[::-1]).T[live.T], dtype=np.int64)
+    leaders = np.maximum.accumulate(np.where(scores[:-1] == reached[:-1], order, 0), axis=2)
+    origins = np.where(moved[1:] > scores[:-1], leaders[..., order - 1], order)
+    path, lines = [scores[-1].argmax(axis=1)], np.arange(len(firsts))
+    for origin in origins[::-1]:
+        path.append(origin[lines, path[-1]])
+    columns[places[live]] = np.array(path[::-1])[live]

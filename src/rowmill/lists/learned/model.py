@@ -1,7 +1,7 @@
 """The shipped network, run by ONNX Runtime."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -26,13 +26,14 @@ class Model:
         self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
         self._vocabulary = Vocabulary(*map(str.split, (folder / "words.txt").read_text("utf-8").split("\n")))
         self.lexicon = np.asarray(np.load(folder / "lexicon.npy", mmap_mode="r"))
-        self.calibration: Sequence[float] = json.loads((folder / "calibration.json").read_text("utf-8"))
+        self.calibration = np.array(json.loads((folder / "calibration.json").read_text("utf-8")), np.float32)
 
-    def read(self, pieces: Pieces, hints: Hints) -> Reading:
-        features = featurize(pieces, hints, self._vocabulary, self.lexicon)
-        inputs = {name: np.ascontiguousarray(array[None]) for name, array in vars(features).items()}
-        logits, vectors = self._session.run(None, inputs)
-        return Reading(pieces, logits[0], vectors[0])
+    def read(self, pieces: Pieces, hints: Hints) -> Iterator[Reading]:
+        """One reading for each list. The network runs on each alone: padding would cost more than it saves."""
+        features = vars(featurize(pieces, hints, self._vocabulary, self.lexicon))
+        for own, part in zip(pieces.lists(), pieces.parts(), strict=True):
+            logits, vectors = self._session.run(None, {name: array[None, own] for name, array in features.items()})
+            yield Reading(part, logits[0], vectors[0])
 
 
 @cache

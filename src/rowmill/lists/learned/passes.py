@@ -1,6 +1,7 @@
-"""One pass of the network over as many lines as it reads at once."""
+"""Passes of the network, each over as many lines as it reads at once."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,12 +13,26 @@ from rowmill.lists.layout import Row
 from rowmill.lists.learned import lexicon
 from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_columns
 from rowmill.lists.learned.features import UNKNOWN, Hints
+from rowmill.lists.learned.guidance import Pin
 from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.pieces import Floats, Ints, Pieces, columns_of, join_lines
+from rowmill.lists.learned.scoring import Split, scored_rows
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
-_COST_OF_A_CUT = {"date": 4.0, "phone": 20.0, "postcode": 20.0}  # In log-odds.
+_CERTAIN = 20.0  # In log-odds.
+# The cost of a cut inside each kind of value, and what a line must hold to be worth searching for one.
+_WHOLE_VALUES = {
+    "number": (_CERTAIN, re.compile(r"\d[,.]\d")),
+    "date": (4.0, re.compile(r"\d[-/.]\d\d?[-/.]\d|(?i:\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))")),
+    "phone": (_CERTAIN, re.compile(r"\d{3}[-.\s]?\d{3}|\+\d")),
+    "postcode": (_CERTAIN, re.compile(r"\s\d[A-Z]")),
+}
+# With a mark inside it and nothing but a sign or a unit beside it. "3.Rome" and "1,2,3" are not such numbers.
+_NUMBER = re.compile(
+    r"(?<!\S)[^\w\s]{0,3}(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d\d?)[^\w\s]{0,3}(?!\S)"
+)
+_PIECES_DESCRIBED_AT_ONCE = 3_000  # Enough to hide NumPy's cost per call, and few enough to stay in the cache.
 
 
 class Line(NamedTuple):
@@ -27,13 +42,18 @@ class Line(NamedTuple):
     number: int
     marks: Sequence[Span] = ()
     row: Row | None = None
+    pins: Sequence[Pin] = ()
 
 
-class Split(NamedTuple):
-    """A line's cells from first word to last, and the evidence for them that `calibration` weighs."""
+class Pass(NamedTuple):
+    """Lines to split into the columns of those that are settled, else into `width` or the likeliest."""
 
-    row: Row
-    evidence: list[float]
+    lines: Sequence[Line]
+    width: int | None = None
+
+    @property
+    def settled_width(self) -> int:
+        return next((len(line.row) for line in self.lines if line.row), 0)
 
 
 @dataclass(frozen=True)
@@ -41,31 +61,40 @@ class Reader:
     model: Model
     corpus: Corpus | None = None
 
-    def split(self, lines: Sequence[Line], width: int | None = None) -> list[Split]:
-        """Split the lines into the columns of those that are settled, else into `width` or the likeliest."""
-        pieces = join_lines([line.cut for line in lines])
+    def split(self, passes: Sequence[Pass]) -> list[list[Split]]:
+        return [self._decide(*read) for group in _groups(passes) for read in self._read(group)]
+
+    def _read(self, passes: Sequence[Pass]) -> Iterator[tuple[Pass, Reading, Ints]]:
+        """Each pass with what the network made of it, and the columns that were known."""
+        lines = [line for one in passes for line in one.lines]
+        pieces = join_lines([line.cut for line in lines], [len(one.lines) for one in passes])
         known = np.full(len(pieces), UNKNOWN)
-        settled = 0
-        for line, first, length in zip(lines, pieces.firsts, pieces.lengths, strict=True):
+        for at, line in enumerate(lines):
             if line.row:
-                settled = len(line.row)
-                known[first : first + length] = columns_of(pieces.starts[first : first + length].tolist(), line.row)
+                own = slice(pieces.firsts[at], pieces.firsts[at] + pieces.lengths[at])
+                known[own] = columns_of(pieces.starts[own].tolist(), line.row)
+        widths = [0 if one.settled_width else one.width or 0 for one in passes]
         numbers = np.array([line.number for line in lines])
-        hints = Hints(
-            known, numbers, 0 if settled else width or 0, [line.marks for line in lines], self._levels(pieces)
-        )
-        reading = self.model.read(pieces, hints)
-        if not settled:
+        hints = Hints(known, numbers, widths, [line.marks for line in lines], self._levels(pieces))
+        return zip(passes, self.model.read(pieces, hints), map(known.__getitem__, pieces.lists()), strict=True)
+
+    def _decide(self, one: Pass, reading: Reading, known: Ints) -> list[Split]:
+        lines, width, settled = *one, one.settled_width
+        if settled:
+            centres = centres_of(reading, known, settled)
+            _obey_pins(reading, lines, centres)
+        else:
             _discourage_cuts_in_values(reading, lines)
-        centres = centres_of(reading, known, settled) if settled else find_columns(reading, width)
-        if not settled and width and len(centres) < width and (forced := _forced(reading, lines, width)):
-            return self.split(forced)
+            centres = find_columns(reading, width)
+            if width and len(centres) < width and (forced := _forced(reading, lines, width)):
+                return self.split([Pass(forced)])[0]
         columns, _ = assign(reading, centres)
         centres = centres_of(reading, np.where(known == UNKNOWN, columns, known), len(centres))
-        columns, certainty = assign(reading, centres)
+        columns, fits = assign(reading, centres)
         if not settled:
-            columns = np.unique(columns, return_inverse=True)[1]
-        return _splits(reading, columns, certainty, settled or width or int(columns.max()) + 1, bool(settled))
+            columns = (np.cumsum(np.bincount(columns) > 0) - 1)[columns]
+        width = settled or width or int(columns.max()) + 1
+        return scored_rows(reading, columns, fits, width, bool(settled), self.model.calibration)
 
     def _levels(self, pieces: Pieces) -> Ints | None:
         if self.corpus is None:
@@ -74,18 +103,45 @@ class Reader:
         return np.where(counts > 0, lexicon.MOST, 0)
 
 
+def _groups(passes: Sequence[Pass]) -> Iterator[Sequence[Pass]]:
+    first = pieces = 0
+    for stop, one in enumerate(passes, 1):
+        pieces += sum(len(line.cut) for line in one.lines) // 2
+        if pieces > _PIECES_DESCRIBED_AT_ONCE or stop == len(passes):
+            yield passes[first:stop]
+            first, pieces = stop, 0
+
+
+def _pieces_in(pieces: Pieces, line: int, span: Span) -> slice:
+    first = pieces.firsts[line]
+    return slice(*(first + pieces.starts[first : first + pieces.lengths[line]].searchsorted(span)))
+
+
+def _obey_pins(reading: Reading, lines: Sequence[Line], centres: Floats) -> None:
+    for at, line in enumerate(lines):
+        for start, end, column in line.pins:
+            held = _pieces_in(reading.pieces, at, (start, end))
+            reading.logits[held.start : held.start + 1] = _CERTAIN
+            if column is not None:
+                reading.logits[held.start + 1 : held.stop] = -_CERTAIN
+                reading.logits[held.stop : held.stop + 1] = _CERTAIN
+                reading.vectors[held] = centres[column]
+
+
 def _discourage_cuts_in_values(reading: Reading, lines: Sequence[Line]) -> None:
     """The training tables often give a year or an area code its own column. A reader would not."""
-    pieces = reading.pieces
-    for line, first, length in zip(lines, pieces.firsts, pieces.lengths, strict=True):
-        text, starts = "".join(line.cut), pieces.starts[first : first + length]
-        logits = reading.logits[first : first + length]
-        for kind, cost in _COST_OF_A_CUT.items():
-            for start, end in find(kind, text):
-                opening, stop = np.searchsorted(starts, (start, end))
-                logits[opening + 1 : stop] -= cost
+    texts = ["".join(line.cut) for line in lines]
+    for kind, (cost, sign) in _WHOLE_VALUES.items():
+        for at, text in enumerate(texts):
+            for start, end in _find(kind, text) if sign.search(text) else ():
+                held = _pieces_in(reading.pieces, at, (start, end))
+                reading.logits[held.start + 1 : held.stop] -= cost
                 if kind == "phone" and text[:start].rstrip()[-1:].isdigit():
-                    logits[opening : opening + 1] += cost  # The number before it is no part of it.
+                    reading.logits[held.start : held.start + 1] += cost  # The number before it is no part of it.
+
+
+def _find(kind: str, text: str) -> list[Span]:
+    return [match.span(1) for match in _NUMBER.finditer(text)] if kind == "number" else find(kind, text)
 
 
 def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] | None:
@@ -103,31 +159,3 @@ def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] |
         return None
     *_, chosen, row = max(options)
     return [line._replace(row=row) if at == -chosen else line for at, line in enumerate(lines)]
-
-
-def _splits(reading: Reading, columns: Ints, certainty: Floats, width: int, guided: bool) -> list[Split]:
-    pieces = reading.pieces
-    begins = columns != np.roll(columns, 1)
-    begins[pieces.firsts] = True
-    firsts = np.flatnonzero(begins)
-    lasts = np.append(firsts[1:], len(pieces)) - 1
-    seams, fits = certainty
-    # A cell is right when both its edges are, no edge lies inside it, and it is in the right column.
-    right = np.exp(
-        np.add.reduceat(seams, firsts)
-        + np.append(seams[firsts[1:]], 0)
-        + np.add.reduceat(fits, firsts) / (lasts - firsts + 1)
-    )
-    line_of = pieces.line_of[firsts]
-    by_line = np.bincount(line_of, right) / np.bincount(line_of)
-    filled = len(firsts) / (len(by_line) * width)
-    rows: list[Row] = [[None] * width for _ in by_line]
-    cells = np.column_stack([line_of, columns[firsts], pieces.starts[firsts], pieces.ends[lasts]])
-    for line, column, start, end in cells.tolist():
-        rows[line][column] = start, end
-    shared = [float(_log_odds(by_line.mean(keepdims=True))[0]), filled, float(guided), 1.0]
-    return [Split(row, [own, *shared]) for row, own in zip(rows, _log_odds(by_line).tolist(), strict=True)]
-
-
-def _log_odds(shares: np.ndarray) -> np.ndarray:
-    return np.asarray(np.log((shares + 0.01) / (1.01 - shares)))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -17,6 +17,8 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
 _AROUND_WORDS = re.compile(f"({WORD.pattern})")
+_AROUND_ASCII_WORDS = re.compile("([0-9A-Za-z]+)")
+_MAY_BE_GLUED = re.compile(r"\d[^\W\d]|[^\s\d!-/:-@]\d|[a-z][A-Z]|[\u3041-\ud7a3]")  # A quick test for `_SEAM`.
 # Where fields may be glued together: at a digit, at a capital, and where Latin meets an East Asian script.
 _SEAM = re.compile(
     r"(?<=\d)(?=[^\W\d])|(?<=\D)(?=\d)|(?<=[a-z]{3})(?=[A-Z])"
@@ -40,7 +42,7 @@ _CACHED = 1 << 17
 
 @dataclass(frozen=True)
 class Pieces:
-    """The pieces of some lines, end to end. A cell can start at any piece. Every line has at least one."""
+    """The pieces of one or more lists, end to end. A cell can start at any piece. Every line has at least one."""
 
     texts: list[str]
     gaps_before: list[str]
@@ -50,14 +52,34 @@ class Pieces:
     lengths: Ints  # Pieces per line.
     firsts: Ints  # Each line's first piece.
     line_of: Ints
+    sizes: Sequence[int]  # Lines per list.
 
     def __len__(self) -> int:
         return len(self.texts)
 
+    def lists(self) -> list[slice]:
+        """The pieces of each list."""
+        firsts = self.firsts[[0, *accumulate(self.sizes[:-1])]].tolist()
+        return list(map(slice, firsts, [*firsts[1:], len(self)]))
+
+    def parts(self) -> Iterator["Pieces"]:
+        """Each list by itself."""
+        if len(self.sizes) == 1:
+            yield self
+            return
+        for own, stop, size in zip(self.lists(), accumulate(self.sizes), self.sizes, strict=True):
+            lines = slice(stop - size, stop)
+            yield Pieces(
+                self.texts[own], self.gaps_before[own], self.gaps_after[own], self.starts[own], self.ends[own],
+                self.lengths[lines], self.firsts[lines] - own.start, self.line_of[own] - lines.start, [size],
+            )  # fmt: skip
+
 
 def cut_line(line: str) -> list[str]:
     """A line as gap, piece, gap, ..., piece, gap."""
-    parts = _AROUND_WORDS.split(line)
+    parts = (_AROUND_ASCII_WORDS if line.isascii() else _AROUND_WORDS).split(line)
+    if not _MAY_BE_GLUED.search(line):
+        return parts
     cut = parts[:1]
     for at in range(1, len(parts), 2):
         cut += _cut_word(parts[at])
@@ -70,8 +92,8 @@ def _cut_word(word: str) -> tuple[str, ...]:
     return tuple(part for piece in _SEAM.split(word) for part in ("", piece))[1:]
 
 
-def join_lines(cut_lines: Sequence[list[str]]) -> Pieces:
-    """Put lines from `cut_line` end to end."""
+def join_lines(cut_lines: Sequence[list[str]], sizes: Sequence[int] = ()) -> Pieces:
+    """Put lines from `cut_line` end to end. They are one list, unless `sizes` counts the lines of several."""
     texts: list[str] = []
     before: list[str] = []
     after: list[str] = []
@@ -88,7 +110,9 @@ def join_lines(cut_lines: Sequence[list[str]]) -> Pieces:
     lengths = np.array([len(cut) // 2 for cut in cut_lines])
     line_of = np.repeat(np.arange(len(lengths)), lengths)
     firsts = np.cumsum(lengths) - lengths
-    return Pieces(texts, before, after, np.array(starts), np.array(ends), lengths, firsts, line_of)
+    return Pieces(
+        texts, before, after, np.array(starts), np.array(ends), lengths, firsts, line_of, sizes or [len(lengths)]
+    )
 
 
 def columns_of(starts: Sequence[int], row: Sequence[Span | None]) -> list[int]:

@@ -1,16 +1,16 @@
-"""Settle the columns on a sample of the list, then stream the other lines against them."""
+"""Settle a list's columns on a sample of it, then read the other lines against them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
-from math import exp
 from statistics import fmean
 
 from rowmill.corpus import Corpus
-from rowmill.lists.layout import Example, Layout, Marks, Row
-from rowmill.lists.learned.habits import Habits
-from rowmill.lists.learned.model import Model, shipped_model
-from rowmill.lists.learned.passes import Line, Reader, Split
+from rowmill.lists.layout import Job, Layout, Row, covering
+from rowmill.lists.learned.guidance import Guide
+from rowmill.lists.learned.model import shipped_model
+from rowmill.lists.learned.passes import Line, Pass, Reader
 from rowmill.lists.learned.pieces import cut_line
+from rowmill.lists.learned.scoring import Split
 from rowmill.text.tokens import Span
 
 # Attention costs the square of what is read at once, and the network has never seen much more than this.
@@ -19,76 +19,75 @@ _PASS_PIECES = 260
 _LINE_PIECES = 200  # What a line has past these joins its last cell.
 _FEWEST_LINES = 4
 _MOST_ANCHORS = 4
-_LONG_LIST = 2_000
 _SURE_OF_ONE_CUT = 0.6
 
+# The reading of one list. It asks for passes of the network and is sent what they found.
+Walk = Generator[list[Pass], list[list[Split]], Layout]
 
-def split_lines(
-    texts: Sequence[str],
-    *,
-    width: int | None = None,
-    examples: Sequence[Example] = (),
-    marks: Marks | None = None,
-    corpus: Corpus | None = None,
-) -> Layout:
-    """Each cell runs from its first word to its last. Every line must hold a word."""
+
+def split_jobs(jobs: Sequence[Job], corpus: Corpus | None = None) -> list[Layout]:
+    """Each cell runs from its first word to its last. Every line must hold a word.
+
+    The lists advance in step, so that their passes are described together. None affects another's result.
+    """
     reader = Reader(shipped_model(), corpus)
-    rows: list[Row] = [[] for _ in texts]
+    walks = list(map(_walk, jobs))
+    layouts: dict[int, Layout] = {}
+    asked = {at: next(walk) for at, walk in enumerate(walks)}
+    while asked:
+        found = iter(reader.split([one for passes in asked.values() for one in passes]))
+        for at, passes in list(asked.items()):
+            try:
+                asked[at] = walks[at].send([next(found) for _ in passes])
+            except StopIteration as end:
+                layouts[at] = end.value
+                del asked[at]
+    return [layouts[at] for at in range(len(jobs))]
+
+
+def _walk(job: Job) -> Walk:
+    texts, guide = job.lines, Guide(job.examples, job.lines)
+    rows: list[Row] = [[]] * len(texts)
     scores = [0.0] * len(texts)
-    habits = Habits() if len(texts) > _LONG_LIST else None
 
     def line_at(at: int) -> Line:
-        return Line(_cut(texts[at]), at, marks[at] if marks else ())
+        cut = guide.cut(texts[at])[: 2 * _LINE_PIECES + 1]
+        return Line(cut, at, job.marks[at] if job.marks else (), pins=guide.pins(texts[at]))
 
-    def settle(lines: Sequence[Line], anchors: Sequence[Line]) -> None:
-        together = sorted([*anchors, *lines], key=lambda line: line.number)
-        for line, split in zip(together, reader.split(together, width), strict=True):
-            if line.row is None:
-                at = line.number
-                rows[at], scores[at] = _with_tail(split.row, line.cut, texts[at]), score(reader.model, split)
-                if habits:
-                    habits.observe(texts[at], rows[at], scores[at])
+    def settle(passes: list[Pass]) -> Generator[list[Pass], list[list[Split]], None]:
+        for one, splits in zip(passes, (yield passes), strict=True):
+            for line, (row, score, _) in zip(one.lines, splits, strict=True):
+                if line.row is None:
+                    rows[line.number] = _with_tail(row, line.cut, texts[line.number])
+                    scores[line.number] = score
 
-    def unsettled() -> Iterator[Line]:
-        for at, text in enumerate(texts):
-            if not rows[at] and habits and (recalled := habits.recall(text)):
-                rows[at], scores[at] = recalled
-            elif not rows[at]:
-                yield line_at(at)
-
-    anchors = [
-        line_at(example.line)._replace(row=example.row)
-        if example.line is not None
-        else Line(_cut(example.text), -1, row=example.row)
-        for example in examples
-    ]
-    for example in examples:
-        if example.line is not None:
+    anchors = []
+    for example in job.examples:
+        if example.line is None:
+            anchors.append(Line(guide.cut(example.text)[: 2 * _LINE_PIECES + 1], -1, row=example.row))
+        else:
+            anchors.append(line_at(example.line)._replace(row=example.row))
             rows[example.line], scores[example.line] = example.row, 1.0
     if not anchors:
         sample = next(_batches(map(line_at, _spread(len(texts))), _SAMPLE_PIECES))
-        settle(sample, [])
+        yield from settle([Pass(sorted(sample, key=_place), job.width)])
         sureness = fmean(scores[line.number] for line in sample)
-        if width is None and len(rows[0]) == 2 and sureness < _SURE_OF_ONE_CUT:
+        if job.width is None and len(rows[0]) == 2 and sureness < _SURE_OF_ONE_CUT:
             # A single cut that the network doubts is most often through a name or a sentence.
             return Layout([[_all_words(text)] for text in texts], [1 - sureness] * len(texts))
+        if len(sample) == len(texts):
+            return Layout(rows, scores)
         sample.sort(key=lambda line: -scores[line.number])
         anchors = [line._replace(row=rows[line.number]) for line in sample]
-        anchors = _covering(anchors, 2)
-    else:
-        anchors = _covering(anchors, _MOST_ANCHORS)
-    for batch in _batches(unsettled(), _PASS_PIECES):
-        settle(batch, anchors)
+    chosen = covering([line.row or [] for line in anchors], _MOST_ANCHORS if job.examples else 2)
+    anchors = [anchors[at] for at in chosen]
+    unsettled = (line_at(at) for at, row in enumerate(rows) if not row)
+    yield from settle([Pass(sorted([*anchors, *batch], key=_place)) for batch in _batches(unsettled, _PASS_PIECES)])
     return Layout(rows, scores)
 
 
-def score(model: Model, split: Split) -> float:
-    """The share of a row's cells that are expected to be right."""
-    return 1 / (1 + exp(-sum(weight * x for weight, x in zip(model.calibration, split.evidence, strict=True))))
-
-
-def _cut(text: str) -> list[str]:
-    return cut_line(text)[: 2 * _LINE_PIECES + 1]
+def _place(line: Line) -> int:
+    return line.number
 
 
 def _all_words(text: str) -> Span:
@@ -121,19 +120,3 @@ def _batches(lines: Iterable[Line], most_pieces: int) -> Iterator[list[Line]]:
         pieces += len(line.cut) // 2
     if batch:
         yield batch
-
-
-def _covering(lines: Sequence[Line], least: int) -> list[Line]:
-    """The earliest settled lines that between them fill every column, and at least so many."""
-    filled = [{column for column, span in enumerate(line.row or ()) if span} for line in lines]
-    missing = set().union(*filled)
-    waiting = list(range(len(lines)))
-    chosen: list[Line] = []
-    while waiting and (missing or len(chosen) < least):
-        best = max(waiting, key=lambda at: len(filled[at] & missing) - 3 * at / len(lines))
-        if missing and not filled[best] & missing:
-            best = next(at for at in waiting if filled[at] & missing)
-        waiting.remove(best)
-        chosen.append(lines[best])
-        missing -= filled[best]
-    return chosen

@@ -27,19 +27,20 @@ def split_lines(
     settings: Settings | None = None,
 ) -> Layout:
     """Each cell runs from its first word to its last. A row's score is its part of Equation 7."""
-    whole = Layout([], [])
+    rows: list[Row] = []
+    scores: list[float] = []
     guides = list(examples[:_BLOCK_LINES])
     for start in range(0, len(texts), _BLOCK_LINES):
         block = range(start, min(len(texts), start + _BLOCK_LINES))
         lines = [Line(texts[at], marks[at] if marks else ()) for at in block] + [Line(e.text) for e in guides]
         given = {len(block) + at: example.row for at, example in enumerate(guides)}
         layout = _extract(lines, width, given, beside_default(corpus), settings or Settings())
-        whole.rows += layout.rows[: len(block)]
-        whole.row_scores += layout.row_scores[: len(block)]
+        rows += layout.rows[: len(block)]
+        scores += layout.row_scores[: len(block)]
         width = layout.width
-        best = sorted(block, key=lambda at: -whole.row_scores[at])[:_CARRIED_RECORDS]
-        guides = guides or [Example(texts[at], whole.rows[at], at) for at in best]
-    return whole
+        best = sorted(block, key=lambda at: -scores[at])[:_CARRIED_RECORDS]
+        guides = guides or [Example(texts[at], rows[at], at) for at in best]
+    return Layout(rows, scores)
 
 
 def _extract(lines: list[Line], width: int | None, rows: dict[int, Row], corpus: Corpus, settings: Settings) -> Layout:

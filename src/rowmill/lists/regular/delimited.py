@@ -1,15 +1,16 @@
-"""Fields parted by one delimiter, with quoting and empty fields."""
+"""Whether a list keeps to one delimiter, and which."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 
-from rowmill.lists.layout import Layout, Row, cells_of, trimmed
-from rowmill.lists.punctuation import bullet_end
-from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
+from rowmill.lists.layout import Layout, Row, cells_of
+from rowmill.lists.regular.fields import delimited_layout, fields
+from rowmill.lists.regular.sampling import sample_of
 from rowmill.text.kinds import NUMERIC_KINDS, find, kind_of
 from rowmill.text.tokens import WORD
+
+__all__ = ["fields", "split_at_hard_delimiter", "split_at_soft_delimiter"]
 
 # A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
 _HARD = ("\t", "\x1f", "\x01", "||", "|", "│", "¦", "｜", ";", "；", ",")
@@ -22,37 +23,12 @@ _NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
 _CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
 _NUMBERING = re.compile(r"\d{1,4}[.)]\s")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
+# A number with a comma for its thousands or its decimals, which stands between spaces or in brackets.
 _NUMBER_AMONG_WORDS = re.compile(
-    r"(?:^| )\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W? | \W?\d{1,3}(?:,\d{3})+\W?$"
-    r"|(?:^| )\W?[\d.]+,\d\d?\W? | \W?\d+,\d\d?\W?$"
+    r"(?<![^\s(])[^\w\s,]{0,3}(?:[A-Z]{1,3}\W?)?(?:\d{1,3}(?:,\d{2,3}){1,6}(?:\.\d+)?|[\d.'’]{1,20},\d{1,3})"
+    r"[^\s\d,]{0,4}(?!\S)"
 )
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
-
-
-@cache
-def _field(delimiter: str) -> re.Pattern[str]:
-    mark = re.escape(delimiter)
-    pad = "[ \u00a0]*+" if delimiter.strip(" ") == delimiter else ""
-    quoted = rf"""{pad}(?:"((?:[^"]|"")*+)"|“([^”]*+)”|'([^']*+)'){pad}"""
-    return re.compile(rf"(?:{quoted}|(.*?))({mark}|\Z)", re.S)
-
-
-def fields(line: str, delimiter: str) -> Row:
-    row: Row = []
-    at = 0 if delimiter == "\t" else bullet_end(line) if line[0] in "•-*–◦·" and delimiter != "|" else 0
-    if line[at:].lstrip().startswith(delimiter.strip() or delimiter):
-        at = 0
-    if '"' not in line and "'" not in line and "“" not in line:
-        for text in line[at:].split(delimiter):
-            end = at + len(text)
-            row.append((at, end) if text and text == text.strip() else trimmed(line, at, end))
-            at = end + len(delimiter)
-        return row
-    for match in _field(delimiter).finditer(line, at):
-        row.append(trimmed(line, *next(match.span(group) for group in range(1, 5) if match[group] is not None)))
-        if not match[5]:
-            break
-    return row
 
 
 def split_at_hard_delimiter(lines: Sequence[str]) -> Layout | None:
@@ -60,14 +36,14 @@ def split_at_hard_delimiter(lines: Sequence[str]) -> Layout | None:
     for delimiter in _hard_candidates(sample):
         rows = [fields(line, delimiter) for line in sample]
         if _is_kept_to(delimiter, sample, rows):
-            return _layout(lines, delimiter)
+            return delimited_layout(lines, delimiter)
     return None
 
 
 def _hard_candidates(sample: Sequence[str]) -> Iterator[str]:
-    unusual = Counter(mark for line in sample for mark in set(_UNUSUAL.findall(line)))
-    for delimiter in (*_HARD, *sorted(unusual, key=lambda mark: (-len(mark), mark))):
-        if sum(delimiter in line for line in sample) > len(sample) / 2:
+    text = "\n".join(sample)
+    for delimiter in (*_HARD, *sorted(set(_UNUSUAL.findall(text)), key=lambda mark: (-len(mark), mark))):
+        if text.count(delimiter) > len(sample) / 2 and sum(delimiter in line for line in sample) > len(sample) / 2:
             yield delimiter
 
 
@@ -91,7 +67,8 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
             return False
         has_empty = any(None in row[:-1] for row in rows)
         if not tight:
-            return count == len(rows) and (has_empty or (quoted and _fields_are_plain(sample, rows, True)))
+            padded = sum(",  " in line for line in sample) >= _USUAL_SHARE * len(sample)
+            return count == len(rows) and (has_empty or padded or (quoted and _fields_are_plain(sample, rows, True)))
     elif delimiter not in _HARD:
         plain = all(kind_of(line) is None and "://" not in line for line in sample) and len(sample) > 2
         if delimiter in ":=" or (delimiter[0] in ":/\\_@%!+" and delimiter != "::"):
@@ -105,7 +82,8 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
 
 
 def _commas_are_in_numbers(sample: Sequence[str], width: int) -> bool:
-    spaced = sum(bool(_NUMBER_AMONG_WORDS.search(line)) for line in sample) > len(sample) / 2
+    in_numbers = "".join(number for line in sample if " " in line for number in _NUMBER_AMONG_WORDS.findall(line))
+    spaced = 2 * in_numbers.count(",") > sum(line.count(",") for line in sample)
     numbers = all(_GROUPED_NUMBER.fullmatch(line.strip()) or "," not in line for line in sample)
     return spaced or (numbers and width < _WIDE_ENOUGH)
 
@@ -126,10 +104,10 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
             if len({len(row) for row in rows}) == 1 < len(rows[0]) and _fields_are_plain(sample, rows):
                 if delimiter in ", ，、" and (len(rows[0]) < _WIDE_ENOUGH or _commas_are_in_values(sample, rows)):
                     continue
-                return _layout(lines, delimiter)
+                return delimited_layout(lines, delimiter)
     tokens = [line.split(" ") for line in sample]
     if len(set(map(len, tokens))) == 1 and all(kind_of(t) in NUMERIC_KINDS for line in tokens for t in line):
-        return _layout(lines, " ") if len(tokens[0]) >= _WIDE_ENOUGH else None
+        return delimited_layout(lines, " ") if len(tokens[0]) >= _WIDE_ENOUGH else None
     return None
 
 
@@ -162,17 +140,3 @@ def _commas_are_in_values(sample: Sequence[str], rows: list[Row]) -> bool:
     dated = sum(any("," in line[start:end] for start, end in find("date", line)) for line in sample)
     sentences = sum(line.rstrip()[-1] in ".!?。" and len(WORD.findall(line)) > 3 * len(rows[0]) for line in sample)
     return max(dated, sentences) > len(sample) / 3 or all(line.rstrip()[-1] == "。" for line in sample)
-
-
-def _layout(lines: Sequence[str], delimiter: str) -> Layout:
-    rows = [fields(line, delimiter) for line in lines]
-    lengths = Counter(map(len, rows))
-    usual, width = lengths.most_common(1)[0][0], max(lengths)
-    scores = [SURE if len(row) == usual else UNSURE for row in rows]
-    # Bars frame a row, and some programs end every line with the delimiter.
-    first = int(delimiter in "|│¦||\t" and not any(row[0] for row in rows))
-    while width > first + 1 and not any(len(row) >= width and row[width - 1] for row in rows):
-        width -= 1
-    if first or len(lengths) > 1 or width != usual:
-        rows = [(row + [None] * (width - len(row)))[first:width] for row in rows]
-    return Layout(rows, scores, quoted=True)
