@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rowmill import split
@@ -28,6 +28,7 @@ def test_quotes_protect_the_delimiter_and_doubled_ones_are_undone(delimiter):
         max_size=6,
     )
 )
+@example([["aa", "bb", "c;d"]] * 3)
 def test_what_csv_writes_comes_back(rows):
     written = io.StringIO()
     csv.writer(written, quoting=csv.QUOTE_ALL).writerows(rows)

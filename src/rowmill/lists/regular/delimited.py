@@ -28,6 +28,7 @@ _NUMBER_AMONG_WORDS = re.compile(
     r"(?<![^\s(])[^\w\s,]{0,3}(?:[A-Z]{1,3}\W?)?(?:\d{1,3}(?:,\d{2,3}){1,6}(?:\.\d+)?|[\d.'’]{1,20},\d{1,3})"
     r"[^\s\d,]{0,4}(?!\S)"
 )
+_QUOTED_FIELD = re.compile(r'(?:^|(?<=,))"(?:[^"]|"")*+"(?=,|$)')  # Of a CSV file, where it hides any other delimiter.
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
 
 
@@ -48,6 +49,8 @@ def _hard_candidates(sample: Sequence[str]) -> Iterator[str]:
 
 
 def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
+    if delimiter != "," and sum(delimiter in _QUOTED_FIELD.sub("", line) for line in sample) <= len(sample) / 2:
+        return False
     if delimiter == "\t":
         return sum("\t" in line.strip() for line in sample) > len(sample) / 2
     width, count = Counter(map(len, rows)).most_common(1)[0]

@@ -37,7 +37,8 @@ def split_at_positions(job: Job) -> Layout | None:
     marks = _marks_left_out(job.examples, bands)
     if any(_row(example.text, bands, marks) != example.row for example in job.examples):
         return None
-    rows, scores = [], []
+    rows: list[Row] = []
+    scores = []
     for line in job.lines:
         torn = _is_torn(line, gaps)
         edges = sorted(_past_word(line, cut) if cut in gaps else cut for cut in cuts) if torn else cuts
