@@ -1,0 +1,93 @@
+"""Which of the rows under a header are records, and what the others are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
+from rowmill.documents.tables.habits import ColumnHabits
+from rowmill.documents.tables.head import Head
+from rowmill.documents.tables.totals import total_rows
+from rowmill.documents.tables.wrapping import RowGroup, grouped
+from rowmill.text.excerpts import joined
+from rowmill.text.tokens import letters
+
+
+@dataclass
+class Body:
+    """The records, the other lines before each, and the lines that are set aside with their reasons."""
+
+    habits: ColumnHabits
+    records: list[RowGroup] = field(default_factory=list)
+    above: list[list[GridRow]] = field(default_factory=list)
+    aside: list[tuple[GridRow, str]] = field(default_factory=list)
+
+
+def read_body(grid: Grid, head: Head) -> Body:
+    header = grid.rows[head.first : head.stop]
+    rows, repeats = _without_repeats(grid.rows[head.stop :], header)
+    habits = ColumnHabits(rows, grid.width)
+    totals = total_rows(rows, habits)
+    body = Body(habits, aside=[(row, "header") for row in (*header, *repeats)])
+    body.aside += [(rows[at], "total") for at in totals]
+    for at in totals:
+        if at + 1 < len(rows):
+            rows[at + 1].gap = True
+    rows = [row for at, row in enumerate(rows) if at not in totals]
+    groups = grouped(rows, habits) if grid.wraps else [RowGroup([row], set(row.filled)) for row in rows]
+    pending = list(grid.rows[: head.first])
+    lone = [len(group.filled) < min(2, grid.width) for group in groups]
+    first = lone.index(False) if False in lone else len(groups)
+    last = len(lone) - lone[::-1].index(False) if False in lone else 0
+    has_headings = _has_headings(groups, lone, first, bool(pending))
+    for at, group in enumerate(groups):
+        if lone[at] and not _is_sparse_record(group, grid, habits, has_headings, first < at < last):
+            pending += group.rows if len(group.rows) == 1 else [_as_one(group)]
+        else:
+            body.aside += [(row, "note" if body.records else "title") for row in pending]
+            body.records.append(group)
+            body.above.append(pending)
+            pending = []
+    body.aside += [(row, "footer") for row in pending]
+    return body
+
+
+def _without_repeats(rows: Sequence[GridRow], header: Sequence[GridRow]) -> tuple[list[GridRow], list[GridRow]]:
+    """A header is repeated on each page and over each section."""
+    said = {letters(row.line.text) for row in header} - {""}
+    longest = 2 * max((len(row.line.text) for row in header), default=0)
+    kept: list[GridRow] = []
+    repeats: list[GridRow] = []
+    for row in rows:
+        is_repeat = len(row.line.text) < longest and letters(row.line.text) in said
+        (repeats if is_repeat else kept).append(row)
+    return kept, repeats
+
+
+def _has_headings(groups: Sequence[RowGroup], lone: Sequence[bool], first: int, has_title: bool) -> bool:
+    """Whether rows of one cell head the others. The first then comes before any record, and few come in a row."""
+    starts = [at for at in range(first, len(groups)) if lone[at] and not lone[at - 1]]
+    is_set_off = all(groups[at].rows[0].gap for at in starts)
+    return (first > 0 or (has_title and is_set_off)) and sum(lone[first:]) <= 3 * len(starts)
+
+
+def _is_sparse_record(group: RowGroup, grid: Grid, habits: ColumnHabits, has_headings: bool, is_inside: bool) -> bool:
+    """Whether a row of one cell is a record whose other cells are empty."""
+    row = group.rows[0]
+    if not row.cells or not group.filled or row.is_bold or row.line.heading:
+        return False
+    column = min(group.filled)
+    cell = row.cells[column]
+    if not cell or row.cells.count(cell) > 1 or cell.text.endswith(":"):
+        return False
+    is_like = habits.is_like(column, cell.text)
+    if has_headings and not (is_like and column in habits.numeric):
+        return False
+    if grid.form in (Form.STATED, Form.DELIMITED):
+        return is_inside or (is_like and not row.gap)
+    return is_like and not row.gap and not row.ruled and (is_inside or column in habits.solid) and column == 0
+
+
+def _as_one(group: RowGroup) -> GridRow:
+    """A heading that was wrapped."""
+    row = group.rows[0]
+    return replace(row, cells=[joined(cell for row in group.rows for cell in own_cells(row))])

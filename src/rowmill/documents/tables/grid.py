@@ -1,0 +1,83 @@
+"""Rows of cells as they are laid out, before it is known which of them are records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rowmill.sources.lines import SourceLine
+from rowmill.sources.office.pdf import PlacedLine
+from rowmill.text.excerpts import Excerpt
+
+_ROWS_SAMPLED = 300
+
+
+class Form(StrEnum):
+    """What told the cells apart."""
+
+    STATED = "stated"  # The file's format, or a PDF's ruling lines.
+    STACKED = "stacked"  # A PDF's ruling lines, which part its columns but not all of its rows.
+    DELIMITED = "delimited"
+    BOXED = "boxed"
+    ALIGNED = "aligned"
+    CONTENTS = "contents"
+
+
+@dataclass(slots=True)
+class GridRow:
+    """A merged cell is the same object in each place that it covers. A row with no cells is loose text."""
+
+    line: SourceLine
+    cells: list[Excerpt | None] = field(default_factory=list)
+    at: int = 0  # Its place among the document's lines.
+    gap: bool = False  # There is an empty line above it.
+    ruled: bool = False  # There is a rule above it.
+    hanging: bool = False  # Its first cell is indented in its column.
+    misfit: bool = False  # Its words do not keep to the columns.
+
+    @property
+    def filled(self) -> list[int]:
+        """The first column of each cell."""
+        cells = self.cells
+        return [at for at, cell in enumerate(cells) if cell and not (at and cell is cells[at - 1])]
+
+    @property
+    def texts(self) -> list[str | None]:
+        return [cell.text if cell else None for cell in self.cells]
+
+    @property
+    def is_close(self) -> bool:
+        return isinstance(self.line, PlacedLine) and self.line.is_close
+
+    @property
+    def is_bold(self) -> bool:
+        marked = sum(end - start for start, end in self.line.marks) if not self.line.links else 0
+        return marked > 0 and marked >= len("".join(self.line.text.split()))
+
+
+@dataclass
+class Grid:
+    """One table, with the lines above and between its rows. Every row with cells has as many as the others."""
+
+    rows: list[GridRow]
+    form: Form = Form.STATED
+    title: str | None = None
+    part: int = 0  # Grids of different parts, such as sheets, are never joined.
+
+    @property
+    def wraps(self) -> bool:
+        """Whether a cell may go on in the next row."""
+        return self.form in (Form.BOXED, Form.ALIGNED, Form.STACKED)
+
+    @property
+    def width(self) -> int:
+        return next((len(row.cells) for row in self.rows if row.cells), 0)
+
+
+def sampled(rows: Sequence[GridRow]) -> Sequence[GridRow]:
+    """Enough rows to learn a table's habits from. The step is odd, lest it fall in with records of two lines."""
+    return rows[:: (len(rows) // _ROWS_SAMPLED) | 1]
+
+
+def own_cells(row: GridRow) -> list[Excerpt]:
+    """Each cell once."""
+    return [cell for at in row.filled if (cell := row.cells[at])]

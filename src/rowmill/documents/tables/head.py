@@ -1,0 +1,161 @@
+"""The top of a grid: the rows of its header, the names in them, and where its body starts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import median
+
+from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
+from rowmill.documents.tables.header_model import ROWS_LOOKED_AT, header_chance
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.kinds import kind_of
+from rowmill.text.tokens import WORD, collapse
+
+_MOST_ROWS_ABOVE = 25
+_MOST_HEADER_ROWS = 5
+_LONGEST_NAME = 60
+# What a rule under a row, or bold type, adds to the model's odds that it is the header.
+_RULED_ODDS, _BOLD_ODDS, _STATED_ODDS = 200.0, 20.0, 3.0
+_SURE = 0.9
+_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2}|[A-Za-z])[)\]]?")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
+
+
+@dataclass
+class Head:
+    """`rows[first:stop]` are the header, and what is above them is a title. With no header, the two are equal."""
+
+    first: int
+    stop: int
+    chance: float  # That there is a header.
+    names: list[str | None] = field(default_factory=list)
+
+
+def find_head(grid: Grid, header: bool | None = None) -> Head:
+    """`header` overrules the guess whether there is one."""
+    rows = grid.rows[: _MOST_ROWS_ABOVE + 3 * ROWS_LOOKED_AT]
+    counts = [count for row in rows if (count := _span(row)) > 1] or [1]
+    enough = max(min(2, grid.width), median(counts) * 0.6)
+    full = [at for at, row in enumerate(rows) if _span(row) >= enough and len(row.filled) >= min(2, grid.width)]
+    if not full or header is False:
+        return Head(0, 0, 0.0)
+    main = full[0]
+    chance = _chance(grid, rows, main)
+    for later in full[1:4]:  # What looked like a row may be a note above the header, such as "Date: | 3 May".
+        is_apart = rows[later].gap or rows[later].ruled or not rows[later - 1].cells
+        is_wider = _span(rows[later]) > max(_span(rows[at]) for at in full if at < later)
+        if is_wider and (is_apart or chance < 0.5) and (other := _chance(grid, rows, later)) > _SURE:
+            main, chance = later, other
+            break
+    if chance < 0.5 and not header:
+        return Head(0, 0, chance)
+    first, stop = main, main + 1
+    while stop < len(rows) - 1 and stop - main < _MOST_HEADER_ROWS and _goes_on(grid, rows, main, stop):
+        stop += 1
+    while first and stop - first < _MOST_HEADER_ROWS + 1 and _is_upper(grid, rows[first - 1], rows[first]):
+        first -= 1
+    names = _names(rows[first:stop])
+    if stop < len(rows) - 1 and _numbers_columns(rows[stop]):
+        stop += 1
+    return Head(first, stop, 1.0 if header else chance, names)
+
+
+def looks_like_header(rows: Sequence[GridRow], at: int) -> bool:
+    """Whether a row in the middle of a grid surely starts another table."""
+    return header_chance(rows[at].texts, _below(rows, at)) > (0.5 if _is_ruled_off(rows, at) else _SURE)
+
+
+def _span(row: GridRow) -> int:
+    return sum(cell is not None for cell in row.cells)
+
+
+def _below(rows: Sequence[GridRow], at: int) -> list[list[str | None]]:
+    later = [row for row in rows[at + 1 : at + 1 + 3 * ROWS_LOOKED_AT] if row.cells and row.texts != rows[at].texts]
+    return [row.texts for row in [row for row in later if len(row.filled) > 1] or later]
+
+
+def _is_ruled_off(rows: Sequence[GridRow], at: int) -> bool:
+    """Whether a rule follows the row, and not every row."""
+    return at + 1 < len(rows) and rows[at + 1].ruled and not all(row.ruled for row in rows[at + 2 : at + 5] or rows[:0])
+
+
+def _chance(grid: Grid, rows: Sequence[GridRow], at: int) -> float:
+    below = _below(rows, at)
+    chance = min(max(header_chance(rows[at].texts, below), 1e-4), 1 - 1e-4)
+    odds = chance / (1 - chance) * (_STATED_ODDS if grid.form is Form.STATED else 1.0)
+    if _is_ruled_off(rows, at) or (at + 2 == len(rows) and rows[at + 1].ruled):
+        odds *= _RULED_ODDS
+    elif _is_ruled_off(rows, at + 1) and at + 4 < len(rows):
+        odds *= _BOLD_ODDS
+    if rows[at].is_bold and not all(row.is_bold for row in rows[at + 1 : at + 6]):
+        odds *= _BOLD_ODDS
+    return odds / (1 + odds) if below else 0.0
+
+
+def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
+    """Whether the row is a further one of the header."""
+    row, above = rows[at], rows[at - 1]
+    if not row.cells or row.gap or _numbers_columns(row) or (row.filled == [0] and not grid.wraps):
+        return False
+    if any(cell and cell is upper for cell, upper in zip(row.cells, above.cells, strict=True)):
+        return True
+    if row.ruled and _is_ruled_off(rows, at - 1):
+        return False
+    is_above_rule = any(_is_ruled_off(rows, n) and n + 2 < len(rows) for n in range(at, main + _MOST_HEADER_ROWS - 1))
+    if is_above_rule and all(kind_of(cell.text) in (None, "year", "period") for cell in own_cells(row)):
+        return True
+    if row.filled == [0] or (len(row.filled) == 1 and _span(row) > 1):
+        return False
+    below = _below(rows, at)
+    if row.is_bold and above.is_bold and not all(later.is_bold for later in rows[at + 1 : at + 6]):
+        return header_chance(row.texts, below) > 1 - _SURE
+    has_groups = len(above.filled) < grid.width
+    has_gaps = not row.cells[0] and sum(bool(texts[0]) for texts in below) > len(below) / 2
+    is_wordy = not any(any(map(str.isdigit, cell.text)) for cell in own_cells(row))
+    over_numbers = sum(
+        sum(any(map(str.isdigit, texts[column] or "")) for texts in below) > _SURE * len(below) for column in row.filled
+    )
+    needed = 0.5 if has_groups and has_gaps else _SURE
+    if has_groups or has_gaps or (is_wordy and over_numbers > 1 and len(below) > 2):
+        return header_chance(row.texts, below) > needed
+    return False
+
+
+def _is_upper(grid: Grid, row: GridRow, under: GridRow) -> bool:
+    """Whether a row above the header is part of it, as names for groups of columns are. A title is not."""
+    if not row.cells or under.gap or any(len(cell.text) > _LONGEST_NAME for cell in own_cells(row)):
+        return False
+    if any(cell.text.endswith(":") for cell in own_cells(row)):
+        return False
+    if len(row.filled) > 1:
+        return True
+    return not row.cells[0] and _span(row) < grid.width - (grid.width > 3) and not under.ruled and grid.width > 2
+
+
+def _numbers_columns(row: GridRow) -> bool:
+    """Whether the row only counts the columns, as (1), (2), (3) does."""
+    marks = [match[1] for cell in own_cells(row) if (match := _COLUMN_NUMBER.fullmatch(cell.text))]
+    counted = [int(mark) if mark.isdigit() else ord(mark.lower()) - ord("a") + 1 for mark in marks]
+    is_bracketed = all(cell.text[0] in "([" for cell in own_cells(row))
+    in_order = counted == list(range(1, len(counted) + 1))
+    return len(marks) == len(row.filled) >= len(row.cells) - 1 and len(marks) > (2 if is_bracketed else 4) and in_order
+
+
+def _names(rows: Sequence[GridRow]) -> list[str | None]:
+    levels = [list(row.cells) for row in rows]
+    if len(rows) > 1 and len(rows[0].filled) == _span(rows[0]):
+        _spread_groups(levels[0], levels[1:])
+    names: list[str | None] = []
+    for cells in zip(*levels, strict=True):
+        name = " ".join(dict.fromkeys(cell.text for cell in cells if cell))
+        name = collapse(_BROKEN_WORD.sub("", name)).strip("|*: ")
+        names.append(name if WORD.search(name) or name in ("#", "%", "$", "€", "£", "+/-") else None)
+    return names
+
+
+def _spread_groups(upper: list[Excerpt | None], lower: Sequence[Sequence[Excerpt | None]]) -> None:
+    """A CSV file has no merged cells. Where the lower names recur, an upper one holds until the next."""
+    below = [" ".join(cell.text for cell in cells if cell) for cells in zip(*lower, strict=True)]
+    for at in range(1, len(upper)):
+        if not upper[at] and below[at] and below[at - 1] and below.count(below[at]) > 1:
+            upper[at] = upper[at - 1]

@@ -1,0 +1,154 @@
+"""Grids whose cells are stated by the format, or parted by a delimiter or by bars."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from rowmill.documents.tables.grid import Form, Grid, GridRow, sampled
+from rowmill.lists.regular.delimited import split_at_hard_delimiter
+from rowmill.sources.delimited import separator_of
+from rowmill.sources.delimited_cells import delimited_rows, trimmed_part
+from rowmill.sources.office.pdf import PlacedLine
+from rowmill.text.excerpts import Excerpt, joined
+
+_BAR = re.compile(r"(?<!\\)[|│┃║¦┆┊]")
+_MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
+_NEARLY_ALL = 0.8
+
+
+def stated_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+    """Rows that came with their cells. An empty line between two of them is the end of a table, as in Markdown."""
+    run: list[GridRow] = []
+    for row in rows:
+        if run and (not row.line.cells or (len(row.line.cells) != len(run[-1].cells) and _is_apart(row, run[-1]))):
+            yield _stated(run)
+            run = []
+        if row.line.cells:
+            run.append(replace(row, cells=list(row.line.cells)))
+    if run:
+        yield _stated(run)
+
+
+def _is_apart(row: GridRow, above: GridRow) -> bool:
+    return row.gap or isinstance(above.line, PlacedLine)
+
+
+def _stated(run: list[GridRow]) -> Grid:
+    wraps = any(isinstance(row.line, PlacedLine) and row.line.wraps for row in run)
+    return padded(run, Form.STACKED if wraps else Form.STATED)
+
+
+def delimited_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+    """A text that is CSV as a whole, or else each run of lines with tabs."""
+    texts = [row.line.text for row in rows[:200]]
+    separator = separator_of(texts)
+    if separator in (",", ";"):
+        whole = [text for text in texts if separator in text and not text.count('"') % 2]
+        layout = split_at_hard_delimiter(whole) if len(whole) > 1 else None
+        is_tight = sum(text.count(separator + " ") for text in whole) < sum(text.count(separator) for text in whole) / 2
+        if layout and (is_tight or '"' in texts[-1]):
+            yield padded(_cut(rows, separator), Form.DELIMITED)
+            return
+    for run in _runs(rows, ["\t" in row.line.text.strip() for row in rows]):
+        if grid := _tabbed(run):
+            yield grid
+
+
+def boxed_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+    """Lines with bars between their cells."""
+    for run in _runs(rows, [bool(_BAR.search(row.line.text)) and not row.line.item for row in rows]):
+        bars = [[match.start() for match in _BAR.finditer(row.line.text)] for row in run]
+        first = 0
+        for at in range(1, len(run) + 1):
+            is_other_box = at < len(run) and run[at].ruled and (run[at].gap or run[at].at > run[at - 1].at + 2)
+            if at == len(run) or (is_other_box and bars[at]):
+                if grid := _boxed(run[first:at], bars[first:at]):
+                    yield grid
+                first = at
+
+
+def _runs(rows: Sequence[GridRow], marked: Sequence[bool]) -> Iterator[Sequence[GridRow]]:
+    places = [at for at, is_marked in enumerate(marked) if is_marked]
+    starts = [0, *(n for n in range(1, len(places)) if places[n] - places[n - 1] > _MOST_LINES_BETWEEN + 1)]
+    for first, stop in pairwise([*starts, len(places)]):
+        if stop - first > 1:
+            yield rows[places[first] : places[stop - 1] + 1]
+
+
+def _cut(rows: Sequence[GridRow], separator: str) -> list[GridRow]:
+    found = []
+    for first, stop, cells in delimited_rows([row.line.excerpt for row in rows], separator):
+        line = rows[first].line
+        if stop > first + 1:
+            line = replace(line, excerpt=joined(row.line.excerpt for row in rows[first:stop]))
+        found.append(replace(rows[first], line=line, cells=cells))
+    for row, following in pairwise(found):
+        following.gap = following.gap or not any(row.cells)
+    return [row for row in found if any(row.cells)]
+
+
+def _tabbed(run: Sequence[GridRow]) -> Grid | None:
+    """Tabs part cells one by one, or they only pad. None if spaces do part of the work."""
+    rows = _cut(run, "\t")
+    sample = [row for row in sampled(rows) if len(row.filled) > 1]
+    if len(sample) < 2:
+        return None
+    strict, squeezed = (max(Counter(map(size, sample)).values()) for size in (_length, lambda row: len(row.filled)))
+    if squeezed > strict and squeezed >= _NEARLY_ALL * len(sample):
+        for row in rows:
+            row.cells = [cell for cell in row.cells if cell]
+    spaced = sum(any("   " in text for text in row.texts if text) for row in sample)
+    if spaced > len(sample) / 2 or (max(strict, squeezed) < _NEARLY_ALL * len(sample) and _pads(sample)):
+        return None
+    return padded(rows, Form.DELIMITED)
+
+
+def _length(row: GridRow) -> int:
+    return len(row.cells)
+
+
+def _pads(rows: Sequence[GridRow]) -> bool:
+    return sum("\t\t" in row.line.text.strip() or " \t" in row.line.text for row in rows) > len(rows) / 3
+
+
+def _boxed(run: Sequence[GridRow], bars: Sequence[list[int]]) -> Grid | None:
+    barred = [places for places in bars if places]
+    usual, in_line = Counter(map(tuple, barred)).most_common(1)[0] if barred else ((), 0)
+    count, alike = Counter(map(len, barred)).most_common(1)[0] if barred else (0, 0)
+    if len(barred) < 2 or alike < len(barred) * (0.5 if any(row.ruled for row in run) else _NEARLY_ALL):
+        return None
+    rows = []
+    for row, places in zip(run, bars, strict=True):
+        line = row.line.excerpt
+        if len(usual) == count != len(places) and in_line > 1 and set(usual) & set(places):
+            cells = _by_places(line, [place for place in usual if place in places], usual)
+        else:
+            cells = _between(line, places) if places else []
+        rows.append(replace(row, cells=cells, misfit=bool(places) and len(cells) != count + 1))
+    grid = padded([row for row in rows if any(row.cells) or not row.cells], Form.BOXED)
+    return grid if grid.width > 1 else None
+
+
+def _between(line: Excerpt, places: Sequence[int]) -> list[Excerpt | None]:
+    return [trimmed_part(line, start + 1, end) for start, end in pairwise([-1, *places, len(line.text)])]
+
+
+def _by_places(line: Excerpt, places: Sequence[int], usual: Sequence[int]) -> list[Excerpt | None]:
+    """A bar out of line is part of a value, and a missing one merges two cells."""
+    cells = _between(line, places)
+    return [cells[sum(place <= start for place in places)] for start in (-1, *usual)]
+
+
+def padded(rows: list[GridRow], form: Form) -> Grid:
+    """The rows at one width, without the columns that are empty in all of them."""
+    width = max((len(row.cells) for row in rows), default=0)
+    empty = set(range(width))
+    for row in rows:
+        if row.cells:
+            row.cells += [None] * (width - len(row.cells))
+            empty = {at for at in empty if not row.cells[at]}
+    for row in rows if empty else ():
+        row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]
+    return Grid(rows, form)

@@ -1,0 +1,71 @@
+"""Columns that the layout does not part, though they plainly hold two roles, as "3. Sevilla" does."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rowmill.documents.tables.grid import Form
+from rowmill.documents.tables.habits import USUALLY
+from rowmill.finish.draft import Cells, DraftField
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.tokens import WORD
+
+_NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
+_NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.)]")
+_ARROW = re.compile(r" +[-=]> +")
+_SEPARATORS = (",", ";", ":", "/", ".")
+_BRACKETS = (("(", ")"), ("[", "]"), ('"', '"'), ("<", ">"))
+
+
+def parted(fields: Sequence[DraftField], form: Form, has_header: bool) -> list[DraftField]:
+    """The fields without the marks that only part them. A header vouches that each column is one role."""
+    if form is not Form.ALIGNED:
+        return [_unnumbered(field) for field in fields]
+    fields = [_bare(_unnumbered(field)) for field in fields if not _is_separator(field)]
+    if has_header:
+        return fields
+    return [part for field in fields for part in _cut(field, _NUMBERED) or _cut(field, _ARROW) or [field]]
+
+
+def _is_separator(field: DraftField) -> bool:
+    texts = set(field.texts)
+    return not field.header and len(texts) == 1 and not WORD.search(texts.pop()) and len(field.texts[0]) < 3
+
+
+def _unnumbered(field: DraftField) -> DraftField:
+    if not all(map(_NUMBER.fullmatch, field.texts)):
+        return field
+    return replace(field, cells=[cell and cell.stripped(".)") for cell in field.cells])
+
+
+def _bare(field: DraftField) -> DraftField:
+    texts, cells = field.texts, field.cells
+    for mark in _SEPARATORS:
+        if sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts) and not (field.header and mark in "./"):
+            cells = [cell and _some(cell.part(0, len(cell.text.removesuffix(mark))).stripped()) for cell in cells]
+    for opening, closing in () if field.header else _BRACKETS:
+        if all(text[0] == opening and text.find(closing, 1) == len(text) - 1 for text in texts):
+            cells = [cell and _some(cell.part(1, len(cell.text) - 1).stripped()) for cell in cells]
+    return replace(field, cells=cells)
+
+
+def _some(cell: Excerpt) -> Excerpt | None:
+    return cell if cell.text else None
+
+
+def _cut(field: DraftField, mark: re.Pattern[str]) -> list[DraftField]:
+    """The field cut at a number that nearly all of its cells start with, or at an arrow in any of them."""
+    find = mark.match if mark.groups else mark.search
+    matches = [cell and find(cell.text) for cell in field.cells]
+    if sum(map(bool, matches)) < (USUALLY * len(field.texts) if mark.groups else 1):
+        return []
+    firsts: Cells = []
+    rests: Cells = []
+    for cell, match in zip(field.cells, matches, strict=True):
+        if cell and match:
+            firsts.append(cell.part(0, match.end(1) if mark.groups else match.start()))
+            rests.append(cell.part(match.end()))
+        else:
+            firsts.append(None if mark.groups else cell)
+            rests.append(cell if mark.groups else None)
+    return [replace(field, cells=firsts), replace(field, cells=rests)]

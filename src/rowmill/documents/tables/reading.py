@@ -1,0 +1,82 @@
+"""The tables of a document that are already laid out in columns."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from rowmill.documents.tables.aligned_grids import aligned_grids
+from rowmill.documents.tables.contents import contents_grids
+from rowmill.documents.tables.drafting import grid_draft
+from rowmill.documents.tables.grid import Grid, GridRow
+from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids, stated_grids
+from rowmill.documents.tables.sections import joined_sections, parted_at_headers
+from rowmill.finish.draft import Draft
+from rowmill.sources.lines import Document, SourceLine
+from rowmill.sources.office.sheets import SHEET_NAME
+from rowmill.text.placed import is_rule
+
+Finder = Callable[[Sequence[GridRow]], Iterable[Grid]]
+
+
+def table_drafts(document: Document, *, header: bool | None = None) -> list[Draft]:
+    """The document's delimited, boxed, aligned and stated tables, the main one first.
+
+    A score is low where much of the document is neither in a table nor prose, since its list may be there.
+    """
+    drafts = []
+    outside = 0.0
+    for title, rows in parts_of(document.lines):
+        grids = grids_in(rows, document.lines)
+        inside = {row.at for grid in grids for row in grid.rows if row.cells}
+        outside += sum(0.3 for row in rows if row.at not in inside)
+        for grid in grids:
+            grid.title = title
+            if (draft := grid_draft(grid, document, header=header)) and len(draft.fields) > 1:
+                drafts.append(draft)
+    aside = {piece.place: line.aside for line in document.lines if line.aside for piece in line.excerpt.pieces}
+    records = sum(map(len, drafts))
+    for draft in drafts:
+        draft.reasons = {**document.reasons, **aside, **draft.reasons} if document.reasons or aside else draft.reasons
+        draft.score *= min(1.0, 1.3 * records / (records + outside))
+    return sorted(drafts, key=lambda draft: -draft.score * sum(len(field.texts) for field in draft.fields))
+
+
+def parts_of(lines: Sequence[SourceLine]) -> Iterator[tuple[str | None, list[GridRow]]]:
+    """The written lines of each sheet with its name, or of the whole of any other document."""
+    title = None
+    rows: list[GridRow] = []
+    gap = ruled = False
+    for at, line in enumerate(lines):
+        if line.aside == SHEET_NAME:
+            if rows:
+                yield title, rows
+            title, rows, gap, ruled = line.text, [], False, False
+        elif line.aside:
+            ruled = ruled or line.aside == "ruler"
+        elif not (any(line.cells) if line.cells else line.text.strip(" \t:#\u00a0|│")):
+            gap = True
+        elif not line.cells and is_rule(line.text):
+            ruled = True
+        else:
+            rows.append(GridRow(line, at=at, gap=gap, ruled=ruled))
+            gap = ruled = False
+    if rows:
+        yield title, rows
+
+
+def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]:
+    finders: list[Finder] = [stated_grids, boxed_grids, contents_grids, delimited_grids, partial(aligned_grids, lines=lines)]
+    return joined_sections([part for grid in _found(rows, finders) for part in parted_at_headers(grid)], rows)
+
+
+def _found(rows: Sequence[GridRow], finders: Sequence[Finder]) -> Iterator[Grid]:
+    """What the first finder finds, and between that what the others do."""
+    if len(rows) < 2 or not finders:
+        return
+    places = {row.at: place for place, row in enumerate(rows)}
+    floor = 0
+    for grid in finders[0](rows):
+        if grid.width:
+            yield from _found(rows[floor : places[grid.rows[0].at]], finders[1:])
+            yield grid
+            floor = places[grid.rows[-1].at] + 1
+    yield from _found(rows[floor:], finders[1:])

@@ -1,0 +1,79 @@
+"""Where one table ends and the next starts: a new header parts a grid, and a repeated one joins two."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.habits import USUALLY, ColumnHabits
+from rowmill.documents.tables.head import Head, find_head, looks_like_header
+from rowmill.documents.tables.marked_grids import padded
+from rowmill.text.tokens import letters
+
+_MOST_LINES_BETWEEN = 12  # Of a page's footer and the next one's title.
+_MOST_LINES_ABOVE = 4
+_MOST_TESTS = 200  # A sheet with an empty row after each record is not asked about them all.
+
+
+def parted_at_headers(grid: Grid) -> Iterator[Grid]:
+    """A sheet may hold tables one under another, and side by side."""
+    if grid.form is Form.ALIGNED:
+        yield grid
+        return
+    rows, first, tests, start = grid.rows, 0, 0, None
+    for at, row in enumerate(rows):
+        if row.gap or not row.cells:
+            start = at
+        if start is not None and len(row.filled) > 1:
+            records = sum(len(other.filled) > 1 for other in rows[first : min(start, first + 30)])
+            if (
+                records > 1
+                and at + 1 < len(rows)
+                and (tests := tests + 1) < _MOST_TESTS
+                and looks_like_header(rows, at)
+            ):
+                yield replace(padded(rows[first:start], grid.form), title=grid.title, part=grid.part)
+                first = start
+            start = None
+    yield replace(padded(rows[first:], grid.form), title=grid.title, part=grid.part) if first else grid
+
+
+def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid]:
+    """Each grid with those that go on with it, and with the loose lines above and between them."""
+    places = {row.at: place for place, row in enumerate(rows)}
+    found: list[tuple[Grid, Head, ColumnHabits]] = []
+    floor = 0
+    for grid in grids:
+        first, head = places[grid.rows[0].at], find_head(grid)
+        between = rows[floor:first]
+        floor = places[grid.rows[-1].at] + 1
+        if found and _goes_on(*found[-1], grid, head, between):
+            found[-1][0].rows += [*between, *grid.rows]
+        else:
+            habits = ColumnHabits(grid.rows[head.stop :], grid.width)
+            found.append((replace(grid, rows=[*between[-_MOST_LINES_ABOVE:], *grid.rows]), head, habits))
+    return [grid for grid, _, _ in found]
+
+
+def _goes_on(grid: Grid, head: Head, habits: ColumnHabits, other: Grid, own: Head, between: Sequence[GridRow]) -> bool:
+    if (grid.form, grid.part) != (other.form, other.part) or len(between) > _MOST_LINES_BETWEEN:
+        return False
+    if own.names and head.names:
+        names, others = ([letters(name or "") for name in side.names] for side in (head, own))
+        return bool(list(filter(None, names)) == list(filter(None, others)) and _widened(grid, names, other, others))
+    if own.names or grid.width != other.width:
+        return False
+    columns = ColumnHabits(other.rows, other.width).columns
+    alike = [sum(habits.is_like(at, text) for text in texts) / len(texts) for at, texts in enumerate(columns) if texts]
+    return sum(share >= 0.5 for share in alike) >= USUALLY * len(alike)
+
+
+def _widened(grid: Grid, names: Sequence[str], other: Grid, others: Sequence[str]) -> bool:
+    """Give two sections the same columns, if they differ only in unnamed ones at the end."""
+    shorter = min(len(names), len(others))
+    if names[:shorter] != others[:shorter]:
+        return False
+    width = max(grid.width, other.width)
+    for narrow in (grid, other):
+        for row in narrow.rows if narrow.width < width else ():
+            row.cells += [None] * (width - len(row.cells)) * bool(row.cells)
+    return True

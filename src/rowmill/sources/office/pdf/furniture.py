@@ -1,0 +1,51 @@
+"""Running heads, footers and page numbers: what recurs at the top or bottom of the pages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rowmill.sources.lines import SourceLine
+from rowmill.text.placed import is_rule
+from rowmill.text.tokens import collapse
+
+_MOST_LINES = 8
+_FEWEST_PAGES = 0.3  # A book's left and right pages have heads of their own.
+_NUMBER = re.compile(r"\d{1,4}")
+_PAGE_NUMBER = re.compile(
+    r"\W{0,3}(?:(?:page|seite|página|pagina|p\.)\W{0,3})?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|von|de|sur|van|di) ?\d+)?\W{0,3}",
+    re.I,
+)
+_GAP = re.compile(r"\S {2,}(?=\S)")
+
+
+def mark_furniture(pages: Sequence[Sequence[SourceLine]]) -> None:
+    """Set the `aside` of such lines. A table's header recurs too, so the first of its kind is kept."""
+    written = [[line for line in page if line.text.strip() and not line.aside] for page in pages]
+    for reason, step in (("page header", 1), ("page footer", -1)):
+        edges = [lines[::step][:_MOST_LINES] for lines in written]
+        counts = Counter(key for at, lines in enumerate(edges) for key in {k for line in lines for k in _keys(line, at)})
+        seen = set()
+        for at, lines in enumerate(edges):
+            for depth, line in enumerate(lines):
+                keys = {key for key in _keys(line, at) if counts[key] >= max(2, _FEWEST_PAGES * len(pages))}
+                is_number = not depth and _PAGE_NUMBER.fullmatch(collapse(line.text)) and _stands_apart(line, pages[at], step)
+                if line.cells or not (keys or is_number) or (step < 0 and is_rule(line.text)):
+                    break
+                is_first = step > 0 and keys.isdisjoint(seen) and (not at or len(_GAP.findall(line.text)) > 1)
+                if is_number or not is_first:
+                    line.aside = reason
+                seen |= keys
+
+
+def _keys(line: SourceLine, page: int) -> Iterator[tuple[str, int]]:
+    """The line's text, and the same with each of its first and last numbers as an offset from the page's."""
+    text = collapse(line.text)
+    yield text, 0
+    numbers = list(_NUMBER.finditer(text))
+    for match in numbers[:1] + numbers[-2:]:
+        yield f"{text[: match.start()]}\0{text[match.end() :]}", int(match[0]) - page
+
+
+def _stands_apart(line: SourceLine, page: Sequence[SourceLine], step: int) -> bool:
+    at = next(at for at, other in enumerate(page) if other is line) + step
+    return not 0 <= at < len(page) or not page[at].text

@@ -1,0 +1,63 @@
+"""What a page holds, in points from its top left corner, with the page turned so that its text is upright."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Box = tuple[float, float, float, float]  # Left, top, right, bottom.
+
+_SAME_LINE = 0.4  # Of the type's size: baselines this close are one.
+
+
+@dataclass(slots=True)
+class PageWord:
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    order: int  # Its place in the file, which is nearly always the order of reading.
+    is_marked: bool = False  # Bold or in italics.
+    is_upright: bool = True
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, self.baseline - self.size * (0.3 if self.is_upright else 0.5)
+
+
+class Stroke(NamedTuple):
+    """A line that runs from `start` to `end`, at the height `at`; or for one that runs down, that far from the left."""
+
+    at: float
+    start: float
+    end: float
+
+
+class PageContent(NamedTuple):
+    words: list[PageWord]
+    notes: list[PageWord]  # Footnote marks.
+    across: list[Stroke]
+    down: list[Stroke]
+    width: float
+    height: float
+    turns: int  # The quarter turns, clockwise, from this view to the one in which the page is shown.
+
+
+def turned(box: Box, turns: int, width: float, height: float) -> Box:
+    """Where a box is, once a page of this size is turned clockwise."""
+    left, top, right, bottom = box
+    for _ in range(turns % 4):
+        left, top, right, bottom, width, height = height - bottom, left, height - top, right, height, width
+    return left, top, right, bottom
+
+
+def text_lines(words: Iterable[PageWord]) -> list[list[PageWord]]:
+    """The words that share a baseline, from the top and from the left."""
+    lines: list[list[PageWord]] = []
+    for word in sorted(words, key=lambda word: word.baseline):
+        first = lines[-1][0] if lines else None
+        if first and word.baseline - first.baseline <= _SAME_LINE * min(word.size, first.size):
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    return [sorted(line, key=lambda word: word.left) for line in lines]

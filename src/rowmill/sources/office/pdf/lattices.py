@@ -1,0 +1,189 @@
+"""Tables whose cells are boxed in by ruling lines."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rowmill.sources.office.pdf.geometry import Box, PageWord, Stroke, text_lines
+from rowmill.sources.office.pdf.strokes import SNAP
+
+_MOST_CELLS = 40_000  # On one page. More is graph paper.
+_FEWEST_FILLED = 0.12  # Of the cells. The lines of a chart box in next to nothing.
+_COLUMN_GAP = 1.0  # Of the type's size.
+_NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
+
+Cell = list[PageWord]
+
+
+@dataclass
+class RuledRow:
+    """A merged cell is the same list in each place. A row that `wraps` is one line of several between two rules."""
+
+    cells: list[Cell]
+    wraps: bool = False
+    is_ruled: bool = True
+
+
+@dataclass
+class Lattice:
+    box: Box
+    rows: list[RuledRow]
+
+
+def lattices(
+    words: Sequence[PageWord], across: Sequence[Stroke], down: Sequence[Stroke]
+) -> tuple[list[Lattice], list[PageWord]]:
+    """The ruled tables, and the words that are in none."""
+    found = []
+    rest = list(words)
+    for own_across, own_down in sorted(_meshes(across, down), key=lambda mesh: max(s.end - s.start for s in mesh[1])):
+        xs, ys = _edges(own_down, own_across), _edges(own_across, own_down)
+        if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > _MOST_CELLS:
+            continue
+        inside = [word for word in rest if xs[0] < word.middle[0] < xs[-1] and ys[0] < word.middle[1] < ys[-1]]
+        rows = _rows(inside, xs, ys, own_across, own_down)
+        if _is_table(rows):
+            found.append(Lattice((xs[0], ys[0], xs[-1], ys[-1]), [row for cells in rows for row in _unstacked(cells)]))
+            taken = set(map(id, inside))
+            rest = [word for word in rest if id(word) not in taken]
+    return found, rest
+
+
+def _meshes(across: Sequence[Stroke], down: Sequence[Stroke]) -> Iterator[tuple[list[Stroke], list[Stroke]]]:
+    """Each set of lines that touch one another."""
+    leaders = list(range(len(across)))
+
+    def leader(at: int) -> int:
+        while leaders[at] != at:
+            leaders[at] = leaders[leaders[at]]
+            at = leaders[at]
+        return at
+
+    heights = [stroke.at for stroke in across]
+    touched = []
+    for stroke in down if len(across) * len(down) < 100 * _MOST_CELLS else ():
+        near = range(bisect_left(heights, stroke.start - SNAP), bisect_right(heights, stroke.end + SNAP))
+        met = [at for at in near if across[at].start - SNAP <= stroke.at <= across[at].end + SNAP]
+        for at in met:
+            leaders[leader(at)] = leader(met[0])
+        touched += [(stroke, at) for at in met[:1]]
+    meshes: dict[int, tuple[list[Stroke], list[Stroke]]] = defaultdict(lambda: ([], []))
+    for at, stroke in enumerate(across):
+        meshes[leader(at)][0].append(stroke)
+    for stroke, at in touched:
+        meshes[leader(at)][1].append(stroke)
+    return (mesh for mesh in meshes.values() if mesh[1])
+
+
+def _edges(along: Sequence[Stroke], crossing: Sequence[Stroke]) -> list[float]:
+    """A table with no frame ends where its lines do."""
+    edges = sorted({stroke.at for stroke in along})
+    start, end = min(stroke.start for stroke in crossing), max(stroke.end for stroke in crossing)
+    return [start] * (start < edges[0] - 2 * SNAP) + edges + [end] * (end > edges[-1] + 2 * SNAP)
+
+
+def _walls(strokes: Sequence[Stroke], edges: Sequence[float]) -> set[tuple[float, int]]:
+    """Where each stroke stands, with each gap between two edges that it closes."""
+    middles = [(start + end) / 2 for start, end in pairwise(edges)]
+    return {(at, n) for at, start, end in strokes for n in range(bisect_left(middles, start), bisect_right(middles, end))}
+
+
+def _rows(
+    words: Sequence[PageWord], xs: list[float], ys: list[float], across: Sequence[Stroke], down: Sequence[Stroke]
+) -> list[list[Cell]]:
+    floors, sides = _walls(across, xs), _walls(down, ys)
+    boxes: dict[tuple[int, int], Cell] = defaultdict(list)
+    for word in words:
+        boxes[bisect_right(ys, word.middle[1]) - 1, bisect_right(xs, word.middle[0]) - 1].append(word)
+    rows: list[list[Cell]] = []
+    for row, y in enumerate(ys[:-1]):
+        own = [boxes[row, column] for column in range(len(xs) - 1)]
+        starts = [at for at, x in enumerate(xs[:-1]) if not at or (x, row) in sides or _is_parted(own, at, x)]
+        cells: list[Cell] = []
+        for first, stop in pairwise([*starts, len(own)]):
+            above = rows[-1][first] if rows else None
+            is_open = not any((y, column) in floors for column in range(first, stop))
+            is_as_wide = bool(rows) and [at for at, cell in enumerate(rows[-1]) if cell is above] == [*range(first, stop)]
+            cell = above if above is not None and is_open and is_as_wide else []
+            cell += [word for box in own[first:stop] for word in box]
+            cells += [cell] * (stop - first)
+        rows.append(cells)
+    _unmerge_lists(rows, ys)
+    kept = [cells for cells, above in zip(rows, [[], *rows], strict=False) if _adds_text(cells, above)]
+    columns = [at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept)]
+    return [[cells[at] for at in columns] for cells in kept]
+
+
+def _is_parted(boxes: Sequence[Cell], at: int, x: float) -> bool:
+    """Some tables rule only their header's columns. A gap where the line would be then stands for it."""
+    before, after = [word for box in boxes[:at] for word in box], [word for box in boxes[at:] for word in box]
+    if not before or not after or not (boxes[at] or boxes[at - 1]):
+        return False
+    right, first = max(word.right for word in before), min(after, key=lambda word: word.left)
+    return right <= x + SNAP and first.left >= x - SNAP and first.left - right > _COLUMN_GAP * first.size * 0.7
+
+
+def _unmerge_lists(rows: list[list[Cell]], ys: Sequence[float]) -> None:
+    """A column with no lines across it is not one merged cell if it has text of its own in each row."""
+    places: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            places[id(cell)].append((row, column))
+    for covered in places.values():
+        words = rows[covered[0][0]][covered[0][1]]
+        parts: dict[int, Cell] = {row: [] for row, _ in covered}
+        for word in words if len(parts) > 1 else ():
+            parts[bisect_right(ys, word.middle[1]) - 1].append(word)
+        filled = [part for part in parts.values() if part]
+        are_numbers = len(filled) > 1 and all(_NUMBER.fullmatch(_text(part)) for part in filled)
+        if are_numbers or (len(filled) > 3 and len(filled) >= 0.8 * len(parts) and covered[0][0] + len(parts) > 4):
+            for row, column in covered:
+                rows[row][column] = parts[row]
+
+
+def _adds_text(cells: Sequence[Cell], above: Sequence[Cell]) -> bool:
+    return any(cell and not (above and cell is above[at]) for at, cell in enumerate(cells))
+
+
+def _starts_text(cells: Sequence[Cell], at: int) -> bool:
+    return bool(cells[at]) and not (at and cells[at] is cells[at - 1])
+
+
+def _text(words: Sequence[PageWord]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _is_table(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Not a chart, nor a frame around columns that are made by position alone."""
+    cells = list({id(cell): cell for cells in rows for cell in cells}.values())
+    full = [cells for cells in rows if sum(_starts_text(cells, at) for at in range(len(cells))) > 1]
+    if not full or sum(map(bool, cells)) < _FEWEST_FILLED * len(cells):
+        return False
+    lines = [line for cell in cells for line in text_lines(cell)]
+    gapped = sum(
+        any(b.left - a.right > _COLUMN_GAP * a.size and len(a.text) > 1 and _NUMBER.fullmatch(b.text) for a, b in pairwise(line))
+        for line in lines
+    )
+    height = len(text_lines(word for cell in cells for word in cell))
+    return gapped < 0.4 * height and (len(full) > 1 or len(_unstacked(list(full[0]))) > 1)
+
+
+def _unstacked(cells: list[Cell]) -> list[RuledRow]:
+    """A row as it is, or a row for each of its lines if there are no rules between its records."""
+    own = {id(cell): text_lines(cell) for cell in cells if cell}
+    numbers = sorted(sum(bool(_NUMBER.fullmatch(_text(line))) for line in lines) for lines in own.values())
+    heights = sorted(map(len, own.values()))
+    is_stacked = len(own) > 1 and (numbers[-2] > 1 or numbers[-1] > 2) and heights[-2] >= numbers[-1] - 1
+    if not is_stacked and not (len(own) > 1 and heights[0] > 7 and heights[0] >= 0.8 * heights[-1]):
+        return [RuledRow(cells)]
+    home = {id(word): id(cell) for cell in cells for word in cell}
+    rows = []
+    for line in text_lines(word for lines in own.values() for line in lines for word in line):
+        parts: dict[int, Cell] = defaultdict(list)
+        for word in line:
+            parts[home[id(word)]].append(word)
+        rows.append(RuledRow([parts[id(cell)] for cell in cells], wraps=True, is_ruled=not rows))
+    return rows

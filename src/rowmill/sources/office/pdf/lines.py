@@ -1,0 +1,162 @@
+"""A page's words as the lines of a document, each of which can say where on the page its text stands."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from rowmill.sources.lines import SourceLine
+from rowmill.sources.office.pdf.columns import reading_blocks
+from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines, turned
+from rowmill.sources.office.pdf.lattices import Cell, Lattice, lattices
+from rowmill.table.origins import BoxOrigin
+from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.placed import Word, Words, without_leaders
+from rowmill.text.tokens import Span
+
+NOTHING = Excerpt("", ())
+
+_PHRASE = re.compile(r"\S+(?: \S+)*")
+
+# Shares of the type's size.
+_CHARACTER_WIDTH = 0.45  # Such that the one space of a typewriter's face is no wide gap, and little more is.
+_GAP_SHOWN = 1.0
+_TIGHTEST_LEADING = 1.1
+_ABOVE_BASELINE, _BELOW_BASELINE = 0.8, 0.2
+# Shares of the usual distance between lines.
+_APART, _CLOSE = 1.25, 0.78
+_SHORTEST_RULE = 0.5  # Of the width of the line under it. A shorter one underlines a word, or a sum's parts.
+
+
+@dataclass(slots=True)
+class PlacedLine(SourceLine):
+    """Its words stand where the page puts them, which no count of spaces could say."""
+
+    words: Words = ()
+    size: float = 0.0
+    is_close: bool = False  # It is nearer to the line above than lines usually are, as those of one cell are.
+    wraps: bool = False  # It has cells, and may be just one line of its row.
+
+
+@dataclass
+class PdfSource:
+    """The text of each line, or of each line of a cell, and the boxes of its words."""
+
+    texts: list[str] = field(default_factory=list)
+    boxes: list[tuple[int, "array[float]"]] = field(default_factory=list)  # A page; each word's start, end and box.
+
+    def locate(self, place: int, start: int, end: int) -> BoxOrigin:
+        page, numbers = self.boxes[place]
+        words = [numbers[at : at + 6] for at in range(0, len(numbers), 6)]
+        _, _, lefts, tops, rights, bottoms = zip(*([w for w in words if w[0] < end and w[1] > start] or words), strict=True)
+        return BoxOrigin(page, *(round(edge, 1) for edge in (min(lefts), min(tops), max(rights), max(bottoms))))
+
+
+class PageReader:
+    """Turns one page into lines, and adds their text to the source."""
+
+    def __init__(self, number: int, content: PageContent, source: PdfSource) -> None:
+        self.number, self.content, self.source = number, content, source
+        self.tables, self.words = lattices(content.words, content.across, content.down)
+        lines = text_lines(word for word in self.words if word.is_upright)
+        gapped = [line for line in lines if sum(b.left - a.right > a.size for a, b in pairwise(line)) > 1]
+        sizes = Counter(round(word.size, 1) for line in (gapped if len(gapped) > 2 else lines) for word in line)
+        self.unit = _CHARACTER_WIDTH * (max(sizes.most_common(1)[0][0], 1.0) if sizes else 10.0)
+        self.margin = min((line[0].left for line in lines), default=0.0)
+
+    def lines(self) -> Iterator[SourceLine]:
+        tables = {-at: table for at, table in enumerate(self.tables, 1)}
+        stand_ins = [PageWord(" ", t.box[0], t.box[2], t.box[1], 0.1, order) for order, t in tables.items()]
+        upright = [word for word in self.words if word.is_upright]
+        for shift, block in reading_blocks([*upright, *stand_ins]):
+            yield from self._block(block, shift, tables)
+        for words, reason in (([w for w in self.words if not w.is_upright], "turned text"), (self.content.notes, "footnote mark")):
+            if words:
+                yield SourceLine(self._text(words)[0], aside=reason)
+
+    def _block(self, block: Sequence[list[PageWord]], shift: float, tables: dict[int, Lattice]) -> Iterator[SourceLine]:
+        steps = [(b[0].baseline - a[0].baseline) / max(_size(a), _size(b)) for a, b in pairwise(block)]
+        ordered = sorted(step for step in steps if step < 4) or [_TIGHTEST_LEADING]
+        tight, usual = max(ordered[len(ordered) // 5], _TIGHTEST_LEADING), ordered[len(ordered) // 2]
+        above = None
+        for line, step in zip(block, [0.0, *steps], strict=True):
+            if step > _APART * tight:
+                yield SourceLine(NOTHING)
+            if words := [word for word in line if word.order >= 0]:
+                if above and self._is_ruled(above, words):
+                    yield SourceLine(NOTHING, aside="ruler")
+                yield self._line(words, shift, is_close=bool(above) and step < max(_CLOSE * usual, 0.8))
+            above = words
+            for word in line:
+                yield from self._rows(tables[word.order]) if word.order < 0 else ()
+
+    def _is_ruled(self, above: Sequence[PageWord], line: Sequence[PageWord]) -> bool:
+        left, right = min(above[0].left, line[0].left), max(above[-1].right, line[-1].right)
+
+        def shared(stroke: Stroke) -> float:
+            return max(0.0, min(stroke.end, right) - max(stroke.start, left))
+
+        between = [stroke for stroke in self.content.across if above[0].baseline < stroke.at < line[0].middle[1]]
+        reaches = any(stroke.start < left + (right - left) / 5 for stroke in between if shared(stroke))
+        return reaches and sum(map(shared, between)) > _SHORTEST_RULE * (right - left)
+
+    def _line(self, words: Sequence[PageWord], shift: float, is_close: bool) -> PlacedLine:
+        excerpt, starts = self._text(words, round((words[0].left - shift - self.margin) / self.unit))
+        plain = without_leaders(excerpt.text)
+        found = []
+        for word, start in zip(words, starts, strict=True):
+            shown, each = plain[start : start + len(word.text)], (word.right - word.left) / len(word.text)
+            for match in _PHRASE.finditer(shown):
+                left, right = word.left + each * match.start() - shift, word.left + each * match.end() - shift
+                found.append(Word(left / self.unit, right / self.unit, start + match.start(), match[0]))
+        return PlacedLine(excerpt, marks=_marks(words, starts), words=found, size=_size(words), is_close=is_close)
+
+    def _rows(self, table: Lattice) -> Iterator[SourceLine]:
+        excerpts: dict[int, Excerpt] = {}
+        has_stacks = any(row.wraps for row in table.rows)
+        yield SourceLine(NOTHING)
+        for row in table.rows:
+            own = {id(cell): cell for cell in row.cells if cell}
+            excerpts |= {key: self._cell(cell) for key, cell in own.items() if key not in excerpts}
+            text = joined((excerpts[key] for key in own), "\t")
+            is_marked = all(word.is_marked for cell in own.values() for word in cell)
+            if has_stacks and row.is_ruled:
+                yield SourceLine(NOTHING, aside="ruler")
+            cells = [excerpts[id(cell)] if cell else None for cell in row.cells]
+            yield PlacedLine(text, marks=[(0, len(text.text))] * is_marked, cells=cells, wraps=row.wraps)
+        yield SourceLine(NOTHING)
+
+    def _cell(self, cell: Cell) -> Excerpt:
+        lines = text_lines(cell) if all(word.is_upright for word in cell) else [sorted(cell, key=lambda w: w.order)]
+        return joined((self._text(line)[0] for line in lines), "\n")
+
+    def _text(self, words: Sequence[PageWord], indent: int = 0) -> tuple[Excerpt, list[int]]:
+        """Add a line to the source. Returns it, with where each word starts."""
+        content = self.content
+        text, starts, numbers = " " * indent, [], array("f")
+        for before, word in zip([None, *words], words, strict=False):
+            if before:
+                gap = word.left - before.right
+                text += " " * (min(round(gap / self.unit), 200) if gap > _GAP_SHOWN * word.size else 1) or " "
+            starts.append(len(text))
+            text += word.text
+            above, below = (_ABOVE_BASELINE, _BELOW_BASELINE) if word.is_upright else (1.0, 0.0)
+            box = word.left, word.baseline - above * word.size, word.right, word.baseline + below * word.size
+            numbers.extend((starts[-1], len(text), *turned(box, content.turns, content.width, content.height)))
+        self.source.texts.append(text)
+        self.source.boxes.append((self.number, numbers))
+        return Excerpt.of(text, len(self.source.texts) - 1), starts
+
+
+def _size(line: Sequence[PageWord]) -> float:
+    return line[len(line) // 2].size
+
+
+def _marks(words: Sequence[PageWord], starts: Sequence[int]) -> list[Span]:
+    marks: list[Span] = []
+    for before, word, start in zip([None, *words], words, starts, strict=False):
+        if word.is_marked:
+            marks.append((marks.pop()[0] if before and before.is_marked else start, start + len(word.text)))
+    return marks

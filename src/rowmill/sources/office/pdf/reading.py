@@ -1,0 +1,102 @@
+"""Opening a PDF, choosing its pages, and joining them."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from typing import Any
+
+from rowmill import limits
+from rowmill.errors import InputError, LimitError, NoTableError, needs_extra
+from rowmill.sources.lines import Document, SourceLine
+from rowmill.sources.office.archives import damaged
+from rowmill.sources.office.pdf.furniture import mark_furniture
+from rowmill.sources.office.pdf.geometry import PageContent
+from rowmill.sources.office.pdf.lines import PageReader, PdfSource, PlacedLine
+from rowmill.sources.office.pdf.strokes import page_strokes
+from rowmill.sources.office.pdf.words import page_words
+from rowmill.table.display import counted
+
+_PDFIUM = threading.Lock()  # It must not be called from two threads at once, even for two files.
+_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?")
+_HEADING_SIZE = 1.15  # Times that of the body.
+_PAGES_NAMED = 5
+_RECOGNISE = "run text recognition (OCR) on it first, as with ocrmypdf"
+
+
+def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
+    """`pages` are counted from 1, as in "3-7,9" or "12-"."""
+    with needs_extra("documents"):
+        import pypdfium2
+    source, found, blank, words = PdfSource(), [], [], 0
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            for number in _chosen(pages, len(pdf), name):
+                content = _content(pdf, number)
+                if (words := words + len(content.words)) > limits.PDF_WORDS:
+                    raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
+                if _is_legible(content):
+                    found.append(list(PageReader(number, content, source).lines()))
+                else:
+                    blank.append(number)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise InputError(f"{name} is locked with a password; open it, and save a copy without one") from None
+        raise damaged(name) from error
+    if not found:
+        raise NoTableError(f"{name} has no text{' on these pages' * bool(pages)}, as a scan has none; {_RECOGNISE}")
+    mark_furniture(found)
+    lines = [line for page in found for line in _trimmed(page)]
+    _mark_headings(lines)
+    listed = ", ".join(map(str, blank[:_PAGES_NAMED])) + ", …" * (len(blank) > _PAGES_NAMED)
+    notes = [f"skipped {counted(len(blank), 'page')} with no text ({listed}); for a scan, {_RECOGNISE}"] * bool(blank)
+    return Document(lines, source.texts, source.locate, notes=notes)
+
+
+def _chosen(pages: str | None, count: int, name: str) -> list[int]:
+    numbers: set[int] = set()
+    for part in ("1-" if pages is None else str(pages)).split(","):
+        if not (match := _RANGE.fullmatch(part)):
+            raise InputError(f"pages must be numbers and ranges, such as 3-7,9, not {pages!r}")
+        first = int(match[1])
+        last = int(match[3] or count) if match[2] else first
+        if not 1 <= first <= last <= count:
+            raise InputError(f"{name} has {counted(count, 'page')}, counted from 1, so it has no {part.strip()}")
+        numbers.update(range(first, last + 1))
+    if len(numbers) > limits.PDF_PAGES:
+        raise LimitError(f"{name} has {count:,} pages, past the limit of {limits.PDF_PAGES:,}; choose some pages")
+    return sorted(numbers)
+
+
+def _content(pdf: Any, number: int) -> PageContent:
+    with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as textpage:
+        frame = page.get_bbox()
+        words, notes, turns = page_words(textpage.raw, frame)
+        width, height = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
+        across, down = page_strokes(page.raw, frame, turns) if words else ([], [])
+        return PageContent(words, notes, across, down, width, height, page.get_rotation() // 90 - turns)
+
+
+def _is_legible(content: PageContent) -> bool:
+    """A font that does not say which letters it draws gives marks and private codes."""
+    return 4 * sum(any(map(str.isalnum, word.text)) for word in content.words) > sum(
+        word.text != "." for word in content.words
+    )
+
+
+def _trimmed(page: Sequence[SourceLine]) -> list[SourceLine]:
+    """Without the empty lines at its ends, since a record may go on over the page."""
+    written = [at for at, line in enumerate(page) if line.text and not line.aside] or [0]
+    return [line for at, line in enumerate(page) if line.text or written[0] <= at <= written[-1]]
+
+
+def _mark_headings(lines: Sequence[SourceLine]) -> None:
+    placed = [line for line in lines if isinstance(line, PlacedLine) and line.words and not line.aside]
+    sizes: Counter[int] = Counter()
+    for line in placed:
+        sizes[round(line.size)] += len(line.words)
+    body = sizes.most_common(1)[0][0] if sizes else 0
+    larger = sorted((size for size in sizes if size > _HEADING_SIZE * body and sizes[size] < sizes[body] / 3), reverse=True)
+    for line in placed:
+        line.heading = min(larger.index(round(line.size)) + 1, 6) if round(line.size) in larger else 0

@@ -1,0 +1,1 @@
+"""What the reader of tables in text has learned."""
