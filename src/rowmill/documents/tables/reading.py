@@ -64,7 +64,13 @@ def parts_of(lines: Sequence[SourceLine]) -> Iterator[tuple[str | None, list[Gri
 
 
 def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]:
-    finders: list[Finder] = [stated_grids, boxed_grids, contents_grids, delimited_grids, partial(aligned_grids, lines=lines)]
+    finders: list[Finder] = [
+        stated_grids,
+        boxed_grids,
+        contents_grids,
+        delimited_grids,
+        partial(aligned_grids, lines=lines),
+    ]
     return joined_sections([part for grid in _found(rows, finders) for part in parted_at_headers(grid)], rows)
 
 

@@ -12,7 +12,8 @@ _MOST_LINES = 8
 _FEWEST_PAGES = 0.3  # A book's left and right pages have heads of their own.
 _NUMBER = re.compile(r"\d{1,4}")
 _PAGE_NUMBER = re.compile(
-    r"\W{0,3}(?:(?:page|seite|página|pagina|p\.)\W{0,3})?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|von|de|sur|van|di) ?\d+)?\W{0,3}",
+    r"\W{0,3}(?:(?:page|seite|página|pagina|p\.)\W{0,3})?(?:\d{1,4}|[ivx]{1,6})"
+    r"(?: ?(?:of|/|von|de|sur|van|di) ?\d+)?\W{0,3}",
     re.I,
 )
 _GAP = re.compile(r"\S {2,}(?=\S)")
@@ -23,12 +24,16 @@ def mark_furniture(pages: Sequence[Sequence[SourceLine]]) -> None:
     written = [[line for line in page if line.text.strip() and not line.aside] for page in pages]
     for reason, step in (("page header", 1), ("page footer", -1)):
         edges = [lines[::step][:_MOST_LINES] for lines in written]
-        counts = Counter(key for at, lines in enumerate(edges) for key in {k for line in lines for k in _keys(line, at)})
-        seen = set()
+        counts = Counter(
+            key for at, lines in enumerate(edges) for key in {k for line in lines for k in _keys(line, at)}
+        )
+        seen: set[tuple[str, int]] = set()
         for at, lines in enumerate(edges):
             for depth, line in enumerate(lines):
                 keys = {key for key in _keys(line, at) if counts[key] >= max(2, _FEWEST_PAGES * len(pages))}
-                is_number = not depth and _PAGE_NUMBER.fullmatch(collapse(line.text)) and _stands_apart(line, pages[at], step)
+                is_number = (
+                    not depth and _PAGE_NUMBER.fullmatch(collapse(line.text)) and _stands_apart(line, pages[at], step)
+                )
                 if line.cells or not (keys or is_number) or (step < 0 and is_rule(line.text)):
                     break
                 is_first = step > 0 and keys.isdisjoint(seen) and (not at or len(_GAP.findall(line.text)) > 1)

@@ -88,7 +88,9 @@ def _edges(along: Sequence[Stroke], crossing: Sequence[Stroke]) -> list[float]:
 def _walls(strokes: Sequence[Stroke], edges: Sequence[float]) -> set[tuple[float, int]]:
     """Where each stroke stands, with each gap between two edges that it closes."""
     middles = [(start + end) / 2 for start, end in pairwise(edges)]
-    return {(at, n) for at, start, end in strokes for n in range(bisect_left(middles, start), bisect_right(middles, end))}
+    return {
+        (at, n) for at, start, end in strokes for n in range(bisect_left(middles, start), bisect_right(middles, end))
+    }
 
 
 def _rows(
@@ -106,7 +108,9 @@ def _rows(
         for first, stop in pairwise([*starts, len(own)]):
             above = rows[-1][first] if rows else None
             is_open = not any((y, column) in floors for column in range(first, stop))
-            is_as_wide = bool(rows) and [at for at, cell in enumerate(rows[-1]) if cell is above] == [*range(first, stop)]
+            is_as_wide = bool(rows) and [at for at, cell in enumerate(rows[-1]) if cell is above] == [
+                *range(first, stop)
+            ]
             cell = above if above is not None and is_open and is_as_wide else []
             cell += [word for box in own[first:stop] for word in box]
             cells += [cell] * (stop - first)
@@ -164,7 +168,10 @@ def _is_table(rows: Sequence[Sequence[Cell]]) -> bool:
         return False
     lines = [line for cell in cells for line in text_lines(cell)]
     gapped = sum(
-        any(b.left - a.right > _COLUMN_GAP * a.size and len(a.text) > 1 and _NUMBER.fullmatch(b.text) for a, b in pairwise(line))
+        any(
+            b.left - a.right > _COLUMN_GAP * a.size and len(a.text) > 1 and _NUMBER.fullmatch(b.text)
+            for a, b in pairwise(line)
+        )
         for line in lines
     )
     height = len(text_lines(word for cell in cells for word in cell))
@@ -180,8 +187,8 @@ def _unstacked(cells: list[Cell]) -> list[RuledRow]:
     if not is_stacked and not (len(own) > 1 and heights[0] > 7 and heights[0] >= 0.8 * heights[-1]):
         return [RuledRow(cells)]
     home = {id(word): id(cell) for cell in cells for word in cell}
-    rows = []
-    for line in text_lines(word for lines in own.values() for line in lines for word in line):
+    rows: list[RuledRow] = []
+    for line in text_lines(word for lines in own.values() for words in lines for word in words):
         parts: dict[int, Cell] = defaultdict(list)
         for word in line:
             parts[home[id(word)]].append(word)

@@ -50,7 +50,9 @@ class PdfSource:
     def locate(self, place: int, start: int, end: int) -> BoxOrigin:
         page, numbers = self.boxes[place]
         words = [numbers[at : at + 6] for at in range(0, len(numbers), 6)]
-        _, _, lefts, tops, rights, bottoms = zip(*([w for w in words if w[0] < end and w[1] > start] or words), strict=True)
+        _, _, lefts, tops, rights, bottoms = zip(
+            *([w for w in words if w[0] < end and w[1] > start] or words), strict=True
+        )
         return BoxOrigin(page, *(round(edge, 1) for edge in (min(lefts), min(tops), max(rights), max(bottoms))))
 
 
@@ -72,7 +74,10 @@ class PageReader:
         upright = [word for word in self.words if word.is_upright]
         for shift, block in reading_blocks([*upright, *stand_ins]):
             yield from self._block(block, shift, tables)
-        for words, reason in (([w for w in self.words if not w.is_upright], "turned text"), (self.content.notes, "footnote mark")):
+        for words, reason in (
+            ([w for w in self.words if not w.is_upright], "turned text"),
+            (self.content.notes, "footnote mark"),
+        ):
             if words:
                 yield SourceLine(self._text(words)[0], aside=reason)
 

@@ -34,8 +34,8 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             for number in _chosen(pages, len(pdf), name):
                 content = _content(pdf, number)
-                if (words := words + len(content.words)) > limits.PDF_WORDS:
-                    raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
+                if (words := words + len(content.words)) > limits.SHEET_CELLS:
+                    raise LimitError(f"{name} has more than {limits.SHEET_CELLS:,} words, the limit; choose some pages")
                 if _is_legible(content):
                     found.append(list(PageReader(number, content, source).lines()))
                 else:
@@ -97,6 +97,8 @@ def _mark_headings(lines: Sequence[SourceLine]) -> None:
     for line in placed:
         sizes[round(line.size)] += len(line.words)
     body = sizes.most_common(1)[0][0] if sizes else 0
-    larger = sorted((size for size in sizes if size > _HEADING_SIZE * body and sizes[size] < sizes[body] / 3), reverse=True)
+    larger = sorted(
+        (size for size in sizes if size > _HEADING_SIZE * body and sizes[size] < sizes[body] / 3), reverse=True
+    )
     for line in placed:
         line.heading = min(larger.index(round(line.size)) + 1, 6) if round(line.size) in larger else 0

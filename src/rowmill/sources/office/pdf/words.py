@@ -24,7 +24,7 @@ class _Fragment(NamedTuple):
 
     text: str
     box: Box
-    index: int
+    first: int  # Its first character.
     is_spaced: bool  # White space stands before it.
 
 
@@ -39,10 +39,10 @@ def page_words(textpage: Any, frame: Box) -> tuple[list[PageWord], list[PageWord
         left, bottom, right, top = fragment.box
         if right < frame[0] or left > frame[2] or top < frame[1] or bottom > frame[3]:
             continue
-        pdfium.FPDFText_GetMatrix(textpage, fragment.index, matrix)
-        pdfium.FPDFText_GetCharOrigin(textpage, fragment.index, x, y)
-        pdfium.FPDFText_GetFontInfo(textpage, fragment.index, name, len(name), None)
-        stated = pdfium.FPDFText_GetFontSize(textpage, fragment.index)
+        pdfium.FPDFText_GetMatrix(textpage, fragment.first, matrix)
+        pdfium.FPDFText_GetCharOrigin(textpage, fragment.first, x, y)
+        pdfium.FPDFText_GetFontInfo(textpage, fragment.first, name, len(name), None)
+        stated = pdfium.FPDFText_GetFontSize(textpage, fragment.first)
         turns = round((math.atan2(matrix.b, matrix.a) + math.pi * (stated < 0)) / (math.pi / 2)) % 4
         size, seen = abs(stated) * math.hypot(matrix.c, matrix.d), right - left if turns % 2 else top - bottom
         size = size if seen / 3 < size < 3 * seen else max(seen, 1.0)  # Bitmap fonts have units of their own.
@@ -54,7 +54,9 @@ def page_words(textpage: Any, frame: Box) -> tuple[list[PageWord], list[PageWord
     notes: list[PageWord] = []
     for fragment, box, origin, size, turns, is_marked in found:
         left, top, right, bottom = turned(box, usual, width, height)
-        word = PageWord(fragment.text, left, right, turned(origin, usual, width, height)[1], size, fragment.index, is_marked)
+        word = PageWord(
+            fragment.text, left, right, turned(origin, usual, width, height)[1], size, fragment.first, is_marked
+        )
         if turns != usual:
             word.baseline, word.size, word.is_upright = bottom, max(bottom - top, 1.0), False
         if not (words and _is_taken_in(word, words[-1], fragment.is_spaced, notes)):
@@ -106,7 +108,9 @@ def _fragments(textpage: Any) -> Iterator[_Fragment]:
             height = top - bottom
             is_beside = abs(y0 - bottom) + abs(y1 - top) < 0.2 * height and max(x0 - right, left - x1) < 0.15 * height
             width = right - left
-            if is_beside or (abs(x0 - left) + abs(x1 - right) < 0.01 * width and max(y0 - top, bottom - y1) < 0.15 * width):
+            if is_beside or (
+                abs(x0 - left) + abs(x1 - right) < 0.01 * width and max(y0 - top, bottom - y1) < 0.15 * width
+            ):
                 characters.append(character)
                 left, bottom, right, top = min(left, x0), min(bottom, y0), max(right, x1), max(top, y1)
                 continue
