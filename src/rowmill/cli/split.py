@@ -40,7 +40,7 @@ def split_command(
 
     Reads FILE, a URL of plain text, or standard input.
     """
-    from rowmill.lists.documents import split_document
+    from rowmill.documents.tables.saved_lists import split_document
 
     text = click.unstyle(_text_at(source, encoding))  # A colour code would leave "32m" in a cell.
     rows = [[cell.strip() for cell in example.split("|")] for example in typed]
@@ -64,7 +64,11 @@ def split_command(
 
 def _text_at(source: str, encoding: str | None) -> str:
     if not source.lower().startswith(("http://", "https://")):
-        return files.read_text(source, limits.LIST_BYTES, encoding)
+        from rowmill.sources.formats import refuse_other_kinds
+
+        data, name = files.read_bytes(source, limits.LIST_BYTES), files.name_of(source)
+        refuse_other_kinds(data, name)
+        return files.decode(data, encoding, name)
     from rowmill.sources.fetch import Fetcher
 
     return Fetcher().page(source, encoding=encoding).html

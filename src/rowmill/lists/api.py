@@ -16,6 +16,7 @@ from rowmill.lists.examples import as_cells, as_line, match, unmatched_notes
 from rowmill.lists.layout import Job, Layout, Marks, Row, cells_of, check_size, unquoted_cells
 from rowmill.lists.methods import METHODS, lay_out
 from rowmill.lists.naming import name_columns
+from rowmill.lists.regular.ruled import split_ruled
 from rowmill.table import Table, TextOrigin
 from rowmill.table.result import Origins
 
@@ -106,7 +107,9 @@ def split_list(
     numbers, job = _prepared(lines, width, marks)
     matched, absent = match(wanted, job.lines) if wanted and numbers else ([], [])
     notes = unmatched_notes(absent, job.lines, numbers, bool(matched))
-    [layout] = lay_out([job._replace(examples=matched)], absent, method, corpus)
+    layout = split_ruled(lines, numbers) if method == "learned" and not wanted else None
+    if not layout or width not in (None, layout.width):
+        [layout] = lay_out([job._replace(examples=matched)], absent, method, corpus)
     return _table(lines, numbers, layout, layout.width or width or 0, names, notes)
 
 
