@@ -1,14 +1,12 @@
 """`rowmill read` and `rowmill lists`."""
 
-from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rowmill import files
 from rowmill.cli.options import delay_option, page_options
-from rowmill.cli.output import Output, emit, note, output_options
+from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
 from rowmill.errors import InputError
 from rowmill.table import Table
 from rowmill.table.display import counted
@@ -44,36 +42,33 @@ def read_command(
     PAGE is a file or a URL. Without it, HTML is read from standard input.
     """
     from rowmill.discover import read
-    from rowmill.page import Page
+    from rowmill.discover.following import NextPages, followed, has_no_next_link
+    from rowmill.sources.walk import Walk
 
     if every and (number or follow or save):
         raise click.UsageError("--all cannot go with --table, --follow or --save")
-    page = Page.load(source, **loading)
-    if follow and not page.url:
-        raise InputError(f"--follow needs a URL, since {page.name} does not say where its links lead")
+    walk = Walk(delay, **loading)
+    page, *views = walk.views(walk.first_page(source), follow, has_no_next_link)
     tables = dict(enumerate(read(page), 1))
     if not tables:
         raise InputError(f"{page.name} holds no list, records or table; if scripts build it, try --render")
     if match and not (tables := {at: table for at, table in tables.items() if _holds(table, match)}):
         raise InputError(f"no table on {page.name} holds {match!r}")
     if every:
-        _emit_all(tables, output)
+        emit_each(tables, output)
         return
     if number and number not in tables:
         raise InputError(f"there is no table {number}; {page.name} has {', '.join(map(str, tables))}")
-    table = tables.pop(number or min(tables))
+    table = tables.pop(chosen := number or min(tables))
     if save:
         from rowmill.discover.saving import wrapper_of_table
 
         _save(wrapper_of_table(page, table), save, name)
     if follow:
-        from rowmill.discover.following import followed
-        from rowmill.sources.many import PoliteLoader
-
-        table = followed(page, table, follow, PoliteLoader(delay, **loading).fetch)
+        table = followed(NextPages(page, views, follow, walk), table, chosen - 1)
     emit(table, output)
     for at, other in list(tables.items())[:_OTHERS_NAMED]:
-        note(f"also found: --table {at}, {_described(other)}")
+        note(f"also found: --table {at}, {described(other)}")
     if len(tables) > _OTHERS_NAMED:
         note(f"and {len(tables) - _OTHERS_NAMED} more; --all gives every table")
 
@@ -81,22 +76,6 @@ def read_command(
 def _holds(table: Table, text: str) -> bool:
     cells = [table.title, *table.columns, *(cell for row in table.rows for cell in row)]
     return any(fold(text) in fold(str(cell)) for cell in cells if cell)
-
-
-def _described(table: Table) -> str:
-    first = next((str(cell) for cell in table.rows[0] if cell), "")
-    return f"{counted(len(table), 'row')} of {counted(len(table.columns), 'column')}, starting {first[:50]!r}"
-
-
-def _emit_all(tables: dict[int, Table], output: Output) -> None:
-    if output.path is None and output.format in ("parquet", "xlsx", "json"):
-        raise click.UsageError(f"--all writes {output.format} only to files; give -o")
-    for at, table in tables.items():
-        note(f"table {at}: {table.title or _described(table)}")
-        path = output.path and Path(output.path)
-        emit(table, replace(output, path=str(path.with_stem(f"{path.stem}-{at}"))) if path else output)
-        if not path and output.format != "jsonl":
-            click.echo()
 
 
 def _save(wrapper: "Wrapper", path: str, name: str | None) -> None:

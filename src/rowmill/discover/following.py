@@ -1,14 +1,16 @@
 """Following "next page" links into one table."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 from urllib.parse import urldefrag, urlsplit
 
 from rowmill.discover.reading import read
 from rowmill.discover.saving import wrapper_of_table
 from rowmill.errors import RowmillError
 from rowmill.page import Node, Page
-from rowmill.sources import is_url
+from rowmill.sources.walk import Walk
 from rowmill.table import Table
 from rowmill.text.tokens import fold, words
 from rowmill.wrappers import Wrapper
@@ -65,55 +67,77 @@ def _nextness(link: Node, number: int) -> float:
     return _ARROWS.get(link.text) or 0.5 * bool(link.text == str(number + 1) and beside_numbers)
 
 
-def followed(page: Page, table: Table, most: int, fetch: Callable[[str], Page]) -> Table:
-    """The table with the rows of up to so many further pages. A failure ends it with a note, and keeps the rest."""
+@dataclass
+class NextPages:
+    """Up to `most` pages after the first, each fetched when it is asked for. Why they end is told.
+
+    `views` are the later states of a first page that was made to show more in a browser, and stand in for pages.
+    """
+
+    first: Page
+    views: Sequence[Page]
+    most: int
+    walk: Walk
+    notes: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Page]:
+        if self.views or not self.most:
+            yield from self.views
+            return
+        page = self.first
+        visited, shown = {page.url or page.name}, {hash(page.text)}
+        for number in count(1):
+            goes_on = self.walk.goes_on("pages", number, self.most + 1) and number <= self.most
+            if (link := next_address(page, number)) is None:
+                if goes_on and not (number == 1 and self.walk.render):
+                    advice = '; if it has a "load more" button or scrolls, render it' * (number == 1)
+                    self.notes.append(f"stopped after page {number}: it has no next link{advice}")
+                return
+            try:
+                address = self.walk.address(page, link)
+                if address not in visited and not goes_on:
+                    self.notes.append(f"stopped after page {number}, as asked; there are more")
+                    return
+                page = page if address in visited else self.walk.linked_page(address)
+                is_repeated = hash(page.text) in shown
+            except RowmillError as error:
+                self.failures += [f"stopped after page {number}: {error}"] * goes_on
+                return
+            if is_repeated:
+                self.notes.append(f"stopped after page {number}: its next link leads back")
+                return
+            visited |= {address, page.url or page.name}
+            shown.add(hash(page.text))
+            yield page
+
+    def end_at(self, page: Page) -> None:
+        """Say that a page was not taken."""
+        self.notes.append(f"stopped at {page.name}, which holds no new rows")
+
+
+def followed(pages: NextPages, table: Table, place: int) -> Table:
+    """`read`'s table at a place of the first page, with the rows of the next pages. A failure keeps the rest."""
     notes = list(table.notes)
     columns, rows, scores = list(table.columns), table.to_dicts(), list(table.row_scores)
     seen = {repr(table.rows)}
-    wrapper = _faithful_wrapper(page, table)
-    for later in later_pages(page, most, lambda _, link: fetch(link), notes, notes):
+    wrapper = _faithful_wrapper(pages.first, table)
+    for later in pages:
         try:
             more = wrapper.extract(later) if wrapper else _most_alike(later, table)
         except RowmillError as error:
             notes.append(f"stopped: {error}")
             break
         if not more or repr(more.rows) in seen:
-            notes.append(f"stopped at {later.name}, which holds no new rows")
+            pages.end_at(later)
             break
         seen.add(repr(more.rows))
         columns += [name for name in more.columns if name not in columns]
         rows += more.to_dicts()
         scores += more.row_scores
     cells = [[", ".join(cell) if isinstance(cell := row.get(name), list) else cell for name in columns] for row in rows]
+    notes += [*pages.failures, *pages.notes]
     return Table(cells, columns, score=table.score, row_scores=scores, title=table.title, notes=notes)
-
-
-def later_pages(
-    page: Page, most: int, fetch: Callable[[Page, str], Page], notes: list[str], failures: list[str]
-) -> Iterator[Page]:
-    """Up to `most` pages after this one. `fetch` takes a page and its link. Why they end early is told."""
-    visited, shown = {page.url or page.name}, {hash(page.text)}
-    for number in range(1, most + 1):
-        link = next_address(page, number)
-        if link is None or link in visited:
-            notes.append(
-                f"stopped after page {number}: {'its next link leads back' if link else 'it has no next link'}"
-            )
-            return
-        try:
-            page = fetch(page, link)
-            is_repeated = hash(page.text) in shown
-        except RowmillError as error:
-            failures.append(f"stopped after page {number}: {error}")
-            return
-        if is_repeated:
-            notes.append(f"stopped after page {number}: its next link leads back")
-            return
-        visited |= {page.url or page.name, *([link] if is_url(link) else [])}
-        shown.add(hash(page.text))
-        yield page
-    if most and next_address(page, most + 1) not in (None, *visited):
-        notes.append(f"stopped after page {most + 1}, as asked; there are more")
 
 
 def _faithful_wrapper(page: Page, table: Table) -> Wrapper | None:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from rowmill import discover
-from rowmill.discover.following import later_pages
+from rowmill.discover.following import NextPages
 from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
@@ -17,7 +17,6 @@ from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import ColumnPrint
 from rowmill.recipes.wrapping import table_draft
 from rowmill.sources.pages import is_url
-from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 
 if TYPE_CHECKING:
@@ -31,41 +30,19 @@ _AS_VARIED = 0.8
 
 @dataclass
 class Listing:
-    """Reads the pages after a first one. `views` are the states of that page that a browser went through."""
+    """Reads a first page and its next ones."""
 
-    first: Page
-    views: Sequence[Page]
-    most: int
-    walk: Walk
-    notes: list[str]
-    problems: list[str]
-    links: list[str | None] = field(default_factory=list)  # Each record's own, once `draft` has run.
-
-    def pages(self) -> Iterator[Page]:
-        """The later pages, each fetched when it is asked for."""
-        if self.views:
-            yield from self.views
-            return
-        later = later_pages(self.first, self.most, self._fetch, self.notes, self.problems)
-        done = 1
-        while self.walk.goes_on("pages", done, self.most + 1):
-            if (page := next(later, None)) is None:
-                return
-            done += 1
-            yield page
-        self.notes.append(f"stopped after page {done}, as asked")
-
-    def _fetch(self, page: Page, link: str) -> Page:
-        return self.walk.linked_page(self.walk.address(page, link))
+    pages: NextPages
+    links: list[str | None] = field(default_factory=list)  # Each record's own, once they are read.
 
     def draft(self, table: int, ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
         """All the records that are like those of one table of the first page. `ask` picks their columns."""
-        model = tidied(discover.page_drafts(self.first)[table])
+        model = tidied(discover.page_drafts(self.pages.first)[table])
         pages = self._with_new_records(model)
         stack = Stack(is_asked)
         # The first page goes with every batch, since the examples and the columns are its own.
         while (batch := list(islice(pages, _PAGES_AT_ONCE))) or not stack.drafts:
-            draft = ask(_together([self.first, *batch], table, model))
+            draft = ask(_together([self.pages.first, *batch], table, model))
             if stack.drafts:
                 draft = records_of(draft, range(len(model), len(draft)))
             self.links += own_links(draft)
@@ -76,14 +53,14 @@ class Listing:
         """The records that a wrapper finds on all the pages. What it finds wrong with one is a problem."""
         drafts: list[Draft] = []
         seen = set()
-        for page in chain([self.first], self.pages() if self.most else ()):
+        for page in chain([self.pages.first], self.pages):
             table = wrapper.extract(page)
             if drafts and (not table or hash(repr(table.rows)) in seen):
-                self.notes.append(f"stopped at {page.name}, which holds no new rows")
+                self.pages.end_at(page)
                 break
             seen.add(hash(repr(table.rows)))
-            self.problems += wrapper.check(page) if table.notes else ()
-            self.notes += table.notes
+            self.pages.failures += wrapper.check(page) if table.notes else ()
+            self.pages.notes += table.notes
             drafts.append(table_draft(table))
         draft = stacked(drafts)
         self.links = own_links(draft)
@@ -91,23 +68,23 @@ class Listing:
 
     def _with_new_records(self, model: Draft) -> Iterator[Page]:
         prints, seen = prints_of(named(model)), {hash(tuple(_rows(model)))}
-        for page in self.pages():
+        for page in self.pages:
             like = _like(page, prints)
             if like is None or (rows := hash(tuple(_rows(like)))) in seen:
-                self.notes.append(f"stopped at {page.name}, which holds no new rows")
+                self.pages.end_at(page)
                 return
             seen.add(rows)
             yield page
 
     def _without_overlap(self, draft: Draft) -> Draft:
         """A list that holds only the rows in view shows some of them twice as it is scrolled."""
-        if not self.views:
+        if not self.pages.views:
             return draft
         first_at: dict[object, int] = {}
         for at, row in enumerate(zip(_rows(draft), self.links, strict=True)):
             first_at.setdefault(row, at)
         if repeated := len(draft) - len(first_at):
-            self.notes.append(f"left out {counted(repeated, 'row')} that the page showed more than once")
+            self.pages.notes.append(f"left out {counted(repeated, 'row')} that the page showed more than once")
         self.links = [self.links[at] for at in first_at.values()]
         return records_of(draft, list(first_at.values()))
 

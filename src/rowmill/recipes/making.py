@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
+from rowmill.discover.following import NextPages
 from rowmill.errors import ExampleError, InputError, RowmillError
 from rowmill.finish.draft import Draft
 from rowmill.finish.fields import pick_fields
@@ -18,7 +19,7 @@ from rowmill.recipes.conforming import conformed
 from rowmill.recipes.details import Details
 from rowmill.recipes.edits import HideEdit
 from rowmill.recipes.listing import Listing, link_field, own_links
-from rowmill.recipes.one_column import with_column_split
+from rowmill.recipes.one_column import as_it_stands, with_column_split
 from rowmill.recipes.opening import Items, Opened
 from rowmill.recipes.prints import misfits, prints_of
 from rowmill.recipes.recipe import Learned, Recipe
@@ -82,7 +83,9 @@ class Making:
 
     def _listing(self) -> Listing:
         assert isinstance(self.source.content, Page)
-        return Listing(self.source.content, self.source.views, self.recipe.follow, self.walk, self.notes, self.problems)
+        return Listing(
+            NextPages(self.source.content, self.source.views, self.recipe.follow, self.walk, self.notes, self.problems)
+        )
 
     def _by_wrapper(self, wrapper: dict[str, object]) -> Draft:
         return self._listing().wrapped(restored(wrapper))
@@ -112,7 +115,11 @@ class Making:
         recipe, content = self.recipe, self.source.content
         if isinstance(content, Items):
             raise InputError("a list of items has no columns to choose from; leave the column out")
-        whole = SourceTables(self.source, changed(recipe, fields=(), examples=(), learned=None)).verbatim()
+        whole = None
+        if isinstance(content, Document) and not (recipe.table or recipe.match):
+            whole = as_it_stands(content, column, recipe.header_row)
+        if whole is None:
+            whole = SourceTables(self.source, changed(recipe, fields=(), examples=(), learned=None)).verbatim()
         return with_column_split(whole, column, self.source.name, [*recipe.fields, *wanted_by(recipe).names], split)
 
     def own_recipe(self) -> Recipe:

@@ -3,13 +3,27 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from rowmill.documents.tables import plain_table
 from rowmill.errors import InputError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.recipes.columns import free_name, named, shown
 from rowmill.recipes.opening import Items
+from rowmill.sources.lines import Document
 from rowmill.table.result import distinct_names
 from rowmill.text.excerpts import Excerpt, Piece
 from rowmill.text.tokens import letters
+
+
+def as_it_stands(document: Document, column: str, header: bool | None) -> Draft | None:
+    """Every row and cell of a sheet, or of a text's grid that has the column."""
+    names, rows, notes = plain_table(document, header, column)
+    if letters(column) not in map(letters, names) and not any(line.cells for line in document.lines):
+        return None
+    fields = [
+        DraftField([Excerpt(cell, ()) if isinstance(cell := row[at], str) else cell for row in rows], header=name)
+        for at, name in enumerate(names)
+    ]
+    return Draft(fields, 1.0, notes=notes, locate=document.locate)
 
 
 def with_column_split(

@@ -78,7 +78,7 @@ class Stacking:
         if not self._taught.learned:
             self._taught = making.own_recipe()
         elif self.recipe.learned:
-            self.problems += misfits(self.recipe.learned.columns, making.draft, making.source.name).values()
+            self.notes += misfits(self.recipe.learned.columns, making.draft, making.source.name).values()
         self.notes += making.notes
         self.problems += making.problems
         self.set_aside += set_aside(making.draft, list(shown(making.draft).values()))

@@ -8,6 +8,7 @@ from threading import Event, Timer
 from typing import Any
 from weakref import WeakSet
 
+import brotli
 import httpx2
 
 from rowmill import limits
@@ -72,7 +73,7 @@ def _body(response: httpx2.Response, most_bytes: int) -> bytes:
     if "html" in response.headers.get("Content-Type", "").lower():
         most_bytes = min(most_bytes, limits.PAGE_BYTES)
     body = bytearray()
-    for piece in response.iter_bytes():
+    for piece in _whole_brotli(response) if codings == ["br"] else response.iter_bytes():
         body += piece
         if len(body) > most_bytes:
             raise LimitError(f"{response.url} is larger than the limit of {most_bytes // limits.MB} MB")
@@ -80,6 +81,20 @@ def _body(response: httpx2.Response, most_bytes: int) -> bytes:
     if response.status_code == 206 and response.headers.get("Content-Range") != whole:
         raise FetchError(f"cannot fetch {response.url}: the server sent only a part of it (HTTP 206)")
     return bytes(body)
+
+
+def _whole_brotli(response: httpx2.Response) -> Iterator[bytes]:
+    """The client notices a gzip or zstd body that was cut short, but not one in Brotli."""
+    decoder = brotli.Decompressor()
+    try:
+        for packed in response.iter_raw():
+            while piece := decoder.process(packed, output_buffer_limit=limits.MB):
+                packed = b""
+                yield piece
+    except brotli.error as error:
+        raise httpx2.DecodingError(str(error)) from error
+    if response.num_bytes_downloaded and not decoder.is_finished():
+        raise httpx2.DecodingError("Brotli data is incomplete")
 
 
 def _explained(error: Exception, url: httpx2.URL) -> FetchError:

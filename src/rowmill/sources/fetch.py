@@ -22,7 +22,6 @@ from rowmill.sources.manners import ROBOT, Manners
 _DEFAULT_HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT}/{__version__})",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
-    "Accept-Encoding": "gzip, deflate, zstd",  # Not br, whose decoder cannot tell when a body was cut short.
 }
 _PASSING_FAULTS = frozenset({429, 500, 502, 503, 504})
 _REFUSALS = frozenset({401, 403})

@@ -21,16 +21,9 @@
   const figures = elements.map(measure);
   elements.forEach((element, index) => element.setAttribute(attribute, figures[index]));
 
-  // A copy as it is drawn: a shadow tree in place of its host's children, and a slot's nodes in place of the slot.
-  const inert = document.implementation.createHTMLDocument("");
-  const drawn = (node) => {
-    if (node instanceof HTMLSlotElement && node.getRootNode() !== document) {
-      return node.assignedNodes({ flatten: true }).flatMap(drawn);
-    }
-    const copy = inert.importNode(node, node instanceof HTMLTemplateElement);
-    for (const child of (node.shadowRoot ?? node).childNodes) drawn(child).forEach((part) => copy.appendChild(part));
-    return [copy];
-  };
-  const whole = roots.length > 1 ? drawn(document.documentElement)[0] : document.documentElement;
-  return (document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "") + whole.outerHTML;
+  const html = document.documentElement;
+  const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
+  // Shadow trees come out as <template shadowrootmode>, which page/shadows.py reads.
+  const inside = html.getHTML?.({ shadowRoots: roots.slice(1) }) ?? html.innerHTML;
+  return `${doctype}${html.cloneNode(false).outerHTML.slice(0, -"</html>".length)}${inside}</html>`;
 }
