@@ -17,7 +17,7 @@ _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 
 def choose_names(chances: Numbers, taken: Sequence[str]) -> list[str]:
     """A name for each row of chances. The field that would lose most by giving up its best name chooses first."""
-    names, general, _ = vocabulary()
+    names, general, _, _ = vocabulary()
     worth = chances + GENERAL_WORTH * np.einsum("ij,jk->ik", chances, general)
     worth[:, names.index("other")] = 0
     best = worth.argmax(axis=1)

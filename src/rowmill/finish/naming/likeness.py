@@ -3,11 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from rowmill.finish.naming.vectors import phrase_vector, plain_words
-from rowmill.finish.naming.vocabulary import listed, vocabulary
-from rowmill.fitted import Numbers
+from rowmill.finish.naming.vocabulary import entry_of, vocabulary
 from rowmill.text.tokens import letters
 
 _MOST_WORDS = 8
@@ -31,20 +28,23 @@ UNLIKE = Likeness(0, 0, 0, 0, 0)
 
 @lru_cache(maxsize=1 << 15)
 def likeness(name: str, label: str) -> Likeness:
-    mine, theirs = letters(name), letters(label)
+    (mine, words), (theirs, others) = _forms(name), _forms(label)
     same = 1.0 if mine == theirs else 0.95 if mine.rstrip("s") == theirs.rstrip("s") else 0.0
-    (words, vectors), (others, other_vectors) = _words(name), _words(label)
     if not words or not others:
         return Likeness(same * bool(mine), 0, 0, 0, 0)
-    pairs = np.maximum(vectors @ other_vectors.T, [[_spelled_alike(one, other) for other in others] for one in words])
-    whole = float(phrase_vector(name) @ phrase_vector(label))
-    return Likeness(same, whole, float(pairs.max(axis=1).mean()), float(pairs.max(axis=0).mean()), _kin(name, label))
+    pairs = [[_word_likeness(one, other) for other in others] for one in words]
+    recall, precision = sum(map(max, pairs)) / len(words), sum(map(max, zip(*pairs, strict=True))) / len(others)
+    return Likeness(same, float(phrase_vector(name).dot(phrase_vector(label))), recall, precision, _kin(name, label))
 
 
 @lru_cache(maxsize=1 << 13)
-def _words(text: str) -> tuple[list[str], Numbers]:
-    words = plain_words(text)[:_MOST_WORDS]
-    return words, np.array([phrase_vector(word) for word in words])
+def _forms(text: str) -> tuple[str, list[str]]:
+    return letters(text), plain_words(text)[:_MOST_WORDS]
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_likeness(one: str, other: str) -> float:
+    return max(float(phrase_vector(one).dot(phrase_vector(other))), _spelled_alike(one, other))
 
 
 def _spelled_alike(one: str, other: str) -> float:
@@ -55,12 +55,15 @@ def _spelled_alike(one: str, other: str) -> float:
         return 0.85
     if (len(short) > 2 and long.startswith(short)) or (len(short) > 3 and long.endswith(short)):
         return 0.7
-    return 0.85 if listed(one) is not None and listed(one) == listed(other) else 0.0
+    return 0.85 if entry_of(one) and entry_of(one) == entry_of(other) else 0.0
 
 
 def _kin(name: str, label: str) -> float:
-    mine, theirs = listed(name), listed(label)
-    if mine is None or theirs is None:
+    one, other = entry_of(name), entry_of(label)
+    if one is None or other is None:
         return 0.0
+    (mine, my_sense), (theirs, their_sense) = one, other
+    if mine == theirs:
+        return 1.0 if my_sense == their_sense else 0.8 if not my_sense else 0.6 if not their_sense else 0.25
     general = vocabulary().general
-    return 1.0 if mine == theirs else 0.7 if general[theirs, mine] else 0.5 if general[mine, theirs] else 0.0
+    return 0.7 if general[theirs, mine] and not my_sense else 0.5 if general[mine, theirs] and not their_sense else 0.0

@@ -38,8 +38,8 @@ def _weights() -> dict[str, Numbers]:
 
 def _layer(name: str, values: Numbers) -> Numbers:
     weights = _weights()
-    # Not `@`, whose threads cost more than so small a product.
-    return np.asarray(np.einsum("ij,kj->ik", values, weights[f"{name}.weight"]) + weights[f"{name}.bias"])
+    # Row by row, since the threads of one large product cost more than they save.
+    return np.asarray((weights[f"{name}.weight"] @ values[:, :, None])[:, :, 0] + weights[f"{name}.bias"])
 
 
 def meanings(evidence: Sequence[Evidence], settings: Sequence[Setting], context: Numbers) -> Meanings:

@@ -16,6 +16,8 @@ WEIGHTS = Path(__file__).parent / "weights"
 SIZE = 128
 LEVELS = 16  # Each component takes four bits.
 
+_HALVES = (np.array(np.divmod(np.arange(256), LEVELS)) - (LEVELS - 1) / 2).astype(np.float32)  # Of each byte.
+_ZERO: Numbers = np.zeros(SIZE, np.float32)
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])")
 _LETTERS = re.compile(r"(?:[^\W\d_]|[\u0900-\u0e4e])+")
 _LONGEST_WORD = 24
@@ -62,21 +64,22 @@ def rows_of(word: str) -> tuple[int, ...]:
     return tuple(rows)
 
 
-def vectors_at(rows: Iterable[int]) -> Numbers:
-    """The rows' vectors, each of length 1."""
-    packed = _stored()[1][np.fromiter(rows, np.intp)]
-    return unit(np.hstack([packed >> 4, packed & (LEVELS - 1)]).astype(np.float32) - (LEVELS - 1) / 2)
+@lru_cache(maxsize=1 << 14)
+def _vector_at(row: int) -> Numbers:
+    vector = _HALVES.take(_stored()[1][row], axis=1).ravel()
+    return np.asarray(vector / vector.dot(vector) ** 0.5)
 
 
 def mean_vector(words: Iterable[str]) -> Numbers:
     """The words' mean, which is the shorter the more they differ. It is zero if none is known."""
     rows = [row for word in words for row in rows_of(word)]
-    return np.asarray(vectors_at(rows).mean(axis=0)) if rows else np.zeros(SIZE, np.float32)
+    return sum(map(_vector_at, rows), _ZERO) / len(rows) if rows else _ZERO
 
 
 @lru_cache(maxsize=1 << 13)
 def phrase_vector(text: str) -> Numbers:
-    return unit(mean_vector(plain_words(text)))
+    vector = mean_vector(plain_words(text))
+    return np.asarray(vector / max(float(vector.dot(vector)) ** 0.5, 1e-6))
 
 
 def unit(vectors: Numbers) -> Numbers:

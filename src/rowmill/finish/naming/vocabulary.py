@@ -14,6 +14,7 @@ class Vocabulary(NamedTuple):
     names: list[str]
     general: Numbers  # [name, other] is 1 where the other name is also true of it.
     by_word: dict[str, int]  # Each name and each other word for it.
+    sense: dict[str, int]  # For each of those words, 0 if it means the name itself, or else which kind of it.
 
 
 def spelled(name: str) -> str:
@@ -22,7 +23,8 @@ def spelled(name: str) -> str:
 
 
 def _entries(file: str) -> list[list[str]]:
-    return [line.split(": ") for line in Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()[1:]]
+    lines = Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines()
+    return [line.split(": ") for line in lines if not line.startswith("#")]
 
 
 @cache
@@ -33,15 +35,30 @@ def vocabulary() -> Vocabulary:
     general = np.zeros((len(names), len(names)), np.float32)
     for at, (_, wider, _) in enumerate(entries):
         general[at, [place[name] for name in wider.split(", ") if name]] = 1
-    by_word = {word: at for at, (_, _, words) in enumerate(entries) for word in words.split(", ")}
+    senses = {
+        word: (at, sense)
+        for at, (_, _, words) in enumerate(entries)
+        for sense, group in enumerate(words.split("; "))
+        for word in group.split(", ")
+        if word not in place
+    }
     translated = {word: place[name] for name, words in _entries("translations.txt") for word in words.split(", ")}
-    return Vocabulary(names, general, translated | by_word | place)
+    by_word = translated | {word: at for word, (at, _) in senses.items()} | place
+    return Vocabulary(names, general, by_word, {word: senses.get(word, (0, 0))[1] for word in by_word})
+
+
+@lru_cache(maxsize=1 << 14)
+def entry_of(name: str) -> tuple[int, int] | None:
+    """The place of the name that this is a word for, in the singular or the plural, and the word's sense."""
+    _, _, by_word, sense = vocabulary()
+    words = spelled(name)
+    forms = (words, words.removesuffix("s"), f"{words}s") if len(words) > 3 else (words,)
+    return next(((by_word[form], sense[form]) for form in forms if form in by_word), None)
 
 
 def listed(name: str) -> int | None:
-    """The place of the name that this is a word for, in the singular or the plural."""
-    by_word, words = vocabulary().by_word, spelled(name)
-    return next((by_word[form] for form in (words, words.removesuffix("s"), f"{words}s") if form in by_word), None)
+    """The place of the name that this is a word for."""
+    return entry[0] if (entry := entry_of(name)) else None
 
 
 @cache

@@ -1,0 +1,93 @@
+"""Give each name its best candidate, or none, so that no text answers two names."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rowmill.finish.fields.features import Choice, Features, lead
+from rowmill.fitted import Forest, Numbers
+
+WEIGHTS = Path(__file__).parent
+
+# The share of right cells that a candidate must promise. Below it, an empty column is the better answer.
+LEAST_PROMISE = 0.2
+_CLASH = 0.3  # The share of a candidate's text that another may also have, where they were cut differently.
+_BEAM, _TRIED = 16, 5
+
+
+class Assignment(NamedTuple):
+    picks: list[int | None]  # For each name, its candidate.
+    promises: list[float]  # For each name, the expected share of right cells.
+
+
+def assign(choice: Choice) -> Assignment:
+    """A first forest judges each pair alone, and a second again in the light of the first one's answer."""
+    first = promises(Forest.load(WEIGHTS / "alone.npz"), choice.features)
+    return best_assignment(choice, promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, first)))
+
+
+def matrix_of(features: Features, keys: list[str]) -> Numbers:
+    shape = features["direction"].shape
+    return np.stack([np.broadcast_to(features[key], shape).ravel() for key in keys], axis=1).astype(np.float32)
+
+
+def promises(forest: Forest, features: Features) -> Numbers:
+    return forest.chances(matrix_of(features, forest.features)).reshape(features["direction"].shape)
+
+
+def _clashes(choice: Choice) -> Numbers:
+    clashes = np.maximum(choice.overlap, choice.overlap.T) > _CLASH
+    return np.asarray(clashes | np.eye(len(clashes), dtype=bool), np.float32)
+
+
+def best_assignment(choice: Choice, promised: Numbers) -> Assignment:
+    clashes = _clashes(choice)
+    beam: list[tuple[float, dict[int, int]]] = [(0.0, {})]
+    for name in np.argsort(-promised.max(axis=1), kind="stable").tolist():
+        gains = promised[name] - LEAST_PROMISE
+        options = [at for at in np.argsort(-gains, kind="stable")[:_TRIED].tolist() if gains[at] > 0]
+        beam += [
+            (total + float(gains[at]), {**picks, name: at})
+            for total, picks in beam
+            for at in options
+            if not clashes[at, list(picks.values())].any()
+        ]
+        beam = sorted(beam, key=lambda entry: -entry[0])[:_BEAM]
+    picks = [beam[0][1].get(name) for name in range(len(promised))]
+    return Assignment(picks, [0.0 if at is None else float(promised[name, at]) for name, at in enumerate(picks)])
+
+
+def in_the_light_of(choice: Choice, promised: Numbers) -> Features:
+    """The features, with how each pair sits among the other names' answers."""
+    picks, sure = best_assignment(choice, promised)
+    clashes, places = _clashes(choice), choice.places
+    taken = np.zeros_like(promised)
+    for name, at in enumerate(picks):
+        if at is not None:
+            taken[name, at] = 1
+    others = taken.sum(axis=0) - taken
+    order = np.arange(len(picks))
+    their_places = taken @ places
+    is_found = taken.sum(axis=1)
+    # [name, other, candidate]: whether the two would stand in another order than they were asked for.
+    crossed = (order[:, None] - order)[:, :, None] * (places - their_places[:, None]) < 0
+    disorder = (crossed * is_found[:, None]).sum(axis=1)
+    all_disorder = (disorder * taken).sum() / 2
+    covered = (others @ (choice.sizes * (1 - choice.features["is_address"])))[:, None]
+    free = others @ clashes == 0
+    return choice.features | {
+        "promise": promised,
+        "is_picked": taken,
+        "promise_over_names": lead(promised),
+        "promise_over_candidates": lead(promised.T).T,
+        "promise_over_free": promised - (promised * free).max(axis=1, keepdims=True),
+        "clashing_promise": ((taken * promised).sum(axis=0) - taken * promised) @ clashes,
+        "others_found": (is_found.sum() - is_found)[:, None] / max(1, len(picks) - 1),
+        "others_missing": (len(picks) - 1 - is_found.sum() + is_found)[:, None],
+        "others_promise": (sum(sure) - np.array(sure, np.float32))[:, None] / max(1, len(picks) - 1),
+        "disorder": disorder,
+        "others_disorder": all_disorder - (disorder * taken).sum(axis=1, keepdims=True),
+        "text_left": 1 - covered - choice.sizes,
+        "fields_left": (free * choice.features["is_field"] * (1 - choice.features["is_spare"])) @ (1 - clashes),
+    }

@@ -1,0 +1,154 @@
+"""What a draft could answer a name with: its fields, neighbours joined, parts of one, or its lines cut anew."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rowmill.finish.captions import without_caption
+from rowmill.finish.draft import Cells, Draft, DraftField, Role
+from rowmill.finish.fields.parts import finders_for, part_of
+from rowmill.finish.splitting import split_field
+from rowmill.text.excerpts import Excerpt, joined
+
+_MOST_FIELDS = 80
+_LONGEST_JOIN = 4
+_MOST_TO_JOIN = 16  # Fields. In a wider table, each has its own place in the source.
+_MOST_RECUT = 3  # Runs of the splitter, each of which costs as much as the table did.
+_PART_SHARE = 0.3  # Of a field's cells. A part that fewer have is there by chance.
+_LONGEST_RECUT_CELL = 300
+
+
+Recuts = dict[tuple[int, int, int], list[DraftField]]
+
+
+class Way(NamedTuple):
+    """How a candidate is made from the fields `start` to `stop`."""
+
+    kind: str  # "field", "join", "part" or "recut".
+    start: int
+    stop: int
+    part: str = ""
+    width: int = 1
+    at: int = 0
+
+
+class Maker:
+    """Makes a draft's candidates. The ways that were chosen on some of its rows can be made again on all."""
+
+    def __init__(self, draft: Draft, names: Sequence[str], recuts: Recuts | None = None) -> None:
+        self.draft, self.names = draft, names
+        self._finders = finders_for(names)
+        self._recuts = {} if recuts is None else recuts
+
+    def candidates(self, *, recut: bool) -> dict[Way, DraftField]:
+        """Each way that gives cells which no simpler way gives."""
+        found, seen = {}, set()
+        for way in self._ways(recut):
+            field = self.made(way)
+            texts = tuple(cell.text if cell else None for cell in field.cells)
+            least = _PART_SHARE * len(self.draft.fields[way.start].texts) if way.kind == "part" else 0
+            if way.kind == "field" or (texts not in seen and len(field.texts) > least):
+                found[way] = field
+                seen.add(texts)
+        return found
+
+    def made(self, way: Way) -> DraftField:
+        fields = self.draft.fields[way.start : way.stop]
+        if way.kind == "field":
+            return fields[0]
+        if way.kind == "join":
+            return self._joined(fields)
+        if way.kind == "part":
+            finder = self._finders[way.part]
+            cells = [
+                cell.part(*span) if cell and (span := part_of(finder, cell.text)) else None for cell in fields[0].cells
+            ]
+            machine = fields[0].machine if way.part == "date" else ()
+            return without_caption(replace(fields[0], cells=cells, header=None, caption=None, machine=machine))
+        key = way.start, way.stop, way.width
+        if key not in self._recuts:
+            self._recuts[key] = list(map(without_caption, split_field(_uncut(fields[0]), width=way.width)))
+        parts = self._recuts[key]
+        return parts[way.at] if way.at < len(parts) else DraftField([None] * len(self.draft))
+
+    def _ways(self, recut: bool) -> Iterator[Way]:
+        fields = self.draft.fields[:_MOST_FIELDS]
+        yield from (Way("field", at, at + 1) for at in range(len(fields)))
+        textual = [field.role in (Role.TEXT, Role.HEADING) for field in fields]
+        for start in range(len(fields) if sum(not field.spare for field in fields) <= _MOST_TO_JOIN else 0):
+            for stop in range(start + 2, min(start + _LONGEST_JOIN, len(fields)) + 1):
+                own = fields[start:stop]
+                if textual[start] and all(field.role == own[0].role and not field.spare for field in own):
+                    yield Way("join", start, stop)
+        for at in range(len(fields)):
+            if textual[at]:
+                yield from (Way("part", at, at + 1, part) for part in self._finders)
+        for start, stop, width in self._widths(fields)[: _MOST_RECUT if recut else 0]:
+            yield from (Way("recut", start, stop, width=width, at=at) for at in range(width))
+
+    def _widths(self, fields: Sequence[DraftField]) -> list[tuple[int, int, int]]:
+        """For the runs of fields that were cut from one, the longest first, other widths to try."""
+        runs: list[list[int]] = []
+        for at, field in enumerate(fields):
+            if at and _uncut(field) is _uncut(fields[at - 1]):
+                runs[-1][1] = at + 1
+            else:
+                runs.append([at, at + 1])
+        missing = len(self.names) - sum(not field.spare and field.role in (Role.TEXT, Role.HEADING) for field in fields)
+        tries = []
+        for start, stop in runs:
+            texts = _uncut(fields[start]).texts
+            words = sum(text.count(" ") + 1 for text in texts) / max(len(texts), 1)
+            if (
+                fields[start].role in (Role.TEXT, Role.HEADING)
+                and words >= 2
+                and max(map(len, texts)) < _LONGEST_RECUT_CELL
+            ):
+                for rank, more in enumerate(dict.fromkeys(n for n in (missing, 1) if n)):
+                    if 1 < stop - start + more <= words + 1:
+                        tries.append(
+                            (fields[start].spare, rank, start - stop, -words, (start, stop, stop - start + more))
+                        )
+        return [entry[-1] for entry in sorted(tries)]
+
+    def _joined(self, fields: Sequence[DraftField]) -> DraftField:
+        rows = zip(*(field.cells for field in fields), strict=True)
+        cells: Cells = [self._bridged([cell for cell in row if cell]) for row in rows]
+        hints = [hint for field in fields for hint in field.hints[:4]]
+        return replace(fields[0], cells=cells, hints=hints, machine=(), score=min(field.score for field in fields))
+
+    def _bridged(self, cells: Sequence[Excerpt]) -> Excerpt | None:
+        """The cells as one, with the source's own marks between those of one line."""
+        pieces = [piece for cell in cells for piece in cell.pieces]
+        places = [piece.place for piece in pieces]
+        if len(cells) > 1 and self.draft.source and pieces and places.count(places[0]) == len(places):
+            start, end = pieces[0].start, pieces[-1].start + pieces[-1].length
+            line = self.draft.source[places[0]]
+            text = line[start:end]
+            if text.count("(") > text.count(")") and line[end : end + 1] == ")":
+                text += ")"
+            if text.count("(") == text.count(")") and "  " not in text and not {"\t", "|", '"', "["} & set(text):
+                return Excerpt.of(text, places[0], start) if text else joined(cells)
+        return joined(cells) if cells else None
+
+
+def _uncut(field: DraftField) -> DraftField:
+    while field.whole:
+        field = field.whole
+    return field
+
+
+def some_rows(draft: Draft, most: int) -> Draft:
+    """The draft with only so many of its rows, evenly spread."""
+    if len(draft) <= most:
+        return draft
+    rows = [at * len(draft) // most for at in range(most)]
+    thinned: dict[int, DraftField] = {}
+
+    def thin(field: DraftField) -> DraftField:
+        if id(field) not in thinned:
+            whole = field.whole and thin(field.whole)
+            thinned[id(field)] = replace(field, cells=[field.cells[at] for at in rows], machine=(), whole=whole)
+        return thinned[id(field)]
+
+    return replace(draft, fields=list(map(thin, draft.fields)))
