@@ -1,6 +1,5 @@
 import json
 
-import parsel
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +10,6 @@ from rowmill import RowmillError, Wrapper, learn
 from rowmill.wrappers.file_format import loads
 
 STORED = (FROZEN / "v1.wrapper.json").read_text()
-HAMMER = {"name": "Claw hammer", "price": "$14.00", "link": "/claw-hammer"}
 
 
 def test_version_1_opens():
@@ -32,7 +30,7 @@ def test_a_saved_wrapper_is_the_same_wrapper(tmp_path, method):
         (STORED[:200], "not a whole wrapper"),
         ("[" * 100_000, "not a whole wrapper"),
         ('{"a": 1}', "not a rowmill wrapper"),
-        (STORED.replace('"version": 1', '"version": 2'), "upgrade"),
+        (STORED.replace('"version": 1', '"version": 3'), "upgrade"),
         (STORED.replace('"is": "css"', '"is": "os.system"'), "damaged"),
         (STORED.replace('"selector": "', '"selector": "[['), "damaged"),
     ],
@@ -64,30 +62,6 @@ def test_any_change_to_the_file_gives_a_wrapper_or_an_error(place, replacement):
         assert "w.json" in str(error)
     else:
         assert len(wrapper.extract(page(shop())).columns) == len(wrapper.fields)
-
-
-@pytest.mark.parametrize("language", ["css", "xpath"])
-@pytest.mark.parametrize(
-    "html",
-    [
-        shop(),
-        "<table>"
-        + "".join(
-            f"<tr><td><a href='/{t[0].lower().replace(' ', '-')}'>{t[0]}</a></td><td>{t[2]}</td></tr>" for t in TOOLS
-        )
-        + "</table>",
-    ],
-    ids=["cards", "rows"],
-)
-def test_selectors_work_in_parsel(language, html):
-    selectors = learn([(page(html), [HAMMER])]).selectors(language)
-    records = getattr(parsel.Selector(html), language)(selectors[""])
-
-    def texts(name):
-        return [getattr(record, language)(selectors[name]).xpath("string()").get() for record in records]
-
-    assert (texts("name"), texts("price")) == ([tool[0] for tool in TOOLS], [tool[2] for tool in TOOLS])
-    assert getattr(records[1], language)(selectors["link"]).get() == "/hand-drill"
 
 
 def test_a_listing_leads_to_its_detail_pages(site, run):

@@ -12,17 +12,17 @@ from rowmill.wrappers.learning import learn_quietly
 from rowmill.wrappers.locating import places_of
 from rowmill.wrappers.predicates import Attribute, Css, Itself, Predicate, Then
 from rowmill.wrappers.record_learning import element_rules
-from rowmill.wrappers.rules import Field, Rule
+from rowmill.wrappers.rules import FieldRules, Rule
 
 _EXAMPLES = 4
 
 
 def wrapper_of_path(nodes: Sequence[Node]) -> Wrapper:
-    fields = [Field("text", (Rule(Itself()),))]
+    fields = [FieldRules("text", (Rule(Itself()),))]
     linked = [link for node in nodes if (link := link_on(node, node.text))]
     if 2 * len(linked) > len(nodes):
         finds: list[Predicate] = [Attribute("href"), Then(Css("a"), Attribute("href"))]
-        fields.append(Field("link", tuple(map(Rule, finds)), always=False))
+        fields.append(FieldRules("link", tuple(map(Rule, finds)), always=False))
     return Wrapper(fields, element_rules([nodes], set(), ()))
 
 

@@ -1,26 +1,32 @@
-"""Learning one field: which occurrences of its values are meant, and which rules to keep."""
+"""Learning fields: rules for each place where the examples' values may be meant."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import Outline
-from rowmill.records.ranking import Prominence
-from rowmill.text.tokens import letters, words
-from rowmill.wrappers.builders.captions import texts_before
 from rowmill.wrappers.builders.protocol import Builder, Target
+from rowmill.wrappers.examples import Located
 from rowmill.wrappers.locating import Place
-from rowmill.wrappers.master import Case, Learner
-from rowmill.wrappers.predicates import Above, Beside, Predicate, Then
-from rowmill.wrappers.rules import CAPTIONED, Field, Rule, look_of
+from rowmill.wrappers.master import LabelledScope, Learner
+from rowmill.wrappers.predicates import Struck
+from rowmill.wrappers.predicates.filters import is_struck
+from rowmill.wrappers.predicates.structure import bare_caption
+from rowmill.wrappers.rule_choice import caption_test, with_best
+from rowmill.wrappers.rules import FieldRules, Rule, form_of, look_of
+from rowmill.wrappers.salience import naming, resemblance, salience
 from rowmill.wrappers.spots import Spot
+from rowmill.wrappers.unshown import in_main_items
 
 _OCCURRENCES_TRIED = 4
 _BY_CHANCE = 0.55  # An occurrence this much less salient than the best is a word in some prose.
+_AS_SALIENT = 0.95  # An occurrence this salient beside the best may as well be the one meant.
 _VALUES_TARGETED = 12
-_MOST_NAMED_RULES, _MOST_PLACE_RULES = 4, 3
+_DECLARED = 0.85  # Embedded data names a value as well as a class does.
+_DECLARED_TOO = 0.6  # It may word a value that is also shown in its own way.
+_DECLARED_LIST = 1.5  # A whole list is not there by chance, and its markup is the likelier to vary.
+_SHORTEST_UNNAMED = 6  # A shorter text is in embedded data by chance, unless under a key like the field's name.
 
 
 @dataclass
@@ -31,6 +37,49 @@ class Shown:
     places: list[list[Place]]
 
 
+def learn_fields(
+    examples: Sequence[tuple[Spot, Located]],
+    names: Mapping[str, bool],
+    builders: Sequence[Builder],
+    peers: Sequence[Spot] = (),
+) -> list[FieldRules]:
+    """`names` says which fields have several values. `peers` are records with no labels."""
+    examples = [(scope, _apart(located)) for scope, located in examples]
+    values = {bare_caption(places[0].text) for _, found in examples for value in found.values() for places in value}
+    fields = []
+    for name, many in names.items():
+        shown = [Shown(scope, found[name]) for scope, found in examples if name in found]
+        fields.append(learn_field(name, shown, many, builders, peers, values))
+    return _marked_apart(fields, [scope for scope, _ in examples])
+
+
+def _apart(example: Located) -> Located:
+    """Give fields that hold the same value a place each: the one named like it, or else the next in order."""
+    sharing: dict[tuple[Place, ...], list[str]] = {}
+    for name, values in example.items():
+        if len(values) == 1:
+            sharing.setdefault(tuple(values[0]), []).append(name)
+    parted = dict(example)
+    for places, names in sharing.items():
+        free = list(places)
+        for name in names if 1 < len(names) <= len(places) else ():
+            best = max(free, key=lambda place: round(salience(place, name), 1))
+            free.remove(best)
+            parted[name] = [[best, *(p for p in places if p is not best and len(places) > len(names))]]
+    return parted
+
+
+def _marked_apart(fields: Sequence[FieldRules], scopes: Sequence[Spot]) -> list[FieldRules]:
+    read = [
+        {(spot.element.mem_id, spot.text) for scope in scopes for spot in field.vote(scope, field.rules[:1])}
+        for field in fields
+    ]
+    return [
+        replace(f, apart=sum(not own.isdisjoint(other) for other in read) == 1)
+        for f, own in zip(fields, read, strict=True)
+    ]
+
+
 def learn_field(
     name: str,
     shown: Sequence[Shown],
@@ -38,147 +87,132 @@ def learn_field(
     builders: Sequence[Builder],
     peers: Sequence[Spot] = (),
     values: Collection[str] = (),
-) -> Field:
+) -> FieldRules:
     """`peers` are records with no labels, on which a rule should find values too. `values` are all fields'."""
     filled = [example for example in shown if example.places]
     if not filled:
-        return Field(name, (), many, always=False)
+        return FieldRules(name, (), many, always=False)
     seeds = sorted(filled[0].places[0], key=lambda place: -salience(place, name))[:_OCCURRENCES_TRIED]
-    best = salience(seeds[0], name)
+    is_sound = caption_test(values, peers)
     rules: list[Rule] = []
-    attempts = []
-    for seed in seeds:
-        share = salience(seed, name) / best
+    attempts: list[tuple[Learner, list[Target]]] = []
+    for occurrence, seed in enumerate(seeds):
+        share = salience(seed, name) / salience(seeds[0], name)
         if rules and share < _BY_CHANCE:
             break
-        chosen = [[max(places, key=lambda place: _resemblance(place, seed)) for places in e.places] for e in shown]
-        learner = Learner(
-            builders, [Case(e.scope, [p.text for p in places]) for e, places in zip(shown, chosen, strict=True)], many
-        )
-        targets = [
-            Target(example.scope, place.node, place.span, place.attribute)
-            for example, places in zip(shown, chosen, strict=True)
-            for place in places[:_VALUES_TARGETED]
-        ]
-        attempts.append((learner, targets))
-        for widened in _widenings(targets):
-            rules += (replace(rule, weight=rule.weight * share) for rule in learner.rules(widened, 2 if peers else 1))
+        attempts.append(_attempt(seed, shown, partial(Learner, builders, many=many, is_sound=is_sound)))
+        rules += (_scaled(rule, share, occurrence) for rule in _rules(seed, *attempts[-1], 2 if peers else 1))
     learner, targets = attempts[0]
-    rules = [rule for rule in rules if not _is_value(_caption_of(rule.find), values)] or rules
-    rules = rules or list(islice(learner.conjunctions(targets), 2))
     if not rules:
-        partial = [
-            (learner.total(rule.find), rule) for learner, targets in attempts for rule in learner.disjunctions(targets)
-        ]
-        rules = [rule for _, rule in sorted(partial, key=lambda pair: (-pair[0], -pair[1].weight))[:1]]
-    looks = sorted({look_of(value) for case in learner.cases for value in case.values})
-    field = Field(name, (), many, len(filled) == len(shown), tuple(looks))
-    return _with_best(field, rules, peers)
-
-
-def salience(place: Place, name: str) -> float:
-    """How likely an occurrence is the one meant: whole, in the page's main part, and named like the field."""
-    node = place.node
-    page = node.tree.page
-    whole = place.attribute is None and node.end - node.start <= place.span[1] - place.span[0]
-    alone = whole or any(child.is_text and (child.start, child.end) == place.span for child in node.children)
-    crowding = (node.end - node.start) / max(1, place.span[1] - place.span[0])
-    score = 1.0 if alone or place.attribute else 0.8 if crowding < 3 or node.end - node.start < 40 else 0.4
-    near = [node, *islice(node.ancestors(), 2)]
-    caption = next(texts_before(Target(Spot.of_page(page), node, place.span)), node)
-    context = letters(
-        " ".join(
-            [
-                caption.text[:60],
-                node.tree.text[max(node.start, place.span[0] - 30) : place.span[0]],
-                *(f"{n.attrs.get('class')} {n.attrs.get('itemprop')} {n.attrs.get('id')}" for n in near),
-            ]
-        )
+        inexact = [(one.total(rule.find), rule) for one, own in attempts if own for rule in one.disjunctions(own)]
+        rules = [rule for _, rule in sorted(inexact, key=lambda pair: (-pair[0], -pair[1].weight))[:1]]
+    elif _stand_differently(targets) and not any(rule.kind in ("caption", "name") for rule in rules):
+        rules += (rule for rule in learner.disjunctions(targets) if learner.is_consistent(rule.find))
+    if not peers and len(builders) > 1:
+        rules += _declared_too(name, learner, filled[0], rules)
+    texts = [value for case in learner.cases for value in case.values]
+    forms = set(map(form_of, texts))
+    is_former = bool(targets) and all(is_struck(target.node.dom) for target in targets)
+    field = FieldRules(
+        name,
+        (),
+        many,
+        # A crossed-out value is there only while there is an offer.
+        always=len(filled) == len(shown) and not is_former,
+        looks=tuple(sorted(set(map(look_of, texts)))),
+        form=forms.pop() if len(forms) == 1 else "",
+        linked=bool(targets) and all(map(_is_link_text, targets)),
     )
-    parts = [letters(word).removesuffix("s") for word in words(name) if len(word) > 2]
-    score *= 1 + 0.3 * sum(part in context for part in parts) / max(1, len(parts))
-    score *= 1.3 if any(n.tag == "h1" for n in near) else 1.05 if any(n.tag in HEADINGS for n in near) else 1
-    return score * (0.75 if prominence_of(node) < 1 else 1)
+    return with_best(field, _minding_strikes(rules, learner, is_former), peers, targets)
 
 
-def prominence_of(node: Node) -> float:
-    return node.tree.page.derived(Prominence, lambda: Prominence(outline_of(node))).of_place(node)
+def _attempt(
+    seed: Place, shown: Sequence[Shown], learner_of: Callable[[list[LabelledScope]], Learner]
+) -> tuple[Learner, list[Target]]:
+    """Of each value, the occurrence that stands as the seed does."""
+    chosen = [(e.scope, _like(seed, e.places)) for e in shown]
+    targets = [
+        Target(scope, place.node, place.span, place.attribute, place.text)
+        for scope, places in chosen
+        for place in places[:_VALUES_TARGETED]
+        if not place.declared and place.attribute == (seed.attribute if not seed.declared else place.attribute)
+    ]
+    cases = [LabelledScope(scope, [place.text for place in places]) for scope, places in chosen]
+    return learner_of(cases), targets
 
 
-def outline_of(node: Node) -> Outline:
-    return node.tree.page.derived(Outline, lambda: Outline(node.tree))
+def _like(seed: Place, values: Sequence[Sequence[Place]]) -> list[Place]:
+    """Two values that differ only in their spelling get a place each."""
+    chosen: dict[Place, None] = {}
+    for places in values:
+        chosen[max(places, key=lambda place: (place not in chosen, resemblance(place, seed)))] = None
+    return list(chosen)
 
 
-def _resemblance(place: Place, seed: Place) -> float:
-    """How alike two occurrences stand in their pages."""
-    ours, theirs = ([found.node, *found.node.ancestors()] for found in (place, seed))
-    pairs = list(zip(ours, theirs, strict=False))
-    alike = sum((a.tag == b.tag) + (a.classes == b.classes) + (a is b) for a, b in pairs) / max(len(ours), len(theirs))
-    text, other = place.node.tree.text, seed.node.tree.text
-    same_lead = text[max(0, place.span[0] - 8) : place.span[0]] == other[max(0, seed.span[0] - 8) : seed.span[0]]
-    whole = [found.span == (found.node.start, found.node.end) for found in (place, seed)]
-    distance = abs(place.node.index - seed.node.index)
-    return (
-        alike
-        + 0.3 * same_lead
-        + 0.5 * (whole[0] == whole[1])
-        + (place.attribute == seed.attribute)
-        + 0.1 / (1 + distance)
-    )
-
-
-def _widenings(targets: list[Target]) -> Iterator[list[Target]]:
-    """The targets in their innermost elements, and then in the outermost that hold no more text."""
-    yield targets
-    if not targets[0].attribute:
-        wider = [replace(target, node=_outermost(target)) for target in targets]
-        if any(a.node is not b.node for a, b in zip(wider, targets, strict=True)):
-            yield wider
+def _rules(seed: Place, learner: Learner, targets: list[Target], each: int) -> Iterator[Rule]:
+    if seed.declared:
+        on_page = learner.cases[0].scope.nodes[0].tag == "html"
+        if (seed.declared.of != "record") == on_page and learner.is_consistent(seed.declared):
+            yield Rule(seed.declared, _DECLARED)
+        return
+    yield from learner.rules(targets, each)
+    wider = [replace(target, node=_outermost(target)) for target in targets]
+    if not seed.attribute and any(a.node is not b.node for a, b in zip(wider, targets, strict=True)):
+        yield from learner.rules(wider, each)
 
 
 def _outermost(target: Target) -> Node:
+    """The outermost named element that holds no more text than the target's."""
     extent = target.node.start, target.node.end
     alike = [node for node in target.path if (node.start, node.end) == extent] or [target.node]
-    return next(
-        (node for node in alike[1:] if node.attrs.get("class") or node.tag in ("td", "dd", *HEADINGS)), alike[-1]
+    named = (node for node in alike[1:] if node.attrs.get("class") or node.tag in ("td", "dd", *HEADINGS))
+    return next(named, alike[-1])
+
+
+def _scaled(rule: Rule, share: float, occurrence: int) -> Rule:
+    """What marks an occurrence that is probably not the one meant only lends support."""
+    kind = rule.kind if share >= _AS_SALIENT or rule.by_place else "context"
+    return replace(rule, weight=rule.weight * share, kind=kind, occurrence=occurrence)
+
+
+def _declared_too(name: str, learner: Learner, first: Shown, rules: Sequence[Rule]) -> list[Rule]:
+    """The page's embedded data may say the same, and will when its markup has changed."""
+    text = first.places[0][0].text
+    places = in_main_items(first.scope.page, text, ("json-ld", "meta"))
+    finds = [
+        find
+        for place in sorted(places, key=lambda place: -salience(place, name))
+        if (find := place.declared) and (len(text) >= _SHORTEST_UNNAMED or naming(name, " ".join(find.keys)))
+    ]
+    known = {rule.find for rule in rules}
+    fitting = [find for find in finds if find not in known and learner.is_consistent(find)]
+    return [
+        Rule(find, _DECLARED_LIST if len(first.places) > 2 else _DECLARED_TOO, "name", _OCCURRENCES_TRIED)
+        for find in fitting[:1]
+    ]
+
+
+def _stand_differently(targets: Sequence[Target]) -> bool:
+    """Whether the examples are in unlike markup, which one rule fits only by chance."""
+    scopes = {id(target.scope) for target in targets}
+    return len(scopes) == len(targets) > 1
+
+
+def _is_link_text(target: Target) -> bool:
+    return target.is_whole and any(node.tag == "a" for node in target.path[:2])
+
+
+def _minding_strikes(rules: list[Rule], learner: Learner, is_former: bool) -> list[Rule]:
+    """A former price and the present one share their markup, and a page with no offer has only the second."""
+    if is_former:
+        return [
+            r for rule in rules if learner.is_consistent((r := replace(rule, find=Struck(rule.find, True))).find)
+        ] or rules
+    return (
+        rules
+        + [
+            replace(rule, find=find, weight=rule.weight * 0.9, kind="name")
+            for rule in learner.too_wide("name")
+            if learner.is_consistent(find := Struck(rule.find, False))
+        ][:1]
     )
-
-
-def _caption_of(find: Predicate) -> str | None:
-    while isinstance(find, Then):
-        find = find.outer
-    return find.caption if isinstance(find, Beside | Above) else None
-
-
-def _is_value(caption: str | None, values: Collection[str]) -> bool:
-    """One field's value is never another's caption, nor most of it, whatever it looks like."""
-    return caption is not None and any(value in caption and 2 * len(value) > len(caption) for value in values)
-
-
-def _with_best(field: Field, rules: list[Rule], peers: Sequence[Spot]) -> Field:
-    unique: dict[object, Rule] = {}
-    for rule in sorted(rules, key=lambda rule: -rule.weight):
-        unique.setdefault(rule.find, rule)
-    rules = list(unique.values())
-    if peers:
-        found = {rule: [[spot.text for spot in rule.spots(peer, False)] for peer in peers] for rule in rules}
-        fitting = {rule: sum(field.fits(text) for texts in found[rule] for text in texts) for rule in rules}
-        most = max(fitting.values(), default=0) or 1
-        # What was taken for a caption, but stands in no other record, was some value of this one.
-        if most > 1:
-            rules = [
-                rule for rule in rules if fitting[rule] > 1 or rule.weight >= CAPTIONED or not _caption_of(rule.find)
-            ]
-
-        def merit(rule: Rule) -> float:
-            texts = [text for texts in found[rule] for text in texts]
-            variety = (len(set(texts)) + 1) / (len(texts) + 1)
-            clean = (fitting[rule] + 1) / (len(texts) + 1)
-            return float((rule.weight + 0.5) / 1.5 * (0.15 + 0.85 * fitting[rule] / most) * clean * variety**0.1)
-
-        rules = sorted((replace(rule, weight=merit(rule)) for rule in rules), key=lambda rule: -rule.weight)
-    named = [rule for rule in rules if not rule.by_place][:_MOST_NAMED_RULES]
-    placed = [rule for rule in rules if rule.by_place]
-    placed = [*placed[: _MOST_PLACE_RULES - 2], *placed[_MOST_PLACE_RULES - 2 :][-2:]]
-    kept = sorted([*named, *placed], key=lambda rule: -rule.weight)
-    return replace(field, rules=tuple(replace(rule, weight=round(rule.weight, 2)) for rule in kept))

@@ -12,36 +12,38 @@ from selectolax.lexbor import SelectolaxError
 from rowmill import files, limits
 from rowmill.errors import FormatError, InputError
 from rowmill.files import PathLike
-from rowmill.wrappers import predicates
-from rowmill.wrappers.predicates import Predicate
-from rowmill.wrappers.rules import Field, Rule
+from rowmill.wrappers.predicates import TAGS, Predicate
+from rowmill.wrappers.rules import FieldRules, Rule
 from rowmill.wrappers.wrapper import Wrapper
 
 FORMAT = "rowmill wrapper"
-VERSION = 1
+VERSION = 2
 
-_PREDICATES: dict[str, type] = {
-    re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind
-    for name in predicates.__all__
-    if dataclasses.is_dataclass(kind := getattr(predicates, name)) and isinstance(kind, type)
-}
-_NAME_OF = {kind: name for name, kind in _PREDICATES.items()}
+_TAG_OF = {kind: tag for tag, kind in TAGS.items()}
 _CLASS_NAME = re.compile(r"[^\W\d][\w-]*")
 _LARGEST_NUMBER = 1e9
 _ONE_LINE = 110
 
 
 @dataclasses.dataclass
-class _Content:
-    fields: tuple[Field, ...]
+class _StoredWrapper:
+    fields: tuple[FieldRules, ...]
     records: tuple[Rule, ...] = ()
     classes: tuple[str, ...] = ()
     name: str = ""
+    whole_list: bool = False
+    portable: tuple[Predicate, ...] = ()
+
+
+def as_json(wrapper: Wrapper) -> dict[str, Any]:
+    """The file's content as plain data."""
+    parts = tuple(wrapper.fields), tuple(wrapper.records), tuple(wrapper.classes)
+    content = _StoredWrapper(*parts, wrapper.name or "", wrapper.whole_list, wrapper.portable)
+    return {"format": FORMAT, "version": VERSION, **_plain(content)}
 
 
 def dumps(wrapper: Wrapper) -> str:
-    content = _Content(tuple(wrapper.fields), tuple(wrapper.records), tuple(wrapper.classes), wrapper.name or "")
-    return _laid_out({"format": FORMAT, "version": VERSION, **_plain(content)}, "") + "\n"
+    return _laid_out(as_json(wrapper), "") + "\n"
 
 
 def save(wrapper: Wrapper, path: PathLike) -> None:
@@ -59,30 +61,47 @@ def loads(text: str, name: str) -> Wrapper:
         stored = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise FormatError(f"{name} is not a whole wrapper file ({error}); restore it, or learn it again") from error
-    if not isinstance(stored, dict) or stored.pop("format", None) != FORMAT:
+    return from_json(stored, name)
+
+
+def from_json(stored: object, name: str) -> Wrapper:
+    """The wrapper in plain data of this version or an earlier one. `name` is what errors call it."""
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise FormatError(f"{name} is not a rowmill wrapper; make one with `rowmill learn`")
-    version = stored.pop("version", None)
+    version = stored.get("version")
     if type(version) is int and version > VERSION:
         raise FormatError(f"{name} is a wrapper of version {version}; upgrade rowmill to read it")
+    parts = {key: part for key, part in stored.items() if key not in ("format", "version")}
     try:
-        content: _Content = _typed(stored, _Content, 0)
-        if version != VERSION or not content.fields or not all(map(_CLASS_NAME.fullmatch, content.classes)):
+        content: _StoredWrapper = _typed(parts, _StoredWrapper, 0)
+        if version not in (1, VERSION) or not content.fields or not all(map(_CLASS_NAME.fullmatch, content.classes)):
             raise ValueError("its version, fields or classes are missing or wrong")
     except (ValueError, TypeError, SelectolaxError) as error:
         raise FormatError(f"{name} is damaged: {error}; restore it, or learn it again") from error
     wrapper = Wrapper(content.fields, content.records, content.classes)
-    wrapper.name = content.name or None
+    wrapper.name, wrapper.whole_list, wrapper.portable = content.name or None, content.whole_list, content.portable
     return wrapper
 
 
+def _with_kind(rule: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had no `kind`: `by_place` and ranges of the weight stood for it."""
+    parts: dict[str, Any] = {"weight": 1.0, **rule}
+    if _typed(parts.pop("by_place"), bool, 0):
+        is_guess = isinstance(parts.get("find"), dict) and parts["find"].get("is") == "main_records"
+        return parts | {"kind": "guess" if is_guess else "place"}
+    weight = _typed(parts["weight"], float, 0)
+    return parts | {"kind": "caption" if weight >= 0.95 else "name" if weight >= 0.8 else "context"}
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, Predicate) and type(value) not in _NAME_OF:
+    if isinstance(value, Predicate) and type(value) not in _TAG_OF:
         raise InputError(
             f"a wrapper file holds no code, so it cannot hold {type(value).__name__}; build on Css or Between"
         )
     if dataclasses.is_dataclass(value):
-        parts = {field.name: _plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-        return {"is": _NAME_OF[type(value)], **parts} if isinstance(value, Predicate) else parts
+        stated = (field for field in dataclasses.fields(value) if getattr(value, field.name) != field.default)
+        parts = {field.name: _plain(getattr(value, field.name)) for field in stated}
+        return {"is": _TAG_OF[type(value)], **parts} if isinstance(value, Predicate) else parts
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
@@ -103,12 +122,16 @@ def _typed(value: Any, kind: Any, depth: int) -> Any:
     """A stored value as the type that its place calls for, or a `ValueError`."""
     if depth > limits.WRAPPER_DEPTH:
         raise ValueError(f"its rules nest more than {limits.WRAPPER_DEPTH} deep")
-    if kind is Predicate and isinstance(value, dict) and value.get("is") in _PREDICATES:
-        kind, value = _PREDICATES[value["is"]], {key: part for key, part in value.items() if key != "is"}
+    if kind is Predicate and isinstance(value, dict) and value.get("is") in TAGS:
+        kind, value = TAGS[value["is"]], {key: part for key, part in value.items() if key != "is"}
+    if kind is Rule and isinstance(value, dict) and "by_place" in value:
+        value = _with_kind(value)
+    if typing.get_origin(kind) is typing.Literal and value in typing.get_args(kind):
+        return value
     if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
         hints = typing.get_type_hints(kind)
         if unknown := value.keys() - hints.keys():
-            raise ValueError(f"{min(unknown)[:40]!r} is not part of a {kind.__name__.strip('_').lower()}")
+            raise ValueError(f"{min(unknown)[:40]!r} is not something that a wrapper has there")
         made = kind(**{key: _typed(part, hints[key], depth + 1) for key, part in value.items()})
         getattr(made, "check", bool)()
         return made
@@ -120,4 +143,5 @@ def _typed(value: Any, kind: Any, depth: int) -> Any:
         return value.encode().decode() if kind is str else value
     if kind in (int, float) and type(value) in (int, kind) and abs(value) < _LARGEST_NUMBER and not math.isnan(value):
         return value
-    raise ValueError(f"{json.dumps(value)[:60]} is not what its place calls for")
+    shown = type(value).__name__.replace("dict", "object") if isinstance(value, dict | list) else repr(value)[:60]
+    raise ValueError(f"{shown} is not what its place calls for")

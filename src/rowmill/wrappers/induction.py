@@ -13,9 +13,10 @@ from rowmill.records.names import markup_name
 from rowmill.sources import as_page
 from rowmill.table.result import distinct_names
 from rowmill.wrappers.builders import METHODS
-from rowmill.wrappers.field_learning import Shown, learn_field, prominence_of
+from rowmill.wrappers.field_learning import Shown, learn_field
 from rowmill.wrappers.recognizers import learn_by_recognizers
-from rowmill.wrappers.rules import Field
+from rowmill.wrappers.rules import FieldRules
+from rowmill.wrappers.salience import prominence_of
 from rowmill.wrappers.spots import Spot
 from rowmill.wrappers.template import Part, aligned_parts, captioned_parts, repeated_parts
 from rowmill.wrappers.wrapper import Wrapper
@@ -33,6 +34,11 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
     as "@money", or some values that are known to be of its kind.
     """
     sample = [as_page(page) for page in islice([pages] if isinstance(pages, Page | str) else pages, PAGES_COMPARED)]
+    if fields is not None and not isinstance(fields, Mapping):
+        raise InputError(
+            'fields must give each name a type or some known values, as in {"price": "@money"}; '
+            "to find fields by their names alone, use tabulate"
+        )
     if fields and sample:
         return learn_by_recognizers(sample, fields)
     if len(sample) < 2:
@@ -42,7 +48,7 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
     ]
     scores = {id(part): _information(part, len(sample)) for part in parts}
     scopes = list(map(Spot.of_page, sample))
-    learned: list[Field] = []
+    learned: list[FieldRules] = []
     captions = {part.caption for part in parts}
     single: set[tuple[int, str]] = set()
     columns: list[set[tuple[int, str]]] = []

@@ -16,20 +16,26 @@ import numpy as np
 from rowmill.errors import ExampleError
 from rowmill.page import Node, Page
 from rowmill.text.tokens import Span, fold, letters, words
+from rowmill.wrappers.predicates import Declared
 
 _MOST_PLACES = 400
 _VALUE_ATTRIBUTES = ("alt", "title", "content", "datetime", "value", "aria-label")
 _NUMBER_MARK = re.compile(r"\d[.,]\d")
+_ZERO_CENTS = re.compile(r"[.,]00(?!\d)")
 _DROPPED = "\0"
 
 
 class Place(NamedTuple):
-    """An occurrence of a value: the smallest element that holds it, and its range in the page's text."""
+    """An occurrence of a value: the smallest element that holds it, and its range in the page's text.
+
+    A value in embedded data is found by `declared`. Its node is what shows its item, or else the page's root.
+    """
 
     node: Node
     span: Span
     text: str
     attribute: str | None = None
+    declared: Declared | None = None
 
 
 class _Plain(dict[int, str]):
@@ -55,12 +61,17 @@ def _squeezed(page: Page, level: int) -> tuple[str, np.ndarray]:
     )
 
 
-def places_of(page: Page, value: str) -> list[Place]:
-    """Where the page shows the value; else the attributes that hold it; else where it shows its words."""
+def places_of(page: Page, value: str, unshown: Callable[[str], Iterable[Place]] = lambda value: ()) -> list[Place]:
+    """Where the page shows the value; else the attributes that hold it; else where it shows its words.
+
+    `unshown` is asked before part of a longer number is taken for the value.
+    """
     searches: list[Callable[[str], Iterable[Place]]] = [
         partial(_in_text, page, level=0),
-        partial(_in_attributes, page),
+        partial(in_attributes, page),
         partial(_in_text, page, level=1),
+        partial(_with_zero_cents, page),
+        unshown,
         partial(_in_text, page, level=0, whole_numbers=False),
     ]
     for search in searches:
@@ -86,9 +97,20 @@ def _in_text(page: Page, value: str, level: int, whole_numbers: bool = True) -> 
         if (start == first.start or _parts_words(text, start, True)) and (
             end == last.end or _parts_words(text, end, whole_numbers)
         ):
-            node = next(above for above in first.ancestors() if above.end >= end)
-            yield Place(node, (start, end), " ".join(text[start:end].split()))
+            yield place_at(first, (start, end))
         at = squeezed.find(wanted, at + 1)
+
+
+def _with_zero_cents(page: Page, value: str) -> Iterator[Place]:
+    """Where "12" is shown as "12.00"."""
+    places = _in_text(page, value, level=0, whole_numbers=False) if value[-1:].isdigit() else ()
+    return (place for place in places if _ZERO_CENTS.match(page.text, place.span[1]))
+
+
+def place_at(first: Node, span: Span) -> Place:
+    """The place of a range of the page's text that starts in a given run of it."""
+    node = next(above for above in first.ancestors() if above.end >= span[1])
+    return Place(node, span, " ".join(node.tree.text[slice(*span)].split()))
 
 
 def _parts_words(text: str, at: int, whole_numbers: bool) -> bool:
@@ -100,9 +122,10 @@ def _parts_words(text: str, at: int, whole_numbers: bool) -> bool:
     )
 
 
-def _in_attributes(page: Page, value: str) -> list[Place]:
+def in_attributes(page: Page, value: str) -> list[Place]:
+    """The links and images with this address, and the attributes with this text."""
     wanted, address = fold(value), page.resolve(value)
-    addresses = page.derived(_in_attributes, lambda: [node.link or node.image for node in page.nodes])
+    addresses = page.derived(in_attributes, lambda: [node.link or node.image for node in page.nodes])
     places = []
     for node, target in zip(page.nodes, addresses, strict=True):
         if address and address == target:

@@ -10,8 +10,8 @@ from rowmill.records import ranked_regions
 from rowmill.records.outline import steady_classes
 from rowmill.text.kinds import KINDS, find
 from rowmill.text.tokens import letters
-from rowmill.wrappers.field_learning import outline_of
 from rowmill.wrappers.learning import learn_quietly
+from rowmill.wrappers.salience import outline_of
 from rowmill.wrappers.wrapper import Wrapper
 
 Hit = tuple[int, Node, str]  # The number of the page, a run of text on it, and the value in that.

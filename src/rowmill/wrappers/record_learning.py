@@ -1,28 +1,36 @@
 """Which records of a page the examples are, and the rules that find them all."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice, pairwise
 
 from rowmill.page import Node, Page
-from rowmill.records import Record, ranked_regions
+from rowmill.records import Record, Region, ranked_regions
 from rowmill.records.outline import dice
-from rowmill.wrappers.builders.paths import AnchorBuilder, ContentBuilder, NameBuilder, PathBuilder
-from rowmill.wrappers.builders.protocol import Builder, Target, conjoined
-from rowmill.wrappers.field_learning import outline_of
+from rowmill.wrappers.builders import CONJUNCTS
+from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, PathBuilder
+from rowmill.wrappers.builders.protocol import Builder, Target, rule_of
+from rowmill.wrappers.conjunctions import narrowed
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.predicates import Css, MainRecords, Parted, Predicate, Runs, Then, Union
 from rowmill.wrappers.rules import Rule
+from rowmill.wrappers.salience import outline_of
 from rowmill.wrappers.spots import Spot
 
 Example = list[list[Place]]  # The places of each value of one example.
 
 _BUILDERS: list[Builder] = [NameBuilder(), AnchorBuilder(False), PathBuilder(), AnchorBuilder(True)]
-_CONJOINED = [conjoined(first, ContentBuilder()) for first in _BUILDERS[:3]]
 _RECORDS_TARGETED = 40
 _MOST_TRIED = 30
 _MOST_NODES_A_RUN = 200
+_MOST_UNITED = 8
+_RULES_KEPT = 3
+# A missed record is lost, while an extra element seldom has the fields and so gives no row.
+_MISSED, _EXTRA = 2.0, 0.5
+_GOOD_ENOUGH = 0.1
+_TRUST = 0.15  # The faults that a rule by name is forgiven beside one by place.
 
 
 @dataclass
@@ -35,27 +43,39 @@ class Listing:
 
 
 def holds(record: Record, place: Place) -> bool:
-    if place.attribute:
+    """Whether a place lies in a record."""
+    if place.attribute or place.declared:
         return record[0].index <= place.node.index < record[-1].stop
     return record[0].start <= place.span[0] and place.span[1] <= record[-1].end
 
 
+def regions_of(page: Page) -> Sequence[Region]:
+    return page.derived(regions_of, lambda: ranked_regions(outline_of(page.root), overlapping=True))
+
+
 def listings(page: Page, examples: Sequence[Example]) -> Iterator[Listing]:
     """The regions in which each example lies in a record of its own, the likeliest first."""
-    regions = page.derived(listings, lambda: ranked_regions(outline_of(page.root), overlapping=True))
-    for region in regions:
+    for region in regions_of(page):
         if (chosen := _match(region.records, examples)) is not None:
             yield Listing(page, region.records, chosen)
 
 
+def holders(records: Sequence[Record], places: Sequence[Place]) -> dict[Place, int]:
+    """The number of the record that each place lies in, for those that lie in one."""
+    near = (
+        (bisect_right(records, place.span[0], key=lambda record: record[0].start) - back, place)
+        for place in places
+        for back in (0, 1, 2)
+    )
+    return {place: at for at, place in near if 0 <= at < len(records) and holds(records[at], place)}
+
+
 def _match(records: Sequence[Record], examples: Sequence[Example]) -> list[int] | None:
-    starts = [record[0].start for record in records]
     chosen: list[int] = []
     for example in examples:
         holding: set[int] | None = None
         for places in example:
-            near = ((bisect_right(starts, place.span[0]) - back, place) for place in places for back in (0, 1, 2))
-            found = {at for at, place in near if 0 <= at < len(records) and holds(records[at], place)}
+            found = set(holders(records, places).values())
             holding = found if holding is None else holding & found
             if not holding:
                 return None
@@ -130,10 +150,10 @@ def learn_record_rules(found: Sequence[Listing], prefix: bool, builders: Sequenc
         longest = max(sum(node.is_element_node for node in Spot.of_record(record).nodes) for record in positives[0])
         steady = len({len(record) for record in positives[0]}) == 1 and model[0].tag == "tr"
         most = longest if steady else min(_MOST_NODES_A_RUN, 3 * longest)
-        rules = parted or [Rule(Runs(rule.find, most), rule.weight, rule.by_place) for rule in starts]
+        rules = parted or [replace(rule, find=Runs(rule.find, most)) for rule in starts]
     else:
         rules = element_rules([[record[0] for record in records] for records in positives], negatives, builders)
-    return rules if negatives else [*rules, Rule(MainRecords(model[0].tag), 0.1, by_place=True)]
+    return rules if negatives else [*rules, Rule(MainRecords(model[0].tag), 0.1, "guess")]
 
 
 def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
@@ -145,12 +165,11 @@ def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
     if not ruled and not usual:
         return []
     parents = list(dict.fromkeys(record[0].parent or page.root for record in records))
-    return [
-        Rule(Then(rule.find, Parted(usual)), rule.weight, rule.by_place) for rule in element_rules([parents], set(), ())
-    ]
+    return [replace(rule, find=Then(rule.find, Parted(usual))) for rule in element_rules([parents], set(), ())]
 
 
 def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
+    """The best few rules for some elements of some pages. With no `negatives`, all else counts a little against."""
     scopes = [Spot.of_page(nodes[0].tree.page) for nodes in pages]
     wanted = {node.dom.mem_id for nodes in pages for node in nodes}
     targets = [
@@ -159,29 +178,31 @@ def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Seq
         for node in [*nodes[:: 1 + len(nodes) // _RECORDS_TARGETED], nodes[-1]]
     ]
 
-    def faults(predicate: Predicate) -> float:
-        found = {
-            spot.nodes[0].mem_id for scope in scopes for spot in predicate.find(scope) if spot.element.text().strip()
-        }
-        extra = 0 if negatives else len(found - wanted)
-        return (2 * len(wanted - found) + 0.5 * extra) / len(wanted) + len(found & negatives)
+    @cache
+    def reach(predicate: Predicate) -> set[Hashable]:
+        return {s.nodes[0].mem_id for scope in scopes for s in predicate.find(scope) if s.element.text().strip()}
 
-    scored: list[tuple[float, Rule]] = []
-    for builder in [*own, *_BUILDERS, *_CONJOINED]:
-        if builder in _CONJOINED and min((fault for fault, _ in scored), default=1) < 0.1:
-            break
-        options = [(faults(p), p) for p in islice(builder.generalize(targets), _MOST_TRIED)]
-        if options:
-            fault, predicate = min(options, key=lambda option: round(option[0], 1))
-            scored.append((fault, Rule(predicate, builder.weight, builder.by_place)))
-    if min((fault for fault, _ in scored), default=1) > 0.2:
-        parts = [
-            p
-            for p in dict.fromkeys(_BUILDERS[1].refine(targets))
-            if {s.nodes[0].mem_id for s in p.find(scopes[0])} <= wanted
+    def faults(rule: Rule) -> float:
+        found = reach(rule.find)
+        extra = 0 if negatives else len(found - wanted)
+        return (_MISSED * len(wanted - found) + _EXTRA * extra) / len(wanted) + len(found & negatives)
+
+    def proposed(builder: Builder) -> list[Rule]:
+        return [rule_of(builder, p, targets) for p in islice(builder.generalize(targets), _MOST_TRIED)]
+
+    offers = [rules for builder in [*own, *_BUILDERS] if (rules := proposed(builder))]
+    best = [min(rules, key=lambda rule: round(faults(rule), 1)) for rules in offers]
+    if min(map(faults, best), default=1) >= _GOOD_ENOUGH:
+        pool = [rule for rules in [*offers, *map(proposed, CONJUNCTS)] for rule in rules]
+        for rule in list(best):
+            found = reach(rule.find)
+            best.append(narrowed(rule, pool, reach, found & wanted, negatives or found - wanted)[0])
+    if min(map(faults, best), default=1) > 2 * _GOOD_ENOUGH:
+        parts = [p for p in dict.fromkeys(_BUILDERS[1].refine(targets)) if reach(p) <= wanted]
+        best += [
+            Rule(p, 0.5, "context")
+            for p in [Css(targets[0].node.tag), *[Union(tuple(parts[:_MOST_UNITED]))] * bool(parts)]
         ]
-        tag = Css(targets[0].node.tag)
-        scored += [(faults(p), Rule(p, 0.5)) for p in (Union(tuple(parts[:8])), tag)]
-    least = min(fault for fault, _ in scored)
-    ranked = sorted(scored, key=lambda pair: pair[0] - 0.15 * pair[1].weight)
-    return [rule for fault, rule in ranked if fault <= least + 0.5 * (not negatives)][:3]
+    tolerated = min(map(faults, best)) + _EXTRA * (not negatives)
+    ranked = sorted(dict.fromkeys(best), key=lambda rule: faults(rule) - _TRUST * rule.weight)
+    return [rule for rule in ranked if faults(rule) <= tolerated][:_RULES_KEPT]

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborNode
 
 from rowmill.page import Page
+from rowmill.page.embedded import EmbeddedItem
 from rowmill.page.visibility import BLOCKS, CELLS, is_hidden
 from rowmill.records import Record
 from rowmill.text.tokens import WORD, Span, collapse
@@ -18,7 +19,7 @@ DOM_TEXT = "-text"
 class Spot:
     """A node, a `run` of siblings, or a part of their text. `extent` is its range in the page's tokens, if known."""
 
-    __slots__ = ("_shown", "attribute", "extent", "nodes", "page", "run")
+    __slots__ = ("_shown", "attribute", "extent", "item", "nodes", "page", "run")
 
     def __init__(
         self,
@@ -31,6 +32,7 @@ class Spot:
     ) -> None:
         self.page, self.nodes, self._shown = page, nodes, shown
         self.attribute, self.extent, self.run = attribute, extent, run
+        self.item: EmbeddedItem | None = None  # Set for a record that exists only in the page's embedded data.
 
     @classmethod
     def of_page(cls, page: Page) -> "Spot":
@@ -123,6 +125,14 @@ def _spaced(page: Page, node: LexborNode) -> str:
         return f"\n{text}\n"
     raw = (node.text_content if node.tag == DOM_TEXT else node.text()) or ""
     return " " * raw[:1].isspace() + text + " " * raw[-1:].isspace()
+
+
+def elements_above(node: LexborNode) -> Iterator[LexborNode]:
+    """The parent, its parent, and so on."""
+    above = node.parent
+    while above is not None and above.is_element_node:
+        yield above
+        above = above.parent
 
 
 def siblings_after(node: LexborNode) -> Iterator[LexborNode]:

@@ -1,31 +1,50 @@
 """`Wrapper`: applying rules to a page, and saying when they no longer fit it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import NamedTuple
 
+from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.page import Page
-from rowmill.sources import as_page
 from rowmill.table import Cell, NodeOrigin, Origin, Table
-from rowmill.wrappers.predicates import Beside, Css, Then
-from rowmill.wrappers.rules import CAPTIONED, Answer, Field, Rule
+from rowmill.table.display import counted
+from rowmill.wrappers.applying import answer_for_page
+from rowmill.wrappers.predicates import Predicate
+from rowmill.wrappers.problems import Problem, problems_with
+from rowmill.wrappers.responses import Selectable, page_of
+from rowmill.wrappers.rows import answer_rows
+from rowmill.wrappers.rules import Answer, FieldRules, Rule
+from rowmill.wrappers.selectors import selectors
+from rowmill.wrappers.side_blocks import outside_suggestions
 from rowmill.wrappers.spots import Spot
 
 _CLASSES_KEPT = 12
 _RECORDS_SAMPLED = 8
-_FEW_RECORDS = 0.15  # For a field that most records had when it was learned.
-_GUESSED = 0.5
-_AS_GOOD = 0.02
-_OWN_NAME = 0.8
+_DOUBTED = 0.5  # What a cell with a doubt counts for in its row's score.
+# Any page has something in a given place, so it takes this share of the cells to believe in records found there.
+_FILLED_BY_PLACE = 0.6
+
+
+class Extraction(NamedTuple):
+    """A page's table, and what is wrong with it."""
+
+    table: Table
+    problems: list[Problem]
 
 
 class Wrapper:
     """Extracts the records of every page of one template. Make one with `learn`, `induce` or `load`."""
 
-    def __init__(self, fields: Sequence[Field], records: Sequence[Rule] = (), classes: Sequence[str] = ()) -> None:
+    def __init__(self, fields: Sequence[FieldRules], records: Sequence[Rule] = (), classes: Sequence[str] = ()) -> None:
         self.fields = list(fields)
         self.records = list(records)  # The first that finds records is used. With none, a page is one record.
         self.classes = list(classes)  # Some of the template's, to tell a renaming from a missing value.
+        # The records are the page's list, not a choice from it: odd ones are taken in, and suggestions left out.
+        self.whole_list = False
+        self.portable: tuple[Predicate, ...] = ()  # What found just the records when it was learned, for `selectors`.
         self.name: str | None = None
         self.notes: list[str] = []
 
@@ -36,26 +55,45 @@ class Wrapper:
     def columns(self) -> list[str]:
         return [field.name for field in self.fields]
 
-    def extract(self, page: Page | PathLike) -> Table:
-        """The page's records. The table's `notes` are the problems that `check` would name."""
-        page = as_page(page)
-        rows, problems = self._apply(page)
-        cells = [[_cell(field, answer) for field, answer in zip(self.fields, row, strict=True)] for row in rows]
-        scores = [1 - _GUESSED * sum(answer.guessed for answer in row) / len(row) for row in rows]
-        broken = sum(any(repr(field.name) in problem for problem in problems) for field in self.fields)
-        return Table(
+    def extract(self, page: Page | PathLike | Selectable) -> Table:
+        """The records of a page, a Scrapy response or a parsel selector.
+
+        The table's `notes` are the problems that `check` would name, and then what was left out on purpose.
+        """
+        return self.apply(page).table
+
+    def check(self, page: Page | PathLike | Selectable) -> list[str]:
+        """The problems that the wrapper has with a page, each naming its field. Empty when it fits."""
+        return [problem.message for problem in self.apply(page).problems]
+
+    def apply(self, page: Page | PathLike | Selectable) -> Extraction:
+        """`extract` and `check` in one pass."""
+        page = page_of(page)
+        rows, remarks = self._answers(page)
+        problems = problems_with(page, self.fields, rows)
+        rows = [row for row in rows if not self.records or any(answer.spots for answer in row)]
+        kept = [[_without_placeholders(*pair) for pair in zip(self.fields, row, strict=True)] for row in rows]
+        cells = [[_cell(*pair) for pair in zip(self.fields, row, strict=True)] for row in kept]
+        table = Table(
             cells,
             self.columns,
-            score=1 - broken / len(self.fields),
-            row_scores=scores,
-            origins=lambda: [list(map(_origin, row, values)) for row, values in zip(rows, cells, strict=True)],
+            score=1 - len(problems) / len(self.fields),
+            row_scores=[1 - _DOUBTED * sum(bool(answer.doubt) for answer in row) / len(row) for row in rows],
+            origins=lambda: [list(map(_origin, row, values)) for row, values in zip(kept, cells, strict=True)],
             title=self.name,
-            notes=problems,
+            notes=[*(problem.message for problem in problems), *remarks],
         )
+        return Extraction(table, problems)
 
-    def check(self, page: Page | PathLike) -> list[str]:
-        """The problems that the wrapper has with a page, each naming its field. Empty when it fits."""
-        return self._apply(as_page(page))[1]
+    def renamed(self, names: Mapping[str, str]) -> "Wrapper":
+        """A copy in which some fields have new names, given as old to new."""
+        self._check_known(names)
+        return self._with_fields([replace(field, name=names.get(field.name, field.name)) for field in self.fields])
+
+    def keeping(self, names: Sequence[str]) -> "Wrapper":
+        """A copy with only these fields, in this order."""
+        self._check_known(names)
+        return self._with_fields([self.fields[self.columns.index(name)] for name in names])
 
     def save(self, path: PathLike) -> None:
         """Write the wrapper as readable, versioned JSON."""
@@ -71,13 +109,11 @@ class Wrapper:
         return load(path)
 
     def selectors(self, language: str = "css") -> dict[str, str | None]:
-        """For Scrapy, each field's "css" or "xpath" selector, or None where its rules have none.
+        """For Scrapy, each field's "css" or "xpath" selector, or None where its rules have none. Each gives text.
 
         For many records a page, the key "" selects the records, and the fields' are relative to one.
         """
-        from rowmill.wrappers.selectors import selectors
-
-        return selectors(self, language)
+        return selectors(self.fields, self.portable or [rule.find for rule in self.records], language)
 
     @staticmethod
     def classes_in(scopes: Sequence[Spot]) -> list[str]:
@@ -89,92 +125,64 @@ class Wrapper:
         shared = (name for name, _ in found[0].most_common() if all(name in names for names in found))
         return [name for name in shared if name.replace("-", "_").isidentifier() and name[0] != "-"][:_CLASSES_KEPT]
 
-    def _apply(self, page: Page) -> tuple[list[list[Answer]], list[str]]:
+    def _check_known(self, names: Iterable[str]) -> None:
+        if unknown := [name for name in names if name not in self.columns]:
+            raise InputError(f"the wrapper has no field {unknown[0]!r}; its fields are {', '.join(self.columns)}")
+
+    def _with_fields(self, fields: list[FieldRules]) -> "Wrapper":
+        names = [field.name for field in fields]
+        if not names or len(set(names)) < len(names) or not all(isinstance(n, str) and n.strip() for n in names):
+            raise InputError(f"a wrapper needs fields with names of their own, not {names}")
+        changed = copy(self)
+        changed.fields, changed.notes = fields, list(self.notes)
+        return changed
+
+    def _answers(self, page: Page) -> tuple[list[list[Answer]], list[str]]:
+        """A row for each record that has a value or should have one, and remarks on what was left out."""
         whole = Spot.of_page(page)
         renamed = 2 * sum(page.dom.css_first(f".{name}") is not None for name in self.classes) < len(self.classes)
         if not self.records:
-            rows = [[_answer_for_page(field, whole, renamed) for field in self.fields]]
-            return rows, self._problems(page, rows)
+            return [[answer_for_page(field, whole, renamed) for field in self.fields]], []
         for rule in self.records:
-            scopes = rule.find.find(whole)
-            columns = [_answers_for_records(field, scopes, renamed) for field in self.fields]
-            rows = [list(row) for row in zip(*columns, strict=True) if any(answer.spots for answer in row)]
+            found = rule.find.find(whole)
+            scopes, block = outside_suggestions(found) if self.whole_list else (found, None)
+            answered = answer_rows(self.fields, scopes, renamed, self.whole_list)
+            rows = list(answered.rows.values())
             if rule.by_place and rule is not self.records[0]:
-                # Any page has something in that place, so it takes most of the fields to believe in it.
-                cells = [answer for row in rows for field, answer in zip(self.fields, row, strict=True) if field.always]
-                rows = rows if sum(bool(answer.spots) for answer in cells) > 0.6 * len(cells) else []
-                rows = [[Answer(answer.spots, answer.guessed or rule.weight < 0.2) for answer in row] for row in rows]
-            if rows:
-                return rows, self._problems(page, rows)
-        return [], self._problems(page, [])
+                rows = self._if_believed(rows, rule)
+            if any(answer.spots for row in rows for answer in row):
+                return rows, _remarks(page, len(found) - len(scopes), block, answered.fragments)
+        return [], []
 
-    def _problems(self, page: Page, rows: list[list[Answer]]) -> list[str]:
-        problems = []
-        for at, field in enumerate(self.fields):
-            answers = [row[at] for row in rows if row[at].spots]
-            texts = [answer.spots[0].text for answer in answers[:50]]
-            odd = [text for text in texts if not field.fits(text) and not field.is_placeholder(text)]
-            if not answers and (field.always or not any(answer.spots for row in rows for answer in row)):
-                advice = f"; {page.shell_advice}" if not rows and page.is_shell else ""
-                problems.append(f"field {field.name!r} is not found on {page.name}{advice}")
-            elif field.always and len(answers) < _FEW_RECORDS * len(rows):
-                problems.append(
-                    f"field {field.name!r} is found in only {len(answers)} of {len(rows)} records on {page.name}"
-                )
-            elif any(answer.guessed for answer in answers):
-                problems.append(
-                    f"field {field.name!r} was found only by a weaker rule, as {page.name} has changed; learn it again"
-                )
-            elif 2 * len(odd) > len(answers[:50]) and "text" not in field.looks:
-                problems.append(
-                    f"field {field.name!r} looks wrong on {page.name}: {odd[0][:60]!r} is unlike its examples"
-                )
-        return problems
+    def _if_believed(self, rows: list[list[Answer]], rule: Rule) -> list[list[Answer]]:
+        rows = [row for row in rows if any(answer.spots for answer in row)]
+        cells = [answer for row in rows for field, answer in zip(self.fields, row, strict=True) if field.always]
+        if sum(bool(answer.spots) for answer in cells) <= _FILLED_BY_PLACE * len(cells):
+            return []
+        if rule.kind != "guess":
+            return rows
+        return [[Answer(answer.spots, "weaker rule") if answer.spots else answer for answer in row] for row in rows]
 
 
-def _answer_for_page(field: Field, scope: Spot, renamed: bool) -> Answer:
-    named = [rule for rule in field.rules if not rule.by_place]
-    captioned = [rule for rule in named if rule.weight >= CAPTIONED]
-    if captioned and not any(rule.spots(scope, field.many) for rule in captioned):
-        return Answer(field.vote(scope, [rule for rule in named if _OWN_NAME <= rule.weight < CAPTIONED]), False)
-    if spots := field.vote(scope, named if named and named[0] is field.rules[0] else field.rules):
-        if not field.fits(spots[0].text) and not field.rules[0].spots(scope, False):
-            return Answer([], False)
-        return Answer(_with_more_links(field, scope, spots, captioned), False)
-    spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
-    return Answer(spots if spots and field.fits(spots[0].text) else [], bool(named))
+def _remarks(page: Page, suggestions: int, block: str | None, fragments: Sequence[Spot]) -> list[str]:
+    remarks = [f"left out {counted(suggestions, 'suggestion')} in {block} on {page.name}"] if block else []
+    for first in fragments[:1]:
+        remarks.append(
+            f"left out {counted(len(fragments), 'row')} on {page.name} built unlike the records and with only one of "
+            f"their fields, such as {first.text[:40]!r}"
+        )
+    return remarks
 
 
-def _with_more_links(field: Field, scope: Spot, spots: list[Spot], captioned: Sequence[Rule]) -> list[Spot]:
-    """Where the example had one link under its caption, another page may have several."""
-    for find in (rule.find for rule in captioned if not field.many):
-        if isinstance(find, Then) and isinstance(find.outer, Beside) and find.inner == Css("a"):
-            links = [link for value in find.outer.find(scope)[:1] for link in find.inner.find(value) if link.shown]
-            return links if links and links[0].text == spots[0].text else spots
-    return spots
+def _without_placeholders(field: FieldRules, answer: Answer) -> list[Spot]:
+    return [spot for spot in answer.spots if not field.is_placeholder(spot)]
 
 
-def _answers_for_records(field: Field, scopes: Sequence[Spot], renamed: bool) -> list[Answer]:
-    """One rule answers for all of a page's records, so that a record with no value gets no neighbour's."""
-    for rule in field.rules:
-        if rule.by_place and not field.rules[0].by_place and not renamed:
-            continue
-        found = [rule.spots(scope, field.many) for scope in scopes]
-        # A rule that tells the field from less than the best one did may now be finding its neighbour.
-        guessed = rule is not field.rules[0] and (rule.by_place or rule.weight < field.rules[0].weight - _AS_GOOD)
-        if any(found):
-            return [
-                Answer(spots if not guessed or (spots and field.fits(spots[0].text)) else [], guessed)
-                for spots in found
-            ]
-    return [Answer([], False)] * len(scopes)
-
-
-def _cell(field: Field, answer: Answer) -> Cell:
-    texts = [text for spot in answer.spots if not field.is_placeholder(text := spot.text)]
+def _cell(field: FieldRules, spots: Sequence[Spot]) -> Cell:
+    texts = [spot.text for spot in spots]
     return None if not texts else texts if field.many or len(texts) > 1 else texts[0]
 
 
-def _origin(answer: Answer, cell: Cell) -> Origin:
-    origins = [NodeOrigin(spot.page.path_of(spot.element), spot.attribute) for spot in answer.spots]
+def _origin(spots: Sequence[Spot], cell: Cell) -> Origin:
+    origins = [NodeOrigin(spot.page.path_of(spot.element), spot.attribute) for spot in spots]
     return None if cell is None else origins if isinstance(cell, list) else origins[0]

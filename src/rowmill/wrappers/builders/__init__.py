@@ -4,12 +4,26 @@ from rowmill.wrappers.builders.boosting import BoostingBuilder
 from rowmill.wrappers.builders.captions import CaptionBelowBuilder, CaptionBuilder, InlineCaptionBuilder
 from rowmill.wrappers.builders.geometry import DrawnBuilder, TableBuilder
 from rowmill.wrappers.builders.hlrt import HlrtBuilder
-from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, OrdinalBuilder, PathBuilder
+from rowmill.wrappers.builders.paths import (
+    AncestorBuilder,
+    AnchorBuilder,
+    ContentBuilder,
+    NameBuilder,
+    OrdinalBuilder,
+    PathBuilder,
+    PrecedingBuilder,
+)
 from rowmill.wrappers.builders.protocol import Builder, composed
 from rowmill.wrappers.builders.stalker import StalkerBuilder
 from rowmill.wrappers.builders.strings import CutBuilder, LooseTextBuilder
 
 _CUTS = CutBuilder()
+
+# Their predicates only narrow those of the others.
+CONJUNCTS: list[Builder] = [AncestorBuilder(), ContentBuilder()]
+
+# For a field that stands above its records.
+ABOVE_RECORDS: list[Builder] = [composed(PrecedingBuilder(), _CUTS)]
 
 # In order of preference.
 METHODS: dict[str, list[Builder]] = {

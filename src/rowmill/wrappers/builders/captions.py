@@ -6,10 +6,11 @@ from itertools import islice
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
+from rowmill.text.captions import MARK, NAME
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import shared_names, tag_of
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.builders.strings import code_shape, right_strings
+from rowmill.wrappers.builders.strings import right_strings
 from rowmill.wrappers.predicates import (
     Above,
     Beside,
@@ -25,13 +26,17 @@ from rowmill.wrappers.predicates import (
     then,
 )
 from rowmill.wrappers.predicates.structure import bare_caption
+from rowmill.wrappers.rules import RuleKind, code_shape
 
 _LONGEST_CAPTION = 45
 _REACH = 40
 _CAPTION_NAME = re.compile(r"label|caption|key|term|head|title|name", re.I)
-_LEADING_CAPTION = re.compile(r"[^\W\d][^:\n|,;()]{1,40}[:：#](?=\s*$)")
+_LEADING_CAPTION = re.compile(rf"(?:{NAME})(?:{MARK}| ?#)(?=\s*$)")
 _LEADING_WORDS = re.compile(r"^[^\W\d][^\d\n]{1,30}(?=\s$)")
-_DOUBTFUL = 0.5
+
+# How surely a text is a caption: it is marked as one, styled like one, or only stands before the value.
+_MARKED, _STYLED, _DOUBTFUL = 1.0, 0.9, 0.5
+_KINDS: dict[float, RuleKind] = {_MARKED: "caption", _STYLED: "name"}
 
 
 def texts_before(target: Target) -> Iterator[Node]:
@@ -43,7 +48,7 @@ def texts_before(target: Target) -> Iterator[Node]:
             yield node
 
 
-def _trust(node: Node, target: Target) -> float:
+def caption_trust(node: Node, target: Target) -> float:
     """How surely a text is the caption of a value: by its colon or its tag, else by its look and nearness."""
     around = [above for above in islice(node.ancestors(), 4) if above.end - above.start <= node.end - node.start + 2]
     holder = (around[-1] if around else node).parent
@@ -52,11 +57,11 @@ def _trust(node: Node, target: Target) -> float:
     marked = ":" in node.tree.text[node.end - 1 : node.end + 2] or node.shown.endswith("：")
     first_cell = any(above.tag == "td" and above.start == holder.start for above in around)
     if marked or first_cell or any(above.tag in ("dt", "th", "label") for above in around):
-        return 1.0
+        return _MARKED
     if any(above.tag in ("a", "h1", "button") for above in around) or node.shown.count(" ") > 2:
         return _DOUBTFUL
     named = any(_CAPTION_NAME.search(n.attrs.get("class") or "") or n.tag in ("b", "strong", *HEADINGS) for n in around)
-    return 0.9 if named or (around and node.start == holder.start) else _DOUBTFUL
+    return _STYLED if named or (around and node.start == holder.start) else _DOUBTFUL
 
 
 def _firsts(targets: Sequence[Target]) -> list[Target]:
@@ -77,20 +82,30 @@ class CaptionBuilder(Builder):
         nodes = [target.node for target in targets]
         for caption in sorted(captions[0], key=lambda caption: -self.weight_of(Beside(caption), targets)):
             if all(caption in others for others in captions):
-                beside, tag = Beside(caption), tag_of(nodes)
-                inner = [Css(tag + name) for name in shared_names(nodes)[:1]]
-                if tag == "a" or len(targets) > len(captions):
-                    yield from (Then(beside, Css(tag)), *(Then(beside, css) for css in inner))
-                    yield Then(beside, Texts(deep=True))
-                yield from (beside, Then(beside, Nth(Texts(deep=True), 0)), Then(beside, Css(tag)))
-                yield from (Then(beside, css) for css in inner)
+                yield from self._after(Beside(caption), nodes, len(targets) > len(captions))
+                # The same word may stand in a menu or a header too, but there it has no colon.
+                yield from self._after(Beside(caption, marked=True), nodes, len(targets) > len(captions))
+
+    @staticmethod
+    def _after(beside: Beside, nodes: Sequence[Node], several: bool) -> Iterator[Predicate]:
+        tag = tag_of(nodes)
+        inner = [Css(tag + name) for name in shared_names(nodes)[:1]]
+        if tag == "a" or several:
+            yield from (Then(beside, css) for css in [Css(tag), *inner, Texts(deep=True)])
+        yield from (beside, Then(beside, Nth(Texts(deep=True), 0)))
+        yield from (Then(beside, css) for css in [Css(tag), *inner])
+
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        return _KINDS.get(self.weight_of(predicate, targets), "context")
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         while isinstance(predicate, Then):
             predicate = predicate.outer
+        predicate = Beside(predicate.caption) if isinstance(predicate, Beside) else predicate
         firsts = _firsts(targets)
         trusts = [
-            (Beside(bare_caption(node.text)), _trust(node, firsts[0])) for node in islice(texts_before(firsts[0]), 2)
+            (Beside(bare_caption(node.text)), caption_trust(node, firsts[0]))
+            for node in islice(texts_before(firsts[0]), 2)
         ]
         trust = next((trust for beside, trust in trusts if beside == predicate), 0.0)
         if trusts and trusts[0][0] != predicate and (trust < 1 or trusts[0][1] == 1):
@@ -107,10 +122,13 @@ class CaptionBelowBuilder(Builder):
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         captions = {self._caption(target) for target in targets}
         if len(captions) == 1 and (caption := captions.pop()):
-            yield Above(caption)
+            yield from (Above(caption, listed=True), Above(caption))
+
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        return "caption" if len(_firsts(targets)) > 1 else "name"
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
-        return 0.9 if len(_firsts(targets)) > 1 else self.weight
+        return _STYLED if len(_firsts(targets)) > 1 else self.weight
 
     @staticmethod
     def _caption(target: Target) -> str | None:
@@ -137,8 +155,11 @@ class InlineCaptionBuilder(Builder):
                     yield Then(found, Shaped(shape))
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
-        plain = (self._caption(targets[0]) or ":")[-1] in ":：#"
-        return self.weight if plain else 0.7 if len(_firsts(targets)) > 1 else _DOUBTFUL * 0.6
+        plain = (self._caption(targets[0]) or ":")[-1] in ":：#="
+        return _MARKED if plain else 0.7 if len(_firsts(targets)) > 1 else _DOUBTFUL * 0.6
+
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        return _KINDS.get(self.weight_of(predicate, targets), "context")
 
     @staticmethod
     def _caption(target: Target) -> str | None:

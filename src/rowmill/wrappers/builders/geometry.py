@@ -16,6 +16,7 @@ class TableBuilder(Builder):
     """A cell by its column's header, and by its row's."""
 
     weight = 0.95
+    kind = "caption"
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         places = [self._place(target) for target in targets]
@@ -49,6 +50,7 @@ class DrawnBuilder(Builder):
     """An element by its font and its left edge, on a rendered page."""
 
     weight = 0.5
+    kind = "context"
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         boxes = [target.node.box for target in targets]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rowmill.page import Node
 from rowmill.records.outline import steady_classes
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.predicates import Css, Itself, Nth, Predicate
+from rowmill.wrappers.predicates import Css, Itself, Nth, Preceding, Predicate
 
 _IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
 _SERIAL = re.compile(r"\d{3}|[-_]\d+$")
@@ -18,6 +18,7 @@ _STYLE_ONLY = re.compile(
 )
 _MOST_NAMES = 3
 _MOST_ANCHORS = 3
+_MOST_ANCESTORS = 8
 _MOST_ORDINAL = 12
 
 
@@ -37,6 +38,17 @@ def _names(node: Node) -> list[str]:
         c for c in node.classes if _IDENTIFIER.fullmatch(c) and steady_classes(c) and not re.search(r"[-_]\d{3,}$", c)
     ]
     return names + [f".{name}" for name in sorted(classes, key=lambda name: bool(_STYLE_ONLY.match(name)))]
+
+
+def stating_class(node: Node, value: str) -> str | None:
+    """The class that states a value, as "stars-4" does "4", or as "Four" does beside "stars"."""
+    for name in node.classes:
+        prefix = name[: -len(value)]
+        is_part = prefix[-1:] in ("-", "_") or (prefix[-1:].isalpha() and value[0].isdigit())
+        stands_out = is_part if prefix else len(node.classes) > 1
+        if name.lower().endswith(value.lower()) and stands_out and not _STYLE_ONLY.match(name):
+            return name
+    return None
 
 
 def shared_names(nodes: Sequence[Node]) -> list[str]:
@@ -85,6 +97,12 @@ class NameBuilder(Builder):
             return
         nodes = [target.node for target in targets]
         tag, names = tag_of(nodes), shared_names(nodes)
+        if targets[0].attribute == "class":
+            # The class that states the value will be another in the next record.
+            stating = stating_class(nodes[0], targets[0].value) or ""
+            prefix = stating.removesuffix(targets[0].value)
+            names = [name for name in names if name != f".{stating}"]
+            names += [f'[class*="{prefix}"]'] if _IDENTIFIER.fullmatch(prefix) else []
         yield from (Css(tag + name) for name in names[:_MOST_NAMES])
         if len(names) > 1:
             yield Css(tag + "".join(names))
@@ -99,6 +117,7 @@ class AnchorBuilder(Builder):
 
     def __init__(self, positions: bool) -> None:
         self.positions = self.by_place = positions
+        self.kind = "context"
         self.weight = 0.4 if positions else 0.65
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
@@ -155,8 +174,48 @@ class OrdinalBuilder(Builder):
             yield Nth(among, found.index(target.node.dom.mem_id))
 
 
+class AncestorBuilder(Builder):
+    """Any element inside a named one. Too wide to be a rule, it narrows others in a conjunction."""
+
+    weight = 0.65
+    kind = "context"
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        around = [
+            dict.fromkeys(name for node in target.path[1:_MOST_ANCESTORS] for name in _names(node)[:2] or [node.tag])
+            for target in targets
+        ]
+        tag = tag_of([target.node for target in targets])
+        shared = (name for name in around[0] if ":" not in name and all(name in names for names in around))
+        yield from (Css(f"{name} {tag}") for name in shared)
+
+
+class PrecedingBuilder(Builder):
+    """An element outside the record, as the last of its name or tag before it."""
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        nodes = [target.node for target in targets]
+        own = [tag_of(nodes) + name for name in [*shared_names(nodes)[:_MOST_NAMES], ""]]
+        if all(node.attrs.get("colspan") for node in nodes):
+            own.insert(-1, f"{tag_of(nodes)}[colspan]")
+        parents = [node.parent or node for node in nodes]
+        above = [f"{tag_of(parents)}{name} > {own[-1]}" for name in [*shared_names(parents)[:1], ""]]
+        yield from map(Preceding, dict.fromkeys([*own[:-1], above[0], own[-1], above[-1]]))
+
+
 class ContentBuilder(Builder):
     """An element by a named element that it holds."""
+
+    weight = 0.6
+    kind = "context"
+
+    def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
+        """That some paragraphs all hold a link is chance more often than a rule."""
+        return (
+            self.weight / 2
+            if isinstance(predicate, Css) and re.search(r"\(\w+\)$", predicate.selector)
+            else self.weight
+        )
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         inside = [

@@ -8,6 +8,7 @@ from itertools import islice
 from rowmill.page import Node
 from rowmill.text.tokens import Span
 from rowmill.wrappers.predicates import Both, Predicate, then
+from rowmill.wrappers.rules import Rule, RuleKind
 from rowmill.wrappers.spots import Spot
 
 _MOST_REFINEMENTS = 4
@@ -25,6 +26,7 @@ class Target:
     node: Node
     span: Span
     attribute: str | None = None
+    value: str = ""
 
     @property
     def is_whole(self) -> bool:
@@ -46,11 +48,13 @@ class Builder(ABC):
     """Proposes predicates. The master learner tests them, so a builder need not know the negative examples.
 
     `weight` is how far its predicates are trusted. `by_place` says that they find a value by where it stands
-    alone, and so find a wrong one when it is missing.
+    alone, and so find a wrong one when it is missing. Otherwise `kind` says what they go by: the value's "caption",
+    its "name" in the markup, or its "context".
     """
 
     weight = 0.8
     by_place = False
+    kind: RuleKind = "name"
 
     @abstractmethod
     def generalize(self, targets: Sequence[Target]) -> Iterable[Predicate]:
@@ -67,6 +71,9 @@ class Builder(ABC):
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         return self.weight
 
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        return "place" if self.by_place else self.kind
+
 
 class _Combined(Builder):
     def __init__(self, first: Builder, second: Builder) -> None:
@@ -76,10 +83,18 @@ class _Combined(Builder):
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         return self.first.weight_of(predicate, targets)
 
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        return self.first.kind_of(predicate, targets)
+
 
 class _Composed(_Combined):
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
         return self.first.weight_of(predicate, targets) * self.second.weight_of(predicate, targets)
+
+    def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
+        """With a doubtful cut, finding nothing no longer means that the value is absent."""
+        kind = self.first.kind_of(predicate, targets)
+        return "context" if kind != "place" and self.second.weight_of(predicate, targets) < self.second.weight else kind
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         inner = list(self.second.generalize(targets))
@@ -92,6 +107,10 @@ class _Conjoined(_Combined):
         others = list(islice(self.second.generalize(targets), _MOST_CONJOINED))
         for one in islice(self.first.generalize(targets), _MOST_CONJOINED):
             yield from (Both(one, other) for other in others if other != one)
+
+
+def rule_of(builder: Builder, predicate: Predicate, targets: Sequence[Target]) -> Rule:
+    return Rule(predicate, builder.weight_of(predicate, targets), builder.kind_of(predicate, targets))
 
 
 def composed(outer: Builder, inner: Builder) -> Builder:

@@ -6,12 +6,15 @@ from itertools import islice
 
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD
+from rowmill.wrappers.builders.paths import stating_class
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.predicates import (
     Attribute,
     Between,
+    ClassName,
     Itself,
     Nth,
+    Numeral,
     Pieces,
     Predicate,
     Recognized,
@@ -21,10 +24,12 @@ from rowmill.wrappers.predicates import (
     Words,
     then,
 )
+from rowmill.wrappers.rules import code_shape
 
 _LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
 _RIGHT = (re.compile(r"\n|[.,]00(?!\d)|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
-_MOST_CUTS = 8
+_UNIT = re.compile(r"^ ?([^\W\d_]{1,3}|[%€£$])")
+_MOST_CUTS = 10
 
 
 def _sides(target: Target) -> tuple[str, str]:
@@ -42,16 +47,11 @@ def right_strings(target: Target) -> list[str]:
     return [match[0] for pattern in _RIGHT if (match := pattern.match(after))] if after else [""]
 
 
-def code_shape(value: str) -> str | None:
-    """The shape of a value such as "1:08-cv-00901", whose marks say more about it than its neighbours do."""
-    shape = re.sub(r"[^\W\d_]+", "a", re.sub(r"\d+", "9", value))
-    return shape if "9" in shape and " " not in shape and 2 < len(shape) < 20 and not kind_of(value) else None
-
-
 class LooseTextBuilder(Builder):
     """A run of text that lies loose in a record with no element around it."""
 
     weight = 0.6
+    kind = "context"
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         target, texts = targets[0], Texts(deep=False)
@@ -64,7 +64,18 @@ class LooseTextBuilder(Builder):
                     yield from (then(Nth(texts, index), cut) for index in (at, at - len(nodes)))
 
 
+def _class_cuts(targets: Sequence[Target]) -> Iterator[Predicate]:
+    """The class that ends in the value says it. The element's other classes say what the value is."""
+    first = targets[0]
+    stating = stating_class(first.node, first.value) or ""
+    known = {name for t in targets for name in t.node.classes if name != stating_class(t.node, t.value)}
+    prefix = stating.removesuffix(first.value)
+    yield ClassName(prefix, tuple(sorted(name for name in known if name.startswith(prefix))))
+
+
 class CutBuilder(Builder):
+    """The part of an element that is the value. Cuts at marks come first, since words may be another field's."""
+
     weight = 1.0
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
@@ -76,7 +87,9 @@ class CutBuilder(Builder):
         return 0.6 if (by_words or isinstance(predicate, Words)) and len(targets) == 1 else 1.0
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
-        if targets[0].attribute:
+        if targets[0].attribute == "class":
+            yield from _class_cuts(targets)
+        elif targets[0].attribute:
             yield Attribute(targets[0].attribute)
         elif all(target.is_whole for target in targets):
             yield Itself()
@@ -96,6 +109,8 @@ class CutBuilder(Builder):
         if several:
             separator = next((match[0].strip(" ") for match in [_RIGHT[0].match(after)] if match), ",")
             yield from (Then(Between(left, ""), Pieces(separator)) for left in _left_strings(before))
+            if kind := kind_of(value):
+                yield from (Recognized(kind, alone=True), Recognized(kind))
             return
         kind = kind_of(value)
         brackets = [
@@ -106,8 +121,11 @@ class CutBuilder(Builder):
         ]
         # Words beside a value may be another field's, and differ on every page; marks are the template's.
         yield from (cut for cut in brackets if not WORD.search(cut.left + cut.right))
-        if kind:
-            yield Recognized(kind)
+        if kind in ("integer", "decimal"):
+            # "850" and "2.500" are one kind of value, though not to the recognizers.
+            yield from (Numeral(unit) for unit in ["", *_UNIT.findall(after)[:1]])
+        elif kind:
+            yield from (Recognized(kind), Recognized(kind, alone=True))
         if shape := code_shape(value):
             yield Shaped(shape)
         if holder and len(target.node.children) > 1:

@@ -1,20 +1,74 @@
 """The language of wrappers. A predicate finds spots in a spot, and is plain data."""
 
 from rowmill.wrappers.predicates.base import Both, Either, Except, Itself, Nth, Predicate, Then, Union, then
-from rowmill.wrappers.predicates.cuts import Attribute, Between, Pieces, Recognized, Shaped, Texts, Words
+from rowmill.wrappers.predicates.cuts import (
+    Attribute,
+    Between,
+    ClassName,
+    Numeral,
+    Pieces,
+    Recognized,
+    Shaped,
+    Texts,
+    Words,
+)
+from rowmill.wrappers.predicates.embedded import Declared, DeclaredRecords
+from rowmill.wrappers.predicates.filters import BodyRows, Struck
 from rowmill.wrappers.predicates.geometry import Drawn, TableCell
-from rowmill.wrappers.predicates.structure import Above, Beside, Containing, Css, MainRecords, Parted, Runs
+from rowmill.wrappers.predicates.structure import Above, Beside, Containing, Css, MainRecords, Parted, Preceding, Runs
 from rowmill.wrappers.predicates.tokens import Boosted, Hlrt, Landmarks
 
+# What a wrapper file calls each. Files outlive the classes' names, so a tag is never changed or reused.
+TAGS: dict[str, type[Predicate]] = {
+    "above": Above,
+    "attribute": Attribute,
+    "beside": Beside,
+    "between": Between,
+    "body_rows": BodyRows,
+    "boosted": Boosted,
+    "both": Both,
+    "class_name": ClassName,
+    "containing": Containing,
+    "css": Css,
+    "declared": Declared,
+    "declared_records": DeclaredRecords,
+    "drawn": Drawn,
+    "either": Either,
+    "except": Except,
+    "hlrt": Hlrt,
+    "itself": Itself,
+    "landmarks": Landmarks,
+    "main_records": MainRecords,
+    "nth": Nth,
+    "numeral": Numeral,
+    "parted": Parted,
+    "pieces": Pieces,
+    "preceding": Preceding,
+    "recognized": Recognized,
+    "runs": Runs,
+    "shaped": Shaped,
+    "struck": Struck,
+    "table_cell": TableCell,
+    "texts": Texts,
+    "then": Then,
+    "union": Union,
+    "words": Words,
+}
+
 __all__ = [
+    "TAGS",
     "Above",
     "Attribute",
     "Beside",
     "Between",
+    "BodyRows",
     "Boosted",
     "Both",
+    "ClassName",
     "Containing",
     "Css",
+    "Declared",
+    "DeclaredRecords",
     "Drawn",
     "Either",
     "Except",
@@ -23,12 +77,15 @@ __all__ = [
     "Landmarks",
     "MainRecords",
     "Nth",
+    "Numeral",
     "Parted",
     "Pieces",
+    "Preceding",
     "Predicate",
     "Recognized",
     "Runs",
     "Shaped",
+    "Struck",
     "TableCell",
     "Texts",
     "Then",

@@ -10,6 +10,8 @@ from rowmill.text.tokens import WORD
 from rowmill.wrappers.predicates.base import Predicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, is_visible
 
+_NUMERAL = re.compile(r"(?:(?<!\w)[-+−])?\d++(?:[ '’\u00a0\u202f]\d{3}(?!\d)|[.,]\d++)*+")
+
 
 @dataclass(frozen=True)
 class Attribute(Predicate):
@@ -19,9 +21,18 @@ class Attribute(Predicate):
 
     def find(self, scope: Spot) -> list[Spot]:
         attrs = scope.element.attributes
-        name, value = (self.name == "src" and image_source(attrs)) or (self.name, attrs.get(self.name))
+        name, value = (self.name == "src" and _real_source(scope)) or (self.name, attrs.get(self.name))
         value = scope.page.resolve(value) if self.name in ("href", "src") else value
         return [Spot(scope.page, scope.nodes, value.strip(), name)] if value else []
+
+
+def _real_source(scope: Spot) -> tuple[str, str] | None:
+    picture = scope.element.parent
+    if picture is None or picture.tag != "picture":
+        return image_source(scope.element.attributes)
+    image = next((n for n in scope.page.subtree(picture).walk() if n.dom.mem_id == scope.element.mem_id), None)
+    source = image.image_source if image else None
+    return source[1:] if source else None
 
 
 @dataclass(frozen=True)
@@ -77,15 +88,43 @@ class Pieces(Predicate):
 
 @dataclass(frozen=True)
 class Recognized(Predicate):
-    """The values of one of the recognizers' kinds."""
+    """The values of one of the recognizers' kinds. With `alone`, only those that have a line to themselves."""
 
     kind: str
+    alone: bool = False
 
     def check(self) -> None:
         KINDS.index(self.kind)
 
     def find(self, scope: Spot) -> list[Spot]:
-        return [scope.part(scope.shown[start:end]) for start, end in find(self.kind, scope.shown)]
+        found = [scope.shown[start:end] for start, end in find(self.kind, scope.shown)]
+        lines = set(map(str.strip, scope.shown.splitlines())) if self.alone else None
+        return [scope.part(text) for text in found if lines is None or text in lines]
+
+
+@dataclass(frozen=True)
+class Numeral(Predicate):
+    """The numbers, however many digits and separators they have, that `unit` follows."""
+
+    unit: str = ""
+
+    def find(self, scope: Spot) -> list[Spot]:
+        text = scope.shown
+        found = (m for m in _NUMERAL.finditer(text) if text[m.end() : m.end() + 40].lstrip().startswith(self.unit))
+        return [scope.part(match[0]) for match in found]
+
+
+@dataclass(frozen=True)
+class ClassName(Predicate):
+    """What a class states, as "4" in "stars-4": the rest of the first class with this prefix that is not `known`."""
+
+    prefix: str
+    known: tuple[str, ...] = ()
+
+    def find(self, scope: Spot) -> list[Spot]:
+        names = (scope.element.attributes.get("class") or "").split()
+        found = (name for name in names if name.startswith(self.prefix) and name not in self.known)
+        return [Spot(scope.page, scope.nodes, name.removeprefix(self.prefix), "class") for name in found][:1]
 
 
 @dataclass(frozen=True)

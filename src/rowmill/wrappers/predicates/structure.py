@@ -1,15 +1,18 @@
 """Predicates on the tree: selectors, captions, and runs of siblings."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from rowmill.page import Node
 from rowmill.page.visibility import BLOCKS, HEADINGS
 from rowmill.records import ranked_regions
 from rowmill.records.outline import Outline
+from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import collapse, words
 from rowmill.wrappers.predicates.base import Predicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, has_word, siblings_after
@@ -17,6 +20,8 @@ from rowmill.wrappers.spots import DOM_TEXT, Spot, has_word, siblings_after
 _MOST_CLIMBED = 6
 _CAPTION_TAGS = frozenset({"b", "em", "font", "i", "label", "span", "strong", "td", "th"})
 _CAPTIONED_TEXT = re.compile(r"\s*[^\W\d][\w ]{1,25}:")
+_BETWEEN_CAPTIONS = re.compile(r"[&,/]| and ")
+_LONGEST_CAPTIONS = 160
 _REGIONS_TRIED = 3
 
 
@@ -73,27 +78,35 @@ class Containing(Predicate):
 
 @dataclass(frozen=True)
 class Beside(Predicate):
-    """What follows a caption, up to the next caption or the end of its line."""
+    """What follows a caption, up to the next caption or the end of its line. `marked` asks for its colon too."""
 
     caption: str
+    marked: bool = False
 
     def find(self, scope: Spot) -> list[Spot]:
         key = _caption_key(self.caption)
         captions = (n for n in _text_nodes(scope, self.caption) if _caption_key(n.text_content or "") == key)
+        captions = (n for n in captions if not self.marked or is_bare_caption(n.text_content or ""))
         return [Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n))]
 
 
 @dataclass(frozen=True)
 class Above(Predicate):
-    """The text just before a caption that stands under its value, as a role does under a name."""
+    """The text just before a caption that stands under its value, as a role does under a name.
+
+    With `listed`, the caption may be one of several there, as in "Director & Writer".
+    """
 
     caption: str
+    listed: bool = False
 
     def find(self, scope: Spot) -> list[Spot]:
         key = _caption_key(self.caption)
         found = []
         for node in _text_nodes(scope, self.caption):
-            if _caption_key(node.text_content or "") == key and (before := _preceding(scope, node)):
+            text = node.text_content or ""
+            captions = _BETWEEN_CAPTIONS.split(text) if self.listed and len(text) < _LONGEST_CAPTIONS else []
+            if key in map(_caption_key, [text, *captions]) and (before := _preceding(scope, node)):
                 found.append(Spot(scope.page, (before,)))
         return found
 
@@ -145,6 +158,26 @@ def _is_next_caption(node: LexborNode, caption: LexborNode, value: list[LexborNo
     if alike and (after_value or node.tag == "dt" or node.tag in HEADINGS):
         return True
     return node.tag in _CAPTION_TAGS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1
+
+
+@dataclass(frozen=True)
+class Preceding(Predicate):
+    """The last element before the scope that a CSS selector selects, such as the heading above a record."""
+
+    selector: str
+
+    def check(self) -> None:
+        Css(self.selector).check()
+
+    def find(self, scope: Spot) -> list[Spot]:
+        page = scope.page
+
+        def selected() -> list[Node]:
+            return [node for element in page.dom.css(self.selector) if (node := page.node_of(element)) and node.text]
+
+        nodes, start = page.derived(self, selected), page.node_of(scope.nodes[0])
+        at = bisect_left(nodes, start.index, key=lambda node: node.index) if start else 0
+        return [Spot(page, (nodes[at - 1].dom,))] if at else []
 
 
 @dataclass(frozen=True)

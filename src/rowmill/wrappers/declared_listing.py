@@ -1,0 +1,45 @@
+"""A wrapper for records that are only in a page's embedded data."""
+
+from collections.abc import Mapping, Sequence
+
+from rowmill.page.embedded import EmbeddedList, item_lists
+from rowmill.wrappers.examples import Lesson
+from rowmill.wrappers.predicates import Declared, DeclaredRecords
+from rowmill.wrappers.rules import FieldRules, Rule, look_of
+from rowmill.wrappers.salience import naming
+from rowmill.wrappers.unshown import keys_of
+from rowmill.wrappers.wrapper import Wrapper
+
+Keys = tuple[str, ...]
+
+
+def learn_declared_listing(lessons: Sequence[Lesson], names: Mapping[str, bool]) -> Wrapper | None:
+    """If the first page has an embedded list in which each example is an item."""
+    lesson = lessons[0]
+    for found in item_lists(lesson.page):
+        if (keys := _keys_by_field(lesson, found)) is None:
+            continue
+        fields = []
+        for name, many in names.items():
+            texts = [places[0].text for example in lesson.examples for places in example.get(name, ())]
+            best = sorted(keys.get(name, ()), key=lambda way: (-naming(name, " ".join(way)), len(way)))[:1]
+            rules = tuple(Rule(Declared(found.syntax, "record", way)) for way in best)
+            always = bool(best) and all(best[0] in row for row in found.rows)
+            fields.append(FieldRules(name, rules, many, always, tuple(sorted(set(map(look_of, texts))))))
+        kind = "" if found.key else "".join(found.items[0].types[:1])
+        return Wrapper(fields, [Rule(DeclaredRecords(found.syntax, found.key, kind))])
+    return None
+
+
+def _keys_by_field(lesson: Lesson, found: EmbeddedList) -> dict[str, list[Keys]] | None:
+    """The keys under which every example's item has each field's values."""
+    agreed: dict[str, list[Keys]] = {}
+    for example in lesson.examples:
+        values = [(name, places[0].text) for name, given in example.items() for places in given]
+        item = next((item for item in found.items if all(keys_of(lesson.page, item, text) for _, text in values)), None)
+        if item is None:
+            return None
+        for name, text in values:
+            own = [keys for keys, _ in keys_of(lesson.page, item, text)]
+            agreed[name] = [keys for keys in agreed.get(name, own) if keys in own]
+    return agreed if all(agreed.values()) else None

@@ -1,0 +1,63 @@
+"""Predicates that keep some of what another finds, by what the markup says of it."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.spots import Spot, elements_above
+
+_STRUCK_TAGS = frozenset({"del", "s", "strike"})
+_STRUCK_NAME = re.compile(
+    r"line-?through|(?<![a-z])(?:strike|struck|crossed)|(?<![a-z])(?:was|old)(?![a-z])|(?:was|old)price|price(?:was|old)"
+    r"|compare[-_]?(?:at|price)",
+    re.I,
+)
+_LEVELS_STRUCK = 3
+
+
+def is_struck(element: LexborNode) -> bool:
+    """Whether its text is crossed out, as a former price is: by a tag, a style or a class, on it or just above."""
+    return any(
+        near.tag in _STRUCK_TAGS
+        or _STRUCK_NAME.search(f"{near.attributes.get('class')} {near.attributes.get('style')}")
+        for near in [element, *islice(elements_above(element), _LEVELS_STRUCK)]
+    )
+
+
+@dataclass(frozen=True)
+class Struck(Predicate):
+    """What `among` finds that is crossed out, or with `struck` false, that is not."""
+
+    among: Predicate
+    struck: bool
+
+    def find(self, scope: Spot) -> list[Spot]:
+        return [spot for spot in self.among.find(scope) if is_struck(_holder(spot)) == self.struck]
+
+
+@dataclass(frozen=True)
+class BodyRows(Predicate):
+    """What `among` finds, but for the rows that a table marks as its head or foot, or that have only header cells."""
+
+    among: Predicate
+
+    def find(self, scope: Spot) -> list[Spot]:
+        return [spot for spot in self.among.find(scope) if is_body_row(spot.nodes[0])]
+
+
+def is_body_row(row: LexborNode) -> bool:
+    in_edge = row.parent is not None and row.parent.tag in ("thead", "tfoot")
+    return row.tag != "tr" or (not in_edge and any(cell.tag == "td" for cell in row.iter()))
+
+
+def _holder(spot: Spot) -> LexborNode:
+    """The innermost element with all of the spot's text."""
+    element = spot.element
+    while (
+        len(inner := [n for n in element.iter(include_text=True) if n.text().strip()]) == 1 and inner[0].is_element_node
+    ):
+        element = inner[0]
+    return element
