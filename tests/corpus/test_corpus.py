@@ -2,6 +2,7 @@ import pytest
 from support import FROZEN
 
 from rowmill import Corpus, RowmillError, Table, limits
+from rowmill.errors import FormatError
 
 
 def test_the_command_counts_every_kind_of_table(run, here):
@@ -26,8 +27,9 @@ def test_past_its_capacity_the_rarest_are_forgotten_and_counted(monkeypatch):
     assert "forgot 2" in corpus.notes[0]
 
 
-def test_version_1_opens():
-    corpus = Corpus.load(FROZEN / "v1.corpus")
+@pytest.mark.parametrize("name", ["v1.corpus", "v2.corpus"])
+def test_every_version_opens(name):
+    corpus = Corpus.load(FROZEN / name)
     assert ("Red Fox" in corpus, "Fox Oslo" in corpus) == (True, False)
 
 
@@ -36,10 +38,24 @@ def test_version_1_opens():
     [
         (lambda data: data[:-3], "cut short"),
         (lambda data: b"name,town", "not a rowmill corpus"),
-        (lambda data: data.replace(b'n": 1', b'n": 2'), "upgrade"),
+        (lambda data: data.replace(b'n": 1', b'n": 3'), "upgrade"),
+        (lambda data: data[:256] + bytes(8) + data[264:], "damaged"),
     ],
 )
 def test_a_damaged_or_newer_corpus_is_a_clear_error(tmp_path, damage, message):
     (tmp_path / "c").write_bytes(damage((FROZEN / "v1.corpus").read_bytes()))
     with pytest.raises(RowmillError, match=message):
         Corpus.load(tmp_path / "c")
+
+
+def test_no_changed_byte_changes_an_answer(tmp_path):
+    whole = (FROZEN / "v2.corpus").read_bytes()
+    for at in range(len(whole)):
+        (path := tmp_path / str(at)).write_bytes(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :])
+        with pytest.raises(FormatError):
+            Corpus.load(path)
+
+
+def test_an_old_corpus_is_saved_with_a_checksum(tmp_path):
+    Corpus.load(FROZEN / "v1.corpus").save(tmp_path / "c")
+    assert (tmp_path / "c").read_bytes() == (FROZEN / "v2.corpus").read_bytes()

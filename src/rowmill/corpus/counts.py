@@ -1,7 +1,7 @@
 """Counts under 32-bit hashes, and the file that holds them.
 
-The file is the line `rowmill corpus`, one line of JSON with the version and the sizes, and then the arrays
-of `_LAYOUT`, little-endian, so that it can be memory-mapped.
+The file is the line `rowmill corpus`, one line of JSON with the version, the sizes and a checksum, and then the
+arrays of `_LAYOUT`, little-endian, so that it can be memory-mapped. Version 1 has no checksum.
 """
 
 import json
@@ -20,7 +20,7 @@ from rowmill.text.tokens import letters
 Keys = NDArray[np.uint32]
 Small = NDArray[np.uint16]
 
-VERSION = 1
+VERSION = 2
 SIGNATURE_HASHES = 3
 LONGEST_NGRAM = 3
 
@@ -56,8 +56,8 @@ class Counts:
     tables: int
 
     def save(self, path: PathLike) -> None:
-        sizes = {"cells": len(self.cell_keys), "ngrams": len(self.ngram_keys)}
-        header = _MAGIC + json.dumps({"version": VERSION, "tables": self.tables, **sizes}).encode()
+        sizes = {"tables": self.tables, "cells": len(self.cell_keys), "ngrams": len(self.ngram_keys)}
+        header = _MAGIC + json.dumps({"version": VERSION, **sizes, "crc32": self._checksum()}).encode()
         with replacing(path) as scratch, scratch.open("wb") as stream:
             stream.write(header.ljust(_HEADER_BYTES - 1) + b"\n")
             for name, kind, _, _ in _LAYOUT:
@@ -67,13 +67,29 @@ class Counts:
     def load(cls, path: PathLike) -> "Counts":
         header = _header(path)
         lengths = [header[size] * each * np.dtype(kind).itemsize for _, kind, size, each in _LAYOUT]
+        damaged = FormatError(f"{path} is cut short or damaged; build it again with `rowmill corpus build`")
         if os.path.getsize(path) != _HEADER_BYTES + sum(lengths):
-            raise FormatError(f"{path} is cut short or damaged; build it again with `rowmill corpus build`")
+            raise damaged
         content = np.asarray(np.memmap(path, np.uint8, "r"))[_HEADER_BYTES:]
         parts = np.split(content, np.cumsum(lengths[:-1]))
         arrays = {name: part.view(kind) for (name, kind, _, _), part in zip(_LAYOUT, parts, strict=True)}
         arrays["signatures"] = arrays["signatures"].reshape(-1, SIGNATURE_HASHES)
-        return cls(**arrays, tables=header["tables"])
+        counts = cls(**arrays, tables=header["tables"])
+        unsummed = header["version"] == 1 and "crc32" not in header
+        if not (counts._is_plausible() if unsummed else header.get("crc32") == counts._checksum()):
+            raise damaged
+        return counts
+
+    def _checksum(self) -> int:
+        total = crc32(b"%d %d %d" % (self.tables, len(self.cell_keys), len(self.ngram_keys)))
+        for name, kind, _, _ in _LAYOUT:
+            total = crc32(np.ascontiguousarray(getattr(self, name), kind).ravel().data, total)
+        return total
+
+    def _is_plausible(self) -> bool:
+        """All that can be checked without a checksum: the keys rise, and everything was counted at least once."""
+        rising = all((keys[1:] > keys[:-1]).all() for keys in (self.cell_keys, self.ngram_keys))
+        return rising and bool(self.cell_counts.all() and self.ngram_counts.all())
 
 
 def _header(path: PathLike) -> dict[str, Any]:
@@ -84,7 +100,7 @@ def _header(path: PathLike) -> dict[str, Any]:
         if header["version"] > VERSION:
             raise FormatError(f"{path} is a corpus of version {header['version']}; upgrade rowmill to read it")
         if start.startswith(_MAGIC) and all(
-            type(header[n]) is int and header[n] >= 0 for n in ("cells", "ngrams", "tables")
+            type(header[n]) is int and header[n] >= 0 for n in ("version", "cells", "ngrams", "tables")
         ):
             return header
     except (ValueError, KeyError, TypeError) as error:

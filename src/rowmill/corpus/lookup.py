@@ -52,7 +52,7 @@ class Corpus:
 
     @classmethod
     def load(cls, path: PathLike) -> "Corpus":
-        """Open a saved corpus. It is memory-mapped, not read."""
+        """Open a saved corpus. It is checked once for damage, and memory-mapped."""
         return cls([Counts.load(path)])
 
     def save(self, path: PathLike) -> None:
