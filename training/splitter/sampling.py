@@ -23,8 +23,8 @@ from training.splitter.values import Values
 
 MOST_PIECES = 272
 KINDS = {
-    "joined": 29, "separated": 3, "invented": 5, "pattern": 24, "written": 6, "wikipedia": 3, "column": 2,
-    "real": 17, "web_records": 7, "web_column": 4,
+    "joined": 25, "separated": 3, "invented": 4, "pattern": 23, "written": 5, "wikipedia": 3, "column": 2,
+    "real": 23, "web_records": 8, "web_column": 4,
 }  # fmt: skip
 
 _HELD_OUT_ONE_IN = 12

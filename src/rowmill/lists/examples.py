@@ -67,7 +67,9 @@ def _locate(cells: Cells, line: str) -> Row:
         if not count:
             ceiling = places[used] if used < len(places) else len(line)
             start = line.find(cell, floor, ceiling) if cell else -1
-            row.append((start, start + len(cell)) if start >= 0 else None)
+            # The example "." is also on the line that has "..", since marks play no part in matching.
+            more = line[start + len(cell) : ceiling]
+            row.append((start, ceiling - len(more.lstrip(cell[-1]))) if start >= 0 else None)
         else:
             start, end = max(floor, places[used]), places[used + count - 1] + 1
             used += count

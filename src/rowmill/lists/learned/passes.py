@@ -11,7 +11,7 @@ import numpy as np
 from rowmill.corpus.lookup import Corpus, run_counts
 from rowmill.lists.layout import Row
 from rowmill.lists.learned import lexicon
-from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_columns
+from rowmill.lists.learned.alignment import Reading, assign, centres_of, fill_unshown, find_columns
 from rowmill.lists.learned.features import UNKNOWN, Hints
 from rowmill.lists.learned.guidance import Pin
 from rowmill.lists.learned.model import Model
@@ -82,6 +82,8 @@ class Reader:
         lines, width, settled = *one, one.settled_width
         if settled:
             centres = centres_of(reading, known, settled)
+            if not centres.any(axis=1).all():
+                fill_unshown(reading, centres)
             _obey_pins(reading, lines, centres)
         else:
             _discourage_cuts_in_values(reading, lines)

@@ -14,7 +14,7 @@ from rowmill.lists.learned.scoring import Split
 from rowmill.text.tokens import Span
 
 # Attention costs the square of what is read at once, and the network has never seen much more than this.
-_SAMPLE_PIECES = 450
+_SAMPLE_PIECES = 270
 _PASS_PIECES = 260
 _LINE_PIECES = 200  # What a line has past these joins its last cell.
 _FEWEST_LINES = 4

@@ -22,6 +22,7 @@ _PUNCTUATED = re.compile(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-�
 _NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
 _CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
 _NUMBERING = re.compile(r"\d{1,4}[.)]\s")
+_AMONG_WORDS = re.compile(r"[ (\u3041-\ud7a3]")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
 # A number with a comma for its thousands or its decimals, which stands between spaces or in brackets.
 _NUMBER_AMONG_WORDS = re.compile(
@@ -29,6 +30,7 @@ _NUMBER_AMONG_WORDS = re.compile(
     r"[^\s\d,]{0,4}(?!\S)"
 )
 _QUOTED_FIELD = re.compile(r'(?:^|(?<=,))"(?:[^"]|"")*+"(?=,|$)')  # Of a CSV file, where it hides any other delimiter.
+_MOST_TYPED_LINES = 60  # A longer list that keeps to a delimiter was written by a program.
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
 
 
@@ -62,7 +64,7 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
     ]
     tight = sum(" " not in seam for seam in seams) >= _USUAL_SHARE * len(seams)
     filled = sum(any(row[at] for row in rows if at < len(row)) for at in range(width))
-    if filled < 2 or not seams:
+    if filled < 2 or not seams or _is_a_persons(delimiter, sample, rows, tight):
         return False
     if delimiter == ",":
         quoted = any(line[span[0] - 1] == '"' for line, row in zip(sample, rows, strict=True) for span in row if span)
@@ -84,8 +86,23 @@ def _is_kept_to(delimiter: str, sample: Sequence[str], rows: list[Row]) -> bool:
     return count == len(rows) or (tight and sum(len(row) > 1 for row in rows) >= _USUAL_SHARE * len(rows))
 
 
+def _is_a_persons(delimiter: str, sample: Sequence[str], rows: list[Row], tight: bool) -> bool:
+    """Whether the delimiter is one of several ways in which a short list parts its few fields, or only ends lines."""
+    width = max(map(len, rows))
+    if width >= _WIDE_ENOUGH or len(sample) > _MOST_TYPED_LINES or len(sample) < 3:
+        return False
+    if sum(len(row) == 2 and not row[1] for row in rows) > len(rows) / 2:
+        return all(" " in line for line in sample)
+    written = any(None in row for row in rows) or any(f"  {delimiter}" in line for line in sample)
+    if written or (tight and (delimiter in _HARD or width > 2)) or delimiter == ",":
+        return False
+    return not _fields_are_plain(sample, [row + [None] * (width - len(row)) for row in rows], lenient=True)
+
+
 def _commas_are_in_numbers(sample: Sequence[str], width: int) -> bool:
-    in_numbers = "".join(number for line in sample if " " in line for number in _NUMBER_AMONG_WORDS.findall(line))
+    in_numbers = "".join(
+        number for line in sample if _AMONG_WORDS.search(line) for number in _NUMBER_AMONG_WORDS.findall(line)
+    )
     spaced = 2 * in_numbers.count(",") > sum(line.count(",") for line in sample)
     numbers = all(_GROUPED_NUMBER.fullmatch(line.strip()) or "," not in line for line in sample)
     return spaced or (numbers and width < _WIDE_ENOUGH)
@@ -106,6 +123,8 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
             rows = [fields(line, delimiter) for line in sample]
             if len({len(row) for row in rows}) == 1 < len(rows[0]) and _fields_are_plain(sample, rows):
                 if delimiter in ", ，、" and (len(rows[0]) < _WIDE_ENOUGH or _commas_are_in_values(sample, rows)):
+                    continue
+                if delimiter.strip() in ":：" and _ends_in_caption(sample, rows):
                     continue
                 return delimited_layout(lines, delimiter)
     tokens = [line.split(" ") for line in sample]
@@ -136,6 +155,12 @@ def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = Fa
         ):
             return False
     return True
+
+
+def _ends_in_caption(sample: Sequence[str], rows: list[Row]) -> bool:
+    """Whether the word before the first colon is always the same, as in "Dune Author: Herbert"."""
+    firsts = [(cells_of(line, row)[0] or "").split() for line, row in zip(sample, rows, strict=True)]
+    return all(len(words) > 1 and words[-1] == firsts[0][-1] for words in firsts)
 
 
 def _commas_are_in_values(sample: Sequence[str], rows: list[Row]) -> bool:

@@ -23,15 +23,14 @@ def split_at_positions(job: Job) -> Layout | None:
     gutters = _gutters(job.examples)
     padded = sum(bool(_PADDED.search(line)) for line in sample) >= len(sample) / 2
     length, count = Counter(map(len, sample)).most_common(1)[0]
-    if (
-        not gutters
-        or len(gutters) < 3
-        or not (padded or count >= max(_FEWEST_OF_ONE_LENGTH, _USUAL_SHARE * len(sample)))
-    ):
+    even = count >= max(_FEWEST_OF_ONE_LENGTH, _USUAL_SHARE * len(sample))
+    if not gutters or len(gutters) < 3 or not (padded or even):
         return None
     cuts = [_best_cut(sample, low, high) for low, high in gutters[1:-1]]
     gaps = [cut for cut, (low, high) in zip(cuts, gutters[1:-1], strict=True) if low < high]
-    if sum(not _is_torn(line, gaps) for line in sample) < _USUAL_SHARE * len(sample):
+    # Where some fields touch, any may: a word across a gap is then two values that fill their fields.
+    touching = len(gaps) < len(cuts)
+    if not touching and sum(not _is_torn(line, gaps) for line in sample) < _USUAL_SHARE * len(sample):
         return None
     bands = list(pairwise([0, *cuts, max(map(len, job.lines))]))
     marks = _marks_left_out(job.examples, bands)
@@ -40,7 +39,7 @@ def split_at_positions(job: Job) -> Layout | None:
     rows: list[Row] = []
     scores = []
     for line in job.lines:
-        torn = _is_torn(line, gaps)
+        torn = not (touching or (even and len(line) == length)) and _is_torn(line, gaps)
         edges = sorted(_past_word(line, cut) if cut in gaps else cut for cut in cuts) if torn else cuts
         fixed = padded or not gaps or len(line) == length
         rows.append(_row(line, list(pairwise([0, *edges, len(line)])), marks) if fixed else [None] * len(bands))
