@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rowmill.evidence import ListIndex, smooth
     from rowmill.lists import split
     from rowmill.page import Page
-    from rowmill.recipes import tabulate
+    from rowmill.recipes import Recipe, tabulate
     from rowmill.table import Table
     from rowmill.wrappers import Wrapper, induce, learn
 
@@ -22,6 +22,7 @@ __all__ = [
     "Corpus",
     "ListIndex",
     "Page",
+    "Recipe",
     "RowmillError",
     "Table",
     "Wrapper",
@@ -40,6 +41,7 @@ _PACKAGE_OF = {
     "Corpus": "corpus",
     "ListIndex": "evidence",
     "Page": "page",
+    "Recipe": "recipes",
     "Table": "table",
     "Wrapper": "wrappers",
     "find_lists": "discover",

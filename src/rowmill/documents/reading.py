@@ -1,12 +1,27 @@
-"""A document's tables, as drafts."""
+"""A document's tables, as drafts: those that are laid out in columns, and those that its lines' roles make."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from rowmill.documents.asides import places_of
+from rowmill.documents.casting import Written, cast
+from rowmill.documents.clues import Clues, clues_of
+from rowmill.documents.grouping import tables_among
+from rowmill.documents.listing import Listing
+from rowmill.documents.outline import outline_of
+from rowmill.documents.roles.kinds import LineRole
+from rowmill.documents.tables import table_drafts
 from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.splitting import split_field
+from rowmill.lazy import OnDemand
 from rowmill.sources.lines import Document
 from rowmill.text.excerpts import Excerpt
+
+_SURE_OF_COLUMNS = 0.9  # An exact format is taken at its word, and the model is not asked.
+_COLUMNS_ADVANTAGE = 0.1
+_FEWEST_OTHER_RECORDS = 3
+_SECOND_LOOKS = 2
 
 
 def document_drafts(
@@ -15,20 +30,97 @@ def document_drafts(
     header: bool | None = None,
     roles: Mapping[int, str] | None = None,
     examples: Sequence[Sequence[str | None]] = (),
-) -> list[Draft]:
+) -> Sequence[Draft]:
     """The document's tables, the main one first.
 
     `roles` overrules lines of the source, each as "record", "continuation", "heading", "header" or "aside".
-    `examples` show which lines make a record.
+    `examples` show which lines make a record. With them, the other reading of the same lines is offered too.
     """
-    lines = [line.excerpt for line in document.lines if line.text.strip()]
-    if not lines:
+    written = Written.of(document.lines)
+    if not written.lines:
         raise NoTableError("the text is empty; give a list, a table or a page")
-    fields = split_field(DraftField(list(lines)))
-    return [Draft(fields, fields[0].score, locate=document.locate, source=document.source)]
+    roles = roles or {}
+    header = header or "header" in roles.values() or header
+    laid_out = _laid_out(document, header, roles)
+    listings: list[Listing] = []
+    if examples or not laid_out or laid_out[0].score < _SURE_OF_COLUMNS:
+        listings = _listings(document, written, clues_of(written.lines, roles, examples))
+    ready = _ranked(laid_out, listings[0].draft(header) if listings else None, bool(examples))
+    if not ready:
+        raise NoTableError(
+            "the text is prose, with no list or table in it; give just the list, or one of its rows as an example"
+        )
+    later = [*listings[1:], *_second_looks(document, written, ready, listings)]
+    return OnDemand(
+        len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
+    )
 
 
 def item_draft(items: Sequence[str]) -> Draft:
     """One record for each item, an empty one too."""
-    fields = split_field(DraftField([Excerpt.of(item, at) if item.strip() else None for at, item in enumerate(items)]))
-    return Draft(fields, fields[0].score, source=items)
+    cells = [Excerpt.of(item, at).stripped() if item.strip() else None for at, item in enumerate(items)]
+    fields = split_field(DraftField(cells), alone=True)
+    return Draft(fields, sum(field.score for field in fields) / len(fields), fields[0].cell_scores, source=items)
+
+
+def _laid_out(document: Document, header: bool | None, roles: Mapping[int, str]) -> list[Draft]:
+    """Columns cannot be told what a line is, but for leaving it out. Any other role is for the model."""
+    if not set(roles.values()) <= {"aside", "header"}:
+        return []
+    lines = (
+        [
+            replace(line, aside="set aside by hand") if "aside" in map(roles.get, places_of(line)) else line
+            for line in document.lines
+        ]
+        if roles
+        else document.lines
+    )
+    return table_drafts(replace(document, lines=lines), header=header)
+
+
+def _listings(document: Document, written: Written, clues: Clues) -> list[Listing]:
+    judgement = cast(written, clues)
+    outline = outline_of(written.lines, judgement.roles.argmax(axis=1).tolist())
+    if not outline.entries:  # A few lines give the model too little to go on.
+        judgement.roles[:] = [float(role == LineRole.START) / 2 for role in LineRole]
+        outline = outline_of(written.lines, [LineRole.START] * len(written.lines))
+    tables = tables_among(outline.entries, judgement) if outline.entries else []
+    found = [Listing(document, written, judgement, replace(outline, entries=entries)) for entries in tables]
+    return [listing for listing in found if clues or not listing.is_prose]
+
+
+def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> list[Draft]:
+    """Of two readings of the same lines, the likelier one."""
+    if not listed or not laid_out:
+        return [listed] if listed else laid_out
+    own = _places(listed)
+    rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
+    if laid_out[0].score + _COLUMNS_ADVANTAGE >= listed.score:
+        return [*laid_out, listed] if keep_both or not rivals else laid_out
+    return [listed, *(draft for draft in laid_out if keep_both or not any(draft is rival for rival in rivals))]
+
+
+def _second_looks(
+    document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[Listing]
+) -> Iterator[Listing]:
+    """The model finds the main list and takes all else for asides, so it is shown what is left."""
+    taken = set().union(*map(_places, ready), *map(_places_listed, listings))
+    for _ in range(_SECOND_LOOKS):
+        left = written.only([at for at, line in enumerate(written.lines) if taken.isdisjoint(places_of(line))])
+        if len(left.lines) < _FEWEST_OTHER_RECORDS:
+            return
+        judgement = cast(left, {})
+        outline = outline_of(left.lines, judgement.roles.argmax(axis=1).tolist())
+        listing = Listing(document, left, judgement, outline)
+        if len(outline.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
+            return
+        yield listing
+        taken |= _places_listed(listing)
+
+
+def _places(draft: Draft) -> set[int]:
+    return {piece.place for field in draft.fields for cell in field.cells if cell for piece in cell.pieces}
+
+
+def _places_listed(listing: Listing) -> set[int]:
+    return {piece.place for entry in listing.entries for part in entry.parts for piece in part.excerpt.pieces}

@@ -1,7 +1,7 @@
 """The one form that texts, files and pages all reach: records by fields, with what is known of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rowmill.sources.lines import Locate
@@ -31,6 +31,7 @@ class DraftField:
     machine: Sequence[str | None] = ()  # For each cell, a form for programs, such as <time datetime>.
     spare: bool = False  # Junk, unless `fields` or `examples` ask for it.
     score: float = 1.0  # The share of its cells that are expected to be cut right.
+    cell_scores: Sequence[float] = ()  # The same for each cell, where it was cut out of a longer text.
     key: str = ""  # What it is known by on other pages of its site.
     whole: "DraftField | None" = None  # The field that it was cut out of, which examples may cut another way.
 
@@ -38,6 +39,19 @@ class DraftField:
     def texts(self) -> list[str]:
         """The text of each cell that is not empty."""
         return [cell.text for cell in self.cells if cell]
+
+    def of_rows(self, rows: Sequence[int | None], done: "dict[int, DraftField] | None" = None) -> "DraftField":
+        """The field with just these cells, or none for None. Fields that share `done` still share their wholes."""
+        done = {} if done is None else done
+        if id(self) not in done:
+            done[id(self)] = replace(
+                self,
+                cells=[None if row is None else self.cells[row] for row in rows],
+                machine=[None if row is None else self.machine[row] for row in rows] if self.machine else (),
+                cell_scores=[1 if row is None else self.cell_scores[row] for row in rows] if self.cell_scores else (),
+                whole=self.whole and self.whole.of_rows(rows, done),
+            )
+        return done[id(self)]
 
 
 @dataclass

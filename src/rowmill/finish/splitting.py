@@ -3,31 +3,78 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rowmill.finish.draft import Cells, DraftField
+from rowmill.finish.cutting.choosing import Column, Setting, columns_of, whole_stretch
+from rowmill.finish.draft import DraftField, Role
+from rowmill.finish.edges import trimmed_field
 from rowmill.lists.api import split_list
-from rowmill.lists.layout import Marks
+from rowmill.lists.edges import widen
+from rowmill.lists.examples import word_range
+from rowmill.lists.layout import Marks, Row
 from rowmill.table import TextOrigin
+from rowmill.text.tokens import Span
+
+_TRIAL_ROWS = 60
+_LONG_FIELD = 300  # A longer one is first tried on a few rows, since most are not cut at all.
 
 
 def split_field(
     field: DraftField,
     *,
     marks: Marks | None = None,
+    alone: bool = False,
+    lean: float = 0.0,
     width: int | None = None,
     examples: Sequence[Sequence[str | None]] | None = None,
 ) -> list[DraftField]:
-    """The field's cells split as the lines of a list. `marks` are each cell's spans of markup."""
-    table = split_list(
-        [cell.text if cell else "" for cell in field.cells], columns=width, examples=examples, marks=marks
-    )
-    if len(table.columns) < 2:
-        return [replace(field, score=field.score * table.score)]
+    """The field cut wherever that is likely to be right. `marks` are each cell's spans of markup.
+
+    `alone` says that it is all of its record, and `lean` is added to the chance of a first cut. With a `width`
+    or `examples` there is nothing to choose, and the splitter follows them.
+    """
+    texts = [cell.text if cell else "" for cell in field.cells]
+    if width or examples:
+        table = split_list(texts, columns=width, examples=examples, marks=marks)
+        rows = [[cell[1:] if isinstance(cell, TextOrigin) else None for cell in cells] for cells in table.origins]
+        return _fields_at(field, rows, [(table.score, table.row_scores)] * len(table.columns))
+    setting = Setting(alone, field.role == Role.HEADING, lean)
+    filled = [row for row, text in enumerate(texts) if text]
+    trial = filled[:: len(filled) // _TRIAL_ROWS] if len(filled) > _LONG_FIELD else []
+    columns = _columns([texts[row] for row in trial], marks and [marks[row] for row in trial], setting) if trial else []
+    if len(columns) != 1:
+        columns = _columns(texts, marks, setting)
+    if len(columns) < 2:
+        return [replace(trimmed_field(field), score=field.score * columns[0].score)]
+    return _fields_at(field, _edges(texts, columns), [(score, own.opinion.row_scores) for own, score in columns])
+
+
+def _fields_at(
+    field: DraftField, rows: Sequence[Row], scores: Sequence[tuple[float, Sequence[float]]]
+) -> list[DraftField]:
+    """The field's cells cut at the given spans. The first part keeps the field's header and caption."""
     parts = []
-    for origins in zip(*table.origins, strict=True):
-        cells: Cells = [
-            cell.part(origin.start, origin.end) if cell and isinstance(origin, TextOrigin) else None
-            for cell, origin in zip(field.cells, origins, strict=True)
-        ]
-        parts.append(DraftField(cells, field.role, hints=field.hints, score=field.score * table.score, whole=field))
+    for spans, (score, cell_scores) in zip(zip(*rows, strict=True), scores, strict=True):
+        cells = [cell.part(*span) if cell and span else None for cell, span in zip(field.cells, spans, strict=True)]
+        parts.append(
+            DraftField(
+                cells, field.role, hints=field.hints, score=field.score * score, cell_scores=cell_scores, whole=field
+            )
+        )
     parts[0].header, parts[0].caption = field.header, field.caption
     return parts
+
+
+def _columns(texts: Sequence[str], marks: Marks | None, setting: Setting) -> list[Column]:
+    return list(columns_of(whole_stretch(texts, marks), setting))
+
+
+def _edges(texts: Sequence[str], columns: Sequence[Column]) -> list[Row]:
+    """A cell that the splitter made too has the splitter's edges. Any other is widened from its words."""
+    own: list[Row] = [list(spans) for spans in zip(*(column.stretch.spans for column in columns), strict=True)]
+    bare = [[word_range(text, span) or span for span in row] for text, row in zip(texts, own, strict=True)]
+    rows = widen(texts, bare)
+    for at, (stretch, _) in enumerate(columns):
+        for row, span in enumerate(stretch.spans):
+            cells: list[Span] = [cell for _, cell in stretch.cells(row, span)] if span else []
+            if len(cells) == 1 and (word_range(texts[row], cells[0]) or cells[0]) == bare[row][at]:
+                rows[row][at] = cells[0]
+    return rows

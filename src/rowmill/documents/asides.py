@@ -1,0 +1,50 @@
+"""Why each line that is in no record was set aside."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from rowmill.sources.lines import Document, SourceLine
+
+TITLE = "title"
+
+_LONGEST_TITLE = 100
+_FEWEST_MENU_LINES = 8
+_LONGEST_MENU_LINE = 40
+_PAGE_NUMBER = re.compile(r"\W*(?:(?i:page|seite|p\.) )?\d{1,4}(?: ?(?:of|von|/) ?\d{1,4})?\W*")
+_TOTAL = re.compile(r"\W*(?i:(?:grand |sub-?)?total|summe|gesamt|итого)\b|\W*\d+ (?:rows?|results?|items?)\b")
+
+
+def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Document) -> dict[int, str]:
+    """By line of the source. `used` are the places in `lines` of the records and their headings."""
+    reasons = dict(document.reasons)
+    first, last = min(used), max(used)
+    shapes = Counter(_shape(line) for at, line in enumerate(lines) if at not in used)
+    short = [len(line.text) <= _LONGEST_MENU_LINE for line in lines]
+    is_copied = sum(short[:first]) + sum(short[last + 1 :]) >= _FEWEST_MENU_LINES + (first + len(lines) - last) / 2
+    for at, line in enumerate(lines):
+        if at in used:
+            continue
+        text = line.text.strip()
+        if _PAGE_NUMBER.fullmatch(text) or (first < at < last and shapes[_shape(line)] > 1 and not is_copied):
+            reason = "page header"
+        elif _TOTAL.match(text):
+            reason = "total"
+        elif first < at < last:
+            reason = "note"
+        elif is_copied and short[at]:
+            reason = "menu"
+        elif at > last:
+            reason = "footer"
+        else:
+            reason = TITLE if (at == 0 or line.heading) and len(text) <= _LONGEST_TITLE else "preamble"
+        reasons |= dict.fromkeys(places_of(line), reason)
+    return reasons | {place: line.aside for line in document.lines if line.aside for place in places_of(line)}
+
+
+def places_of(line: SourceLine) -> list[int]:
+    return [piece.place for piece in line.excerpt.pieces]
+
+
+def _shape(line: SourceLine) -> str:
+    return re.sub(r"\d+", "0", line.text.strip())

@@ -1,0 +1,117 @@
+"""A slot's texts as fields: cut at tabs and at the edge of markup, and then by the splitter."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from rowmill.documents.aligning import Slot
+from rowmill.documents.parts import Part
+from rowmill.documents.roles.network import Judgement
+from rowmill.finish.draft import Cells, DraftField, Role
+from rowmill.finish.edges import trimmed_field
+from rowmill.finish.splitting import split_field
+from rowmill.lists.punctuation import bullet_end
+from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.tokens import WORD, Span
+
+_USUAL_SHARE = 0.6
+_SEVERAL_CELLS = 0.25  # The splitter is asked unless the network is fairly sure that a text is one cell.
+_NUMBERING = re.compile(r"(?:\W*\d{1,4}[.)]\s+)?\W*")
+_SEPARATORS = " \t-–—:：,，;|·"
+
+
+def slot_fields(slot: Slot, count: int, role: Role, judgement: Judgement, alone: bool = False) -> list[DraftField]:
+    """`count` is the number of records. A heading is cut once, however many records it stands above."""
+    distinct = list({id(parts[0]): parts for parts in slot.parts.values()}.values())
+    whole = DraftField([_text_of(parts) for parts in distinct], role, caption=slot.key)
+    marks = [_marks(parts, cell) for parts, cell in zip(distinct, whole.cells, strict=True)]
+    several = float(judgement.several[[parts[0].at for parts in distinct]].mean())
+    fields = _with_links(_cut(whole, marks, 0.0 if slot.key else several, alone), distinct)
+    place = {id(parts[0]): at for at, parts in enumerate(distinct)}
+    rows = [place[id(slot.parts[row][0])] if row in slot.parts else None for row in range(count)]
+    spread: dict[int, DraftField] = {}
+    return [field.of_rows(rows, spread) for field in fields]
+
+
+def _text_of(parts: Sequence[Part]) -> Excerpt | None:
+    text = (
+        joined(part.excerpt if part.key else part.excerpt.part(bullet_end(part.text)) for part in parts)
+        if len(parts) > 1
+        else parts[0].excerpt
+    )
+    if len(parts) == 1 and not parts[0].key and (start := bullet_end(text.text)):
+        text = text.part(start)
+    return text if text.text else None
+
+
+def _marks(parts: Sequence[Part], cell: Excerpt | None) -> list[Span]:
+    marked = [line.excerpt.part(*span) for part in parts for line in part.lines for span in line.marks]
+    return [span for text in marked if cell and (span := cell.span_of(text))]
+
+
+def _cut(field: DraftField, marks: list[list[Span]], several: float, alone: bool) -> list[DraftField]:
+    tabs = Counter(len(re.findall(r"\t\s*", text)) for text in field.texts)
+    if field.texts and (usual := tabs.most_common(1)[0])[0] and usual[1] == len(field.texts):
+        edges = [[m.span() for m in re.finditer(r"[^\t\s][^\t]*", cell.text)] if cell else [] for cell in field.cells]
+        return [
+            trimmed_field(_sliced(field, [own[at] if at < len(own) else None for own in edges]))
+            for at in range(usual[0] + 1)
+        ]
+    leads = [_lead(cell, own) for cell, own in zip(field.cells, marks, strict=True)]
+    if leads and fmean(map(bool, leads)) > _USUAL_SHARE:
+        first = _sliced(
+            field,
+            [
+                (0, end) if end else (0, len(cell.text) if cell else 0)
+                for end, cell in zip(leads, field.cells, strict=True)
+            ],
+        )
+        rest = _sliced(field, [(end, None) if end else None for end in leads], _SEPARATORS)
+        if any(WORD.search(text) for text in rest.texts):
+            rest_marks = [
+                [span for start, end in own if cell and whole and (span := cell.span_of(whole.part(start, end)))]
+                for cell, whole, own in zip(rest.cells, field.cells, marks, strict=True)
+            ]
+            return [*split_field(first), *split_field(rest, marks=rest_marks)]
+    if several < 0.01:
+        return [trimmed_field(field)]
+    return split_field(field, marks=marks, alone=alone, lean=0.3 * (several - 0.5))
+
+
+def _lead(cell: Excerpt | None, marks: list[Span]) -> int:
+    """Where the link or bold text that a cell starts with ends, or 0."""
+    opening = _NUMBERING.match(cell.text) if cell and marks else None
+    return max((end for start, end in marks if opening and start <= opening.end()), default=0)
+
+
+def _sliced(field: DraftField, spans: Sequence[tuple[int, int | None] | None], marks: str | None = None) -> DraftField:
+    cells = [
+        cell.part(*span).stripped(marks) if cell and span else None
+        for cell, span in zip(field.cells, spans, strict=True)
+    ]
+    return DraftField([cell if cell and cell.text else None for cell in cells], field.role, whole=field)
+
+
+def _with_links(fields: list[DraftField], records: Sequence[Sequence[Part]]) -> list[DraftField]:
+    """After each field whose cells are links, their addresses. A link inside a longer text is only that text."""
+    addresses: list[Cells] = [[None] * len(records) for _ in fields]
+    for row, parts in enumerate(records):
+        for line in (line for part in parts for line in part.lines):
+            for span, address in line.links:
+                text = line.excerpt.part(*span)
+                cells = [(at, cell) for at, field in enumerate(fields) if (cell := field.cells[row])]
+                inside = [
+                    (end - start, -at)
+                    for at, cell in cells
+                    for start, end in [cell.span_of(text) or (0, 0)]
+                    if end - start > _USUAL_SHARE * len(cell.text)
+                ]
+                if inside and not addresses[at := -max(inside)[1]][row] and address.text != text.text:
+                    addresses[at][row] = address
+    found = []
+    for field, cells in zip(fields, addresses, strict=True):
+        found.append(field)
+        if any(cells):
+            found.append(DraftField(cells, Role.LINK, spare=field.role == Role.HEADING))
+    return found

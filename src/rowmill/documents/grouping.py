@@ -1,0 +1,43 @@
+"""Records that are unlike each other, in sections of their own, are different tables."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rowmill.documents.aligning import likeness
+from rowmill.documents.outline import Entry
+from rowmill.documents.roles.network import Judgement
+
+_UNLIKE = -2.5  # Log-odds. A table that is cut in two loses rows, where two that are joined only look untidy.
+_FEWEST_RECORDS = 2
+_RECORDS_COMPARED = 8
+_MOST_TABLES = 12
+
+
+def tables_among(entries: Sequence[Entry], judgement: Judgement) -> list[list[Entry]]:
+    """The records of each table, the one with most text first. A heading or a remark may start another table."""
+    breaks = [
+        at
+        for at, (above, entry) in enumerate(pairwise(entries), 1)
+        if above.headings != entry.headings or entry.follows_a_remark
+    ]
+    tables: list[list[Entry]] = []
+    last: list[Entry] | None = None
+    for start, stop in pairwise([0, *breaks, len(entries)]):
+        section = entries[start:stop]
+        if last is None or len(section) >= _FEWEST_RECORDS:
+            fits = [_likeness(section, table, judgement) + (table is last) for table in tables]
+            if not fits or (max(fits) < _UNLIKE and len(tables) < _MOST_TABLES and len(tables[-1]) >= _FEWEST_RECORDS):
+                tables.append([])
+                fits.append(float("inf"))
+            last = tables[fits.index(max(fits))]
+        last += section
+    return sorted(tables, key=lambda table: -sum(len(part.text) ** 0.5 for entry in table for part in entry.parts))
+
+
+def _likeness(section: Sequence[Entry], table: Sequence[Entry], judgement: Judgement) -> float:
+    """How well the section's lines find their like in the table's last records."""
+    ones, others = (
+        [part.at for entry in side for part in entry.parts[:8]]
+        for side in (section[:_RECORDS_COMPARED], table[-_RECORDS_COMPARED:])
+    )
+    return float(likeness(judgement, ones, others).max(axis=1).mean())

@@ -1,0 +1,1 @@
+"""The model that says what part each line of a document plays."""

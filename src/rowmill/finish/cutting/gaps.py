@@ -1,0 +1,92 @@
+"""The places where a text could be cut, and the kinds of separator that stand there."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rowmill.text.tokens import word_spans
+
+_SEPARATORS = {
+    "wide": r"\t|\s\s",
+    "leader": r"\.\s?\.\s?\.\s?\.|…{2}|_{3}",
+    "dash": r"\s[-–]+\s|--(?!>)|[—―]|^-\s|\s-$",
+    "bar": r"[|¦│｜·•»›]\s|[|│｜]",
+    "arrow": r"[-=]>|[→⇒]|\s[=@>]\s|^=$",
+    "colon": r":\W*\s|：|\s:",
+    "semicolon": r"[;；]",
+    "comma": r",\W*\s|[，、]",
+    "stop": r"[.?!]\W*\s|。",
+    "slash": r"\s/|/\s",
+    "bracket": r"[(（]",
+    "after bracket": r"[)）]",
+    "square": r"[\[【<]",
+    "after square": r"[\]】]|^>",
+    "quote": r'\s"|[“«„「《]',
+    "after quote": r'"\W*\s|[”」》]|»\W*\s',
+    "tight comma": r"^,$",
+    "tight stop": r"^\.$",
+    "tight mark": r"^[-–/:_]$",
+}
+_PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SEPARATORS.items()]
+SEPARATORS = (*_SEPARATORS, "space", "before number", "after number", "after capitals", "other script")
+
+_OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"
+_MOST_WORDS = 400
+
+
+class Gap(NamedTuple):
+    """What stands between two words. `depth` is how many brackets and quotes stay open all through it."""
+
+    start: int
+    end: int
+    depth: int
+    before: int  # How many are open at the word before, and at the word after.
+    after: int
+    kinds: tuple[str, ...]
+
+
+def gaps_of(text: str) -> list[Gap]:
+    spans = word_spans(text)
+    if len(spans) > _MOST_WORDS:
+        del spans[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
+    gaps = []
+    depth = _depths(text[: spans[0][0]], 0, " ")[1] if spans else 0
+    for (first, start), (end, last) in pairwise(spans):
+        between = text[start:end][:40]
+        least, after = (depth, depth) if between == " " else _depths(between, depth, "x")
+        kinds = _kinds(between)
+        if " " in between:
+            kinds += _changes(text[first:start], text[end:last])
+        gaps.append(Gap(start, end, least, depth, after, kinds))
+        depth = after
+    return gaps
+
+
+@lru_cache(maxsize=1 << 12)
+def _kinds(between: str) -> tuple[str, ...]:
+    return tuple(name for name, pattern in _PATTERNS if pattern.search(between))
+
+
+def _changes(left: str, right: str) -> tuple[str, ...]:
+    kinds = ["space"]
+    if left[-1].isdigit() != right[0].isdigit():
+        kinds.append("after number" if left[-1].isdigit() else "before number")
+    if left.isupper() and len(left) > 1 and not right.isupper():
+        kinds.append("after capitals")
+    if (left[-1] > "\u036f") != (right[0] > "\u036f"):
+        kinds.append("other script")
+    return tuple(kinds)
+
+
+def _depths(between: str, depth: int, previous: str) -> tuple[int, int]:
+    """The least depth in the marks, and the depth after them. A straight quote opens after a space."""
+    least = depth
+    for mark in between:
+        if mark in _OPENERS or (mark == '"' and previous in " (["):
+            depth += 1
+        elif mark in _CLOSERS or mark == '"':
+            depth = max(0, depth - 1)
+            least = min(least, depth)
+        previous = mark
+    return least, depth

@@ -1,0 +1,33 @@
+"""A sequence whose items are made when they are first used."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar, overload
+
+Made = TypeVar("Made")
+
+
+class OnDemand(Sequence[Made], Generic[Made]):
+    def __init__(self, length: int, make: Callable[[int], Made]) -> None:
+        self._length, self._make = length, make
+        self._made: dict[int, Made] = {}
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, at: int) -> Made: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Made]: ...
+    def __getitem__(self, at: int | slice) -> Made | list[Made]:
+        if isinstance(at, slice):
+            return [self[place] for place in range(self._length)[at]]
+        at = range(self._length)[at]
+        if at not in self._made:
+            self._made[at] = self._make(at)
+        return self._made[at]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and len(other) == len(self) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<{self._length} made on demand>"

@@ -1,0 +1,1 @@
+"""Fits the models that read documents. See docs/text.md."""
