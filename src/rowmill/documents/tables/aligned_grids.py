@@ -9,7 +9,8 @@ from rowmill.documents.tables.aligned_runs import LineShape, aligned_runs
 from rowmill.documents.tables.grid import Form, Grid, GridRow
 from rowmill.documents.tables.header_model import header_chance
 from rowmill.lists.regular.band_fitting import BandFitter, Fit
-from rowmill.lists.regular.bands import alignment, find_bands
+from rowmill.lists.regular.bands import find_bands
+from rowmill.lists.regular.gutters import alignment
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt

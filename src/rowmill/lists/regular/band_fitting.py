@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from rowmill.lists.regular.bands import Band, alignment
+from rowmill.lists.regular.bands import Band
+from rowmill.lists.regular.gutters import alignment
 from rowmill.text.placed import NEAR, WIDE, Word, Words, phrases
 
 _DIGIT = re.compile(r"\d")
