@@ -67,7 +67,9 @@ def material(data: Path, sources: Path, labelled: Path) -> Iterator[tuple[list[C
             yield gutters_in(*printed(fixture.header, fixture.rows, rng)), "printed"
     for path in sorted((labelled / "train").glob("*.jsonl.xz")):
         yield from ((gutters_in(case["text"], case["rows"]), "real") for case in iter_jsonl(path))
-    tables = [(case["header"], case["rows"][:40]) for case in train_tables(data) if case["header"] and rng.random() < 0.15]
+    tables = [
+        (case["header"], case["rows"][:40]) for case in train_tables(data) if case["header"] and rng.random() < 0.15
+    ]
     for header, rows in rng.sample(tables, PUBLIC_TABLES):
         names, *cells = ([collapse(cell or "") for cell in row] for row in [header, *rows] if len(row) == len(header))
         yield gutters_in(*printed(names, cells, rng)), "printed"
@@ -84,7 +86,9 @@ def main(data: Path, sources: Path, labelled: Path) -> None:
     forests.save(booster, names, WEIGHTS)
     right = (booster.predict(matrix[held]) > 0.5) == labels[held]
     plain = (matrix[held, names.index("narrow")] < 0.5) == labels[held]
-    print(f"{len(cases)} valleys; of {held.sum()} held out, {right.mean():.3f} right ({plain.mean():.3f} by width alone)")
+    print(
+        f"{len(cases)} valleys; of {held.sum()} held out, {right.mean():.3f} right ({plain.mean():.3f} by width alone)"
+    )
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def aligned_runs(lines: Iterator[Words]) -> list[list[int]]:
     open_runs: list[_Run] = []
     for at, words in enumerate(lines):
         shape = LineShape(words)
-        if not shape.gaps and len(words) < 3:
+        if not shape.gaps and len(words) < _FEWEST_TIGHT_WORDS - 1:
             continue
         open_runs = [run for run in open_runs if at - run.members[-1] <= (_MOST_LINES_BETWEEN + 1 if run.gapped else 1)]
         open_runs.sort(key=lambda run: (-len(run.members), -run.members[-1]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
 from rowmill.documents.tables.habits import ColumnHabits
-from rowmill.documents.tables.head import Head
+from rowmill.documents.tables.head import Head, renames_header
 from rowmill.documents.tables.totals import total_rows
 from rowmill.documents.tables.wrapping import RowGroup, grouped
 from rowmill.text.excerpts import joined
@@ -25,6 +25,11 @@ class Body:
 def read_body(grid: Grid, head: Head) -> Body:
     header = grid.rows[head.first : head.stop]
     rows, repeats = _without_repeats(grid.rows[head.stop :], header)
+    opening = []
+    if len(header) == 1 and (renamed := [row for row in rows if renames_header(row.texts, header[0].texts)]):
+        for row in renamed:
+            row.cells = row.cells[:1] + [None] * (grid.width - 1)
+        opening, head.names[0] = [replace(header[0], cells=header[0].cells[:1])], None
     habits = ColumnHabits(rows, grid.width)
     totals = total_rows(rows, habits)
     body = Body(habits, aside=[(row, "header") for row in (*header, *repeats)])
@@ -33,8 +38,12 @@ def read_body(grid: Grid, head: Head) -> Body:
         if at + 1 < len(rows):
             rows[at + 1].gap = True
     rows = [row for at, row in enumerate(rows) if at not in totals]
-    groups = grouped(rows, habits) if grid.wraps else [RowGroup([row], set(row.filled)) for row in rows]
-    pending = list(grid.rows[: head.first])
+    groups = (
+        grouped(rows, habits, grid.form is Form.TABBED)
+        if grid.wraps
+        else [RowGroup([row], set(row.filled)) for row in rows]
+    )
+    pending = [*grid.rows[: head.first], *opening]
     lone = [len(group.filled) < min(2, grid.width) for group in groups]
     first = lone.index(False) if False in lone else len(groups)
     last = len(lone) - lone[::-1].index(False) if False in lone else 0
@@ -82,7 +91,7 @@ def _is_sparse_record(group: RowGroup, grid: Grid, habits: ColumnHabits, has_hea
     is_like = habits.is_like(column, cell.text)
     if has_headings and not (is_like and column in habits.numeric):
         return False
-    if grid.form in (Form.STATED, Form.DELIMITED):
+    if grid.form in (Form.STATED, Form.DELIMITED, Form.TABBED):
         return is_inside or (is_like and not row.gap)
     return is_like and not row.gap and not row.ruled and (is_inside or column in habits.solid) and column == 0
 

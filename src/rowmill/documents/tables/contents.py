@@ -10,7 +10,7 @@ from rowmill.sources.delimited_cells import trimmed_part
 from rowmill.text.excerpts import joined
 from rowmill.text.placed import without_leaders
 
-_PAGE = re.compile(r"(?:(?<=\s\s)|(?<=\t))(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})\s*$")
+_PAGE = re.compile(r"(?:(?<=\s\s)|(?<=\t))(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})(?=\.?\s*$)")
 _NUMBER = re.compile(
     r"\s*+(?:(?:Fig(?:ure|\.)|Table|Plate|Chap(?:ter|\.)|CHAPTER|Part|Appendix|Section)\s+)?"
     r"((?:\d{1,3}|[A-Z](?=\.))(?:\.\d{1,2}){0,5}|[IVXLC]{1,7}(?=[.:]|\s\s))[.:)]?(?:--|\s+)(?=\S)"
@@ -26,7 +26,7 @@ def contents_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
     entries = {}
     for at, row in enumerate(rows):
         text = row.line.text.rstrip()
-        if text[-1:] in "0123456789ivxlc" and (entry := _entry(row)).cells[2] and entry.cells[1]:
+        if text[-1:] in "0123456789ivxlc." and (entry := _entry(row)).cells[2] and entry.cells[1]:
             entries[at] = entry
     places = list(entries)
     starts = [0, *(n for n in range(1, len(places)) if places[n] - places[n - 1] > _MOST_LINES_BETWEEN)]

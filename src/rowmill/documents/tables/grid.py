@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt
+from rowmill.text.placed import Words, placed_words
 
 _ROWS_SAMPLED = 300
+
+_words = lru_cache(maxsize=512)(placed_words)
 
 
 class Form(StrEnum):
@@ -17,8 +21,10 @@ class Form(StrEnum):
     STATED = "stated"  # The file's format, or a PDF's ruling lines.
     STACKED = "stacked"  # A PDF's ruling lines, which part its columns but not all of its rows.
     DELIMITED = "delimited"
+    TABBED = "tabbed"
     BOXED = "boxed"
     ALIGNED = "aligned"
+    LAYERED = "layered"  # Each record has as many lines as the header.
     CONTENTS = "contents"
 
 
@@ -45,6 +51,14 @@ class GridRow:
         return [cell.text if cell else None for cell in self.cells]
 
     @property
+    def is_placed(self) -> bool:
+        return isinstance(self.line, PlacedLine)
+
+    @property
+    def words(self) -> Words:
+        return self.line.words if isinstance(self.line, PlacedLine) else _words(self.line.text)
+
+    @property
     def is_close(self) -> bool:
         return isinstance(self.line, PlacedLine) and self.line.is_close
 
@@ -66,7 +80,7 @@ class Grid:
     @property
     def wraps(self) -> bool:
         """Whether a cell may go on in the next row."""
-        return self.form in (Form.BOXED, Form.ALIGNED, Form.STACKED)
+        return self.form in (Form.TABBED, Form.BOXED, Form.ALIGNED, Form.STACKED)
 
     @property
     def width(self) -> int:

@@ -12,10 +12,10 @@ from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD, collapse
 
 _MOST_ROWS_ABOVE = 25
-_MOST_HEADER_ROWS = 5
+_MOST_HEADER_ROWS = 6
 _LONGEST_NAME = 60
-# What a rule under a row, or bold type, adds to the model's odds that it is the header.
-_RULED_ODDS, _BOLD_ODDS, _STATED_ODDS = 200.0, 20.0, 3.0
+# What a rule under a row, bold type, or its being in a sheet or a PDF adds to the model's odds that it is the header.
+_RULED_ODDS, _BOLD_ODDS, _TYPESET_ODDS = 200.0, 20.0, 6.0
 _SURE = 0.9
 _COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2}|[A-Za-z])[)\]]?")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
@@ -47,17 +47,27 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
         if is_wider and (is_apart or chance < 0.5) and (other := _chance(grid, rows, later)) > _SURE:
             main, chance = later, other
             break
-    if chance < 0.5 and not header:
-        return Head(0, 0, chance)
     first, stop = main, main + 1
     while stop < len(rows) - 1 and stop - main < _MOST_HEADER_ROWS and _goes_on(grid, rows, main, stop):
         stop += 1
-    while first and stop - first < _MOST_HEADER_ROWS + 1 and _is_upper(grid, rows[first - 1], rows[first]):
+    while first and stop - first <= _MOST_HEADER_ROWS and _is_upper(grid, rows[first - 1], rows[first]):
         first -= 1
     names = _names(rows[first:stop])
+    if stop - first > 1:
+        has_groups = any(len(row.filled) < _span(row) for row in rows[first : stop - 1])
+        has_groups = has_groups or (first < main and not rows[first].cells[0])
+        whole = header_chance(names, _below(rows, stop - 1))
+        chance = max(chance, _with_odds(whole, _BOLD_ODDS if has_groups else 1.0), _chance(grid, rows, stop - 1))
+    if chance < 0.5 and not header:
+        return Head(0, 0, chance)
     if stop < len(rows) - 1 and _numbers_columns(rows[stop]):
         stop += 1
     return Head(first, stop, 1.0 if header else chance, names)
+
+
+def renames_header(texts: Sequence[str | None], names: Sequence[str | None]) -> bool:
+    """Whether a row repeats a header with another first name, which is then the heading of its section."""
+    return bool(texts and texts[0]) and texts[1:] == names[1:] and texts[0] != names[0] and any(names[1:])
 
 
 def looks_like_header(rows: Sequence[GridRow], at: int) -> bool:
@@ -81,21 +91,30 @@ def _is_ruled_off(rows: Sequence[GridRow], at: int) -> bool:
 
 def _chance(grid: Grid, rows: Sequence[GridRow], at: int) -> float:
     below = _below(rows, at)
-    chance = min(max(header_chance(rows[at].texts, below), 1e-4), 1 - 1e-4)
-    odds = chance / (1 - chance) * (_STATED_ODDS if grid.form is Form.STATED else 1.0)
+    is_typeset = grid.form is Form.STATED or rows[at].is_placed
+    odds = _TYPESET_ODDS if is_typeset else 1.0
     if _is_ruled_off(rows, at) or (at + 2 == len(rows) and rows[at + 1].ruled):
         odds *= _RULED_ODDS
     elif _is_ruled_off(rows, at + 1) and at + 4 < len(rows):
         odds *= _BOLD_ODDS
     if rows[at].is_bold and not all(row.is_bold for row in rows[at + 1 : at + 6]):
         odds *= _BOLD_ODDS
-    return odds / (1 + odds) if below else 0.0
+    return _with_odds(header_chance(rows[at].texts, below), odds) if below else 0.0
+
+
+def _with_odds(chance: float, odds: float) -> float:
+    return chance * odds / (chance * odds + 1 - chance)
 
 
 def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
     """Whether the row is a further one of the header."""
     row, above = rows[at], rows[at - 1]
-    if not row.cells or row.gap or _numbers_columns(row) or (row.filled == [0] and not grid.wraps):
+    if (
+        not row.cells
+        or (row.gap and not row.is_placed)
+        or _numbers_columns(row)
+        or (row.filled == [0] and not grid.wraps)
+    ):
         return False
     if any(cell and cell is upper for cell, upper in zip(row.cells, above.cells, strict=True)):
         return True
@@ -123,7 +142,11 @@ def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
 
 def _is_upper(grid: Grid, row: GridRow, under: GridRow) -> bool:
     """Whether a row above the header is part of it, as names for groups of columns are. A title is not."""
-    if not row.cells or under.gap or any(len(cell.text) > _LONGEST_NAME for cell in own_cells(row)):
+    if (
+        not row.cells
+        or (under.gap and not row.is_placed)
+        or any(len(cell.text) > _LONGEST_NAME for cell in own_cells(row))
+    ):
         return False
     if any(cell.text.endswith(":") for cell in own_cells(row)):
         return False

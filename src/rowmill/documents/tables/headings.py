@@ -13,7 +13,7 @@ _MOST_LEVELS = 3
 _LONGEST_HEADING = 110
 _SENTENCE_WORDS = 8
 _CENTRED = 9  # An indent from here on depends on the length of the text.
-_ORNAMENT = " \t-–—=*#.:_~▪•■●◆►▸·|"
+_ORNAMENT = " \t-–—=*#.:_~▪•■●◆►▸·|/"
 _PAGE_NUMBER = re.compile(r"(?:page|seite|p\.)?\s*(?:\d{1,3}|[ivxl]{1,6})(?:\s*(?:of|/|von|de|sur)\s*\d+)?(?: ?\|.*)?")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 
@@ -31,7 +31,9 @@ def heading_text(row: GridRow) -> Excerpt | None:
     text = (joined(own_cells(row)) if row.cells else row.line.excerpt).stripped(_ORNAMENT)
     if text.text[:1] + text.text[-1:] in ("[]", "()"):
         text = text.part(1, len(text.text) - 1).stripped()
-    is_sentence = row.line.text.rstrip().endswith(".") and text.text.count(" ") >= _SENTENCE_WORDS
+    is_sentence = row.line.text.rstrip().endswith(".") and len(text.text.split()) > _SENTENCE_WORDS
+    count = len(text.text.split())
+    is_sentence = is_sentence or count > 2 * _SENTENCE_WORDS or (count > _SENTENCE_WORDS / 2 and text.text[0].islower())
     if not WORD.search(text.text) or len(text.text) > _LONGEST_HEADING or is_sentence:
         return None
     return None if _PAGE_NUMBER.fullmatch(text.text.replace("Page", "page")) else text
@@ -87,4 +89,10 @@ def _style(row: GridRow) -> _Style:
     indent = len(text) - len(text.lstrip(" "))
     opening = "" if body[:1].isalnum() else body[:1]
     is_upper = not any(map(str.islower, body.partition("(")[0]))
-    return _Style(row.line.heading, row.is_bold, is_upper and not opening, opening, min(indent, _CENTRED) // 3)
+    return _Style(
+        row.line.heading,
+        row.is_bold,
+        is_upper and not opening and not any(map(str.isdigit, body)),
+        opening,
+        min(indent, _CENTRED) // 3,
+    )

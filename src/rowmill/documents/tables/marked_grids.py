@@ -14,6 +14,7 @@ from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt, joined
 
 _BAR = re.compile(r"(?<!\\)[|│┃║¦┆┊]")
+_PADDING = re.compile(r"\S {3,}\S|\S  \S+  \S")
 _MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
 _NEARLY_ALL = 0.8
 
@@ -48,12 +49,20 @@ def delimited_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
         whole = [text for text in texts if separator in text and not text.count('"') % 2]
         layout = split_at_hard_delimiter(whole) if len(whole) > 1 else None
         is_tight = sum(text.count(separator + " ") for text in whole) < sum(text.count(separator) for text in whole) / 2
-        if layout and (is_tight or '"' in texts[-1]):
+        if layout and (is_tight or '"' in texts[-1]) and _is_even(_cut(rows[:200], separator)):
             yield padded(_cut(rows, separator), Form.DELIMITED)
             return
-    for run in _runs(rows, ["\t" in row.line.text.strip() for row in rows]):
+    for run in _runs(rows, list(_has_tabs(rows))):
         if grid := _tabbed(run):
             yield grid
+
+
+def _has_tabs(rows: Sequence[GridRow]) -> Iterator[bool]:
+    """A line that only starts with a tab counts under one that has cells."""
+    above = False
+    for row in rows:
+        above = "\t" in row.line.text.strip() or (above and not row.gap and row.line.text.startswith("\t"))
+        yield above
 
 
 def boxed_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
@@ -89,6 +98,17 @@ def _cut(rows: Sequence[GridRow], separator: str) -> list[GridRow]:
     return [row for row in found if any(row.cells)]
 
 
+def _is_even(rows: Sequence[GridRow]) -> bool:
+    """Whether rows have as many cells as one another, and none that a program's padding or a bracket runs through."""
+    rows = [row for row in rows if len(row.cells) > 1]
+    most = max(Counter(map(_length, rows)).values(), default=0)
+    odd = sum(
+        any(text and (_PADDING.search(text) or text.count("(") != text.count(")")) for text in row.texts)
+        for row in rows
+    )
+    return most >= _NEARLY_ALL * len(rows) and odd < len(rows) / 2
+
+
 def _tabbed(run: Sequence[GridRow]) -> Grid | None:
     """Tabs part cells one by one, or they only pad. None if spaces do part of the work."""
     rows = _cut(run, "\t")
@@ -98,11 +118,14 @@ def _tabbed(run: Sequence[GridRow]) -> Grid | None:
     strict, squeezed = (max(Counter(map(size, sample)).values()) for size in (_length, lambda row: len(row.filled)))
     if squeezed > strict and squeezed >= _NEARLY_ALL * len(sample):
         for row in rows:
-            row.cells = [cell for cell in row.cells if cell]
+            row.cells = [None] * (not row.cells[0] and len(row.filled) == 1) + [cell for cell in row.cells if cell]
     spaced = sum(any("   " in text for text in row.texts if text) for row in sample)
     if spaced > len(sample) / 2 or (max(strict, squeezed) < _NEARLY_ALL * len(sample) and _pads(sample)):
         return None
-    return padded(rows, Form.DELIMITED)
+    for row in rows:
+        if len(row.cells) == 1 and len(sample) < len(rows) and max(map(_length, sample)) > 2:
+            row.cells = []
+    return padded(rows, Form.TABBED)
 
 
 def _length(row: GridRow) -> int:
@@ -128,7 +151,9 @@ def _boxed(run: Sequence[GridRow], bars: Sequence[list[int]]) -> Grid | None:
             cells = _between(line, places) if places else []
         rows.append(replace(row, cells=cells, misfit=bool(places) and len(cells) != count + 1))
     grid = padded([row for row in rows if any(row.cells) or not row.cells], Form.BOXED)
-    return grid if grid.width > 1 else None
+    sample = sampled(grid.rows)
+    spaced = sum(any(_PADDING.search(text or "") for text in row.texts) for row in sample)
+    return grid if grid.width > 1 and spaced < len(sample) / 2 else None
 
 
 def _between(line: Excerpt, places: Sequence[int]) -> list[Excerpt | None]:

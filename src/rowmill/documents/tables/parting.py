@@ -11,15 +11,16 @@ from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
 _NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
-_NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.)]")
+_NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
 _ARROW = re.compile(r" +[-=]> +")
 _SEPARATORS = (",", ";", ":", "/", ".")
+_LEADING_MARKS = (": ", "- ", "– ", "= ", "• ", "* ")
 _BRACKETS = (("(", ")"), ("[", "]"), ('"', '"'), ("<", ">"))
 
 
 def parted(fields: Sequence[DraftField], form: Form, has_header: bool) -> list[DraftField]:
     """The fields without the marks that only part them. A header vouches that each column is one role."""
-    if form is not Form.ALIGNED:
+    if form not in (Form.ALIGNED, Form.LAYERED):
         return [_unnumbered(field) for field in fields]
     fields = [_bare(_unnumbered(field)) for field in fields if not _is_separator(field)]
     if has_header:
@@ -33,9 +34,11 @@ def _is_separator(field: DraftField) -> bool:
 
 
 def _unnumbered(field: DraftField) -> DraftField:
-    if not all(map(_NUMBER.fullmatch, field.texts)):
+    if not all(map(_NUMBER.fullmatch, field.texts[:1] + field.texts[-1:])):
         return field
-    return replace(field, cells=[cell and cell.stripped(".)") for cell in field.cells])
+    return replace(
+        field, cells=[cell.stripped(".):") if cell and _NUMBER.fullmatch(cell.text) else cell for cell in field.cells]
+    )
 
 
 def _bare(field: DraftField) -> DraftField:
@@ -43,6 +46,9 @@ def _bare(field: DraftField) -> DraftField:
     for mark in _SEPARATORS:
         if sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts) and not (field.header and mark in "./"):
             cells = [cell and _some(cell.part(0, len(cell.text.removesuffix(mark))).stripped()) for cell in cells]
+    for mark in _LEADING_MARKS:
+        if sum(text.startswith(mark) for text in texts) >= USUALLY * len(texts):
+            cells = [cell and cell.part(len(mark) * cell.text.startswith(mark)).stripped() for cell in cells]
     for opening, closing in () if field.header else _BRACKETS:
         if all(text[0] == opening and text.find(closing, 1) == len(text) - 1 for text in texts):
             cells = [cell and _some(cell.part(1, len(cell.text) - 1).stripped()) for cell in cells]

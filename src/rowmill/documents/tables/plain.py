@@ -6,13 +6,14 @@ from rowmill.documents.tables.grid import Grid, GridRow
 from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.reading import grids_in, parts_of
 from rowmill.errors import NoTableError
+from rowmill.finish.draft import Cells
 from rowmill.sources.lines import Document
 from rowmill.text.tokens import fold
 
 
 class PlainTable(NamedTuple):
     names: list[str]
-    rows: list[list[str | None]]
+    rows: list[Cells]
     notes: list[str]
 
 
@@ -33,7 +34,7 @@ def plain_table(document: Document, header: bool | None = None, column: str | No
         body = {row.at: row for row in grid.rows[head.stop :]}
         places = range(min(body), max(body) + 1) if body else ()
         kept = [at for at in places if at in body or (document.lines[at].cells and not any(document.lines[at].cells))]
-        texts = [_texts(body.get(at), grid.width) for at in kept]
+        texts = [_cells(body.get(at), grid.width) for at in kept]
         names = [name or f"column_{at}" for at, name in enumerate(head.names or [None] * grid.width, 1)]
         notes = [f"set {row.line.text.strip()!r} aside as a title" for row in grid.rows[: head.first]]
         tables.append((not named, title, PlainTable(names, texts, notes)))
@@ -58,7 +59,7 @@ def _whole_grid(rows: list[GridRow], document: Document) -> Grid:
     return Grid(rows)
 
 
-def _texts(row: GridRow | None, width: int) -> list[str | None]:
+def _cells(row: GridRow | None, width: int) -> Cells:
     if row and row.cells:
-        return row.texts
-    return [row.line.text.strip() if row else None, *[None] * (width - 1)]
+        return row.cells
+    return [row.line.excerpt.stripped() if row else None, *[None] * (width - 1)]

@@ -7,6 +7,7 @@ from rowmill.documents.tables.aligned_grids import aligned_grids
 from rowmill.documents.tables.contents import contents_grids
 from rowmill.documents.tables.drafting import grid_draft
 from rowmill.documents.tables.grid import Grid, GridRow
+from rowmill.documents.tables.layered_grids import layered_grids
 from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids, stated_grids
 from rowmill.documents.tables.sections import joined_sections, parted_at_headers
 from rowmill.finish.draft import Draft
@@ -69,6 +70,7 @@ def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]
         boxed_grids,
         contents_grids,
         delimited_grids,
+        layered_grids,
         partial(aligned_grids, lines=lines),
     ]
     return joined_sections([part for grid in _found(rows, finders) for part in parted_at_headers(grid)], rows)

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from rowmill.documents.tables.grid import Form, Grid, GridRow
 from rowmill.documents.tables.habits import USUALLY, ColumnHabits
-from rowmill.documents.tables.head import Head, find_head, looks_like_header
+from rowmill.documents.tables.head import Head, find_head, looks_like_header, renames_header
 from rowmill.documents.tables.marked_grids import padded
 from rowmill.text.tokens import letters
 
 _MOST_LINES_BETWEEN = 12  # Of a page's footer and the next one's title.
 _MOST_LINES_ABOVE = 4
+_SENTENCE_WORDS = 10
 _MOST_TESTS = 200  # A sheet with an empty row after each record is not asked about them all.
 
 
 def parted_at_headers(grid: Grid) -> Iterator[Grid]:
     """A sheet may hold tables one under another, and side by side."""
-    if grid.form is Form.ALIGNED:
+    if grid.form in (Form.ALIGNED, Form.LAYERED, Form.CONTENTS):
         yield grid
         return
     rows, first, tests, start = grid.rows, 0, 0, None
@@ -59,8 +60,11 @@ def _goes_on(grid: Grid, head: Head, habits: ColumnHabits, other: Grid, own: Hea
         return False
     if own.names and head.names:
         names, others = ([letters(name or "") for name in side.names] for side in (head, own))
+        if renames_header(others, names) and len(names) > 2 and head.stop - head.first == 1:
+            return True
         return bool(list(filter(None, names)) == list(filter(None, others)) and _widened(grid, names, other, others))
-    if own.names or grid.width != other.width:
+    prose = sum(len(row.line.text.split()) > _SENTENCE_WORDS for row in between)
+    if own.names or grid.width != other.width or prose > 1:
         return False
     columns = ColumnHabits(other.rows, other.width).columns
     alike = [sum(habits.is_like(at, text) for text in texts) / len(texts) for at, texts in enumerate(columns) if texts]

@@ -23,13 +23,13 @@ class RowGroup:
         self.filled.update(row.filled)
 
 
-def grouped(body: Sequence[GridRow], habits: ColumnHabits) -> list[RowGroup]:
+def grouped(body: Sequence[GridRow], habits: ColumnHabits, is_tabbed: bool) -> list[RowGroup]:
     """Each row with the rows that it is wrapped onto."""
-    by_blocks = _blocks_are_records(body, habits)
+    by_blocks = not is_tabbed and _blocks_are_records(body, habits)
     groups: list[RowGroup] = []
     for at, row in enumerate(body):
         last, following = groups[-1] if groups else None, body[at + 1] if at + 1 < len(body) else None
-        if not (last and last.filled and row.cells and not row.ruled):
+        if not (last and last.filled and row.cells and not row.ruled) or (is_tabbed and (row.cells[0] or len(row.filled) > 1)):
             joins = False
         elif (row.is_close or (by_blocks and not row.gap)) and not _collides(row, last, habits):
             joins = True

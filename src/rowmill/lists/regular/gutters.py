@@ -15,7 +15,6 @@ from rowmill.text.placed import NEAR, WIDE, Word, Words, phrases
 WEIGHTS = Path(__file__).parent / "weights" / "gutters.npz"
 
 _PAIRS_LOOKED_AT = 12
-_SPACE = 0.8  # A PDF's space is narrower than any gap between columns.
 _SIGN = re.compile(r"[$€£¥₹*<>~≈+±%]|R\$|[CD]R|[AP]M")
 _TRAITS = {
     "number": re.compile(r"\W?\d[\d.,]*\W?"),
@@ -55,8 +54,7 @@ class Gutter:
 
 
 def parts_columns(gutter: Gutter) -> bool:
-    gaps = _gaps(gutter)
-    if not gutter.after or (gaps and sum(gap < _SPACE for gap in gaps) > len(gutter.after) / 2):
+    if not gutter.after:
         return False
     forest = Forest.load(WEIGHTS)
     return bool(forest.sums(forest.of_rows([gutter_features(gutter)]))[0, 0] > 0)
@@ -103,7 +101,9 @@ def gutter_features(gutter: Gutter) -> dict[str, float]:
 
 
 def _gaps(gutter: Gutter) -> list[float]:
-    return [after[0].left - before[-1].right for before, after in zip(gutter.before, gutter.after, strict=True) if before]
+    return [
+        after[0].left - before[-1].right for before, after in zip(gutter.before, gutter.after, strict=True) if before
+    ]
 
 
 def _text(words: Words) -> str:
@@ -118,7 +118,10 @@ def _side(side: str, cells: Sequence[Words], nearest: int) -> dict[str, float]:
         f"{side} length": sum(map(len, texts)) / count,
         f"{side} words": sum(map(len, cells)) / count,
         f"{side} value": sum(kind_of(_text(words)) is not None for words in cells) / count,
-        **{f"{side} {name}": sum(bool(form.fullmatch(text)) for text in texts) / count for name, form in _TRAITS.items()},
+        **{
+            f"{side} {name}": sum(bool(form.fullmatch(text)) for text in texts) / count
+            for name, form in _TRAITS.items()
+        },
     }
 
 

@@ -20,7 +20,8 @@ def split_ruled(lines: Sequence[str], numbers: Sequence[int]) -> Layout | None:
         if at - 1 in numbers[:_MOST_LINES_ABOVE] and is_rule(lines[at]) and not is_rule(lines[at - 1]):
             texts, header = [lines[number] for number in numbers], numbers.index(at - 1)
             bar = next((bar for bar in _BARS if bar in texts[header]), None)
-            layout = _barred(texts, header, bar) if bar else _under_strokes(texts, header, lines[at])
+            is_barred = bar and len(ruler_segments(lines[at].replace(bar, " "))) <= texts[header].count(bar) + 1
+            layout = _barred(texts, header, bar) if bar and is_barred else _under_strokes(texts, header, lines[at])
             if layout:
                 layout.names = [name or "" for name in cells_of(texts[header], layout.rows[header])]
                 return layout

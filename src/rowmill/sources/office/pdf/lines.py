@@ -22,6 +22,7 @@ _PHRASE = re.compile(r"\S+(?: \S+)*")
 
 # Shares of the type's size.
 _CHARACTER_WIDTH = 0.45  # Such that the one space of a typewriter's face is no wide gap, and little more is.
+_WORD_SPACE = 0.37  # No column is this close to the next, so words with no more between them are placed as one.
 _GAP_SHOWN = 1.0
 _TIGHTEST_LEADING = 1.1
 _ABOVE_BASELINE, _BELOW_BASELINE = 0.8, 0.2
@@ -110,12 +111,15 @@ class PageReader:
     def _line(self, words: Sequence[PageWord], shift: float, is_close: bool) -> PlacedLine:
         excerpt, starts = self._text(words, round((words[0].left - shift - self.margin) / self.unit))
         plain = without_leaders(excerpt.text)
-        found = []
+        found: list[Word] = []
         for word, start in zip(words, starts, strict=True):
             shown, each = plain[start : start + len(word.text)], (word.right - word.left) / len(word.text)
             for match in _PHRASE.finditer(shown):
-                left, right = word.left + each * match.start() - shift, word.left + each * match.end() - shift
-                found.append(Word(left / self.unit, right / self.unit, start + match.start(), match[0]))
+                left, right = ((word.left + each * edge - shift) / self.unit for edge in match.span())
+                first = start + match.start()
+                if found and (left - found[-1].right) * self.unit < _WORD_SPACE * word.size:
+                    left, _, first, _ = found.pop()
+                found.append(Word(left, right, first, plain[first : start + match.end()]))
         return PlacedLine(excerpt, marks=_marks(words, starts), words=found, size=_size(words), is_close=is_close)
 
     def _rows(self, table: Lattice) -> Iterator[SourceLine]:

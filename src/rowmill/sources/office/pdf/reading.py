@@ -95,7 +95,7 @@ def _mark_headings(lines: Sequence[SourceLine]) -> None:
     placed = [line for line in lines if isinstance(line, PlacedLine) and line.words and not line.aside]
     sizes: Counter[int] = Counter()
     for line in placed:
-        sizes[round(line.size)] += len(line.words)
+        sizes[round(line.size)] += len(line.text.split())
     body = sizes.most_common(1)[0][0] if sizes else 0
     larger = sorted(
         (size for size in sizes if size > _HEADING_SIZE * body and sizes[size] < sizes[body] / 3), reverse=True
