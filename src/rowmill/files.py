@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,11 +18,36 @@ PathLike = str | os.PathLike[str]
 
 STDIN = "-"
 _LONGEST_BOM = 4
+_BINARY_PROBE_BYTES = 8_000
 
 
 def name_of(path: PathLike) -> str:
     """How a message names the file."""
-    return "standard input" if path == STDIN else os.fspath(path)
+    return "standard input" if path == STDIN else storable(os.fspath(path))
+
+
+def storable(name: str) -> str:
+    r"""A file's name as text that any format holds: a byte that is not UTF-8 is written as \xff."""
+    try:
+        return name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    except UnicodeEncodeError:  # Windows allows half of a UTF-16 pair in a name.
+        return name.encode("utf-8", "backslashreplace").decode()
+
+
+def files_under(folder: PathLike) -> list[Path]:
+    """The files in a folder at any depth, in name order. A folder that cannot be listed is an `InputError`."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"cannot read {name_of(error.filename)}: {error.strerror}") from error
+
+    # macOS leaves a "._name" file of metadata beside each file that it copies to another disk.
+    found = (Path(inner, name) for inner, _, names in os.walk(folder, onerror=refuse) for name in names)
+    return sorted(path for path in found if not path.name.startswith("._") and not _is_special(path))
+
+
+def _is_special(path: PathLike) -> bool:
+    """Whether it is a pipe or a device."""
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 
 @contextmanager
@@ -29,7 +55,11 @@ def reading(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file, or standard input for `-`, so that a failure to read it is an `InputError`."""
     try:
         if path == STDIN:
+            if sys.stdin is None:
+                raise OSError("it is closed")
             yield sys.stdin.buffer
+        elif "\0" in os.fspath(path):
+            raise OSError("no file's name holds a NUL")
         else:
             with open(path, "rb") as stream:
                 yield stream
@@ -76,7 +106,8 @@ def refuse_binary(text: str, name: str) -> None:
     """No text holds a NUL, and nearly every other file does."""
     if "\0" in text:
         raise InputError(
-            f"{name} is binary data, not text; if it is UTF-16 with no byte-order mark, pass --encoding utf-16-le"
+            f"{name} is binary data, not text; "
+            "if it is UTF-16 with no byte-order mark, name its encoding (--encoding) as utf-16-le"
         )
 
 
@@ -90,13 +121,15 @@ def _decoding(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[Tex
     encoding = marked or encoding or "utf-8"
     try:
         text = io.TextIOWrapper(stream, encoding=encoding, newline="")
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is not known; try one such as cp1252 or utf-16-le") from None
+    except (LookupError, ValueError):
+        raise InputError(f"the encoding {encoding!r} is not known; try one such as cp1252 or utf-16-le") from None
     try:
         yield text
     except UnicodeError as error:
+        if not marked and isinstance(error, UnicodeDecodeError) and encoding == "utf-8":
+            refuse_binary(error.object[:_BINARY_PROBE_BYTES].decode("latin-1"), name)
         raise InputError(
-            f"{name} is not {encoding.upper()} text; name its encoding, as in --encoding cp1252"
+            f"{name} is not {encoding.upper()} text; name its encoding (--encoding), such as cp1252"
         ) from error
     finally:
         text.detach()
@@ -106,7 +139,7 @@ def _decoding(stream: BinaryIO, encoding: str | None, name: str) -> Iterator[Tex
 def replacing(path: PathLike) -> Iterator[Path]:
     """Give a scratch path to write, which becomes `path` only when the block ends without an error."""
     try:
-        if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+        if _is_special(path):
             yield Path(path)  # A pipe or a device, such as /dev/null, is written and never replaced.
             return
         target = Path(os.path.realpath(path))
@@ -119,4 +152,20 @@ def replacing(path: PathLike) -> Iterator[Path]:
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise OutputError(f"cannot write {os.fspath(path)}: {error.strerror or error}") from error
+        raise _unwritable(path, error) from error
+
+
+def check_writable(path: PathLike) -> None:
+    """Raise now the `OutputError` that `replacing` would, rather than after long work."""
+    if _is_special(path):
+        return
+    try:
+        if os.path.isdir(path):
+            raise OSError("it is a folder")
+        tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+def _unwritable(path: PathLike, error: OSError) -> OutputError:
+    return OutputError(f"cannot write {name_of(path)}: {error.strerror or error}")

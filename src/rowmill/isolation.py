@@ -2,12 +2,12 @@
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Event, Timer
+from threading import TIMEOUT_MAX, Event, Lock, Thread, Timer
 from typing import Any, TypeVar
 
 from rowmill.errors import RowmillError
@@ -16,6 +16,14 @@ Result = TypeVar("Result")
 
 # Each child is one of many, so libraries must not start a thread for every core.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_PROGRAM = f"from {__name__} import serve; serve()"
+# The terminal's Ctrl-C is for the parent, which ends its children. One that got it would print a traceback.
+_DEAF_TO_CTRL_C: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
+_PREPARING_SECONDS = 300
+_PARENT_CHECK_SECONDS = 1
 
 
 class OverTimeError(RowmillError):
@@ -27,27 +35,50 @@ class CrashError(RowmillError):
 
 
 class Worker:
-    """One child process, started when it is first needed and again after it dies. For one thread at a time."""
+    """One child process, started when it is first needed and again after it dies.
 
-    def __init__(self) -> None:
+    It is for one thread at a time, but any thread may `abandon` it. Each new process first calls `prepare`, a
+    module-level function, so that loading a model does not count against the time of the first piece of work.
+    """
+
+    def __init__(self, prepare: Callable[[], object] | None = None) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._prepare = prepare
+        self._starting, self._is_abandoned = Lock(), False
 
     def run(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
         """Call a module-level function in the child. A `RowmillError` there is raised here."""
-        if self._process is None or self._process.poll() is not None:
-            self.close()
-            # Not multiprocessing, which would run the caller's script again and is barred in a Dask worker.
-            environment = {**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-            command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        process, late = self._process, Event()
+        process = self._process
+        if process is None or process.poll() is not None:
+            process = self._start()
+            if self._prepare:
+                self._call(process, _PREPARING_SECONDS, self._prepare, ())
+        return self._call(process, seconds, function, args)
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self.close()
+        # Not multiprocessing, which would run the caller's script again and is barred in a Dask worker.
+        environment = {**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        command = [sys.executable, "-P", "-c", _PROGRAM]
+        with self._starting:
+            if self._is_abandoned:
+                raise InterruptedError("the work was stopped")
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, **_DEAF_TO_CTRL_C
+            )
+            return self._process
+
+    def _call(
+        self, process: "subprocess.Popen[bytes]", seconds: float, function: Callable[..., Result], args: Any
+    ) -> Result:
+        late = Event()
         assert process.stdin and process.stdout
 
         def stop() -> None:
             late.set()
             process.kill()
 
-        timer = Timer(seconds, stop)
+        timer = Timer(min(seconds, TIMEOUT_MAX), stop)
         timer.daemon = True
         timer.start()
         try:
@@ -65,7 +96,15 @@ class Worker:
             raise error
         return result  # type: ignore[no-any-return]
 
+    def abandon(self) -> None:
+        """End the process now, whatever it is doing, and start no other."""
+        with self._starting:
+            self._is_abandoned = True
+            if process := self._process:
+                process.kill()
+
     def close(self) -> None:
+        """End the process. More work starts another."""
         process, self._process = self._process, None
         if process is not None:
             process.kill()
@@ -74,8 +113,8 @@ class Worker:
 
 
 def serve() -> None:
-    """The child's loop. It ends when the parent does, since its input then closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """The child's loop. It ends when the parent does: if idle since its input closes, and if busy by watching."""
+    Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -90,4 +129,10 @@ def serve() -> None:
                 reply = None, CrashError(f"{type(error).__name__}: {error}")
             pickle.dump(reply, replies)
             replies.flush()
+    os._exit(0)
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
     os._exit(0)

@@ -4,6 +4,7 @@ import click
 
 from rowmill.cli.options import encoding_option, with_progress
 from rowmill.cli.output import note
+from rowmill.files import check_writable
 
 
 @click.group("corpus")
@@ -19,6 +20,7 @@ def build_command(tables: tuple[str, ...], output: str, encoding: str | None) ->
     """Count the cells of CSV, JSONL or Parquet files, folders of them, or harvests."""
     from rowmill.corpus import Corpus
 
+    check_writable(output)
     corpus = Corpus.build(with_progress(tables, "Counting"), encoding=encoding)
     corpus.save(output)
     for remark in [*corpus.notes, f"wrote {output}: {repr(corpus).strip('<>')}"]:

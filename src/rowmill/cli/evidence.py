@@ -9,6 +9,7 @@ import click
 from rowmill.cli.options import encoding_option, with_progress
 from rowmill.cli.output import Output, emit, note, output_options
 from rowmill.errors import InputError
+from rowmill.files import check_writable
 from rowmill.table import Cell, Table
 from rowmill.table.display import counted
 
@@ -35,6 +36,7 @@ def index_command(sources: tuple[str, ...], path: str, add: bool, encoding: str 
     from rowmill.sources import iter_pages
     from rowmill.sources.harvests import is_harvest
 
+    check_writable(path)
     index = ListIndex.load(path) if add else ListIndex.build([])
     for source in sources:
         pages = with_progress(iter_pages(source, encoding=encoding, skipped=index.notes), "Pages")
@@ -186,7 +188,7 @@ def smooth_command(priors: str, sources: tuple[str, ...], encoding: str | None, 
 
     def load(name: str) -> Page:
         file = Path(os.path.dirname(priors), name)
-        if name not in crawled and (is_url(name) or not file.is_file()):
+        if name not in crawled and (is_url(name) or not os.path.isfile(file)):
             raise InputError(f"{table.name} has a prior for {name!r}, which is not among the pages")
         html, url = crawled.get(name) or ((page := Page.load(file, encoding=encoding)).html, page.url)
         return Page(html, url or (Path(name) if name in crawled else file).resolve().as_uri(), name)

@@ -1,11 +1,12 @@
 """Many tables from one path: a file of tables, a folder of files, or a harvest."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rowmill.errors import InputError
-from rowmill.files import PathLike
+from rowmill.files import PathLike, files_under, name_of
 from rowmill.sources.harvests import harvested_tables, is_harvest
 from rowmill.sources.tables import SUFFIXES, stream_table
 
@@ -14,13 +15,13 @@ def tables_in(path: PathLike, encoding: str | None, notes: list[str]) -> Iterato
     """Each table's rows, to be read before the next is asked for. What is skipped is added to `notes`."""
     if is_harvest(path):
         yield from (table["rows"] for table in harvested_tables(path))
-    elif Path(path).is_dir():
-        found = sorted(file for file in Path(path).rglob("*") if file.is_file())
+    elif os.path.isdir(path):
+        found = files_under(path)
         tables = [file for file in found if file.suffix.lower() in SUFFIXES]
         if not tables:
-            raise InputError(f"{path} holds no CSV, JSON or Parquet files")
+            raise InputError(f"{name_of(path)} holds no CSV, JSON or Parquet files")
         if len(found) > len(tables):
-            notes.append(f"{path}: skipped {len(found) - len(tables):,} files that are not tables")
+            notes.append(f"{name_of(path)}: skipped {len(found) - len(tables):,} files that are not tables")
         for file in tables:
             yield from tables_in(file, encoding, notes)
     else:
@@ -33,6 +34,9 @@ def tables_in(path: PathLike, encoding: str | None, notes: list[str]) -> Iterato
 
 
 def _nested_rows(text: str) -> list[list[object]]:
-    """The rows of a JSON object that is itself a table."""
-    rows: list[object] = json.loads(text) if text.startswith("[[") and text.endswith("]]") else [[text]]
-    return [row for row in rows if isinstance(row, list)]
+    """The rows of a JSON object that is itself a table. Any other value is one cell, however it is bracketed."""
+    try:
+        rows: list[object] = json.loads(text) if text.startswith("[[") else [text]
+    except (ValueError, RecursionError):
+        rows = [text]
+    return [row if isinstance(row, list) else [row] for row in rows]
