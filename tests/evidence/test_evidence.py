@@ -90,7 +90,7 @@ def test_a_damaged_or_newer_index_or_an_empty_folder_is_a_clear_error(tmp_path):
             ListIndex.load(tmp_path / "i").expand(["Oak"])
     (tmp_path / "i").write_bytes(stored)
     with closing(sqlite3.connect(tmp_path / "i")) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 3")
     with pytest.raises(RowmillError, match="upgrade"):
         ListIndex.load(tmp_path / "i")
 

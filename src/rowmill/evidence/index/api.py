@@ -12,7 +12,7 @@ from rowmill.evidence.index.names import name_key
 from rowmill.evidence.index.neighbourhood import Neighbourhood, look_up
 from rowmill.evidence.index.recommending import Catalogue, companions
 from rowmill.evidence.index.store import Store
-from rowmill.files import PathLike
+from rowmill.files import PathLike, storable
 from rowmill.page import Page
 from rowmill.sources import iter_pages
 from rowmill.sources.harvests import harvested_tables, is_harvest
@@ -41,7 +41,7 @@ class ListIndex:
 
     @classmethod
     def load(cls, path: PathLike) -> "ListIndex":
-        """Open a saved index. Only what a question needs is read."""
+        """Open a saved index. The file is checked for damage, and then only what a question needs is read."""
         return cls(Store.open(path))
 
     def save(self, path: PathLike) -> None:
@@ -68,11 +68,14 @@ class ListIndex:
 
     def __contains__(self, name: object) -> bool:
         """Whether any page mentions the name."""
-        return isinstance(name, str) and look_up(self._store, [name]) != [None]
+        return isinstance(name, str) and look_up(self._store, _names(name)) != [None]
 
     def __repr__(self) -> str:
         pages, names = (self._store.query(f"SELECT coalesce(max(id), 0) FROM {t}")[0][0] for t in ("pages", "names"))
         return f"<ListIndex of {pages:,} pages, {names:,} names>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_catalogue": None}
 
     def __deepcopy__(self, memo: object) -> "ListIndex":
         return self  # scikit-learn clones a transformer's parameters for each fold.
@@ -85,7 +88,7 @@ class ListIndex:
 
     def transformer(self) -> Any:
         """A scikit-learn transformer from names to their features, for a `Pipeline`."""
-        from rowmill.evidence.index.features import ListFeatures
+        from rowmill.evidence.index.transformer import ListFeatures
 
         return ListFeatures(self)
 
@@ -137,7 +140,7 @@ class ListIndex:
 
     def support(self, name: str, *, beside: Iterable[str] = (), top: int = 5) -> Table:
         """The lists that hold a name, those with the most of the names `beside` it first: an answer's evidence."""
-        around = Neighbourhood(self._store, [name])
+        around = Neighbourhood(self._store, _names(name))
         others = _names(beside)
         wanted = {
             at: other for at, other in zip(look_up(self._store, others), others, strict=True) if at not in around.ids
@@ -162,7 +165,13 @@ def _digest(text: str) -> str:
 
 
 def _names(names: Iterable[object]) -> list[str]:
-    return [names] if isinstance(names, str) else ["" if name is None else str(name) for name in names]
+    return [_name(names)] if isinstance(names, str) else list(map(_name, names))
+
+
+def _name(value: object) -> str:
+    """A missing value is no name: pandas writes it as NaN, <NA> or NaT."""
+    text = storable(str(value))
+    return "" if value is None or (not isinstance(value, str) and text in ("nan", "<NA>", "NaT")) else text
 
 
 def _count(top: int) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -14,11 +14,7 @@ from rowmill.text.tokens import words
 
 with needs_extra("evidence"):
     from scipy import sparse
-    from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.preprocessing import normalize
-
-if TYPE_CHECKING:
-    from rowmill.evidence.index.api import ListIndex
 
 # Features are hashed, so that a column means the same in every call, and after more pages are added.
 BLOCK_WIDTH = 1 << 18
@@ -68,21 +64,3 @@ def feature_blocks(around: Neighbourhood) -> dict[str, Any]:
 def feature_matrix(around: Neighbourhood) -> Any:
     blocks = feature_blocks(around)
     return sparse.hstack([normalize(blocks[name].log1p()) if around.names else blocks[name] for name in BLOCKS], "csr")
-
-
-class ListFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """A scikit-learn transformer from names to an index's features. Fitting keeps those that the names have."""
-
-    def __init__(self, index: "ListIndex") -> None:
-        self.index = index
-
-    def fit(self, X: Sequence[str], y: object = None) -> Self:
-        used = np.unique(self._features(X).indices)
-        self.columns_ = used if len(used) else np.array([0])
-        return self
-
-    def transform(self, X: Sequence[str]) -> Any:
-        return self._features(X)[:, self.columns_]
-
-    def _features(self, names: Sequence[str]) -> Any:
-        return self.index.features(np.asarray(names, dtype=object).ravel().tolist())

@@ -23,5 +23,5 @@ class Neighbourhood:
         found = [[] if name is None else postings[name] for name in self.ids]
         found = [ids[:: 1 + len(ids) // _MOST_CONTEXTS] for ids in found]
         self.contexts: dict[int, Context] = store.contexts({at for ids in found for at in ids})
-        self.of_name = [[at for at in ids if at in self.contexts] for ids in found]
+        self.of_name = found
         self.pages = store.pages({context.page for context in self.contexts.values()})
