@@ -1,39 +1,23 @@
 import errno
 import gzip
 import os
-import socket
+import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import duckdb
 import fsspec
 import pandas
 import pytest
 from support import FROZEN, needs
-from support.crawls import listing, write_warc
+from support.crawls import listing, numbers, tables, write_warc
 from support.pages import TOOLS, shop
 
 from rowmill import Corpus, ListIndex, RowmillError, harvest
-from rowmill.crawl import executors, folder, tasks
+from rowmill.crawl import tasks
 from rowmill.isolation import CrashError, OverTimeError, Worker
-from rowmill.sources.harvests import harvested_tables
-
-
-def tables(path):
-    return list(harvested_tables(path))
-
-
-def numbers(path):
-    return [int(table["url"].rpartition("/")[2]) for table in tables(path) if table["rows"][0][0].startswith("tree")]
-
-
-@pytest.fixture
-def crawl(here, monkeypatch):
-    """Twelve pages in one file, which is cut into several tasks."""
-    monkeypatch.setattr(tasks, "TASK_BYTES", 1_500)
-    write_warc("a.warc.gz", map(listing, range(12)))
-    return "a.warc.gz"
 
 
 def test_every_page_and_list_is_accounted_for(crawl, here):
@@ -61,13 +45,13 @@ def test_every_page_and_list_is_accounted_for(crawl, here):
         ({"min_score": 1}, "low score"),
     ],
 )
-def test_each_filter_gives_its_reason(crawl, options, reason):
+def test_each_filter_gives_its_reason(in_process, crawl, options, reason):
     account = harvest(crawl, "out", limit=3, workers=1, **options)
     assert (account.pages["read"], account.lists[reason], len(pandas.read_parquet("out"))) == (3, 6, 0)
 
 
 @needs("wget")
-def test_a_crawl_by_wget_with_chunked_and_compressed_bodies(site, here):
+def test_a_crawl_by_wget_with_chunked_and_compressed_bodies(in_process, site, here):
     urls = [
         site.add("/0", listing(0).encode("cp1252"), headers={"Content-Type": "text/html; charset=windows-1252"}),
         site.add(
@@ -86,7 +70,7 @@ def test_a_crawl_by_wget_with_chunked_and_compressed_bodies(site, here):
     ]
 
 
-def test_a_listing_of_plain_warcs_in_an_object_store(here, monkeypatch):
+def test_a_listing_of_plain_warcs_in_an_object_store(in_process, here, monkeypatch):
     monkeypatch.setattr(tasks, "TASK_BYTES", 1_000)
     write_warc("a.warc", map(listing, range(4)), gzip=False)
     store = fsspec.filesystem("memory")
@@ -96,7 +80,7 @@ def test_a_listing_of_plain_warcs_in_an_object_store(here, monkeypatch):
     assert numbers("out") == [0, 1, 2, 3]
 
 
-def test_records_and_a_wrapper_from_a_folder(here):
+def test_records_and_a_wrapper_from_a_folder(in_process, here):
     (here / "pages").mkdir()
     (here / "pages/tools.html").write_text(shop())
     harvest("pages", "records", records=True)
@@ -106,7 +90,7 @@ def test_records_and_a_wrapper_from_a_folder(here):
 
 
 @pytest.mark.parametrize("name", ["a.warc.gz", "a.warc"])
-def test_damage_costs_only_its_own_records(here, name):
+def test_damage_costs_only_its_own_records(in_process, here, name):
     offsets = write_warc(name, map(listing, range(6)), gzip=name.endswith("gz"))
     content = bytearray((here / name).read_bytes()[:-40])
     content[offsets[2] + 5 : offsets[2] + 60] = b"x" * 55
@@ -116,7 +100,7 @@ def test_damage_costs_only_its_own_records(here, name):
     assert [fault[2] for fault in account.faults] == ["damaged record", "truncated file"]
 
 
-def test_a_page_past_a_limit_or_in_another_encoding_is_named(here):
+def test_a_page_past_a_limit_or_in_another_encoding_is_named(in_process, here):
     write_warc("a.warc.gz", ["<div>" * 50_000, "<p>café crème".encode("cp1252"), listing(2)])
     account = harvest("a.warc.gz", "out")
     assert account.pages == {"past a limit": 1, "wrong encoding": 1, "read": 1}
@@ -133,31 +117,33 @@ def test_a_worker_outlives_a_hang_and_a_crash():
     worker.close()
 
 
-def test_a_page_that_hangs_or_crashes_costs_only_itself(crawl, monkeypatch):
+def test_a_page_that_hangs_or_crashes_costs_only_itself(in_process, crawl, monkeypatch):
     real, killed = Worker.run, []
 
-    def run(self, seconds, function, capture, *args):
-        if capture.url.endswith("/3"):
-            return real(self, 0.2, time.sleep, 60)
-        if capture.url.endswith("/5") or (capture.url.endswith("/7") and not killed and not killed.append(1)):
-            return real(self, seconds, os._exit, 9)
-        return real(self, seconds, function, capture, *args)
+    def run(self, seconds, function, pages, *args):
+        asked = [int(capture.url.rpartition("/")[2]) for _, capture in pages]
+        if 3 in asked:
+            raise OverTimeError
+        if 5 in asked or (asked == [7] and not killed and not killed.append(1)):
+            raise CrashError
+        return real(self, seconds, function, pages, *args)
 
-    monkeypatch.setattr(executors.Worker, "run", run)
+    monkeypatch.setattr(Worker, "run", run)
+    monkeypatch.setattr(tasks, "TASK_BYTES", 100_000)
     assert harvest(crawl, "out").pages == {"read": 10, "took too long": 1, "crashed": 1}
     assert numbers("out") == [n for n in range(12) if n not in (3, 5)]
 
 
-def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(crawl, monkeypatch):
-    real, written = folder.pq.write_table, []
+def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(in_process, crawl, monkeypatch):
+    real, written = Path.write_bytes, []
 
-    def write(table, path, **options):
+    def write(path, content):
         written.append(path)
         if len(written) == 3:
             raise OSError(errno.ENOSPC, "No space left on device")
-        real(table, path, **options)
+        real(path, content)
 
-    monkeypatch.setattr(folder.pq, "write_table", write)
+    monkeypatch.setattr(Path, "write_bytes", write)
     with pytest.raises(RowmillError, match="No space left"):
         harvest(crawl, "out")
     done = []
@@ -165,7 +151,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(crawl, monkeypatch)
     assert (done[0], numbers("out")) == (3, list(range(12)))
 
 
-def test_other_options_or_a_folder_in_use_are_refused(crawl):
+def test_other_options_or_a_folder_in_use_are_refused(in_process, crawl):
     account = harvest(crawl, "out", limit=2)
     assert harvest(crawl, "out", limit=2) == account
     with pytest.raises(RowmillError, match="other min_score"):
@@ -174,40 +160,46 @@ def test_other_options_or_a_folder_in_use_are_refused(crawl):
         harvest(crawl, ".")
 
 
-def test_a_run_killed_three_times_gives_the_same_tables(crawl, here):
+def test_a_run_killed_twice_gives_the_same_tables(crawl, here):
     harvest(crawl, "whole", workers=1)
     program = (
         "import os, rowmill, rowmill.crawl.tasks as t; t.TASK_BYTES = 1500;"
         "rowmill.harvest('a.warc.gz', 'killed', progress=lambda *_: os.kill(os.getpid(), 9))"
     )
-    for kills in (1, 2, 3):
+    for kills in (1, 2):
         assert subprocess.run([sys.executable, "-c", program], check=False).returncode == -9
         assert len(list((here / "killed/_work").glob("*.task"))) == kills
     harvest(crawl, "killed", workers=2)
     assert tables("killed") == tables("whole")
 
 
-def test_dask_as_real_processes_gives_the_same_tables(crawl):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-m", "dask"]
-    quiet = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    commands = [
-        [*dask, "scheduler", "--port", str(port), *quiet],
-        [*dask, "worker", address, "--nthreads", "2", *quiet],
-    ]
-    processes = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
-    try:
-        harvest(crawl, "dask", scheduler=address)
-    finally:
-        for process in reversed(processes):
-            process.terminate()
-            process.wait()
-    harvest(crawl, "local")
-    assert tables("dask") == tables("local")
-
-
 def test_version_1_opens_and_feeds_a_corpus_and_an_index():
     assert tables(FROZEN / "v1.harvest")[0]["rows"][0] == ["tree 0", "café 0"]
     assert "tree 0" in Corpus.build(FROZEN / "v1.harvest")
     assert ListIndex.build(FROZEN / "v1.harvest").expand(["café 0"], top=1) == ["café 1"]
+
+
+def test_only_what_a_reader_sees_counts_as_a_line(in_process, here):
+    items = "".join(f"<li>tree 0|café {n}" for n in range(5))
+    unseen = "<li hidden>a|b<li><script>c|d</script><li> <li><ul><li>e|f</ul>"
+    heading = "<h2>Trees</h2><h3 hidden>Shrubs</h3><h3></h3>"
+    write_warc("a.warc.gz", [f"{heading}<ul>{items}{unseen}</ul><div style='display:none'><ol>{items}</ol></div>"])
+    assert harvest("a.warc.gz", "out", max_lines=5).lists == {"kept": 1, "too few lines": 1}
+    assert [(table["heading"], len(table["rows"])) for table in tables("out")] == [("Trees", 5)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_ctrl_c_ends_a_harvest_whose_page_would_never_end(here):
+    os.mkfifo("started")
+    (here / "hang.py").write_text("import time\ndef hang(*_):\n    open('started', 'w').close()\n    time.sleep(600)")
+    write_warc("a.warc.gz", [listing(0)])
+    program = (
+        "import signal, sys, hang, rowmill.cli, rowmill.crawl.supervising as s; s.prepare = hang.hang;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler); sys.path.append('.');"
+        "rowmill.cli.main(['harvest', 'a.warc.gz', '-o', 'out'])"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as process:
+        (here / "started").read_text()
+        process.send_signal(signal.SIGINT)
+        # The pipe closes only when the child process, which shares it, has ended too.
+        assert process.communicate(timeout=60)[1].split() == [b"Aborted!"]

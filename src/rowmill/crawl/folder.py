@@ -1,135 +1,147 @@
 """A harvest's folder: its manifest, the finished tasks that let a run go on, and the final Parquet files."""
 
-import json
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from rowmill.crawl.account import KEPT, Account
-from rowmill.errors import InputError, OutputError, needs_extra
-from rowmill.files import replacing
-from rowmill.sources.harvests import MANIFEST, VERSION, is_harvest, read_manifest
+from rowmill.crawl.pieces import count_tables, read_part, read_task_file, write_part, write_task_file
+from rowmill.crawl.schema import joined, without
+from rowmill.errors import FormatError, InputError, OutputError
+from rowmill.files import name_of, replacing
+from rowmill.sources import harvests
+from rowmill.sources.harvests import MANIFEST, VERSION, Manifest, PartSeal, StoredAccount
 
-with needs_extra("crawl"):
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-_TEXT = pa.string()
-SCHEMA = pa.schema(
-    {
-        **dict.fromkeys(("url", "title", "place", "heading", "kind"), _TEXT),
-        "columns": pa.list_(_TEXT),
-        "rows": pa.list_(pa.list_(_TEXT)),
-        "score": pa.float64(),
-        "row_scores": pa.list_(pa.float64()),
-        "source": _TEXT,
-        "offset": pa.int64(),
-        "digest": _TEXT,
-    },
-    metadata={"rowmill.harvest.version": str(VERSION)},
-)
 REPEAT = "repeated on its site"
-
-_TABLES_PER_PART = 20_000
+TABLES_PER_PART = 20_000
 
 
 class Folder:
     def __init__(self, path: Path, job: dict[str, Any]) -> None:
         """Start a harvest of `job` in the folder, or take up the one there if its job is the same."""
         self.path, self._work = path, path / "_work"
-        self._manifest: dict[str, Any] = {"version": VERSION, "job": job}
-        if is_harvest(path):
-            self._manifest = read_manifest(path)
-            earlier = self._manifest.get("job", {})
+        self._manifest, self._job = Manifest(VERSION, job), job
+        self._sound_parts: set[str] = set()
+        if harvests.is_harvest(path):
+            self._manifest = harvests.read_manifest(path)
+            earlier = {"finished": False, **self._manifest.job}
             if changed := [name for name in job if job[name] != earlier.get(name)]:
                 raise InputError(
-                    f"{path} holds a harvest with other {', '.join(changed)}; repeat those, or use a new folder"
+                    f"{name_of(path)} holds a harvest with other {', '.join(changed)}; "
+                    "repeat those, or use a new folder"
                 )
-        elif path.is_dir() and any(not entry.name.endswith(".part") for entry in path.iterdir()):
-            raise InputError(f"{path} is not empty and is not a harvest; use a new folder")
-        else:
-            self._make(path)
-            self._write_manifest()
+            for part in self._manifest.parts:
+                with suppress(FormatError):
+                    harvests.check_part(path, self._manifest, part)
+                    self._sound_parts.add(part)
+            return
+        with self._writing():
+            path.mkdir(parents=True, exist_ok=True)
+            if any(not name.endswith(".part") for name in os.listdir(path)):
+                raise InputError(f"{name_of(path)} is not empty and is not a harvest; use a new folder")
+        self._write_manifest()
 
-    @staticmethod
-    def _make(folder: Path) -> None:
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
+            yield
         except OSError as error:
-            raise OutputError(f"cannot make {folder}: {error.strerror}") from error
+            raise OutputError(f"cannot write to {name_of(self.path)}: {error.strerror}") from error
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep a second run out. SQLite's lock is portable, and ends with the process that holds it."""
-        self._make(self._work)
-        with closing(sqlite3.connect(self._work / "lock", timeout=0)) as lock:
+        with self._writing():
+            self._work.mkdir(exist_ok=True)
+        with ExitStack() as stack:
             try:
+                lock = stack.enter_context(closing(sqlite3.connect(self._work / "lock", timeout=0)))
                 lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError as error:
-                raise OutputError(f"cannot lock {self.path} ({error}); is another harvest writing to it?") from error
+            except sqlite3.DatabaseError as error:
+                raise OutputError(
+                    f"cannot lock {name_of(self.path)} ({error}); is another harvest writing to it?"
+                ) from error
             for scratch in [*self.path.glob(".*.part"), *self._work.glob(".*.part")]:
                 scratch.unlink()
             yield
-        shutil.rmtree(self._work)
+        shutil.rmtree(self._work, ignore_errors=True)
 
     def _write_manifest(self) -> None:
         with replacing(self.path / MANIFEST) as scratch:
-            scratch.write_text(json.dumps(self._manifest, indent=1) + "\n", encoding="utf-8")
+            scratch.write_text(self._manifest.sealed(), encoding="utf-8")
 
     def finished(self) -> Account | None:
-        parts = self._manifest.get("parts")
-        if parts and all((self.path / part).is_file() for part in parts):
-            shutil.rmtree(self._work, ignore_errors=True)
-            return Account.from_json(self._manifest["account"])
-        return None
+        """The account, if the harvest has ended and every part is as it was written."""
+        if self._manifest.account is None or self._sound_parts != set(self._manifest.parts):
+            return None
+        shutil.rmtree(self._work, ignore_errors=True)
+        return Account.from_json(msgspec.to_builtins(self._manifest.account))
 
     def _file(self, task: int) -> Path:
         return self._work / f"{task}.task"
 
-    def has(self, task: int) -> bool:
-        return self._file(task).is_file()
+    def undone(self, tasks: int) -> list[int]:
+        """The tasks that have neither a sound file of their own nor a sound part."""
+        seals = self._manifest.seals
+        lost = [range(*seal.tasks) for part, seal in seals.items() if part not in self._sound_parts]
+        needed = (task for some in (lost if seals else [range(tasks)]) for task in some)
+        return [task for task in needed if count_tables(self._file(task)) is None]
 
-    def put(self, task: int, tables: list[dict[str, Any]], account: Account) -> None:
-        """One file holds a task's tables and its account, so a task is either wholly done or not at all."""
-        table = pa.Table.from_pylist(tables, SCHEMA.with_metadata({"account": json.dumps(vars(account))}))
-        with replacing(self._file(task)) as scratch:
-            pq.write_table(table, scratch)
+    def put(self, task: int, tables: Any, account: Account) -> None:
+        write_task_file(self._file(task), tables, account)
 
-    def merge(self, tasks: int, keep_repeats: bool) -> tuple[Account, list[str]]:
+    def merge(self, tasks: int, keep_repeats: bool) -> tuple[Account, dict[str, PartSeal]]:
         """Join the tasks in their order, so that the result is the same however they were run."""
-        total = Account()
-        parts: list[str] = []
-        waiting: list[Any] = []
+        total, seals = Account(), {}
+        ranges = [seal.tasks for seal in self._manifest.seals.values()] or self._part_ranges(tasks)
         with closing(sqlite3.connect("")) as seen:
             seen.execute("CREATE TABLE digests (digest TEXT PRIMARY KEY) WITHOUT ROWID")
-            for task in range(tasks):
-                table = pq.read_table(self._file(task))
-                total.add(Account.from_json(json.loads(table.schema.metadata[b"account"])))
-                if not keep_repeats:
-                    digests = table["digest"].to_pylist()
-                    fresh = [
-                        seen.execute("INSERT OR IGNORE INTO digests VALUES (?)", (d,)).rowcount > 0 for d in digests
-                    ]
-                    total.lists.update({KEPT: -fresh.count(False), REPEAT: fresh.count(False)})
-                    table = table.filter(pa.array(fresh, pa.bool_()))
-                waiting.append(table.replace_schema_metadata(SCHEMA.metadata))
-                if sum(map(len, waiting)) >= _TABLES_PER_PART:
-                    parts.append(self._write_part(len(parts), waiting))
-                    waiting = []
-        if waiting or not parts:
-            parts.append(self._write_part(len(parts), waiting or [SCHEMA.empty_table()]))
+
+            def repeats(tables: Any) -> list[bool]:
+                insert = "INSERT OR IGNORE INTO digests VALUES (?)"
+                digests = tables["digest"].to_pylist()
+                return [not keep_repeats and not seen.execute(insert, (digest,)).rowcount for digest in digests]
+
+            for number, own_tasks in enumerate(ranges):
+                path = self.path / f"part-{number:06}.parquet"
+                if path.name in self._sound_parts and self._manifest.seals:
+                    tables, account = read_part(path)
+                    repeats(tables)
+                else:
+                    tables, account = self._of_tasks(range(*own_tasks))
+                    repeated = repeats(tables)
+                    account.lists.update({KEPT: -sum(repeated), REPEAT: sum(repeated)})
+                    write_part(path, without(tables, repeated), account)
+                total.add(account)
+                seals[path.name] = PartSeal(harvests.file_checksum(path), own_tasks)
         total.lists = +total.lists
-        return total, parts
+        return total, seals
 
-    def _write_part(self, number: int, tables: list[Any]) -> str:
-        name = f"part-{number:06}.parquet"
-        with replacing(self.path / name) as scratch:
-            pq.write_table(pa.concat_tables(tables), scratch, compression="zstd")
-        return name
+    def _part_ranges(self, tasks: int) -> list[tuple[int, int]]:
+        ranges, first, tables = [], 0, 0
+        for task in range(tasks - 1):
+            if (tables := tables + (count_tables(self._file(task)) or 0)) >= TABLES_PER_PART:
+                ranges.append((first, task + 1))
+                first, tables = task + 1, 0
+        return [*ranges, (first, tasks)]
 
-    def finish(self, account: Account, parts: list[str]) -> None:
-        self._manifest |= {"parts": parts, "account": vars(account)}
+    def _of_tasks(self, tasks: range) -> tuple[Any, Account]:
+        tables, total = [], Account()
+        for own, account in (read_task_file(self._file(task)) for task in tasks):
+            tables += [own] if len(own) else []
+            total.add(account)
+        return joined(tables), total
+
+    def finish(self, account: Account, seals: dict[str, PartSeal]) -> None:
+        stale = set(self._manifest.parts) - set(seals)
+        stored = StoredAccount(dict(account.pages), dict(account.lists), account.faults)
+        self._manifest = Manifest(VERSION, self._job, list(seals), seals, stored)
         self._write_manifest()
+        for part in stale:
+            (self.path / part).unlink(missing_ok=True)

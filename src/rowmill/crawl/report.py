@@ -9,7 +9,7 @@ from typing import Any
 
 from rowmill.crawl.account import Account
 from rowmill.files import replacing
-from rowmill.sources.harvests import harvested_tables
+from rowmill.sources.harvests import tables_of_parts
 from rowmill.table.text_formats import html_row
 
 REPORT = "_report.html"
@@ -42,11 +42,11 @@ def _sample(table: Mapping[str, Any]) -> str:
     return f"<table><caption>{escape(caption)}</caption>{html_row(table['columns'], 'th')}{rows}</table>"
 
 
-def write_report(folder: Path, account: Account) -> None:
+def write_report(folder: Path, files: Iterable[str], account: Account) -> None:
     tenths: Counter[int] = Counter()
     widths: Counter[int] = Counter()
     samples: list[tuple[str, str]] = []
-    for table in harvested_tables(folder):
+    for table in tables_of_parts(folder / file for file in files):
         tenths[int(table["score"] * 10)] += 1
         widths[min(len(table["columns"]), _WIDEST)] += 1
         # The digests are as good as random, and the same on every run.

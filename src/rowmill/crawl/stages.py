@@ -1,123 +1,131 @@
-"""What is done to one page: its lists are filtered as in the paper (section 6.8), split, and scored."""
+"""What a worker process does with a batch of pages: find their lists, split them together, and keep the tables."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, OrderedDict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from rowmill.crawl.account import KEPT
-from rowmill.discover.cards import is_menu, line_and_marks, own_and_nested
-from rowmill.discover.drafts import heading_above
-from rowmill.discover.reading import drafts
-from rowmill.lists.api import split_list
-from rowmill.page import Node, Page
+from rowmill.crawl.found import TOO_FEW_COLUMNS, Found, Lines
+from rowmill.crawl.options import Options
+from rowmill.crawl.page_lists import page_lists
+from rowmill.crawl.page_records import page_records
+from rowmill.errors import InputError, LimitError
+from rowmill.lists.api import split_lists
+from rowmill.page import Page
 from rowmill.page.parsing import decode_html
 from rowmill.sources.warc import Capture
+from rowmill.sources.warc.codings import PAST_A_LIMIT
+from rowmill.sources.warc.responses import WRONG_ENCODING
 from rowmill.table import Table
 from rowmill.table.types import as_text
-from rowmill.text.tokens import Span
 from rowmill.wrappers.file_format import loads
 
-Found = tuple[str, Node | None, Table | str]  # A kind of table, where it is, and the table or why there is none.
+SourcedCapture = tuple[str, Capture]  # With the name of its file.
 
-_REMEMBERED_LISTS = 512
-_LONGEST_LINE = 2_000
+_REMEMBERED_LISTS = 2_000  # A site's menus recur on each of its pages. So many take about 20 MB.
+_SAMPLE = b"<ul>" + b"<li>Ada Lovelace 1815 London<li>Alan Turing 1912 Maida Vale" * 3
 
-
-@dataclass(frozen=True)
-class Options:
-    """Everything that decides which tables a page gives. `wrapper` is the text of a wrapper's file."""
-
-    min_lines: int
-    max_lines: int
-    max_letters: int
-    min_columns: int
-    min_score: float
-    keep_repeats: bool
-    records: bool
-    method: str
-    wrapper: str | None
-    encoding: str | None
-
-
-def harvest_page(capture: Capture, source: str, options: Options) -> tuple[list[dict[str, Any]], Counter[str]]:
-    """The page's tables as rows of the schema, and what became of each of its lists."""
-    page = Page(decode_html(capture.body, capture.url, options.encoding, capture.content_type), capture.url)
-    rows = []
-    fates: Counter[str] = Counter()
-    for kind, node, table in _applied(page, options.wrapper) if options.wrapper else _found(page, options):
-        if not isinstance(table, str) and kind != "wrapper" and len(table.columns) < options.min_columns:
-            table = "too few columns"
-        if not isinstance(table, str) and table.score < options.min_score:
-            table = "low score"
-        fates[table if isinstance(table, str) else KEPT] += 1
-        if not isinstance(table, str):
-            cells = [[None if cell is None else as_text(cell) for cell in row] for row in table.rows]
-            site = urlsplit(capture.url).netloc.lower()
-            rows.append(
-                {
-                    "url": capture.url,
-                    "title": page.title,
-                    "place": node.path if node else ":root",
-                    "heading": table.title or (node and heading_above(node)),
-                    "kind": kind,
-                    "columns": table.columns,
-                    "rows": cells,
-                    "score": table.score,
-                    "row_scores": table.row_scores,
-                    "source": source,
-                    "offset": capture.offset,
-                    "digest": sha256(ascii([site if kind != "wrapper" else capture.url, cells]).encode()).hexdigest()[
-                        :32
-                    ],
-                }
-            )
-    return rows, fates
-
-
+_remembered: OrderedDict[tuple[Lines, str], Table] = OrderedDict()
 _wrapper = lru_cache(maxsize=1)(loads)
 
 
-def _applied(page: Page, wrapper: str) -> Iterator[Found]:
-    table = _wrapper(wrapper, "the wrapper").extract(page)
-    yield ("wrapper", None, table if any(cell for row in table.rows for cell in row) else "the wrapper does not fit")
+class PageOutcome(NamedTuple):
+    """A page's tables as rows of the schema and what became of each of its lists, or else why it was lost."""
+
+    rows: Sequence[dict[str, Any]] = ()
+    fates: Mapping[str, int] = {}
+    fault: str | None = None
+    detail: str = ""
+
+
+def prepare(options: Options) -> None:
+    """Load the models that pages will need."""
+    handle_pages([("", Capture(0, "", _SAMPLE))], options)
+
+
+def handle_pages(captures: Sequence[SourcedCapture], options: Options) -> list[PageOutcome]:
+    opened = [_opened(capture, options) for _, capture in captures]
+    found = (one for page in opened if not isinstance(page, PageOutcome) for one in page[1])
+    tables = _split((one.content for one in found if isinstance(one.content, Lines)), options.method)
+    return [
+        page if isinstance(page, PageOutcome) else _outcome(*page, tables, *sourced, options)
+        for page, sourced in zip(opened, captures, strict=True)
+    ]
+
+
+def _opened(capture: Capture, options: Options) -> tuple[Page, list[Found]] | PageOutcome:
+    try:
+        html = decode_html(capture.body, capture.url, options.encoding, capture.content_type)
+    except InputError as error:
+        return PageOutcome(fault=WRONG_ENCODING, detail=str(error))
+    page = Page(html, capture.url)
+    try:
+        return page, list(_found(page, options))
+    except LimitError as error:
+        return PageOutcome(fault=PAST_A_LIMIT, detail=str(error))
 
 
 def _found(page: Page, options: Options) -> Iterator[Found]:
-    taken: set[int] = set()
-    for draft in drafts(page) if options.records else ():
-        if not draft.is_plain:
-            first = draft.records[0][0]
-            taken |= {parent.index for record in draft.records if (parent := record[0].parent)}
-            yield (
-                "records",
-                first.parent,
-                draft.table() if len(draft.records) >= options.min_lines else "too few lines",
-            )
-    for node in page.nodes:
-        if node.tag in ("ul", "ol") and node.index not in taken:
-            yield "list", node, _split(node, options)
+    if options.wrapper:
+        table = _wrapper(options.wrapper, "the wrapper").extract(page)
+        yield Found("wrapper", table if any(map(any, table.rows)) else "the wrapper does not fit")
+    else:
+        yield from (page_records if options.records else page_lists)(page, options)
 
 
-def _split(node: Node, options: Options) -> Table | str:
-    items = [own for item in node.children if item.tag == "li" and (own := own_and_nested(item)[0])]
-    if not options.min_lines <= len(items) <= options.max_lines:
-        return "too few lines" if len(items) < options.min_lines else "too many lines"
-    lines, marks, _ = zip(*map(line_and_marks, items), strict=True)
-    longest = max(_LONGEST_LINE, 4 * options.max_letters)
-    if any(
-        len(line) > options.max_letters and (len(line) > longest or sum(map(str.isalpha, line)) > options.max_letters)
-        for line in lines
-    ):
-        return "a line is too long"
-    if is_menu(lines, marks):
-        return Table([[line] for line in lines], ["column_1"])
-    return _split_lines(lines, tuple(map(tuple, marks)), options.method)
+def _split(lists: Iterable[Lines], method: str) -> dict[Lines, Table]:
+    distinct = dict.fromkeys(lists)
+    fresh = [one for one in distinct if (one, method) not in _remembered]
+    tables = split_lists([one.lines for one in fresh], marks=[one.marks for one in fresh], method=method)
+    _remembered.update(((one, method), table) for one, table in zip(fresh, tables, strict=True))
+    for one in distinct:
+        _remembered.move_to_end((one, method))
+    wanted = {one: _remembered[one, method] for one in distinct}
+    while len(_remembered) > _REMEMBERED_LISTS:
+        _remembered.popitem(last=False)
+    return wanted
 
 
-@lru_cache(maxsize=_REMEMBERED_LISTS)
-def _split_lines(lines: tuple[str, ...], marks: tuple[tuple[Span, ...], ...], method: str) -> Table:
-    return split_list(lines, marks=marks, method=method)
+def _outcome(
+    page: Page, found: list[Found], tables: dict[Lines, Table], source: str, capture: Capture, options: Options
+) -> PageOutcome:
+    rows = []
+    fates: Counter[str] = Counter()
+    for one in found:
+        table = tables[one.content] if isinstance(one.content, Lines) else one.content
+        if isinstance(table, str):
+            fates[table] += 1
+        elif one.kind != "wrapper" and len(table.columns) < options.min_columns:
+            fates[TOO_FEW_COLUMNS] += 1
+        elif table.score < options.min_score:
+            fates["low score"] += 1
+        else:
+            fates[KEPT] += 1
+            rows.append({"url": capture.url, "source": source, "offset": capture.offset, **_row(page, one, table)})
+    return PageOutcome(rows, fates)
+
+
+def _row(page: Page, found: Found, table: Table) -> dict[str, Any]:
+    cells = [[None if cell is None else as_text(cell) for cell in row] for row in table.rows]
+    scope = page.url if found.kind == "wrapper" else _site(page.url or "")
+    return {
+        "title": page.title,
+        "place": page.path_of(found.element) if found.element else ":root",
+        "heading": table.title or found.heading(),
+        "kind": found.kind,
+        "columns": table.columns,
+        "rows": cells,
+        "score": table.score,
+        "row_scores": list(table.row_scores),
+        "digest": sha256(ascii([scope, cells]).encode()).hexdigest()[:32],
+    }
+
+
+def _site(url: str) -> str:
+    try:
+        return urlsplit(url).netloc.lower()
+    except ValueError:
+        return url

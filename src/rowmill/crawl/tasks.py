@@ -1,88 +1,54 @@
 """Cutting a crawl into tasks of bounded size, and reading the pages of one."""
 
-import glob
-import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
-from typing import Any
-from urllib.parse import urljoin
 
 from rowmill import limits
-from rowmill.errors import InputError, needs_extra
-from rowmill.files import decode
-from rowmill.sources.pages import HTML_SUFFIXES, WARC_SUFFIXES
-from rowmill.sources.warc import Capture, captures
-
-with needs_extra("crawl"):
-    import fsspec
+from rowmill.crawl.listing import Listed, has_suffix
+from rowmill.crawl.stores import crawl_file, is_remote
+from rowmill.files import name_of
+from rowmill.sources.pages import WARC_SUFFIXES
+from rowmill.sources.warc import Capture, Window, captures, is_packed
+from rowmill.sources.warc.codings import PAST_A_LIMIT
 
 TASK_BYTES = 4_000_000
+# The record across a cut is fetched twice, which must be a small share of a task.
+REMOTE_TASK_BYTES = 8_000_000
+WHOLE_FILE = 1 << 62  # The `stop` of a task whose file was not measured.
+
 _LEAST_TASK_BYTES = 250_000
 _TASKS_A_FILE = 64  # With a few large tasks, all cores but one would wait for the last.
 _TASK_FILES = 50
-_LISTING_SUFFIXES = (".paths", ".paths.gz", ".txt", ".txt.gz", ".lst")
+_MOST_MEASURED_FILES = 500  # More remote files than this keep any cluster busy uncut, and each size costs a request.
 
 
 @dataclass(frozen=True)
 class Task:
-    """The records of one WARC file that begin from `start` up to `stop`, or else some HTML files."""
+    """The records of one WARC file that begin from `start` up to `stop`, or else some HTML files.
+
+    The other fields save requests: what is known of the file, and its bytes from `start` on if they were fetched.
+    They are not in the `repr`, whose hash tells a stored harvest's input from another.
+    """
 
     paths: tuple[str, ...]
     start: int = 0
     stop: int = 0
+    size: int | None = field(default=None, repr=False)
+    packed: bool | None = field(default=None, repr=False)
+    held: bytes = field(default=b"", repr=False)
 
 
-def _opened(path: str) -> tuple[Any, str]:
-    try:
-        system, inner = fsspec.core.url_to_fs(path)
-    except (ImportError, ValueError) as error:
-        raise InputError(f"cannot read {path}: {error}") from error
-    return system, inner
-
-
-def _named(system: Any, inner: str) -> str:
-    return inner if "file" in system.protocol else str(system.unstrip_protocol(inner))
-
-
-def files_of(source: str, base: str | None) -> Iterator[tuple[str, int]]:
-    """Each WARC or HTML file that a source names, with its size."""
-    system, inner = _opened(source)
-    try:
-        if source.lower().endswith(_LISTING_SUFFIXES):
-            with system.open(inner, compression="infer") as stream:
-                lines = decode(stream.read(limits.LIST_BYTES), name=source).splitlines()
-            for line in filter(None, map(str.strip, lines)):
-                if line.lower().endswith(_LISTING_SUFFIXES):
-                    raise InputError(f"{source} lists {line}, which is another list; list only WARC and HTML files")
-                yield from files_of(_beside(line, base or _named(system, inner).rpartition("/")[0]), None)
-            return
-        if glob.has_magic(inner) and not system.exists(inner):
-            found = system.glob(inner, detail=True)
-        elif not source.lower().endswith(HTML_SUFFIXES + WARC_SUFFIXES) and system.isdir(inner):
-            found = system.find(inner, detail=True)
-        else:
-            found = {inner: system.info(inner)}
-    except (OSError, EOFError) as error:
-        raise InputError(f"cannot read {source}: {getattr(error, 'strerror', None) or type(error).__name__}") from error
-    names = sorted(name for name in found if name.lower().endswith(HTML_SUFFIXES + WARC_SUFFIXES))
-    if not names:
-        raise InputError(f"{source} holds no .warc, .warc.gz or .html files")
-    yield from ((_named(system, name), found[name]["size"]) for name in names)
-
-
-def _beside(line: str, base: str) -> str:
-    if "://" in line or os.path.isabs(line):
-        return line
-    return urljoin(base.rstrip("/") + "/", line) if base.startswith("http") else f"{base.rstrip('/')}/{line}"
-
-
-def tasks_of(files: Iterable[tuple[str, int]]) -> Iterator[Task]:
+def tasks_of(files: Sequence[Listed]) -> Iterator[Task]:
+    """The tasks, with each file measured only when its turn comes."""
+    are_many = sum(is_remote(file.path) and file.size is None for file in files) > _MOST_MEASURED_FILES
     pages: list[str] = []
     for path, size in files:
-        if path.lower().endswith(WARC_SUFFIXES):
-            step = min(TASK_BYTES, max(_LEAST_TASK_BYTES, size // _TASKS_A_FILE))
-            yield from (Task((path,), start, min(size, start + step)) for start in range(0, size, step))
+        if has_suffix(path, WARC_SUFFIXES):
+            if size is None and not (are_many and is_remote(path)):
+                size = crawl_file(path).measure()
+            yield from [Task((path,), 0, WHOLE_FILE)] if size is None else ranges_of(path, size)
         else:
             pages.append(path)
         if len(pages) == _TASK_FILES:
@@ -92,35 +58,41 @@ def tasks_of(files: Iterable[tuple[str, int]]) -> Iterator[Task]:
         yield Task(tuple(pages))
 
 
-def first_pages(tasks: Iterable[Task], limit: int) -> Iterator[Task]:
-    """The tasks, cut off after so many pages."""
-    for task in tasks:
-        places = (
-            [capture.offset for _, capture in read_task(task) if not capture.fault]
-            if task.stop
-            else range(len(task.paths))
-        )
-        if len(places) >= limit:
-            yield replace(task, stop=places[limit - 1] + 1) if task.stop else Task(task.paths[:limit])
-            return
-        limit -= len(places)
-        yield task
+def ranges_of(path: str, size: int) -> list[Task]:
+    step = min(TASK_BYTES, max(_LEAST_TASK_BYTES, size // _TASKS_A_FILE))
+    return [Task((path,), start, min(size, start + step), size) for start in range(0, size, step)]
+
+
+def in_few_requests(tasks: Iterable[Task]) -> Iterator[Task]:
+    """The tasks, with those of each remote file joined into equal ranges of up to `REMOTE_TASK_BYTES`."""
+    for (path, *_), group in groupby(tasks, key=lambda task: task.paths):
+        first, *others = group
+        if not (others and first.size and is_remote(path)):
+            yield from (first, *others)
+            continue
+        size, count = first.size, -(-first.size // REMOTE_TASK_BYTES)
+        packed = is_packed(path, crawl_file(path, size).fetch) if count > 1 else None
+        for at in range(count):
+            yield replace(first, start=size * at // count, stop=size * (at + 1) // count, packed=packed)
 
 
 def read_task(task: Task) -> Iterator[tuple[str, Capture]]:
-    """Each response with the file that holds it. An `OSError` is left to the caller: it may pass."""
+    """Each response, with the name of the file that holds it. A file that cannot be read is an error."""
     for path in task.paths:
-        system, inner = _opened(path)
-        with system.open(inner) as stream:
-            if not task.stop:
-                body = stream.read(limits.PAGE_BYTES + 1)
-                url = path if "://" in path else Path(path).as_uri()
-                yield (
-                    path,
-                    Capture(0, url, body) if len(body) <= limits.PAGE_BYTES else Capture(0, url, fault="past a limit"),
-                )
-                continue
-            try:
-                yield from ((path, capture) for capture in captures(stream, task.start, task.stop))
-            except InputError as error:
-                raise InputError(f"cannot read {path}: {error}") from error
+        file, name = crawl_file(path, task.size), shown(path)
+        if task.stop:
+            window = Window(file.fetch, task.start, task.stop, task.held)
+            packed = is_packed(path, file.fetch if task.start else window.read) if task.packed is None else task.packed
+            yield from ((name, capture) for capture in captures(window, name, packed, task.start, task.stop))
+        else:
+            body, url = file.fetch(0, limits.PAGE_BYTES + 1), name if is_remote(path) else Path(path).as_uri()
+            yield name, Capture(0, url, body) if len(body) <= limits.PAGE_BYTES else Capture(0, url, fault=PAST_A_LIMIT)
+
+
+def shown(path: str) -> str:
+    """A file's path as it is stored and printed: with no password, and as valid text."""
+    if not is_remote(path):
+        return name_of(path)
+    from rowmill.sources.fetch import public
+
+    return public(path)

@@ -1,0 +1,20 @@
+"""What `read` finds on a page, beside its plain lists."""
+
+from collections.abc import Iterator
+
+from rowmill.crawl.found import TOO_FEW_LINES, Found
+from rowmill.crawl.options import Options
+from rowmill.crawl.page_lists import page_lists
+from rowmill.discover.reading import drafts
+from rowmill.page import Page
+
+
+def page_records(page: Page, options: Options) -> Iterator[Found]:
+    taken: set[int] = set()
+    for draft in drafts(page):
+        if not draft.is_plain:
+            taken |= {parent.dom.mem_id for record in draft.records if (parent := record[0].parent)}
+            table = draft.table() if len(draft.records) >= options.min_lines else TOO_FEW_LINES
+            holder = draft.records[0][0].parent
+            yield Found("records", table, holder and holder.dom)
+    yield from page_lists(page, options, taken)

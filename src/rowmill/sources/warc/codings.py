@@ -1,0 +1,120 @@
+"""Undoing a recorded reply's chunks and compression, and noticing when they are cut short."""
+
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from rowmill import limits
+from rowmill.errors import RowmillError
+from rowmill.sources.warc.framing import GZIP_MARK
+
+CUT_SHORT, PAST_A_LIMIT, DAMAGED_BODY = "cut short", "past a limit", "damaged body"
+
+_ZSTD_MARK = b"\x28\xb5\x2f\xfd"
+_CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
+_LINE_END = re.compile(rb"\r?\n")
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+_MOST_MEMBERS = 1_000  # Each copies the rest of the body.
+
+
+class UnreadableBodyError(RowmillError):
+    """A record gives no page. The message is the reason under which it is counted."""
+
+
+def decoded(body: bytes, content_encoding: str, transfer_encoding: str) -> bytes:
+    """The page's own bytes.
+
+    Many crawlers store a decoded body under the reply's old headers, so markup is taken as it is.
+    """
+    codings = [name.strip() for name in f"{content_encoding},{transfer_encoding}".lower().split(",")]
+    for coding in reversed(codings):
+        # Some servers name a character set here, which browsers pass over.
+        if not body or coding in ("", "identity", "none") or coding.startswith(("utf", "iso")):
+            continue
+        try:
+            if coding not in _DECODERS:
+                raise UnreadableBodyError("unknown compression")
+            body = _DECODERS[coding](body)
+        except UnreadableBodyError:
+            if not _MARKUP.match(body):
+                raise
+    return body
+
+
+def _unchunked(body: bytes) -> bytes:
+    if not _CHUNK_SIZE.match(body):
+        return body
+    chunks, at = [], 0
+    while size := _CHUNK_SIZE.match(body, at):
+        if not (count := int(size[1], 16)):
+            return b"".join(chunks)
+        at = min(size.end() + count, len(body))
+        chunks.append(body[size.end() : at])
+        if not (end := _LINE_END.match(body, at)):
+            break
+        at = end.end()
+    raise UnreadableBodyError(DAMAGED_BODY if b"\n" in body[at:] else CUT_SHORT)
+
+
+def _inflated(make: Callable[[], Any], error_type: type[Exception], mark: bytes | None, body: bytes) -> bytes:
+    """A stream, and those after it that start with the `mark`. Browsers pass over any other bytes at the end."""
+    page = bytearray()
+    for _ in range(_MOST_MEMBERS):
+        decompressor = make()
+        try:
+            page += decompressor.decompress(body, limits.PAGE_BYTES + 1 - len(page))
+        except error_type as error:
+            raise UnreadableBodyError(DAMAGED_BODY) from error
+        _check(page, decompressor.eof)
+        body = decompressor.unused_data
+        if not (mark and body.startswith(mark)):
+            return bytes(page)
+    raise UnreadableBodyError(PAST_A_LIMIT)
+
+
+def _check(page: bytes | bytearray, has_ended: bool) -> None:
+    if len(page) > limits.PAGE_BYTES:
+        raise UnreadableBodyError(PAST_A_LIMIT)
+    if not has_ended:
+        raise UnreadableBodyError(CUT_SHORT)
+
+
+def _deflate(body: bytes) -> bytes:
+    """Servers send it with the zlib header that the standard asks for, and without (RFC 9110, 8.4.1.2)."""
+    has_header = body[0] % 16 == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
+    return _inflated(partial(zlib.decompressobj, 15 if has_header else -15), zlib.error, None, body)
+
+
+def _zstd(body: bytes) -> bytes:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    return _inflated(zstd.ZstdDecompressor, zstd.ZstdError, _ZSTD_MARK, body)
+
+
+def _brotli(body: bytes) -> bytes:
+    import brotli
+
+    decompressor = brotli.Decompressor()
+    try:
+        page: bytes = decompressor.process(body, output_buffer_limit=limits.PAGE_BYTES + 1)
+    except brotli.error as error:
+        raise UnreadableBodyError(DAMAGED_BODY) from error
+    _check(page, decompressor.is_finished())
+    return page
+
+
+_gzip = partial(_inflated, partial(zlib.decompressobj, 31), zlib.error, GZIP_MARK)
+_DECODERS: dict[str, Callable[[bytes], bytes]] = {
+    "chunked": _unchunked,
+    "gzip": _gzip,
+    "x-gzip": _gzip,
+    "deflate": _deflate,
+    "br": _brotli,
+    "zstd": _zstd,
+}
