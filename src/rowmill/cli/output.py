@@ -57,6 +57,7 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         # Checked before the command runs, so that a slip costs no work.
         if path is not None:
             format = format or formats.format_of(path)
+            check_folder_of(path)
         elif sys.stdout is None:
             raise OutputError("cannot write to standard output, which is closed; give a file with -o")
         elif format in formats.BINARY_FORMATS and sys.stdout.isatty():
@@ -64,6 +65,12 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(*args, output=Output(path, format, spreadsheet, types), **options)
 
     return with_output
+
+
+def check_folder_of(path: str) -> None:
+    """Refuse a file to write whose folder is not there."""
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise OutputError(f"cannot write {path}: No such file or directory")
 
 
 def note(text: str) -> None:

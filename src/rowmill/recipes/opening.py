@@ -1,6 +1,7 @@
 """Whatever `tabulate` is given, as a document, a page or a list of items."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 
 _LONGEST_PATH = 4_096
+_BARE_ADDRESS = re.compile(r"www\.|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}/|(?:com|org|net)$)")
 
 
 class NamedBytes(NamedTuple):
@@ -140,7 +142,17 @@ def name_of(source: Single) -> str:
         from rowmill.sources.fetch import public
 
         return public(str(source))
-    return files.name_of(source) if isinstance(source, str | os.PathLike) else "the text"
+    if not isinstance(source, str | os.PathLike):
+        return "the text"
+    # A file's name need not be UTF-8, and a cell must be.
+    return os.fsencode(files.name_of(source)).decode(errors="backslashreplace")
+
+
+def _explain_absence(name: str) -> None:
+    if "\n" in name or "\0" in name or name.startswith("<") or len(name) > _LONGEST_PATH:
+        raise InputError("a str is a path or a URL, never the content; give that as text=")
+    if _BARE_ADDRESS.match(name):
+        raise InputError(f"there is no file {name}; if it is a web address, start it with https://")
 
 
 def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
@@ -150,10 +162,10 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
         reply = walk.named_reply(str(source))
         source = NamedBytes(reply.body, reply.url, reply.url, reply.content_type)
     elif isinstance(source, str | os.PathLike):
-        if not os.path.exists(source) and ("\n" in name or name.startswith("<") or len(name) > _LONGEST_PATH):
-            raise InputError("a str is a path or a URL, never the content; give that as text=")
+        if not os.path.exists(source):
+            _explain_absence(name)
         data = files.read_bytes(source, limits.OFFICE_FILE_BYTES)
-        walk.named_file(source)
+        walk.named_file(source, name)
         source = NamedBytes(data, name)
     content: Document | Page | Items
     if isinstance(source, NamedBytes):

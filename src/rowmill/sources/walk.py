@@ -55,10 +55,10 @@ class Walk:
         self._fetcher.identity.home, self._fetcher.polite, self._folder = origin_of(url), False, None
         return self._reply(self._fetcher.signed_in(url), limits.OFFICE_FILE_BYTES)
 
-    def named_file(self, path: files.PathLike) -> None:
+    def named_file(self, path: files.PathLike, name: str) -> None:
         """Allow the links of a file that the user gave."""
         if path != files.STDIN:
-            self._files[files.name_of(path)] = Path(os.path.realpath(path))
+            self._files[name] = Path(os.path.realpath(path))
             self._folder = Path(os.path.realpath(path)).parent
 
     def named_page(self, page: Page) -> None:
@@ -71,7 +71,7 @@ class Walk:
     def first_page(self, source: str) -> Page:
         """The page that the user gave, not yet rendered."""
         if not is_url(source):
-            self.named_file(source)
+            self.named_file(source, source)
             return load_page(source, encoding=self.encoding)
         from rowmill.sources.fetch import page_of
 
