@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from rowmill.errors import InputError, OutputError
+from rowmill.files import check_writable
 from rowmill.table import Table, formats
 from rowmill.table.display import DOUBTFUL_BELOW, counted, printable, summary
 from rowmill.table.sheet import Sheet
@@ -57,7 +58,7 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         # Checked before the command runs, so that a slip costs no work.
         if path is not None:
             format = format or formats.format_of(path)
-            check_folder_of(path)
+            check_writable(path)
         elif sys.stdout is None:
             raise OutputError("cannot write to standard output, which is closed; give a file with -o")
         elif format in formats.BINARY_FORMATS and sys.stdout.isatty():
@@ -65,12 +66,6 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(*args, output=Output(path, format, spreadsheet, types), **options)
 
     return with_output
-
-
-def check_folder_of(path: str) -> None:
-    """Refuse a file to write whose folder is not there."""
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise OutputError(f"cannot write {path}: No such file or directory")
 
 
 def note(text: str) -> None:

@@ -59,8 +59,6 @@ class _Commands(click.Group):
             # A console or pipe may lack a character, as cp1252 lacks Japanese. Tables go out as bytes, and whole.
             if isinstance(stream, io.TextIOWrapper) and stream.errors in ("strict", "surrogateescape"):
                 stream.reconfigure(errors="backslashreplace")
-        if sys.stdin is None:
-            sys.stdin = open(os.devnull)  # noqa: SIM115
         try:
             return super().main(*args, **options)
         except OSError as error:  # Writing help or a report, to a full disk.

@@ -10,7 +10,7 @@ import click
 from rowmill import files, limits
 from rowmill.cli.examples import example_rows, typed_example
 from rowmill.cli.options import Seconds, page_options, staged_progress
-from rowmill.cli.output import Output, check_folder_of, described, emit, emit_each, note, output_options
+from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
 from rowmill.table import Table
 from rowmill.table.display import counted
 
@@ -88,10 +88,10 @@ def tabulate_command(
     picked = ("table", "fields", "column", "follow", "recipe", "hide", "rename")
     if every and (any(map(options.get, picked)) or typed or example_file or details or save or len(sources) > 1):
         raise click.UsageError("--all writes one source's tables as they are, so it goes with no option for one table")
-    if not sources and sys.stdin.isatty():
+    if not sources and sys.stdin and sys.stdin.isatty():
         raise click.UsageError("give a file, a folder or a URL, or pipe a text in")
     if save:
-        check_folder_of(save)
+        files.check_writable(save)
     examples: list[Any] = [*(example_rows(example_file, options["encoding"]) if example_file else ())]
     examples += map(typed_example, typed)
     found = several(sources or [files.STDIN], output.path)

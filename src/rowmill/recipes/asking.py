@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import NamedTuple
 
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft
+from rowmill.finish.examples import follow_examples
 from rowmill.finish.fields import pick_fields
 from rowmill.recipes.recipe import Recipe
 
@@ -47,10 +47,7 @@ def asked(drafts: Sequence[Draft], recipe: Recipe) -> Draft:
     if not recipe.examples:
         return pick_fields(drafts, recipe.fields) if recipe.fields else drafts[0]
     wanted = wanted_by(recipe)
-    try:
-        draft: Draft = import_module("rowmill.finish.examples").follow_examples(drafts, wanted.names, wanted.rows)
-    except ModuleNotFoundError:
-        draft = pick_fields(drafts, wanted.names)
+    draft = follow_examples(drafts, wanted.names, wanted.rows)
     if not wanted.is_named:
         return replace(draft, fields=[replace(field, name=None) for field in draft.fields])
     return _with_other_fields(draft, recipe.fields) if recipe.fields else draft

@@ -1,15 +1,15 @@
 """A source's tables, and which of them a recipe means."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Generic, TypeVar, overload
 
 from rowmill.documents import document_drafts, item_draft
 from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.finishing import tidied
+from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.recipes.asking import asked, wanted_by
 from rowmill.recipes.columns import named
@@ -21,39 +21,8 @@ from rowmill.recipes.roles import overruled_lines
 from rowmill.table.display import counted
 from rowmill.text.tokens import fold
 
-Made = TypeVar("Made")
-
 _TABLES_TRIED = 8  # For a recipe's columns. A like source seldom ranks them lower.
 _BETTER_FIT = 0.15  # What another table must gain over the one in the recipe's own place.
-
-
-class OnDemand(Sequence[Made], Generic[Made]):
-    """A sequence whose items are made when they are first used."""
-
-    def __init__(self, length: int, make: Callable[[int], Made]) -> None:
-        self._length, self._make = length, make
-        self._made: dict[int, Made] = {}
-
-    def __len__(self) -> int:
-        return self._length
-
-    @overload
-    def __getitem__(self, at: int) -> Made: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Made]: ...
-    def __getitem__(self, at: int | slice) -> Made | list[Made]:
-        if isinstance(at, slice):
-            return [self[place] for place in range(self._length)[at]]
-        at = range(self._length)[at]
-        if at not in self._made:
-            self._made[at] = self._make(at)
-        return self._made[at]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and len(other) == len(self) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return f"<{counted(self._length, 'table')}>"
 
 
 class SourceTables:

@@ -28,11 +28,6 @@ def free_name(name: str, taken: Collection[str]) -> str:
 
 def records_of(draft: Draft, rows: Sequence[int | None]) -> Draft:
     """The draft with just these records, in this order. None gives an empty record."""
-
-    def chosen(field: DraftField) -> DraftField:
-        cells = [None if row is None else field.cells[row] for row in rows]
-        machine = [None if row is None else field.machine[row] for row in rows] if field.machine else ()
-        return replace(field, cells=cells, machine=machine, whole=None)
-
+    done: dict[int, DraftField] = {}
     scores = [draft.score if row is None else draft.row_scores[row] for row in rows] if draft.row_scores else ()
-    return replace(draft, fields=list(map(chosen, draft.fields)), row_scores=scores)
+    return replace(draft, fields=[field.of_rows(rows, done) for field in draft.fields], row_scores=scores)

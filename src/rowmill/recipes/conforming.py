@@ -88,7 +88,7 @@ def stacked(drafts: Sequence[Draft]) -> Draft:
         model = next((part for part in parts if any(part.cells)), parts[0])
         machine = [form for part in parts for form in part.machine or [None] * len(part.cells)]
         cells = [cell for part in parts for cell in part.cells]
-        fields.append(replace(model, name=name, cells=cells, machine=machine if any(machine) else ()))
+        fields.append(replace(model, name=name, cells=cells, cell_scores=(), machine=machine if any(machine) else ()))
     scores = [score for draft in drafts for score in draft.row_scores or [draft.score] * len(draft)]
     score = sum(draft.score * len(draft) for draft in drafts) / max(1, len(scores))
     notes = list(dict.fromkeys(note for draft in drafts for note in draft.notes))

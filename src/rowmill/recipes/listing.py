@@ -54,12 +54,12 @@ class Listing:
         drafts: list[Draft] = []
         seen = set()
         for page in chain([self.pages.first], self.pages):
-            table = wrapper.extract(page)
+            table, problems = wrapper.apply(page)
             if drafts and (not table or hash(repr(table.rows)) in seen):
                 self.pages.end_at(page)
                 break
             seen.add(hash(repr(table.rows)))
-            self.pages.failures += wrapper.check(page) if table.notes else ()
+            self.pages.failures += (problem.message for problem in problems)
             self.pages.notes += table.notes
             drafts.append(table_draft(table))
         draft = stacked(drafts)

@@ -19,10 +19,7 @@ def as_it_stands(document: Document, column: str, header: bool | None) -> Draft 
     names, rows, notes = plain_table(document, header, column)
     if letters(column) not in map(letters, names) and not any(line.cells for line in document.lines):
         return None
-    fields = [
-        DraftField([Excerpt(cell, ()) if isinstance(cell := row[at], str) else cell for row in rows], header=name)
-        for at, name in enumerate(names)
-    ]
+    fields = [DraftField([row[at] for row in rows], header=name) for at, name in enumerate(names)]
     return Draft(fields, 1.0, notes=notes, locate=document.locate)
 
 

@@ -107,7 +107,7 @@ def several(sources: Iterable[Single], written: str | None = None) -> Several:
         if not isinstance(source, str | os.PathLike) or is_url(source) or not os.path.isdir(source):
             found.sources.append(source)
             continue
-        inside = _files_under(Path(source), found.notes)
+        inside = _files_under(Path(source))
         inside = [path for path in inside if not written or os.path.realpath(path) != os.path.realpath(written)]
         known = [path for path in inside if path.suffix.lower() in SUFFIXES]
         if not known:
@@ -118,20 +118,16 @@ def several(sources: Iterable[Single], written: str | None = None) -> Several:
     return found
 
 
-def _files_under(top: Path, notes: list[str]) -> list[Path]:
+def _files_under(top: Path) -> list[Path]:
     """Without hidden files, Office's lock files, and the folder that a browser saves beside a page."""
-
-    def unreadable(error: OSError) -> None:
-        if error.filename == os.fspath(top):
-            raise InputError(f"cannot read {top}: {error.strerror}") from error
-        notes.append(f"skipped {error.filename}: {error.strerror}")
-
-    found = []
-    for folder, folders, names in os.walk(top, onerror=unreadable):
-        parts_of_pages = {f"{Path(name).stem}_files" for name in names}
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in parts_of_pages]
-        found += [Path(folder, name) for name in names if not name.startswith((".", "~$"))]
-    return sorted(path for path in found if path.is_file())
+    found = files.files_under(top)
+    parts_of_pages = {path.with_name(f"{path.stem}_files") for path in found}
+    return [
+        path
+        for path in found
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(top).parts)
+        and parts_of_pages.isdisjoint(path.parents)
+    ]
 
 
 def name_of(source: Single) -> str:
@@ -142,10 +138,7 @@ def name_of(source: Single) -> str:
         from rowmill.sources.fetch import public
 
         return public(str(source))
-    if not isinstance(source, str | os.PathLike):
-        return "the text"
-    # A file's name need not be UTF-8, and a cell must be.
-    return os.fsencode(files.name_of(source)).decode(errors="backslashreplace")
+    return files.name_of(source) if isinstance(source, str | os.PathLike) else "the text"
 
 
 def _explain_absence(name: str) -> None:

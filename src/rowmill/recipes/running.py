@@ -6,7 +6,8 @@ from functools import cache
 
 from rowmill.finish.finishing import finished
 from rowmill.finish.leftovers import account
-from rowmill.recipes.choosing import OnDemand, SourceTables
+from rowmill.lazy import OnDemand
+from rowmill.recipes.choosing import SourceTables
 from rowmill.recipes.columns import free_name, named, shown
 from rowmill.recipes.edits import edited
 from rowmill.recipes.making import Making

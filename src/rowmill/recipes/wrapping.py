@@ -1,6 +1,5 @@
 """Wrappers inside recipes: their stored form, and their tables as drafts."""
 
-import json
 from typing import TYPE_CHECKING, Any
 
 from rowmill.finish.draft import Draft, DraftField, Role
@@ -16,16 +15,16 @@ _ROLE_OF_ATTRIBUTE = {"href": Role.LINK, "src": Role.IMAGE}
 
 def stored(wrapper: "Wrapper") -> dict[str, Any]:
     """The JSON object of a wrapper's file."""
-    from rowmill.wrappers.file_format import dumps
+    from rowmill.wrappers.file_format import as_json
 
-    return dict(json.loads(dumps(wrapper)))
+    return as_json(wrapper)
 
 
 def restored(wrapper: dict[str, Any]) -> "Wrapper":
     """The wrapper of a JSON object."""
-    from rowmill.wrappers.file_format import loads
+    from rowmill.wrappers.file_format import from_json
 
-    return loads(json.dumps(wrapper), "the recipe's wrapper")
+    return from_json(wrapper, "the recipe's wrapper")
 
 
 def table_draft(table: Table) -> Draft:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rowmill import limits
 from rowmill.errors import InputError
-from rowmill.files import PathLike, name_of, read_bytes
+from rowmill.files import PathLike, files_under, name_of, read_bytes
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
 from rowmill.sources.formats import refuse_other_kinds
@@ -111,9 +111,7 @@ def iter_pages(
 
 def files_in(folder: Path) -> list[PathLike]:
     suffixes = HTML_SUFFIXES + WARC_SUFFIXES
-    found = sorted(path for path in folder.rglob("*") if path.name.lower().endswith(suffixes))
-    # macOS leaves a "._name" file of metadata beside each file that it copies to another disk.
-    files: list[PathLike] = [path for path in found if path.is_file() and not path.name.startswith("._")]
+    files: list[PathLike] = [path for path in files_under(folder) if path.name.lower().endswith(suffixes)]
     if not files:
         raise InputError(f"{folder} holds no .html or .warc files")
     return files

@@ -71,7 +71,7 @@ class Walk:
     def first_page(self, source: str) -> Page:
         """The page that the user gave, not yet rendered."""
         if not is_url(source):
-            self.named_file(source, source)
+            self.named_file(source, files.name_of(source))
             return load_page(source, encoding=self.encoding)
         from rowmill.sources.fetch import page_of
 
