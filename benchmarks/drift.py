@@ -1,18 +1,26 @@
-"""What wrappers do when a site changes: the share of fields still right, and wrong with no warning."""
+"""What wrappers do when a site changes: by the labels, the share of fields right, and wrong with no warning."""
 
 import warnings
-from collections import Counter
 from random import Random
+from typing import NamedTuple
 from zlib import crc32
 
 from selectolax.lexbor import LexborHTMLParser
 
 import rowmill
-from benchmarks.common import dev_cases, page_of, parser, show
+from benchmarks.common import bag_f1, dev_cases, key, page_of, parser, show, values_of
 from benchmarks.wrappers import example_of, records_of
 
 _MARK = "data-drift"
 _STILL_RIGHT = 0.9
+
+
+class Outcome(NamedTuple):
+    change: str
+    field: str
+    right: bool
+    warned: bool
+    right_before: bool
 
 
 def _kind(node):
@@ -22,6 +30,10 @@ def _kind(node):
 def _chosen(dom, selector, share):
     """A template changes every element of a kind alike."""
     return [node for node in dom.css(selector) if Random(_kind(node)).random() < share]
+
+
+def no_change(dom, origins):
+    """What is wrong here is the learner's fault or the labels', and is wrong under every change too."""
 
 
 def rename_classes(dom, origins):
@@ -47,7 +59,7 @@ def remove_field(dom, origins):
         node.decompose()
 
 
-DRIFTS = (rename_classes, wrap_elements, insert_blocks, remove_field)
+DRIFTS = (no_change, rename_classes, wrap_elements, insert_blocks, remove_field)
 
 
 def changed(case, drift, origins):
@@ -57,45 +69,83 @@ def changed(case, drift, origins):
     return page_of({**case, "html": html.replace(f"{_MARK}-block", "<div class=notice>Free delivery this week</div>")})
 
 
-def removable(table):
-    """The last column whose elements hold no other column's values."""
+def removable(table, names):
+    """The last of some columns whose elements are shown and hold no other column's values, and those elements."""
     paths = [
         [o for row in table.origins for cell in [row[at]] if cell for o in (cell if isinstance(cell, list) else [cell])]
         for at in range(len(table.columns))
     ]
-    for at in reversed(range(len(paths))):
+    for at, name in reversed(list(enumerate(table.columns))):
         others = {origin.path + " " for other, found in enumerate(paths) if other != at for origin in found}
-        if others and paths[at] and not any(path.startswith(o.path + " ") for o in paths[at][:3] for path in others):
-            return at, list(dict.fromkeys(paths[at]))
+        is_apart = not any(path.startswith(origin.path + " ") for origin in paths[at][:3] for path in others)
+        if name in names and others and paths[at] and is_apart and " body " in paths[at][0].path:
+            return name, list(dict.fromkeys(paths[at]))
     return None, []
 
 
-def outcomes(wrapper, case, drift):
-    """Each field is judged against what the wrapper found before the change."""
+def found_in(table, name):
+    return [key(value) for row in table.to_dicts() for value in values_of(row[name])]
+
+
+def outcomes(wrapper, case, labels):
+    """For each change and field, how its values compare with the labels, and whether they did before the change."""
     before = wrapper.extract(page_of(case))
-    gone, origins = removable(before) if drift is remove_field else (None, [])
-    after = wrapper.extract(changed(case, drift, origins))
-    for at, name in enumerate(before.columns):
-        wanted, found = (Counter(repr(row[at]) for row in table.rows if row[at]) for table in (before, after))
-        if wanted and (drift is not remove_field or gone is not None):
-            # A removed value may rightly be found in another place where the page shows it.
-            wanted = Counter() if at == gone and not found else wanted
-            right = 2 * (wanted & found).total() >= _STILL_RIGHT * (wanted.total() + found.total())
-            warned = any(repr(name) in problem for problem in after.notes)
-            yield "right" if right else "warned" if warned else "silent"
+    sound = {name for name in labels if bag_f1(found_in(before, name), labels[name]) >= _STILL_RIGHT}
+    gone, origins = removable(before, sound)
+    for drift in DRIFTS:
+        if drift is remove_field and gone is None:
+            continue
+        table, problems = wrapper.apply(changed(case, drift, origins))
+        for name, wanted in labels.items():
+            found = found_in(table, name)
+            # A removed value may rightly be found in another place where the page has it.
+            is_rightly_empty = drift is remove_field and name == gone and not found
+            right = is_rightly_empty or bag_f1(found, wanted) >= _STILL_RIGHT
+            warned = any(problem.field == name for problem in problems)
+            yield Outcome(drift.__name__.replace("_", " "), name, right, warned and not is_rightly_empty, name in sound)
+
+
+def trials(data, first):
+    """Each wrapper, with a page and each field's labelled values on it. A detail page is none of the examples."""
+    for case in dev_cases(data, "listing-pages", first):
+        examples = records_of(case)
+        shown = [(at, name) for at, name in enumerate(case["header"]) if any(example[name] for example in examples)]
+        labels = {name: [key(row[at]) for row in case["rows"] if row[at]] for at, name in shown}
+        yield rowmill.learn([(page_of(case), examples)]), case, labels
+    for site in dev_cases(data, "detail-sites", first):
+        taught, case = site["pages"][:3], site["pages"][3] | {"id": site["id"]}
+        shown = [name for name in case["fields"] if any(page["fields"][name] for page in taught)]
+        labels = {name: list(map(key, set(case["fields"][name]))) for name in shown}
+        yield rowmill.learn([(page_of(page), [example_of(page)]) for page in taught]), case, labels
+
+
+def summary(found):
+    silent = [one for one in found if not one.right and not one.warned]
+    counts = [
+        sum(one.right for one in found),
+        sum(one.warned and not one.right for one in found),
+        len(silent),
+        sum(one.right_before for one in silent),
+        sum(one.warned and one.right for one in found),
+    ]
+    return [len(found), *(count / len(found) for count in counts)]
 
 
 if __name__ == "__main__":
     args = parser(__doc__).parse_args()
     warnings.simplefilter("ignore")
-    tests = [
-        (rowmill.learn([(page_of(c), records_of(c))]), c) for c in dev_cases(args.data, "listing-pages", args.first)
-    ]
-    for site in dev_cases(args.data, "detail-sites", args.first):
-        tests.append((rowmill.learn([(page_of(p), [example_of(p)]) for p in site["pages"][:3]]), site["pages"][3]))
-    counts = {d.__name__.replace("_", " "): Counter(o for w, c in tests for o in outcomes(w, c, d)) for d in DRIFTS}
-    counts["all"] = sum(counts.values(), Counter())
-    rows = (
-        [name, c.total(), *(c[way] / c.total() for way in ("right", "warned", "silent"))] for name, c in counts.items()
+    results = [outcome for trial in trials(args.data, args.first) for outcome in outcomes(*trial)]
+    changes = dict.fromkeys(outcome.change for outcome in results)
+    show(
+        "Drift",
+        [
+            "Change",
+            "Fields",
+            "Right",
+            "Wrong, with a warning",
+            "Wrong in silence",
+            "Of those, by the change",
+            "Right, with a warning",
+        ],
+        ([change, *summary([one for one in results if one.change == change])] for change in changes),
     )
-    show("Drift", ["Change", "Fields", "Right", "Wrong, with a warning", "Wrong in silence"], rows)

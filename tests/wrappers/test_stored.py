@@ -101,3 +101,24 @@ def test_examples_from_a_file_find_their_own_pages(run, here):
     (here / "b.html").write_text(detail("Stool", Height="45 cm", Maker="Tessaro"))
     (here / "e.csv").write_text("name;maker\nStool;Tessaro\nLamp;Halvor\n")
     assert run("learn a.html b.html --examples e.csv -o w.json").stdout == "name,maker\nLamp,Halvor\n"
+
+
+def test_the_hint_after_learning_can_be_pasted_into_a_shell(run, here):
+    (here / "a.html").write_text(detail("Lamp"))
+    hint = run("learn a.html --field name=Lamp -o 'my $hop.json'").stderr
+    assert run(hint.partition("with: rowmill ")[2].replace("PAGE...", "a.html")).stdout == "name,source\nLamp,a.html\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "status"),
+    [
+        (",name\n1,Lamp\n", "column 1 has no name", 1),
+        ("name,source\nLamp,other.html\n", "not among the pages given", 1),
+        ("name,id\nLamp,1\n", "the fields are 'name', 'id'", 0),
+    ],
+)
+def test_an_extra_column_of_examples_is_not_taken_in_silence(run, here, text, said, status):
+    (here / "a.html").write_text(detail("Lamp", Count="1"))
+    (here / "e.csv").write_text(text)
+    result = run("learn a.html --examples e.csv -o w.json")
+    assert (said in result.stderr, result.exit_code) == (True, status)

@@ -1,6 +1,8 @@
 """`rowmill learn`, `induce`, `extract` and `check`."""
 
 import os
+import re
+import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from rowmill.wrappers import Wrapper
 
 _PAGE_COLUMNS = ("source", "page")
+_PAGE_NAME = re.compile(r"\.[sx]?html?$", re.I)
+_UNNAMED = re.compile(r"|Unnamed: \d+")  # As pandas writes and reads back an index.
 _PROBLEMS_NAMED = 20
 
 _wrapper_option = click.option(
@@ -98,7 +102,12 @@ def _labels(path: str, pages: dict[str, "Page"]) -> Iterator[tuple["Page", list[
         note(remark)
     at = table.position(*_PAGE_COLUMNS)
     names = {os.path.basename(source): source for source in pages} | {source: source for source in pages}
-    at = at if at is not None and any(row[at] in names for row in table.rows) else None
+    # A column of that name may be a field, such as a news item's source, unless it names files.
+    at = at if at is not None and any(row[at] in names or _PAGE_NAME.search(row[at]) for row in table.rows) else None
+    for place, name in enumerate(table.header):
+        if _UNNAMED.fullmatch(name.strip()):
+            raise InputError(f"{path}: column {place + 1} has no name; give it one, or take it out if it is no field")
+    note(f"{path}: the fields are {', '.join(repr(name) for n, name in enumerate(table.header) if n != at)}")
     for row in table.rows:
         record: dict[str, Any] = {
             name: cell or None for n, (name, cell) in enumerate(zip(table.header, row, strict=True)) if n != at
@@ -118,7 +127,13 @@ def _finish(wrapper: "Wrapper", page: "Page", path: str) -> None:
     wrapper.save(path)
     table = wrapper.extract(page)
     emit(table, Output())
-    for remark in [*wrapper.notes, f"saved the wrapper; apply it with: rowmill extract {path} PAGE..."]:
+    note_saved(wrapper, path)
+
+
+def note_saved(wrapper: "Wrapper", path: str) -> None:
+    """A new wrapper's notes, and a command that applies it, which can be pasted into a shell."""
+    quoted = f'"{path}"' if os.name == "nt" and " " in path else path if os.name == "nt" else shlex.quote(path)
+    for remark in [*wrapper.notes, f"saved the wrapper; apply it with: rowmill extract {quoted} PAGE..."]:
         note(remark)
 
 

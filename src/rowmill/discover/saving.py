@@ -1,20 +1,25 @@
 """A list or table that was found with no examples, as a wrapper for other pages of its template."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 from rowmill.discover.drafts import link_on
 from rowmill.errors import ExampleError
 from rowmill.page import Node, Page
-from rowmill.table import Table
+from rowmill.table import Cell, NodeOrigin, Origin, Table
+from rowmill.table.display import counted
+from rowmill.table.types import as_text
+from rowmill.text.tokens import collapse
 from rowmill.wrappers import Wrapper
-from rowmill.wrappers.learning import learn_quietly
-from rowmill.wrappers.locating import places_of
+from rowmill.wrappers.declared_listing import learn_declared_table
 from rowmill.wrappers.predicates import Attribute, Css, Itself, Predicate, Then
 from rowmill.wrappers.record_learning import element_rules
 from rowmill.wrappers.rules import FieldRules, Rule
+from rowmill.wrappers.spots import Spot
+from rowmill.wrappers.table_learning import learn_table
 
-_EXAMPLES = 4
+# A rule that misses more of its own column than this has not caught what the column is.
+_FEW_EXCEPTIONS = 0.2
 
 
 def wrapper_of_path(nodes: Sequence[Node]) -> Wrapper:
@@ -32,41 +37,60 @@ def wrapper_of_column(page: Page, items: Sequence[str], nodes: Sequence[Node]) -
         direct = wrapper_of_path(elements)
         if [row[0] for row in direct.extract(page).rows] == list(items):
             return direct
-    links = [link.link if (link := link_on(node, item)) else None for node, item in zip(nodes, items, strict=True)]
-    rows = [[item, link] for item, link in zip(items, links, strict=True)]
-    return wrapper_of_table(page, Table(rows, ["text", "link"]))
-
-
-def wrapper_of_table(page: Page, table: Table) -> Wrapper:
-    """Learn from the table's own rows. A column that no record shows, such as a heading, is left out with a note."""
-    rows = table.to_dicts()
-    missing = set(table.columns)
-    chosen: list[dict[str, Any]] = []
-    while len(chosen) < min(len(rows), 2 * _EXAMPLES) and (len(chosen) < _EXAMPLES - 1 or missing):
-        row = max(
-            (r for r in rows if not any(r is c for c in chosen)),
-            key=lambda r: sum(bool(r[name]) * (1 + 9 * (name in missing)) for name in r),
-        )
-        chosen.append(row)
-        missing = {name for name in missing if not row[name] and any(r[name] for r in rows)}
-    outside = [
-        name for name in table.columns if name.startswith(("heading", "group")) or not any(row[name] for row in chosen)
+    links = [link_on(node, item) for node, item in zip(nodes, items, strict=True)]
+    width = 2 if any(link and link.link for link in links) else 1
+    rows = [[item, link and link.link][:width] for item, link in zip(items, links, strict=True)]
+    origins: list[list[Origin]] = [
+        [NodeOrigin(node.path), NodeOrigin(link.path, "href") if link else None][:width]
+        for node, link in zip(nodes, links, strict=True)
     ]
-    examples = [{name: _as_shown(page, row[name]) for name in table.columns if name not in outside} for row in chosen]
-    examples = [{name: value for name, value in example.items() if value != []} for example in examples]
-    try:
-        wrapper = learn_quietly([(page, examples)], many=True)
-    except ExampleError as error:
-        raise ExampleError(f"this table cannot be saved as a wrapper: {error}") from error
-    lost = [name for name in table.columns if name not in wrapper.columns and any(row[name] for row in rows)]
-    wrapper.fields.sort(key=lambda field: table.columns.index(field.name))
-    wrapper.notes += [f"the wrapper leaves out the column {name!r}, which is not inside the records" for name in lost]
-    return wrapper
+    return wrapper_of_table(page, Table(rows, ["text", "link"][:width], origins=origins))
 
 
-def _as_shown(page: Page, cell: str | None) -> str | list[str] | None:
-    """A cell as an example: `read` joins a repeated field's values with commas that the page does not have."""
-    if cell is None or any(place.text == cell for place in places_of(page, cell)):
-        return cell
-    parts = cell.split(", ")
-    return parts if all(places_of(page, part) for part in parts) else []
+def wrapper_of_table(page: Page, table: Table, *, exceptions: bool = True) -> Wrapper:
+    """A wrapper that gives this table back from this page, or an `ExampleError` that says why there is none.
+
+    A cell that no rule gives is kept as an exception for that very record, with a note, unless `exceptions` is off.
+    """
+    wrapper = learn_table(page, table) or learn_declared_table(page, table)
+    if wrapper is None:
+        raise _refusal("its rows are not separate parts of the page's markup")
+    if exceptions:
+        _add_exceptions(wrapper, page, table)
+    wanted = [list(map(_plain, row)) for row in table.rows]
+    # Taking in odd records and leaving out suggestions suits other pages, if it changes nothing on this one.
+    for wrapper.whole_list in (True, False):
+        found = [list(map(_plain, row)) for row in wrapper.extract(page).rows]
+        if found == wanted:
+            return wrapper
+    if len(found) != len(wanted):
+        raise _refusal(f"its rules find {counted(len(found), 'row')}, not {len(wanted):,}")
+    columns = zip(table.columns, zip(*found, strict=True), zip(*wanted, strict=True), strict=True)
+    raise _refusal(f"no rule gives the column {next(name for name, ours, theirs in columns if ours != theirs)!r}")
+
+
+def _refusal(reason: str) -> ExampleError:
+    return ExampleError(
+        f"this table cannot be saved as a wrapper: {reason}; save a recipe with `rowmill tabulate --save`"
+    )
+
+
+def _plain(cell: Cell) -> str:
+    return collapse(as_text(cell))
+
+
+def _add_exceptions(wrapper: Wrapper, page: Page, table: Table) -> None:
+    scopes = [scope for scope in wrapper.records[0].find.find(Spot.of_page(page)) if scope.text or scope.select("img")]
+    if len(scopes) != len(table.rows) or scopes[0].item:
+        return
+    for at, field in enumerate(wrapper.fields):
+        found = ("".join(s.text for rule in field.rules[:1] for s in rule.spots(scope, False)) for scope in scopes)
+        cells = zip(scopes, found, (_plain(row[at]) for row in table.rows), strict=True)
+        if wrong := [(scope.fingerprint, cell) for scope, text, cell in cells if text != cell]:
+            unsure = len(wrong) > max(1, _FEW_EXCEPTIONS * len(scopes))
+            wrapper.fields[at] = replace(field, exceptions=tuple(wrong), unsure=unsure)
+            elsewhere = "`check` will doubt it" if unsure else "such cells may differ"
+            wrapper.notes.append(
+                f"column {field.name!r}: no rule gives {len(wrong):,} of its {len(scopes):,} cells, so those are saved "
+                f"for these very records; on other pages {elsewhere}"
+            )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from rowmill.text.captions import is_bare_caption
 from rowmill.wrappers.predicates import Above, Beside, Css, Then
-from rowmill.wrappers.rules import Answer, FieldRules, Rule
+from rowmill.wrappers.rules import Answer, Doubt, FieldRules, Rule
 from rowmill.wrappers.spots import Spot, elements_above
 
 _AS_GOOD = 0.02  # Weights this close are equal but for rounding.
@@ -24,9 +25,37 @@ def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> Answer:
     if spots := field.vote(scope, named if named and named[0] is field.rules[0] else field.rules):
         if not field.fits(spots[0].text) and not field.rules[0].spots(scope, False):
             return Answer([])
-        return Answer(_all_like(field, scope, spots))
+        return Answer(_all_like(field, scope, spots), _doubt(field, scope, spots, renamed))
     spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
     return Answer(spots, "weaker rule" if named else "") if spots and field.fits(spots[0].text) else Answer([])
+
+
+def _doubt(field: FieldRules, scope: Spot, spots: Sequence[Spot], renamed: bool) -> Doubt:
+    """Whether the rules that agreed on the examples no longer do, in a way that a missing value would explain."""
+    texts = [spot.text for spot in spots]
+
+    def backs(rule: Rule) -> bool | None:
+        found = [spot.text for spot in rule.spots(scope, field.many)]
+        return found == texts if found else None
+
+    if spots[0].run and len(spots[0].nodes) > 1 and is_bare_caption(spots[0].shown.partition("\n")[0]):
+        return "contested"
+    if renamed:
+        says = [backs(rule) for rule in field.rules]
+        return "weaker rule" if says[0] is None else "contested" if False in says else ""
+    if not backs(best := field.rules[0]):
+        is_named = any(rule.kind in ("caption", "name") and backs(rule) for rule in field.rules[1:])
+        return "" if is_named or best.kind not in ("caption", "name") else "weaker rule"
+    return "contested" if _has_lost_its_name(field, [scope]) else ""
+
+
+def _has_lost_its_name(field: FieldRules, scopes: Sequence[Spot]) -> bool:
+    """Whether the value's own name in the markup is gone, so that what follows its caption may be something else."""
+    best = field.rules[0]
+    names = [r for r in field.rules if r.kind == "name" and r.alone and r.occurrence == best.occurrence]
+    names = [rule for rule in names if isinstance(rule.find, Css) and "#" not in rule.find.selector]
+    is_lost = best.kind == "caption" and bool(names)
+    return is_lost and not any(rule.spots(scope, False) for scope in scopes for rule in names)
 
 
 def _all_like(field: FieldRules, scope: Spot, spots: list[Spot]) -> list[Spot]:
@@ -62,6 +91,14 @@ def answers_for_records(field: FieldRules, scopes: Sequence[Spot], renamed: bool
         answers = [
             a if a.spots else Answer(Rule(find).spots(s, field.many)) for a, s in zip(answers, scopes, strict=True)
         ]
+    if field.exceptions:
+        saved = dict(field.exceptions)
+        texts = [saved.get(scope.fingerprint) for scope in scopes]
+        doubt: Doubt = "unsure" if field.unsure and all(text is None for text in texts) else ""
+        return [
+            Answer(answer.spots, answer.doubt or doubt) if text is None else Answer([scope.part(text)] if text else [])
+            for text, answer, scope in zip(texts, answers, scopes, strict=True)
+        ]
     return answers
 
 
@@ -76,5 +113,7 @@ def _by_one_rule(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> li
         # A rule that tells the field from less than the best one did may now be finding its neighbour.
         if rule is not best and (rule.by_place or rule.weight < best.weight - _AS_GOOD):
             return [Answer(s, "weaker rule") if s and field.fits(s[0].text) else Answer([]) for s in found]
-        return list(map(Answer, found))
+        if rule is best and not renamed and _has_lost_its_name(field, scopes):
+            return [Answer(spots, "contested" if spots else "") for spots in found]
+        return [Answer(spots, "weaker rule" if spots and renamed and rule is not best else "") for spots in found]
     return [Answer([])] * len(scopes)

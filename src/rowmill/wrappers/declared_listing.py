@@ -2,15 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
+from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList, item_lists
+from rowmill.table import Table
+from rowmill.table.types import as_text
+from rowmill.text.tokens import collapse
 from rowmill.wrappers.examples import Lesson
-from rowmill.wrappers.predicates import Declared, DeclaredRecords
+from rowmill.wrappers.predicates import Declared, DeclaredRecords, Joined
 from rowmill.wrappers.rules import FieldRules, Rule, look_of
 from rowmill.wrappers.salience import naming
 from rowmill.wrappers.unshown import keys_of
 from rowmill.wrappers.wrapper import Wrapper
 
 Keys = tuple[str, ...]
+
+_JOINT = ", "
 
 
 def learn_declared_listing(lessons: Sequence[Lesson], names: Mapping[str, bool]) -> Wrapper | None:
@@ -26,9 +32,31 @@ def learn_declared_listing(lessons: Sequence[Lesson], names: Mapping[str, bool])
             rules = tuple(Rule(Declared(found.syntax, "record", way)) for way in best)
             always = bool(best) and all(best[0] in row for row in found.rows)
             fields.append(FieldRules(name, rules, many, always, tuple(sorted(set(map(look_of, texts))))))
-        kind = "" if found.key else "".join(found.items[0].types[:1])
-        return Wrapper(fields, [Rule(DeclaredRecords(found.syntax, found.key, kind))])
+        return Wrapper(fields, [_records_of(found)])
     return None
+
+
+def learn_declared_table(page: Page, table: Table) -> Wrapper | None:
+    """If the table is an embedded list, with a column for some keys of its items."""
+    columns = [[collapse(as_text(cell)) for cell in column] for column in zip(*table.rows, strict=True)]
+    for found in (found for found in item_lists(page) if len(found.items) == len(table.rows)):
+        ways = dict.fromkeys(keys for row in found.rows for keys in row)
+        by_texts = {
+            tuple(_JOINT.join(v.text for v in row.get(keys, ())) for row in found.rows): keys for keys in reversed(ways)
+        }
+        keys = [by_texts.get(tuple(column)) for column in columns]
+        if all(keys):
+            finds = (Joined(Declared(found.syntax, "record", way or ()), _JOINT) for way in keys)
+            fields = [
+                FieldRules(name, (Rule(find),), always=all(column))
+                for name, find, column in zip(table.columns, finds, columns, strict=True)
+            ]
+            return Wrapper(fields, [_records_of(found)])
+    return None
+
+
+def _records_of(found: EmbeddedList) -> Rule:
+    return Rule(DeclaredRecords(found.syntax, found.key, "" if found.key else "".join(found.items[0].types[:1])))
 
 
 def _keys_by_field(lesson: Lesson, found: EmbeddedList) -> dict[str, list[Keys]] | None:

@@ -119,20 +119,27 @@ def _clicked(page: Page, name: str, click: Mapping[str, str | None]) -> list[Pla
     if node is None:
         stated = text or element.attributes.get(attribute or "content")
         places = in_embedded_data(page, stated) if stated else []
-    elif attribute == "class":
-        places = [place for place in in_classes(page, text or "") if place.node is node]
-    elif attribute or (node.tag == "img" and not text):
-        attribute = (
-            "src" if node.tag == "img" and (not attribute or node.image == text or "src" in attribute) else attribute
-        )
-        spots = Attribute(attribute or "").find(Spot(page, (element,)))
-        places = [Place(node, (node.start, node.end), spot.text, attribute) for spot in spots]
     else:
-        places = _within(node, text)
+        places = in_element(node, attribute, text)
     if not places:
         lacking = repr(text[:100]) if text else f"a value in {attribute}" if attribute else "any visible text"
         raise ExampleError(f"field {name!r}: the element at {path[-100:]!r} on {page.name} does not have {lacking}")
     return places
+
+
+def in_element(node: Node, attribute: str | None, text: str | None) -> list[Place]:
+    """The places in an element of its attribute's value, of a text, or with neither of all its text or its image."""
+    page = node.tree.page
+    if attribute == "class":
+        return [place for place in in_classes(page, text or "") if place.node is node]
+    if node.tag == "source" and node.parent:
+        node = next((child for child in node.parent.children if child.tag == "img"), node)
+    if node.tag == "img" and (node.image == text or (not text and (not attribute or "src" in attribute))):
+        attribute = "src"
+    if not attribute:
+        return _within(node, text)
+    spots = Attribute(attribute).find(Spot(page, (node.dom,)))
+    return [Place(node, (node.start, node.end), spot.text, attribute) for spot in spots]
 
 
 def _within(node: Node, text: str | None) -> list[Place]:

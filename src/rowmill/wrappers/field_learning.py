@@ -112,7 +112,7 @@ def learn_field(
         rules += _declared_too(name, learner, filled[0], rules)
     texts = [value for case in learner.cases for value in case.values]
     forms = set(map(form_of, texts))
-    is_former = bool(targets) and all(is_struck(target.node.dom) for target in targets)
+    is_former = bool(targets) and forms <= {"money", "number"} and all(is_struck(target.node.dom) for target in targets)
     field = FieldRules(
         name,
         (),
@@ -205,9 +205,8 @@ def _is_link_text(target: Target) -> bool:
 def _minding_strikes(rules: list[Rule], learner: Learner, is_former: bool) -> list[Rule]:
     """A former price and the present one share their markup, and a page with no offer has only the second."""
     if is_former:
-        return [
-            r for rule in rules if learner.is_consistent((r := replace(rule, find=Struck(rule.find, True))).find)
-        ] or rules
+        struck = (rule if rule.kind == "caption" else replace(rule, find=Struck(rule.find, True)) for rule in rules)
+        return [rule for rule in struck if learner.is_consistent(rule.find)] or rules
     return (
         rules
         + [

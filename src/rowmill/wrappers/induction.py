@@ -21,7 +21,7 @@ from rowmill.wrappers.spots import Spot
 from rowmill.wrappers.template import Part, aligned_parts, captioned_parts, repeated_parts
 from rowmill.wrappers.wrapper import Wrapper
 
-_MOST_FIELDS = 60
+_MOST_FIELDS = 35
 PAGES_COMPARED = 12
 _PAGES_TAUGHT = 4
 _SAME_COLUMN = 0.85
@@ -43,34 +43,41 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
         return learn_by_recognizers(sample, fields)
     if len(sample) < 2:
         raise InputError("induce needs two or more pages of one template; for the records of one page, use read")
-    parts = [
-        part for source in (captioned_parts, aligned_parts, repeated_parts) for part in source(sample) if part.places
-    ]
-    scores = {id(part): _information(part, len(sample)) for part in parts}
     scopes = list(map(Spot.of_page, sample))
     learned: list[FieldRules] = []
-    captions = {part.caption for part in parts}
-    single: set[tuple[int, str]] = set()
-    columns: list[set[tuple[int, str]]] = []
-    for part in sorted((part for part in parts if scores[id(part)]), key=lambda part: -scores[id(part)]):
-        values = {(number, place.text) for number, places in part.places.items() for place in places}
-        known = sum(text in captions or (number, text) in single for number, text in values) if part.repeated else 0
-        if known >= _SAME_COLUMN * len(values) or any(
-            len(values & other) >= _SAME_COLUMN * len(values | other) for other in columns
-        ):
-            continue
-        if len(learned) < _MOST_FIELDS:
-            field = learn_field(_name(part, len(learned) + 1), _shown(part, scopes), part.repeated, METHODS["wl2"])
-            if field.rules:
-                learned.append(replace(field, always=len(part.places) == len(sample) > 4))
-                columns.append(values)
-                single |= values if part.caption and not part.repeated else set()
+    for part in ranked_parts(sample):
+        if len(learned) == _MOST_FIELDS:
+            break
+        field = learn_field(_name(part, len(learned) + 1), _shown(part, scopes), part.repeated, METHODS["wl2"])
+        if field.rules:
+            learned.append(replace(field, always=len(part.places) == len(sample) > 4))
     if not learned:
         raise InputError("the pages do not differ in any text, so they show no fields; give different pages")
     names = distinct_names([field.name for field in learned])
     return Wrapper(
         [replace(f, name=name) for f, name in zip(learned, names, strict=True)], classes=Wrapper.classes_in(scopes)
     )
+
+
+def ranked_parts(pages: Sequence[Page]) -> list[Part]:
+    """The parts that differ, best first, without those that repeat a better one."""
+    sources = (captioned_parts, aligned_parts, repeated_parts)
+    parts = [part for source in sources for part in source(pages) if part.places]
+    scores = {id(part): _information(part, len(pages)) for part in parts}
+    captions = {part.caption for part in parts}
+    single: set[tuple[int, str]] = set()
+    columns: list[set[tuple[int, str]]] = []
+    kept = []
+    for part in sorted((part for part in parts if scores[id(part)]), key=lambda part: -scores[id(part)]):
+        values = {(number, place.text) for number, places in part.places.items() for place in places}
+        known = sum(text in captions or (number, text) in single for number, text in values) if part.repeated else 0
+        if known < _SAME_COLUMN * len(values) and not any(
+            len(values & other) >= _SAME_COLUMN * len(values | other) for other in columns
+        ):
+            kept.append(part)
+            columns.append(values)
+            single |= values if part.caption and not part.repeated else set()
+    return kept
 
 
 def _information(part: Part, pages: int) -> float:

@@ -18,17 +18,22 @@ class Problem(NamedTuple):
     message: str
 
 
-def problems_with(page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]]) -> list[Problem]:
-    """At most one problem for each field."""
-    found = ((field, _fault(page, fields, rows, at)) for at, field in enumerate(fields))
+def problems_with(
+    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], renamed: bool
+) -> list[Problem]:
+    """At most one problem for each field. Where the classes are `renamed`, even an optional field is missed."""
+    found = ((field, _fault(page, fields, rows, at, renamed)) for at, field in enumerate(fields))
     return [Problem(field.name, f"field {field.name!r} {fault}") for field, fault in found if fault]
 
 
-def _fault(page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], at: int) -> str | None:
+def _fault(
+    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], at: int, renamed: bool
+) -> str | None:
     field = fields[at]
     answers = [row[at] for row in rows if row[at].spots]
     doubts = [row[at].doubt for row in rows]
-    if not answers and (field.always or not any(answer.spots for row in rows for answer in row)):
+    is_expected = field.always or (renamed and bool(field.rules))
+    if not answers and (is_expected or not any(answer.spots for row in rows for answer in row)):
         return f"is not found on {page.name}" + (f"; {page.shell_advice}" if not rows and page.is_shell else "")
     if field.always and len(answers) < _FEW_RECORDS * len(rows):
         return f"is found in only {len(answers)} of {len(rows)} records on {page.name}"
@@ -38,6 +43,8 @@ def _fault(page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Ans
         return f"is empty in {counted(missed, 'record')} on {page.name} where there seems to be one; add an example"
     if mended := doubts.count("other markup"):
         return f"was taken from other markup in {counted(mended, 'record')} on {page.name}; add an example of that"
+    if "unsure" in doubts:
+        return f"may be wrong on {page.name}: no rule gave it well when it was saved; learn it from an example"
     if "contested" in doubts:
         return f"may be wrong on {page.name}: its rules disagree; add an example from this page"
     judged = [answer.spots[0] for answer in answers[:_VALUES_JUDGED]]

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from rowmill.page import Node
 from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.builders.protocol import Target
-from rowmill.wrappers.predicates import BodyRows, Css, Either, Except, Predicate, Runs
+from rowmill.wrappers.predicates import Around, BodyRows, Css, Either, Except, Predicate, Runs
 from rowmill.wrappers.predicates.filters import is_body_row
 from rowmill.wrappers.record_learning import Listing, element_rules
 from rowmill.wrappers.rows import answer_rows
@@ -20,6 +20,7 @@ from rowmill.wrappers.wrapper import Wrapper
 
 Rows = dict[Spot, list[Answer]]
 
+_FAR_OFF = 0.25
 _MOST_ALTERNATIVES = 3
 _PREDICATES_TRIED = 6
 _RECORDS_COMPARED = 24
@@ -33,6 +34,9 @@ def rehearsed(wrapper: Wrapper, found: Sequence[Listing], prefix: bool) -> Wrapp
     starts = [one.records[at][0].dom for one in found for at in one.chosen]
     if all(start.tag == "tr" and is_body_row(start) for start in starts):
         wrapper.records = [replace(rule, find=_of_starts(rule.find)) for rule in wrapper.records]
+    if not prefix and (better := _around_a_field(wrapper, listing)):
+        wrapper.records = [better, *wrapper.records[-1:]]
+        examples = {spot.nodes[0].mem_id for spot in better.find.find(whole) if _holds_any(spot, examples)}
     scopes = wrapper.records[0].find.find(whole)
     main = outside_suggestions(scopes)[0]
     is_choice = prefix and any(max(one.chosen) >= len(one.chosen) for one in found)
@@ -47,6 +51,24 @@ def rehearsed(wrapper: Wrapper, found: Sequence[Listing], prefix: bool) -> Wrapp
     wrapper.fields = [_with_alternatives(field, at, rows) for at, field in enumerate(wrapper.fields)]
     wrapper.portable = _portable_records(wrapper.records, whole, list(rows))
     return wrapper
+
+
+def _around_a_field(wrapper: Wrapper, listing: Listing) -> Rule | None:
+    """Where no rule comes near to finding the records, a field that each has once may."""
+    whole = Spot.of_page(listing.page)
+
+    def is_near(count: int) -> bool:
+        return abs(count - len(listing.records)) <= _FAR_OFF * len(listing.records)
+
+    scopes = wrapper.records[0].find.find(whole)
+    if is_near(len(scopes)) or is_near(len(answer_rows(wrapper.fields, scopes, False, False).rows)):
+        return None
+    cores = (rule.find for field in wrapper.fields if field.usual for rule in field.rules[:2] if rule.kind == "name")
+    return next((Rule(find, kind="context") for find in map(Around, cores) if is_near(len(find.find(whole)))), None)
+
+
+def _holds_any(spot: Spot, elements: set[int]) -> bool:
+    return any(element.mem_id in elements for element in spot.nodes[0].css("*"))
 
 
 def _of_starts(find: Predicate) -> Predicate:

@@ -78,11 +78,14 @@ def form_of(value: str) -> str:
     return "number" if kind in NUMERIC_KINDS else kind or code_shape(value) or ""
 
 
+Doubt = Literal["", "weaker rule", "other markup", "missed", "contested", "unsure"]
+
+
 class Answer(NamedTuple):
     """A field's values in one record. `doubt` says why they may be wrong."""
 
     spots: list[Spot]
-    doubt: Literal["", "weaker rule", "other markup", "missed", "contested"] = ""
+    doubt: Doubt = ""
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,9 @@ class FieldRules:
     above: bool = False  # It stands above its records, as a heading does, and makes no row alone.
     apart: bool = False  # No other field read the same text of the same element.
     otherwise: tuple[Predicate, ...] = ()  # Tried in each record in which the rules find nothing.
+    # For a saved table, the cells that no rule gave, by their record's fingerprint. `unsure` says that they were many.
+    exceptions: tuple[tuple[str, str], ...] = ()
+    unsure: bool = False
     portable: tuple[Predicate, ...] = ()  # What found the same values when it was learned, to export as selectors.
 
     def fits(self, value: str) -> bool:

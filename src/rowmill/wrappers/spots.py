@@ -4,6 +4,7 @@ Spots hold the parser's own nodes, so applying a wrapper never builds the whole 
 """
 
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 
 from selectolax.lexbor import LexborNode
 
@@ -64,6 +65,12 @@ class Spot:
     def element(self) -> LexborNode:
         first = self.nodes[0]
         return first if first.is_element_node else first.parent or first
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for spots with the same markup and text, and for hardly any others."""
+        markup = "".join(node.html or "" for node in self.nodes)
+        return blake2b(markup.encode(errors="replace"), digest_size=8).hexdigest()
 
     def part(self, text: str) -> "Spot":
         return Spot(self.page, self.nodes, text)

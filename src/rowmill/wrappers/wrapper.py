@@ -69,8 +69,9 @@ class Wrapper:
     def apply(self, page: Page | PathLike | Selectable) -> Extraction:
         """`extract` and `check` in one pass."""
         page = page_of(page)
-        rows, remarks = self._answers(page)
-        problems = problems_with(page, self.fields, rows)
+        renamed = 2 * sum(page.dom.css_first(f".{name}") is not None for name in self.classes) < len(self.classes)
+        rows, remarks = self._answers(page, renamed)
+        problems = problems_with(page, self.fields, rows, renamed)
         rows = [row for row in rows if not self.records or any(answer.spots for answer in row)]
         kept = [[_without_placeholders(*pair) for pair in zip(self.fields, row, strict=True)] for row in rows]
         cells = [[_cell(*pair) for pair in zip(self.fields, row, strict=True)] for row in kept]
@@ -137,10 +138,9 @@ class Wrapper:
         changed.fields, changed.notes = fields, list(self.notes)
         return changed
 
-    def _answers(self, page: Page) -> tuple[list[list[Answer]], list[str]]:
+    def _answers(self, page: Page, renamed: bool) -> tuple[list[list[Answer]], list[str]]:
         """A row for each record that has a value or should have one, and remarks on what was left out."""
         whole = Spot.of_page(page)
-        renamed = 2 * sum(page.dom.css_first(f".{name}") is not None for name in self.classes) < len(self.classes)
         if not self.records:
             return [[answer_for_page(field, whole, renamed) for field in self.fields]], []
         for rule in self.records:

@@ -1,7 +1,12 @@
 """Builders (the survey's section 2): each proposes predicates of one small language that cover some examples."""
 
 from rowmill.wrappers.builders.boosting import BoostingBuilder
-from rowmill.wrappers.builders.captions import CaptionBelowBuilder, CaptionBuilder, InlineCaptionBuilder
+from rowmill.wrappers.builders.captions import (
+    CaptionBelowBuilder,
+    CaptionBuilder,
+    InlineCaptionBuilder,
+    LineCaptionBuilder,
+)
 from rowmill.wrappers.builders.geometry import DrawnBuilder, TableBuilder
 from rowmill.wrappers.builders.hlrt import HlrtBuilder
 from rowmill.wrappers.builders.paths import (
@@ -32,6 +37,7 @@ METHODS: dict[str, list[Builder]] = {
         InlineCaptionBuilder(),
         composed(TableBuilder(), _CUTS),
         composed(NameBuilder(), _CUTS),
+        LineCaptionBuilder(),
         composed(AnchorBuilder(positions=False), _CUTS),
         composed(CaptionBelowBuilder(), _CUTS),
         LooseTextBuilder(),

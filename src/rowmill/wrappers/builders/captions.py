@@ -6,23 +6,25 @@ from itertools import islice
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.text.captions import MARK, NAME
+from rowmill.text.captions import MARK, NAME, caption_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import shared_names, tag_of
 from rowmill.wrappers.builders.protocol import Builder, Target
-from rowmill.wrappers.builders.strings import right_strings
+from rowmill.wrappers.builders.strings import CutBuilder, right_strings
 from rowmill.wrappers.predicates import (
     Above,
     Beside,
     Between,
     Containing,
     Css,
+    Itself,
     Nth,
     Pieces,
     Predicate,
     Shaped,
     Texts,
     Then,
+    Words,
     then,
 )
 from rowmill.wrappers.predicates.structure import bare_caption
@@ -137,6 +139,22 @@ class CaptionBelowBuilder(Builder):
             return None
         after = [node.text for node in block.walk() if node.is_text and node.start >= target.node.end]
         return bare_caption(after[0]) if len(after) == 1 and after[0].replace(" ", "").isalpha() else None
+
+
+class LineCaptionBuilder(Builder):
+    """Part of the line that a caption starts, as the name is in "Seen by: Dr Ann Lee"."""
+
+    weight = 0.75
+    kind = "context"
+
+    def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
+        first = targets[0]
+        holder = next((n for n in first.node.walk() if n.is_text and n.start < first.span[0] < n.end), None)
+        caption = caption_of(holder.shown) if holder and not first.attribute else None
+        if holder and caption and holder.start + caption.end < first.span[0] and first.span[1] <= holder.end:
+            line = Containing(holder.shown[: caption.end].strip())
+            cuts = CutBuilder().generalize([Target(first.scope, holder, first.span)])
+            yield from (Then(line, cut) for cut in cuts if not isinstance(cut, Itself | Words))
 
 
 class InlineCaptionBuilder(Builder):

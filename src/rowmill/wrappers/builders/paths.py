@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rowmill.page import Node
+from rowmill.page.visibility import HEADINGS
 from rowmill.records.outline import steady_classes
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.predicates import Css, Itself, Nth, Preceding, Predicate
@@ -16,6 +17,7 @@ _STYLE_ONLY = re.compile(
     r"(?:[mp][tblrxy]?|d|w|h|col|text|font|bg|align|justify|flex|gap|float|pull|fs|fw|is|u)-|"
     r"(?:row|col|left|right|center|bold|small|flex|block|clearfix|clear|container|grid|relative)$"
 )
+_TELLING_TAGS = HEADINGS | {"address", "blockquote", "cite", "figcaption", "time"}
 _MOST_NAMES = 3
 _MOST_ANCHORS = 3
 _MOST_ANCESTORS = 8
@@ -122,9 +124,10 @@ class AnchorBuilder(Builder):
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         chain = levels(targets)
-        anchors = [(height, names) for height, nodes in enumerate(chain) if (names := shared_names(nodes))]
+        named = (shared_names(nodes) or [""] * (tag_of(nodes) in _TELLING_TAGS) for nodes in chain)
+        anchors = [(height, names) for height, names in enumerate(named) if names]
         anchors = [anchor for anchor in anchors if anchor[0] or self.positions]
-        identified = [anchor for anchor in anchors[_MOST_ANCHORS:] if anchor[1][0][0] == "#"][:1]
+        identified = [anchor for anchor in anchors[_MOST_ANCHORS:] if anchor[1][0].startswith("#")][:1]
         for height, names in [*anchors[:_MOST_ANCHORS], *identified]:
             steps = [_step(nodes, True, self.positions) for nodes in reversed(chain[:height])]
             for name in names[:2]:

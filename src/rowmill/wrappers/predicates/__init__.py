@@ -5,6 +5,7 @@ from rowmill.wrappers.predicates.cuts import (
     Attribute,
     Between,
     ClassName,
+    Joined,
     Numeral,
     Pieces,
     Recognized,
@@ -15,12 +16,23 @@ from rowmill.wrappers.predicates.cuts import (
 from rowmill.wrappers.predicates.embedded import Declared, DeclaredRecords
 from rowmill.wrappers.predicates.filters import BodyRows, Struck
 from rowmill.wrappers.predicates.geometry import Drawn, TableCell
-from rowmill.wrappers.predicates.structure import Above, Beside, Containing, Css, MainRecords, Parted, Preceding, Runs
+from rowmill.wrappers.predicates.structure import (
+    Above,
+    Around,
+    Beside,
+    Containing,
+    Css,
+    MainRecords,
+    Parted,
+    Preceding,
+    Runs,
+)
 from rowmill.wrappers.predicates.tokens import Boosted, Hlrt, Landmarks
 
 # What a wrapper file calls each. Files outlive the classes' names, so a tag is never changed or reused.
 TAGS: dict[str, type[Predicate]] = {
     "above": Above,
+    "around": Around,
     "attribute": Attribute,
     "beside": Beside,
     "between": Between,
@@ -37,6 +49,7 @@ TAGS: dict[str, type[Predicate]] = {
     "except": Except,
     "hlrt": Hlrt,
     "itself": Itself,
+    "joined": Joined,
     "landmarks": Landmarks,
     "main_records": MainRecords,
     "nth": Nth,
@@ -58,6 +71,7 @@ TAGS: dict[str, type[Predicate]] = {
 __all__ = [
     "TAGS",
     "Above",
+    "Around",
     "Attribute",
     "Beside",
     "Between",
@@ -74,6 +88,7 @@ __all__ = [
     "Except",
     "Hlrt",
     "Itself",
+    "Joined",
     "Landmarks",
     "MainRecords",
     "Nth",

@@ -87,6 +87,18 @@ class Pieces(Predicate):
 
 
 @dataclass(frozen=True)
+class Joined(Predicate):
+    """All that `among` finds as one text, with a separator between."""
+
+    among: Predicate
+    separator: str
+
+    def find(self, scope: Spot) -> list[Spot]:
+        spots = [spot for spot in self.among.find(scope) if spot.shown]
+        return [first.part(self.separator.join(spot.text for spot in spots)) for first in spots[:1]]
+
+
+@dataclass(frozen=True)
 class Recognized(Predicate):
     """The values of one of the recognizers' kinds. With `alone`, only those that have a line to themselves."""
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,7 +16,7 @@ from rowmill.records.outline import Outline
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import collapse, words
 from rowmill.wrappers.predicates.base import Predicate
-from rowmill.wrappers.spots import DOM_TEXT, Spot, has_word, siblings_after
+from rowmill.wrappers.spots import DOM_TEXT, Spot, elements_above, has_word, siblings_after
 
 _MOST_CLIMBED = 6
 _CAPTION_TAGS = frozenset({"b", "em", "font", "i", "label", "span", "strong", "td", "th"})
@@ -199,6 +200,19 @@ class Runs(Predicate):
                 nodes.append(node)
             runs.append(Spot(scope.page, nodes, run=True))
         return runs
+
+
+@dataclass(frozen=True)
+class Around(Predicate):
+    """Records that have no name of their own: for each element that `core` finds, the largest that holds no other."""
+
+    core: Predicate
+
+    def find(self, scope: Spot) -> list[Spot]:
+        chains = [[spot.element, *elements_above(spot.element)] for spot in self.core.find(scope) if spot.shown]
+        held = Counter(element.mem_id for chain in chains for element in chain)
+        own = ([element for element in chain if held[element.mem_id] == 1] for chain in chains)
+        return [Spot(scope.page, (elements[-1],)) for elements in own if elements and len(chains) > 1]
 
 
 @dataclass(frozen=True)
