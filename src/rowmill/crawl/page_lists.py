@@ -4,7 +4,8 @@ Most lists are dropped, and building a page's tree costs several times what pars
 the parser's own nodes, and a tree is built only of the items that are still in question.
 """
 
-from collections.abc import Container, Iterator
+import re
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -14,11 +15,16 @@ from rowmill.crawl.found import TOO_FEW_COLUMNS, TOO_FEW_LINES, Found, Lines
 from rowmill.crawl.options import Options
 from rowmill.discover.cards import is_menu, line_and_marks, own_and_nested
 from rowmill.page import Node, Page
-from rowmill.page.visibility import HEADINGS, REPLACED, is_hidden
+from rowmill.page.visibility import HEADINGS, MAY_HIDE, REPLACED, is_hidden
 from rowmill.table import Table
+from rowmill.text.tokens import Span
 
 _LISTS = ("ul", "ol")
 _LISTS_AND_HEADINGS = ",".join([*_LISTS, *sorted(HEADINGS)])
+_QUOTES = "\"“”„«»"
+_SECOND_VALUE = re.compile(r"[\d(:;|]|, |\s[-–—/·•]\s")
+# Of lists with more such lines than this, the splitter cuts one in ten, and then only its few other lines.
+_MOSTLY = 0.7
 _LONGEST_LINE = 2_000  # Characters, for a line of digits and marks, which the paper's filter would pass.
 
 
@@ -58,18 +64,20 @@ class _ListReader:
         """The list's lines, its table if it needs no splitting, or why it is dropped."""
         options = self._options
         items = [child for child in element.iter() if child.tag == "li"]
-        if len(items) >= options.min_lines:
-            items = list(islice(filter(_has_own_text, items), options.max_lines + 1))
-        if not options.min_lines <= len(items) <= options.max_lines:
-            return TOO_FEW_LINES if len(items) < options.min_lines else "too many lines"
+        if len(items) < options.min_lines:
+            return TOO_FEW_LINES
+        bare = ((item, _bare_line(item)) for item in items)
+        worded = list(islice((pair for pair in bare if pair[1] or _has_own_text(pair[0])), options.max_lines + 1))
+        if not options.min_lines <= len(worded) <= options.max_lines:
+            return TOO_FEW_LINES if len(worded) < options.min_lines else "too many lines"
         lines, marks = [], []
-        for item in items:
-            line, spans, _ = line_and_marks(own_and_nested(self._node(item))[0])
+        for item, known in worded:
+            line, spans = known or line_and_marks(own_and_nested(self._node(item))[0])[:2]
             if self._is_too_long(line):
                 return "a line is too long"
             lines.append(line)
             marks.append(tuple(spans))
-        if is_menu(lines, marks):
+        if is_menu(lines, marks) or sum(map(_is_one_value, lines, marks)) > _MOSTLY * len(lines):
             return TOO_FEW_COLUMNS if options.min_columns > 1 else Table([[line] for line in lines], ["column_1"])
         return Lines(tuple(lines), tuple(marks))
 
@@ -84,9 +92,30 @@ class _ListReader:
         return len(line) > most and (len(line) > max(_LONGEST_LINE, 4 * most) or sum(map(str.isalpha, line)) > most)
 
 
+def _is_one_value(line: str, marks: Sequence[Span]) -> bool:
+    """Whether a line is a number, or one marked name with no sign of a second value in it."""
+    if line.isdecimal():
+        return True
+    first, last = len(line) - len(line.lstrip(_QUOTES)), len(line.rstrip(_QUOTES))
+    return any(start <= first and last <= end for start, end in marks) and not _SECOND_VALUE.search(line)
+
+
 def _hides(element: LexborNode) -> bool:
     tag = element.tag or ""
     return tag in REPLACED or is_hidden(tag, element.attributes)
+
+
+def _bare_line(item: LexborNode) -> tuple[str, list[Span]] | None:
+    """The line and marks of an item that is just a text or just a link. Most are, and need no tree."""
+    holder, text = item, item.first_child
+    if text is not None and text.tag == "a" and text.next is None:
+        holder, text = text, text.first_child
+    if text is None or not text.is_text_node or text.next is not None:
+        return None
+    if not (MAY_HIDE.isdisjoint(item.attributes) and (holder is item or MAY_HIDE.isdisjoint(holder.attributes))):
+        return None
+    line = " ".join((text.text_content or "").split())
+    return (line, [] if holder is item else [(0, len(line))]) if line else None
 
 
 def _has_own_text(item: LexborNode) -> bool:

@@ -16,5 +16,5 @@ def page_records(page: Page, options: Options) -> Iterator[Found]:
             taken |= {parent.dom.mem_id for record in draft.records if (parent := record[0].parent)}
             table = draft.table() if len(draft.records) >= options.min_lines else TOO_FEW_LINES
             holder = draft.records[0][0].parent
-            yield Found("records", table, holder and holder.dom)
+            yield Found("records", table, holder.dom if holder else None)
     yield from page_lists(page, options, taken)

@@ -67,6 +67,6 @@ def harvest(
         min_lines, max_lines, max_letters, min_columns, min_score, keep_repeats, records, method, rules, encoding
     )
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    files = listed_files(map(os.fspath, named), base)
+    files = listed_files((os.fspath(source) for source in named), base)
     run = partial(outcomes, options=options, seconds=page_seconds, workers=workers, scheduler=scheduler)
     return run_job(files, Path(output), options, limit, run, progress or (lambda done, total: None))

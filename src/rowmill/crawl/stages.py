@@ -1,5 +1,6 @@
 """What a worker process does with a batch of pages: find their lists, split them together, and keep the tables."""
 
+import gc
 from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -26,6 +27,7 @@ from rowmill.wrappers.file_format import loads
 SourcedCapture = tuple[str, Capture]  # With the name of its file.
 
 _REMEMBERED_LISTS = 2_000  # A site's menus recur on each of its pages. So many take about 20 MB.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _SAMPLE = b"<ul>" + b"<li>Ada Lovelace 1815 London<li>Alan Turing 1912 Maida Vale" * 3
 
 _remembered: OrderedDict[tuple[Lines, str], Table] = OrderedDict()
@@ -44,6 +46,9 @@ class PageOutcome(NamedTuple):
 def prepare(options: Options) -> None:
     """Load the models that pages will need."""
     handle_pages([("", Capture(0, "", _SAMPLE))], options)
+    # Looking for cycles among the models' objects, and among trees that are still in use, took a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def handle_pages(captures: Sequence[SourcedCapture], options: Options) -> list[PageOutcome]:

@@ -27,7 +27,7 @@ def run_task(task: Task, options: Options, seconds: float, worker: Worker) -> Ou
     tables, account = [], Account()
     for batch in _batches(read_task(task)):
         handled = iter(_handled([page for page in batch if not page[1].fault], options, seconds, worker))
-        rows = []
+        rows: list[dict[str, Any]] = []
         for source, capture in batch:
             outcome = PageOutcome(fault=capture.fault) if capture.fault else next(handled)
             rows += outcome.rows

@@ -4,8 +4,9 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
+from io import BufferedReader
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 
@@ -78,7 +79,7 @@ def read_manifest(folder: PathLike) -> Manifest:
 
 def file_checksum(path: PathLike) -> str:
     with reading(path) as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(cast(BufferedReader, stream), "sha256").hexdigest()
 
 
 def check_part(folder: PathLike, manifest: Manifest, part: str) -> None:

@@ -30,9 +30,10 @@ class ListFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: object = None) -> Self:
         columns = _columns(X)
         self.n_features_in_ = len(columns)
-        vars(self).pop("feature_names_in_", None)
         if headers := _headers(X):
             self.feature_names_in_ = np.array(headers, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         used = np.unique(self._features(columns).indices)
         self.columns_ = used if len(used) else np.array([0])
         return self

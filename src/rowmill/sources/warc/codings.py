@@ -47,7 +47,8 @@ def decoded(body: bytes, content_encoding: str, transfer_encoding: str) -> bytes
 def _unchunked(body: bytes) -> bytes:
     if not _CHUNK_SIZE.match(body):
         return body
-    chunks, at = [], 0
+    chunks: list[bytes] = []
+    at = 0
     while size := _CHUNK_SIZE.match(body, at):
         if not (count := int(size[1], 16)):
             return b"".join(chunks)
