@@ -144,6 +144,20 @@ def test_examples_carry_over_to_a_page_that_does_not_hold_them():
     assert table.rows == [[maker, price] for _, maker, price, _ in MORE_TOOLS]
 
 
+@pytest.mark.parametrize(
+    "given_as", [lambda tools: page(shop(tools)), lambda tools: [f"{t[0]} - {t[2]}" for t in tools]]
+)
+def test_an_examples_old_value_is_never_given_for_a_record_that_has_changed(given_as):
+    recipe = tabulate(given_as(TOOLS), examples=[{"tool": "Hand drill", "cost": "$32.50"}]).recipe
+    swapped = [(*tool[:2], *other[2:]) for tool, other in zip(TOOLS, TOOLS[1:] + TOOLS[:1], strict=True)]
+    assert tabulate(given_as(swapped), recipe=recipe).rows == [[tool[0], tool[2]] for tool in swapped]
+
+
+def test_examples_that_cut_a_pages_column_carry_over():
+    recipe = tabulate(page(shop()), examples=[{"cost": "14.00"}, {"cost": "32.50"}]).recipe
+    assert tabulate(page(shop(MORE_TOOLS)), recipe=recipe.to_dict()).rows == [[tool[2][1:]] for tool in MORE_TOOLS]
+
+
 def test_a_lines_role_follows_its_text_and_never_passes_to_another_line():
     table = tabulate(text=FILMS, roles={1: "aside"})
     assert [(line.role, line.row) for line in table.lines] == [

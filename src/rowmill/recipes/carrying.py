@@ -1,19 +1,50 @@
-"""Examples on a like source, which does not hold them.
+"""Examples on a like source. They are never looked for there: a price that has changed may match another record's.
 
 For a text, the recipe keeps the examples' own lines. They are read together with the new text, as records of it, and
-their rows are then taken out. For a page it keeps a wrapper.
+their rows are then taken out. For a page it keeps the columns that they chose, or else a wrapper.
 """
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft, Role
+from rowmill.finish.finishing import finished
+from rowmill.page import Page
 from rowmill.recipes.columns import records_of, shown
+from rowmill.recipes.listing import link_field
 from rowmill.recipes.opening import Items
 from rowmill.recipes.recipe import SampleLine
+from rowmill.recipes.wrapping import stored, table_draft
 from rowmill.sources.lines import Document, SourceLine
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import letters
+
+OWN_LINK = "link to the details"
+
+
+def digest_of(content: Document | Page | Items) -> str:
+    """What tells one source from another."""
+    lines = (
+        [content.html] if isinstance(content, Page) else content.texts if isinstance(content, Items) else content.source
+    )
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
+
+
+def wrapper_of(page: Page, draft: Draft, with_links: bool) -> dict[str, Any] | None:
+    """A wrapper that gives the named draft's table back, if one can be learned. It may add the records' own links."""
+    from rowmill.discover.saving import wrapper_of_table
+
+    if with_links and (links := link_field(draft)) and links.spare:
+        draft = replace(draft, fields=[*draft.fields, replace(links, name=OWN_LINK, spare=False)])
+    table = finished(draft)
+    try:
+        wrapper = wrapper_of_table(page, table)
+    except RowmillError:
+        return None
+    return stored(wrapper) if finished(table_draft(wrapper.extract(page))).rows == table.rows else None
 
 
 def sample_of(content: Document | Items, draft: Draft, examples: Sequence[Sequence[str | None]]) -> list[SampleLine]:

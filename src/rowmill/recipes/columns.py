@@ -1,6 +1,6 @@
 """Small operations on a draft's columns and records."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -19,6 +19,12 @@ def named(draft: Draft) -> Draft:
 def shown(draft: Draft) -> dict[str, DraftField]:
     """The columns of a `named` draft."""
     return {field.name or "": field for field in draft.fields if not field.spare}
+
+
+def texts_of(draft: Draft) -> Iterator[tuple[str | None, ...]]:
+    """Each record's cells, as a table will have them."""
+    columns = [[cell.text if cell else None for cell in field.cells] for field in draft.fields if not field.spare]
+    return zip(*columns, strict=True)
 
 
 def free_name(name: str, taken: Collection[str]) -> str:

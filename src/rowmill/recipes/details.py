@@ -10,7 +10,8 @@ from rowmill.finish.draft import Draft, DraftField
 from rowmill.page import Page
 from rowmill.recipes.columns import free_name, named, records_of, shown
 from rowmill.recipes.conforming import Stack, conformed, origin_itself, stacked
-from rowmill.recipes.prints import misfits, prints_of
+from rowmill.recipes.fitting import misfits
+from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import ColumnPrint, Learned, Recipe
 from rowmill.recipes.wrapping import restored, stored, table_draft
 from rowmill.sources.walk import Walk

@@ -11,7 +11,7 @@ from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
 from rowmill.page import Page
-from rowmill.recipes.columns import named, records_of
+from rowmill.recipes.columns import named, records_of, texts_of
 from rowmill.recipes.conforming import Stack, conformed, stacked
 from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import ColumnPrint
@@ -67,10 +67,10 @@ class Listing:
         return self._without_overlap(draft)
 
     def _with_new_records(self, model: Draft) -> Iterator[Page]:
-        prints, seen = prints_of(named(model)), {hash(tuple(_rows(model)))}
+        prints, seen = prints_of(named(model)), {hash(tuple(texts_of(model)))}
         for page in self.pages:
             like = _like(page, prints)
-            if like is None or (rows := hash(tuple(_rows(like)))) in seen:
+            if like is None or (rows := hash(tuple(texts_of(like)))) in seen:
                 self.pages.end_at(page)
                 return
             seen.add(rows)
@@ -81,7 +81,7 @@ class Listing:
         if not self.pages.views:
             return draft
         first_at: dict[object, int] = {}
-        for at, row in enumerate(zip(_rows(draft), self.links, strict=True)):
+        for at, row in enumerate(zip(texts_of(draft), self.links, strict=True)):
             first_at.setdefault(row, at)
         if repeated := len(draft) - len(first_at):
             self.pages.notes.append(f"left out {counted(repeated, 'row')} that the page showed more than once")
@@ -105,11 +105,6 @@ def _like(page: Page, prints: Sequence[ColumnPrint]) -> Draft | None:
         return next((draft for draft in drafts if conformed(draft, prints).fit >= _LEAST_FIT), None)
     except NoTableError:
         return None
-
-
-def _rows(draft: Draft) -> Iterator[tuple[str | None, ...]]:
-    columns = [[cell.text if cell else None for cell in field.cells] for field in draft.fields if not field.spare]
-    return zip(*columns, strict=True)
 
 
 def link_field(draft: Draft) -> DraftField | None:

@@ -1,34 +1,29 @@
 """One source's draft, as a recipe wants it: chosen, asked, followed and checked, but not yet edited."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from rowmill.discover.following import NextPages
-from rowmill.errors import ExampleError, InputError, RowmillError
+from rowmill.errors import InputError
 from rowmill.finish.draft import Draft
 from rowmill.finish.fields import pick_fields
-from rowmill.finish.finishing import finished
 from rowmill.page import Page
 from rowmill.recipes import carrying
 from rowmill.recipes.asking import asked, wanted_by
 from rowmill.recipes.choosing import SourceTables
-from rowmill.recipes.columns import named, shown
-from rowmill.recipes.conforming import conformed
+from rowmill.recipes.columns import named, texts_of
 from rowmill.recipes.details import Details
-from rowmill.recipes.edits import HideEdit
-from rowmill.recipes.listing import Listing, link_field, own_links
+from rowmill.recipes.fitting import as_saved, only
+from rowmill.recipes.listing import Listing, own_links
 from rowmill.recipes.one_column import as_it_stands, with_column_split
 from rowmill.recipes.opening import Items, Opened
-from rowmill.recipes.prints import misfits, prints_of
+from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.recipes.roles import with_texts
-from rowmill.recipes.wrapping import restored, stored
+from rowmill.recipes.wrapping import restored
 from rowmill.sources.lines import Document
 from rowmill.sources.walk import Walk
-
-_OWN_LINK = "link to the details"
 
 
 class Making:
@@ -65,19 +60,22 @@ class Making:
             return pick_fields([draft], recipe.fields) if recipe.fields else draft
         if recipe.column:
             return self._one_column(recipe.column)
-        try:
-            self.tables = SourceTables(self.source, recipe)
-            self.chosen = self.tables.chosen()
-        except ExampleError:
-            if not (recipe.examples and recipe.learned):
-                raise
+        if recipe.examples and self.learned.source not in ("", carrying.digest_of(content)):
             return self._by_carried_examples()
+        return self._of_tables(recipe)
+
+    def _of_tables(self, recipe: Recipe) -> Draft:
+        self.tables = SourceTables(self.source, recipe)
+        self.chosen = self.tables.chosen()
         self.notes += self.tables.notes
         number = self.tables.place_of(self.chosen, self.tables.lists) if recipe.follow else None
         if number is None:
             return self.chosen
         listing = self._listing()
-        draft = listing.draft(number, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
+        if self.recipe.examples and not (recipe.examples or recipe.fields):
+            draft = listing.draft(number, lambda draft: only(draft, self.learned.columns)[0], is_asked=True)
+        else:
+            draft = listing.draft(number, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
         self._links = listing.links
         return draft
 
@@ -92,15 +90,15 @@ class Making:
 
     def _by_carried_examples(self) -> Draft:
         content, recipe = self.source.content, self.recipe
-        plain = changed(recipe, examples=(), fields=(), learned=None)
+        plain = changed(recipe, examples=(), fields=())
+        if isinstance(content, Page) and self.learned.by_columns:
+            return only(self._of_tables(plain), self.learned.columns)[0]
         if isinstance(content, Page) and self.learned.wrapper:
             draft = self._by_wrapper(self.learned.wrapper)
-            return replace(draft, fields=[replace(field, spare=field.name == _OWN_LINK) for field in draft.fields])
+            return replace(draft, fields=[replace(one, spare=one.name == carrying.OWN_LINK) for one in draft.fields])
         if isinstance(content, Page) or not self.learned.sample:
-            self.notes.append(f"{self.source.name} does not hold the examples, so their fields were found by name")
-            self.recipe = changed(plain, fields=tuple(column.name for column in self.learned.columns))
-            draft, self.recipe = self._records(), recipe
-            return draft
+            self.notes.append(f"the examples are not from {self.source.name}, so their fields were found by name")
+            return self._of_tables(changed(plain, fields=tuple(column.name for column in self.learned.columns)))
         first = SourceTables(self.source, plain).chosen()
         both = self.source._replace(content=carrying.with_sample(content, self.learned.sample, first))
         return carrying.without_sample(SourceTables(both, recipe).chosen(), content)
@@ -134,49 +132,16 @@ class Making:
             learned = changed(learned, details=self._details.prints, detail_wrapper=self._details.wrapper)
         if recipe.column and not recipe.wrapper:
             parts = self._parts.own_recipe().learned or Learned()
-            learned = changed(learned, parts=parts.columns, sample=parts.sample)
+            learned = changed(learned, parts=parts.columns, source=parts.source, sample=parts.sample)
         elif recipe.examples and self.chosen is not None:
-            if isinstance(content, Page):
-                learned = changed(learned, wrapper=_wrapper_of(content, self.chosen, bool(recipe.details)))
-            else:
-                sample = carrying.sample_of(content, named(self.chosen), wanted_by(recipe).rows)
-                learned = changed(learned, sample=tuple(sample))
+            learned = self._with_examples(changed(learned, source=carrying.digest_of(content)), named(self.chosen))
         return changed(recipe, learned=learned)
 
-
-def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], problems: list[str]) -> Draft:
-    """A named draft with just the columns that the recipe was saved with, and what no longer fits told."""
-    saved = (recipe.learned or Learned()).columns
-    if not (recipe.fields or recipe.wrapper) or recipe.column:
-        names = [column.name for column in saved]
-        if recipe.examples and not recipe.column and len(shown(draft)) == len(saved):
-            draft = _called(draft, names)
-        elif prints_of(draft) != saved:
-            draft, new, _ = conformed(draft, saved)
-            notes += (f"{source} has a column {name!r} that the recipe lacks; it is left out" for name in new)
-            draft = replace(
-                draft, fields=[replace(field, spare=field.spare or field.name in new) for field in draft.fields]
-            )
-    hidden = {edit.column for edit in recipe.edits if isinstance(edit, HideEdit)}
-    problems += (problem for name, problem in misfits(saved, draft, source).items() if name not in hidden)
-    return draft
-
-
-def _called(draft: Draft, names: Sequence[str]) -> Draft:
-    given = iter(names)
-    return replace(draft, fields=[field if field.spare else replace(field, name=next(given)) for field in draft.fields])
-
-
-def _wrapper_of(page: Page, draft: Draft, with_links: bool) -> dict[str, object] | None:
-    """A wrapper that gives the draft's table back, if one can be learned. It may add the records' own links."""
-    from rowmill.discover.saving import wrapper_of_table
-
-    links = link_field(draft := named(draft))
-    if links and links.spare and with_links:
-        draft = replace(draft, fields=[*draft.fields, replace(links, name=_OWN_LINK, spare=False)])
-    table = finished(draft)
-    try:
-        wrapper = wrapper_of_table(page, table)
-    except RowmillError:
-        return None
-    return stored(wrapper) if wrapper.extract(page).rows == table.rows else None
+    def _with_examples(self, learned: Learned, taught: Draft) -> Learned:
+        content, recipe = self.source.content, self.recipe
+        if not isinstance(content, Page):
+            return changed(learned, sample=tuple(carrying.sample_of(content, taught, wanted_by(recipe).rows)))
+        untaught = SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen()
+        if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(taught)):
+            return changed(learned, by_columns=True)
+        return changed(learned, wrapper=carrying.wrapper_of(content, taught, bool(recipe.details)))

@@ -1,8 +1,7 @@
-"""What a column is like, how alike two are, and whether a source still has the columns that a recipe was saved with."""
+"""What a column is like, and how alike two are."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from statistics import median
 
 from rowmill.finish.draft import Draft, DraftField, Role
@@ -14,11 +13,9 @@ _VALUES_SEEN = 60
 _HINTS_KEPT = 6
 _DIGIT = re.compile(r"\d")
 _ADDRESSES = (Role.LINK, Role.IMAGE)
-_PLAIN = ("words", "text with digits")
+PLAIN_LOOKS = ("words", "text with digits")
 
-_USUAL = 0.5  # A column that was filled at least this often is missed when it is empty.
-_FEW = 0.15  # Of the share that it had.
-_MOSTLY, _SELDOM = 0.8, 0.2
+MOSTLY, _SELDOM = 0.8, 0.2
 
 
 def print_of(field: DraftField) -> ColumnPrint:
@@ -45,7 +42,7 @@ def prints_of(draft: Draft) -> tuple[ColumnPrint, ...]:
 
 def _look(text: str) -> str:
     kind = kind_of(text[:200])
-    return "number" if kind in NUMERIC_KINDS else kind or _PLAIN[bool(_DIGIT.search(text))]
+    return "number" if kind in NUMERIC_KINDS else kind or PLAIN_LOOKS[bool(_DIGIT.search(text))]
 
 
 def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
@@ -64,27 +61,4 @@ def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
         return 1 + evidence
     # In another place of a page's template, a value of the same kind is not enough: that may be any other price.
     is_elsewhere = bool(old.key and new.key) and not is_named_alike
-    return 0.0 if is_elsewhere or (looks < _SELDOM and digits < _MOSTLY) else evidence
-
-
-def misfits(saved: Sequence[ColumnPrint], draft: Draft, source: str) -> dict[str, str]:
-    """By column, how a named draft no longer fits what was saved."""
-    now = {column.name: column for column in prints_of(draft)}
-    found = {}
-    for old in saved:
-        if (new := now.get(old.name)) is None or new == old:
-            continue
-        was, is_now = _usual_look(old), _usual_look(new)
-        if old.filled >= _USUAL and not new.looks:
-            found[old.name] = f"field {old.name!r} is not found in {source}"
-        elif old.filled >= _USUAL and new.filled < _FEW * old.filled:
-            found[old.name] = f"field {old.name!r} is found in only {new.filled:.0%} of the records of {source}"
-        elif was and is_now and was not in _PLAIN and is_now not in (was, "text with digits"):
-            found[old.name] = f"field {old.name!r} looks wrong in {source}: it held {was} values, and now {is_now}"
-        elif was == "words" and is_now and is_now not in _PLAIN and not old.label:
-            found[old.name] = f"field {old.name!r} looks wrong in {source}: it held words, and now {is_now} values"
-    return found
-
-
-def _usual_look(column: ColumnPrint) -> str | None:
-    return next((look for look, share in column.looks.items() if share >= _MOSTLY), None)
+    return 0.0 if is_elsewhere or (looks < _SELDOM and digits < MOSTLY) else evidence

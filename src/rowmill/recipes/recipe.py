@@ -59,8 +59,10 @@ class Learned(_Stored, frozen=True):
     columns: tuple[ColumnPrint, ...] = ()  # Before any edit, and without the details.
     details: tuple[ColumnPrint, ...] = ()
     parts: tuple[ColumnPrint, ...] = ()  # Those of `columns` that one column was split into.
-    sample: tuple[SampleLine, ...] = ()  # The examples' records, for sources that do not hold them.
-    wrapper: dict[str, Any] | None = None  # The same for a page.
+    source: str = ""  # A digest of the source that the examples are from. Another source needs one of the next three.
+    sample: tuple[SampleLine, ...] = ()  # A text's: the examples' records.
+    by_columns: bool = False  # A page's, where the examples only chose among its columns.
+    wrapper: dict[str, Any] | None = None  # Any other page's.
     detail_wrapper: dict[str, Any] | None = None
 
 

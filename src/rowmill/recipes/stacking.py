@@ -10,9 +10,10 @@ from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.leftovers import SetAside, set_aside
 from rowmill.recipes.columns import free_name, shown
 from rowmill.recipes.conforming import Stack, stacked
-from rowmill.recipes.making import Making, as_saved
+from rowmill.recipes.fitting import as_saved, misfits
+from rowmill.recipes.making import Making
 from rowmill.recipes.opening import Several, Single, name_of, opened
-from rowmill.recipes.prints import misfits, prints_of
+from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
