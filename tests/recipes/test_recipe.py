@@ -154,8 +154,8 @@ def test_an_examples_old_value_is_never_given_for_a_record_that_has_changed(give
 
 
 def test_examples_that_cut_a_pages_column_carry_over():
-    recipe = tabulate(page(shop()), examples=[{"cost": "14.00"}, {"cost": "32.50"}]).recipe
-    assert tabulate(page(shop(MORE_TOOLS)), recipe=recipe.to_dict()).rows == [[tool[2][1:]] for tool in MORE_TOOLS]
+    recipe = tabulate(page(shop()), examples=[{"kind": "hammer"}, {"kind": "drill"}]).recipe
+    assert tabulate(page(shop(MORE_TOOLS)), recipe=recipe.to_dict()).rows == [["vice"], ["measure"], ["plane"]]
 
 
 def test_a_lines_role_follows_its_text_and_never_passes_to_another_line():
