@@ -1,7 +1,7 @@
 """A page's lists and tables, ranked."""
 
-from rowmill.discover.reading import read
+from rowmill.discover.reading import read, read_pages
 from rowmill.discover.simple_lists import FoundList, find_lists
-from rowmill.discover.tabling import page_drafts
+from rowmill.discover.tabling import page_drafts, site_drafts
 
-__all__ = ["FoundList", "find_lists", "page_drafts", "read"]
+__all__ = ["FoundList", "find_lists", "page_drafts", "read", "read_pages", "site_drafts"]

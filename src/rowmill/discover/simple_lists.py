@@ -6,15 +6,16 @@ from functools import cached_property, partial
 from itertools import islice
 from math import log2
 
-from rowmill.discover.drafts import link_on
-from rowmill.discover.reading import drafts
+from rowmill.discover.addresses import link_on
+from rowmill.discover.reading import assemblies
 from rowmill.discover.saving import wrapper_of_column, wrapper_of_path
 from rowmill.discover.seeds import Seeds
 from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.page import Node, Page
-from rowmill.records.outline import Outline, steady_classes
-from rowmill.records.ranking import Prominence
+from rowmill.discover.verbatim import text_columns
+from rowmill.records import analysis_of
+from rowmill.records.outline import steady_classes
 from rowmill.sources import as_page
 from rowmill.text.tokens import WORD
 from rowmill.wrappers import Wrapper
@@ -52,7 +53,7 @@ class FoundList:
 def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> list[FoundList]:
     """Every list on the page, best first. `seeds` are values of the wanted kind, on the page or not."""
     page = as_page(page)
-    prominence = Prominence(Outline(page.root.tree))
+    analysis = analysis_of(page)
     found: dict[tuple[str, ...], FoundList] = {}
     for candidate in [*_columns(page), *_paths(page)]:
         known = found.setdefault(tuple(candidate.items), candidate)
@@ -64,7 +65,7 @@ def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> 
     for candidate in lists:
         items = candidate.items
         variety = len(set(items)) / len(items)
-        place = prominence.of_place(candidate._nodes[len(items) // 2].element)
+        place = 0.2 if analysis.is_aside(candidate._nodes[len(items) // 2].element) else 1
         length = sorted(map(len, items))[len(items) // 2]
         # What people collect is mostly names and titles: neither a digit or two, nor whole records.
         size = len(items) * variety * place * min(1, length / 12) * min(1, 80 / length) * candidate.score
@@ -74,18 +75,18 @@ def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> 
 
 def _columns(page: Page) -> Iterator[FoundList]:
     """The columns of the main tables, which a tag path alone may mix with other texts."""
-    for rank, draft in enumerate(islice(drafts(page), _TABLES_SEARCHED)):
-        for field in draft.fields:
-            rows = sorted(row for row, value in field.values.items() if value)
-            if len(rows) > 1:
-                items, nodes = [field.values[row] for row in rows], [field.nodes[row] for row in rows]
-                weight = 1.0 + (0.3 if rank == 0 else 0.1) * (len(rows) / len(draft.records)) ** 4
+    for rank, (assembly, _) in enumerate(islice(assemblies(page), _TABLES_SEARCHED)):
+        for column in text_columns(assembly):
+            if len(column.cells) > 1:
+                items = [cell.text for cell in column.cells.values()]
+                nodes = [fill[0] if len(fill) == 1 else fill[0].parent or fill[0] for fill in column.fills.values()]
+                weight = 1.0 + (0.3 if rank == 0 else 0.1) * (len(items) / len(assembly.records)) ** 4
                 yield FoundList(items, nodes, weight, partial(wrapper_of_column, page, items, nodes))
 
 
 def _paths(page: Page) -> Iterator[FoundList]:
     """The elements under each path of tags, and of tags with the classes of its last two."""
-    outline = Outline(page.root.tree)
+    outline = analysis_of(page).outline
     groups: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for node in page.nodes:
         if not node.is_text and node.parent and 0 < node.end - node.start < _LONGEST_ITEM:

@@ -5,7 +5,7 @@ each, so its descendants, its text and the offsets of its inline elements need n
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
@@ -43,18 +43,20 @@ class Tree:
     between lines. Only preformatted text keeps its own.
     """
 
-    __slots__ = ("nodes", "page", "text")
+    __slots__ = ("nodes", "outline", "page", "text")
 
     def __init__(self, page: "Page") -> None:
         self.page = page
         self.nodes: list[Node] = []
         self.text = ""
+        self.outline: Any = None  # Kept here by `records.outline_of`.
 
     def dismantle(self) -> None:
         """Break the tree's cycles, so that it is freed at once rather than found by the collector."""
         for node in self.nodes:
             node.children.clear()
         self.nodes.clear()
+        self.outline = None
 
 
 class Node:

@@ -1,7 +1,19 @@
-"""Repeated regions of a tree: their boundaries and the alignment of their fields."""
+"""The one analysis of a page: its repeated regions, their rank, and the alignment of their fields."""
 
-from rowmill.records.columns import Column, columns_of
-from rowmill.records.ranking import ranked_regions
+from rowmill.records.analysis import Analysis, analysis_of
+from rowmill.records.column import Column
+from rowmill.records.columns import aligned_columns
 from rowmill.records.region import Record, Region
 
-__all__ = ["Column", "Record", "Region", "columns_of", "ranked_regions"]
+__all__ = ["Analysis", "Column", "Record", "Region", "aligned_columns", "analysis_of"]
+
+
+def ranked_regions(outline, *, overlapping=False):  # type: ignore[no-untyped-def]
+    analysis = analysis_of(outline.tree.page)
+    return analysis.regions if overlapping else analysis.tables
+
+
+def columns_of(records, outline, most):  # type: ignore[no-untyped-def]
+    from rowmill.records.columns import varying_columns
+
+    return varying_columns(records, most)

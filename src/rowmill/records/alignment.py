@@ -1,159 +1,97 @@
 """Aligning the insides of records: which nodes of each play the same part.
 
 The records' trees are matched level by level, as RoadRunner matches pages. A child that only some have is an
-optional part, a run whose length varies is a repeated one, and running text is not taken apart.
+optional part, a run of like children is a repeated one, and running text is not taken apart.
 """
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from rowmill.page import Node
-from rowmill.page.visibility import CELLS, HEADINGS
-from rowmill.records.labels import literal_of, names_of
-from rowmill.records.outline import Outline, dice
-from rowmill.records.region import Record
-from rowmill.records.repeats import parts_of, repeated_labels
-from rowmill.records.running_text import is_one_value
-from rowmill.text.shapes import shape_of
-
-_MOST_SLOTS = 450
-_MATCH = 0.45
+from rowmill.page import TEXT, Node
+from rowmill.records.labels import Children, is_joint, label_of
+from rowmill.records.markup import Sense, has, senses_of
+from rowmill.records.matching import matched
+from rowmill.records.outline import leaves_of
+from rowmill.records.region import Record, worded
+from rowmill.records.repeats import in_runs
+from rowmill.records.running_text import as_lines, as_running_text, is_one_value
 
 
-@dataclass
-class Slot:
-    """One part of the template: by record number, the sibling nodes that fill it."""
+class Slot(NamedTuple):
+    """One part of the template: by record number, the nodes that fill it."""
 
-    fills: dict[int, Record] = field(default_factory=dict)
-    repeated: bool = False
-
-
-class _Traits(NamedTuple):
-    tag: str
-    names: tuple[str, ...]
-    mask: int
-    shape: str
-    literal: str  # Its first words, if other records have them too.
-    caption: str  # The same of the child before, if that is all the child holds.
+    fills: Mapping[int, Record]
+    repeated: bool = False  # Its nodes are several values of one kind.
+    whole: bool = False  # It is not to be taken apart.
 
 
-def align(records: Sequence[Record], outline: Outline) -> list[Slot]:
-    """The parts that hold text, in reading order."""
+def align(records: Mapping[int, Record]) -> list[Slot]:
+    """The parts that hold text, in reading order. The records may be of several pages."""
     slots = []
-    waiting = [Slot(dict(enumerate(records)))]
+    waiting = [Slot({row: nodes for row, record in records.items() if (nodes := worded(record))})]
     while waiting:
         slot = waiting.pop()
-        children = {number: _children(fill) for number, fill in slot.fills.items()}
-        if slot.repeated or not any(children.values()):
+        if slot.whole or all(len(fill) == 1 and leaves_of(fill[0]) == 1 for fill in slot.fills.values()):
             slots.append(slot)
-        elif (only := _only_children(children)) is not None:
-            waiting.append(Slot(only))
-        elif is_one_value(children, outline):
-            slots.append(slot)
-        else:
-            waiting += reversed(
-                _align_children({n: nodes or list(slot.fills[n]) for n, nodes in children.items()}, outline)
-            )
-    return slots
-
-
-def _children(fill: Record) -> list[Node]:
-    return [node for node in (fill[0].children if len(fill) == 1 else fill) if node.end > node.start]
-
-
-def _only_children(children: dict[int, list[Node]]) -> dict[int, Record] | None:
-    """Each record's one child, if they all have just one and it is the same thing in each."""
-    if any(len(nodes) != 1 for nodes in children.values()):
-        return None
-    return dict(children) if len({nodes[0].tag for nodes in children.values()}) == 1 else None
-
-
-def _align_children(children: dict[int, list[Node]], outline: Outline) -> list[Slot]:
-    literals = {node.index: literal_of(node) for nodes in children.values() for node in nodes}
-    counts = Counter(literal for nodes in children.values() for literal in {literals[n.index] for n in nodes})
-    least = max(2, 0.2 * len(children))
-    literals = {at: literal if counts[literal] >= least else "" for at, literal in literals.items()}
-    repeated = repeated_labels(children, literals, outline)
-    sequences: dict[tuple[_Traits, ...], list[tuple[int, list[list[Node]]]]] = {}
-    for number, nodes in children.items():
-        parts = list(parts_of(nodes, repeated))
-        traits = tuple(_traits(parts, at, literals, outline) for at in range(len(parts)))
-        sequences.setdefault(traits, []).append((number, parts))
-    template: list[tuple[list[_Traits], Slot]] = []
-    for traits, members in sorted(sequences.items(), key=lambda item: -len(item[0]) - len(item[1]) / len(children)):
-        for at, slot in enumerate(_place(traits, template)):
-            for number, parts in members:
-                slot.fills[number] = parts[at]
-                slot.repeated |= len(parts[at]) > 1
-    return _with_reordered_merged(template)
-
-
-def _traits(parts: list[list[Node]], at: int, literals: dict[int, str], outline: Outline) -> _Traits:
-    node, before = parts[at][0], parts[at - 1][0]
-    is_caption = at > 0 and outline.leaves[before.index] == 1 and "9" not in literals[before.index]
-    is_caption = is_caption and (before.tag in ("dt", "th", "label") or before.shown.endswith(":"))
-    shape = shape_of(node.shown) if outline.leaves[node.index] < 4 else ""
-    caption = (literals[before.index] or "?") if is_caption else ""
-    return _Traits(node.tag, names_of(node), outline.masks[node.index], shape, literals[node.index], caption)
-
-
-def _similarity(one: _Traits, other: _Traits) -> float:
-    if one.caption != other.caption and one.caption and other.caption:
-        return 0.0
-    if one.literal != other.literal and one.literal[-1:] == ":" == other.literal[-1:]:
-        return 0.0
-    score = 0.35 if one.tag == other.tag else 0.2 if one.tag in HEADINGS and other.tag in HEADINGS else -0.1
-    if one.names and other.names:
-        shared = len(set(one.names) & set(other.names)) / max(len(one.names), len(other.names))
-        score += 0.6 * shared if shared else -0.3 * (one.tag not in CELLS)
-    elif not one.names and not other.names:
-        score += 0.1
-    score += 0.3 * (dice(one.mask, other.mask) if one.mask or other.mask else 1) + 0.2 * (one.shape == other.shape)
-    score += 0.6 * bool(one.caption and one.caption == other.caption)
-    if one.literal and other.literal:
-        score += 0.5 if one.literal == other.literal else -0.1
-    return score
-
-
-def _place(traits: Sequence[_Traits], template: list[tuple[list[_Traits], Slot]]) -> list[Slot]:
-    """The slot of each child, by dynamic programming. A child that fits none gets a new one."""
-    best = [[0.0] * (len(template) + 1)]
-    for child in traits:
-        above, row = best[-1], [0.0]
-        for at, (known, _) in enumerate(template):
-            gain = max(_similarity(child, other) for other in known) - _MATCH
-            row.append(max(row[-1], above[at + 1], above[at] + gain))
-        best.append(row)
-    slots = []
-    left, at = len(traits), len(template)
-    while left:
-        if at and best[left][at] == best[left][at - 1]:
-            at -= 1
             continue
-        left -= 1
-        if at and best[left + 1][at] != best[left][at]:
-            at -= 1
-            if len(template[at][0]) < 3 and traits[left] not in template[at][0]:
-                template[at][0].append(traits[left])
-        elif len(template) < _MOST_SLOTS:
-            template.insert(at, ([traits[left]], Slot()))
-        slots.append(template[min(at, len(template) - 1)][1])
-    return slots[::-1]
-
-
-def _with_reordered_merged(template: list[tuple[list[_Traits], Slot]]) -> list[Slot]:
-    """A field that some records have in another place took two slots, which no record fills both of."""
-    slots: list[Slot] = []
-    named: dict[tuple[object, ...], Slot] = {}
-    for (traits, *_), slot in template:
-        literal = traits.literal if ":" in traits.literal or traits.tag in ("dt", "th", "tr") else ""
-        key = traits.tag, traits.names, literal, traits.caption
-        if any(key[1:]) and key in named and not named[key].fills.keys() & slot.fills.keys():
-            named[key].fills.update(slot.fills)
-            named[key].repeated |= slot.repeated
-        else:
-            named.setdefault(key, slot)
+        if _is_signature(slot) and len(slots) + len(waiting):
             slots.append(slot)
+            continue
+        children = _children(slot.fills)
+        if all(len(nodes) == 1 for nodes in children.values()):
+            waiting.append(Slot(children))
+        elif is_one_value(children):
+            slots.append(slot)
+        else:
+            waiting += reversed(_slots(children, len(records)))
     return slots
+
+
+def _is_signature(slot: Slot) -> bool:
+    """Whether it is what a writer puts under a post, which has no template however it looks."""
+    fill = next(iter(slot.fills.values()))
+    return len(fill) == 1 and has(senses_of(fill[0]), Sense.SIGNATURE) and fill[0].tag != "li"
+
+
+def _children(fills: Mapping[int, Record]) -> Children:
+    """Each record's children, seen through a wrapper that only some records have."""
+    children = {
+        row: list(fill) if len(fill) > 1 or fill[0].tag == TEXT else worded(fill[0].children)
+        for row, fill in fills.items()
+    }
+    lone = [row for row, nodes in children.items() if len(nodes) == 1 and leaves_of(nodes[0]) > 1]
+    if lone and (labels := {label_of(node) for nodes in children.values() if len(nodes) > 1 for node in nodes}):
+        for row in lone:
+            while len(nodes := children[row]) == 1 and nodes[0].children and label_of(nodes[0]) not in labels:
+                children[row] = worded(nodes[0].children)
+    return children
+
+
+def _slots(children: Children, records: int) -> list[Slot]:
+    if _is_one_pattern(children):
+        return [Slot(dict(zip(children, zip(part), strict=True))) for part in zip(*children.values(), strict=True)]
+    if parts := as_lines(children) or as_running_text(children):
+        return [Slot(fills, whole=_is_all(fills, children)) for fills in matched(parts)]
+    without_joints = {row: [node for node in nodes if not is_joint(node)] for row, nodes in children.items()}
+    slots = []
+    for fills in matched(in_runs(without_joints, records)):
+        is_repeated = any(len(fill) > 1 for fill in fills.values())
+        slots.append(Slot(fills, is_repeated, is_repeated))
+    return slots
+
+
+def _is_all(fills: Mapping[int, Record], children: Children) -> bool:
+    """Whether nothing was parted from these nodes, so that looking at them again would find no more."""
+    return all(len(fill) == len(children[row]) for row, fill in fills.items())
+
+
+def _is_one_pattern(children: Children) -> bool:
+    """Whether every record has the same elements, each with a class of its own. Most levels of a template do."""
+    rows = iter(children.values())
+    pattern = _pattern(next(rows))
+    is_named = len({names for _, names in pattern if names}) == len(pattern)
+    return is_named and all(_pattern(nodes) == pattern for nodes in rows)
+
+
+def _pattern(nodes: list[Node]) -> list[tuple[str, str | None]]:
+    return [(node.tag, node.attrs.get("class")) for node in nodes]

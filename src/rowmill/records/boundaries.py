@@ -6,13 +6,13 @@ certainty factors.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from math import prod
+from itertools import chain, pairwise, repeat
 from statistics import fmean, median
 
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records.region import Record
+from rowmill.records.shares import NEARLY_ALL, SEVERAL, USUAL
 
 # The certainty that each heuristic's first, second, third and fourth choice is right, as the paper measured.
 _CERTAINTY = {
@@ -24,7 +24,6 @@ _CERTAINTY = {
 }
 _BLANK_LINE = "br br"
 _KNOWN_SEPARATORS = ("hr", _BLANK_LINE, "dt", "h1", "h2", "h3", "h4", "h5", "h6", "tr", "br", "table", "p", "a", "b")
-_TRIED = 2
 
 
 def labels_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> list[tuple[str, Node]]:
@@ -41,33 +40,39 @@ def labels_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> list[tuple[str, 
     return labelled
 
 
-def rank_separators(labelled: Sequence[tuple[str, Node]]) -> list[str]:
-    """The labels that might part records, the likeliest first."""
+def heuristic_ranks(labelled: Sequence[tuple[str, Node]]) -> dict[str, list[str]]:
+    """For each heuristic, the labels that might part records, the likeliest first."""
     labels = [label for label, _ in labelled]
     counts = Counter(labels)
     starts: dict[str, list[int]] = {label: [] for label, count in counts.items() if count > 1 and label != TEXT}
     for label, node in labelled:
         if label in starts and (node.end == node.start or node.tree.text[node.start - 1 : node.start] in "\n"):
             starts[label].append(node.start)
-    candidates = [label for label, places in starts.items() if len(places) > max(1, 0.8 * counts[label])]
+    candidates = [label for label, places in starts.items() if len(places) > max(1, USUAL * counts[label])]
     if len(candidates) < 2:
-        return candidates
-    pairs = Counter(pairwise(labels))
+        return dict.fromkeys(_CERTAINTY, candidates)
+    followed = dict.fromkeys(counts, 0)  # By the one other label that most often follows it.
+    for (label, following), count in Counter(pairwise(labels)).items():
+        followed[label] = max(followed[label], count * (label != following))
     typical = median(counts[label] for label in candidates)
     heuristics: dict[str, Callable[[str], float]] = {
         "once a record": lambda label: abs(counts[label] - typical),
-        "repeating pairs": lambda label: 1 - max(pairs[label, o] * (o != label) for o in counts) / counts[label],
+        "repeating pairs": lambda label: -followed[label] / counts[label],
         "evenness": lambda label: _unevenness(starts[label]),
         "known separator": lambda label: (*_KNOWN_SEPARATORS, tag := label.split("#")[0]).index(tag),
         "count": lambda label: -counts[label],
     }
-    ranks = {name: sorted(candidates, key=measure) for name, measure in heuristics.items()}
+    return {name: sorted(candidates, key=measure) for name, measure in heuristics.items()}
 
-    def doubt(label: str) -> float:
-        places = ((_CERTAINTY[name], ranked.index(label)) for name, ranked in ranks.items())
-        return prod(1 - factors[place] for factors, place in places if place < len(factors))
 
-    return sorted(candidates, key=doubt)
+def rank_separators(labelled: Sequence[tuple[str, Node]]) -> list[str]:
+    """The labels that might part records, by the combined certainty of the heuristics."""
+    doubts: dict[str, float] = {}
+    ranks = heuristic_ranks(labelled)
+    for name, labels in ranks.items():
+        for label, certainty in zip(labels, chain(_CERTAINTY[name], repeat(0)), strict=False):
+            doubts[label] = doubts.get(label, 1) * (1 - certainty)
+    return sorted(doubts, key=doubts.__getitem__)
 
 
 def _unevenness(places: Sequence[int]) -> float:
@@ -80,16 +85,21 @@ def runs_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> Iterator[list[Reco
     """The likeliest ways to cut an element's children into records of several nodes."""
     labelled = labels_of(parent, kinds)
     counts = Counter(label for label, _ in labelled)
-    if sum(count > 1 for count in counts.values()) < 2 or len(counts) > 100:
+    if sum(count > 1 for count in counts.values()) < 2 or "\n" not in parent.shown:
         return
     ranked = rank_separators(labelled)
     plain = [label for label in ranked if label in ("hr", _BLANK_LINE, "dt") or label in HEADINGS]
     tried = set()
-    for separator in [*ranked[:_TRIED], *plain[:1]]:
+    for separator in [*ranked[:2], *plain[:1]]:
         if separator not in ("br", "hr", _BLANK_LINE):
             # Any part that occurs once a record parts them evenly; the first of those begins them.
             alike = (label for label, _ in labelled if label in ranked and label not in ("br", "hr", _BLANK_LINE))
-            separator = next(a for a in alike if abs(counts[a] - counts[separator]) <= counts[separator] // 8)
+            separator = next(
+                a
+                for a in alike
+                if abs(counts[a] - counts[separator])
+                <= (1 - NEARLY_ALL) * counts[separator] + (counts[separator] > 2 * SEVERAL)
+            )
         if separator not in tried:
             tried.add(separator)
             if records := _cut(labelled, separator):
@@ -112,8 +122,10 @@ def _cut(labelled: Sequence[tuple[str, Node]], separator: str) -> list[Record]:
     runs = [run for run in runs if run]
     shapes = Counter(tuple(label for label, _ in run) for run in runs)
     several = sum(count for shape, count in shapes.items() if len(shape) > 1)
-    if len(runs) < (2 if separator == "dt" else 3) or (not breaks and several < 0.7 * len(runs)):
+    if len(runs) < (2 if separator == "dt" else SEVERAL) or (not breaks and several < USUAL * len(runs)):
         return []
-    if separator.startswith("tr") and max(shapes.values()) < 0.7 * len(runs):
+    if sum(count for shape, count in shapes.items() if len(shape) == 1 and "#" in shape[0][1:]) >= USUAL * len(runs):
+        return []  # Each is one element, so they are found as siblings.
+    if separator.startswith("tr") and max(shapes.values()) < USUAL * len(runs):
         return []
     return [[node for _, node in run] for run in runs]

@@ -1,13 +1,23 @@
 """What tells a node from its siblings: the names in its markup, and the words that it starts with."""
 
 import re
+from functools import lru_cache
 
-from rowmill.page import Node
+from rowmill.page import TEXT, Node
+from rowmill.records.markup import NAMES_REMEMBERED
 from rowmill.records.outline import steady_classes
+from rowmill.records.shares import PHRASE, SEVERAL
+from rowmill.text.captions import caption_of
+from rowmill.text.tokens import WORD
 
-_NAMING_ATTRIBUTES = ("itemprop", "data-testid", "data-test", "data-field")
+Children = dict[int, list[Node]]  # By record number.
+Label = tuple[str, ...]
+
+CAPTION_TAGS = frozenset({"dt", "th", "label"})
+
+_NAMING_ATTRIBUTES = frozenset({"itemprop", "data-testid", "data-test", "data-field", "data-label", "id"})
 _DIGITS = re.compile(r"\d[\d.,]*")
-_LONGEST_LITERAL = 40
+_CONJUNCTIONS = frozenset({"and", "&", "or", "und", "et", "y", "и"})
 
 
 def names_of(node: Node) -> tuple[str, ...]:
@@ -15,17 +25,47 @@ def names_of(node: Node) -> tuple[str, ...]:
     if not attrs:
         return ()
     names = steady_classes(attrs.get("class") or "")
-    extra = [_DIGITS.sub("", value) for name in (*_NAMING_ATTRIBUTES, "id") if (value := attrs.get(name))]
-    return (*names, *extra) if extra else names
+    if _NAMING_ATTRIBUTES.isdisjoint(attrs):
+        return names
+    return (*names, *(_DIGITS.sub("", value) for name, value in attrs.items() if value and name in _NAMING_ATTRIBUTES))
+
+
+def label_of(node: Node) -> Label:
+    """Its tag and its first name."""
+    return (node.tag, *names_of(node)[:1]) if node.attrs else (node.tag,)
+
+
+def first_text(node: Node) -> Node:
+    """The first run of text in a node that has some."""
+    nodes, at = node.tree.nodes, node.index
+    while nodes[at].tag != TEXT and at + 1 < node.stop:
+        at += 1
+    return nodes[at]
 
 
 def literal_of(node: Node) -> str:
-    """Its first run of text up to any colon, with each number as 9, or "" if that is long."""
-    text = node.tree.text[node.start : min(node.end, node.start + _LONGEST_LITERAL + 1)]
-    if node.children:
-        first = node
-        while inner := next((child for child in first.children if child.end > child.start), None):
-            first = inner
-        text = text[: first.end - first.start]
-    caption, colon, _ = text.partition(":")
-    return _DIGITS.sub("9", caption + colon) if len(caption) <= _LONGEST_LITERAL else ""
+    """Its first run of text, or the caption that starts it and a colon, with each number as 9. "" if that is long."""
+    first = first_text(node)
+    literal = _literal(node.tree.text[first.start : min(first.end, first.start + PHRASE + 1)])
+    if literal and literal[-1] != ":":
+        is_key = first.parent is not None and first.parent.tag in CAPTION_TAGS and first.parent.tag != "label"
+        if is_key or node.tree.text.startswith((":", " :"), first.end):
+            return literal + ":"
+    return literal
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _literal(text: str) -> str:
+    if (":" in text or "：" in text) and (caption := caption_of(text.lstrip(",|·-– "))):
+        return _DIGITS.sub("9", caption.name) + ":"
+    return _DIGITS.sub("9", text) if len(text) <= PHRASE else ""
+
+
+def is_joint(node: Node) -> bool:
+    """Whether it is only a separator or a conjunction."""
+    if node.end - node.start > 2 * SEVERAL:
+        return False
+    text = node.shown
+    return text.lstrip(", ") in _CONJUNCTIONS or not (
+        WORD.search(text) or text.strip(" ,;:|/·•–—-()[]»«›.\u200b\u200e")
+    )

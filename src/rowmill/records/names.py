@@ -7,6 +7,8 @@ from itertools import islice
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
+from rowmill.records.region import worded
+from rowmill.records.shares import PHRASE, SAMPLE, SEVERAL
 
 _MEANINGFUL = frozenset(
     (
@@ -26,19 +28,20 @@ _LAYOUT_WORDS = frozenset(
         "left light link main muted normal outer relative right small text truncate value wrap wrapper"
     ).split()
 )
-_SAMPLE = 5
 
 
 def markup_name(nodes: Iterable[Node]) -> str | None:
     """A name from the microdata, classes or tags around most of a column's values."""
-    names = Counter(_name(node) for node in islice(nodes, _SAMPLE))
+    names = Counter(_name(node) for node in islice(nodes, SAMPLE))
     return names.most_common(1)[0][0] if names else None
 
 
 def _name(node: Node) -> str | None:
+    while len(inner := worded(node.children)) == 1:
+        node = inner[0]
     around = [node.element]
-    for above in islice(node.element.ancestors(), 3):
-        if above.end - above.start > node.end - node.start + 15:
+    for above in islice(node.element.ancestors(), SEVERAL):
+        if above.end - above.start > node.end - node.start + PHRASE // SEVERAL:
             break
         around.append(above)
     for element in around:

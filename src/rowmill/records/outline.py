@@ -1,77 +1,108 @@
-"""What each node of a tree is built of, worked out in one pass."""
+"""What each node of a tree is built of, as arrays worked out in one pass."""
 
 import re
-from functools import lru_cache, reduce
-from operator import or_
+from collections import defaultdict
+from functools import lru_cache
+from zlib import crc32
 
 from rowmill.page import TEXT, Node
 from rowmill.page.nodes import Tree
+from rowmill.records.markup import NAMES_REMEMBERED, Sense, has, senses_of_names
 from rowmill.records.region import Record
+from rowmill.records.shares import SEVERAL
+
+_CLASS_BITS = 900  # Classes are hashed, so that masks compare across pages. A record has well under a hundred.
+
+_TAGS = (
+    "other unseen a abbr address article b blockquote button cite code dd del dfn div dl dt em figure font footer form "
+    "h1 h2 h3 h4 h5 h6 header i img ins label li ol option p picture pre section select small span strong sup table "
+    "tbody td th time tr u ul"
+).split()
+TAG_BIT = {tag: 1 << at for at, tag in enumerate(_TAGS)}
 
 _DIGITS = re.compile(r"\d+")
 _STATE = re.compile(r"(?:^|[-_]|row)(?:odd|even|first|last|active|selected|current|alt)(?:$|[-_])|^(?:is|has)-", re.I)
-_CLASSES_COUNTED = 3
-_MOST_BITS = 4_096
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def steady_classes(attribute: str) -> tuple[str, ...]:
     """The classes that say what an element is: without serial numbers, or marks of state and place."""
     names = (_DIGITS.sub("", name) for name in attribute.split() if not _STATE.search(name))
     return tuple(dict.fromkeys(names))
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _class_mask(attribute: str) -> int:
+    mask = TAG_BIT["unseen"] if has(senses_of_names(attribute), Sense.UNSEEN) else 0
+    for name in steady_classes(attribute)[:SEVERAL]:
+        mask |= 1 << len(_TAGS) + crc32(name.encode(errors="replace")) % _CLASS_BITS
+    return mask
+
+
 def dice(one: int, other: int) -> float:
+    """How alike two masks are, from 0 to 1."""
     return 2 * (one & other).bit_count() / ((one.bit_count() + other.bit_count()) or 1)
 
 
+def class_count(mask: int) -> int:
+    return (mask >> len(_TAGS)).bit_count()
+
+
 class Outline:
-    """By node index: a bit for each tag and class in the subtree, its runs of text, and its tag path."""
+    """Arrays by node index, each telling of the node's whole subtree.
+
+    `masks` has a bit for each tag and class, `leaves` counts the runs of text, and `linked` the characters in links.
+    `forks` are the elements with several runs of text, in document order.
+    """
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+        self.tree, tree.outline = tree, self
         nodes = tree.nodes
         self.masks = masks = [0] * len(nodes)
         self.leaves = leaves = [0] * len(nodes)
-        self.class_bits = 0
-        bits: dict[str, int] = {}
-        by_attribute: dict[str, int] = {}
+        self.linked = linked = [0] * len(nodes)
+        self.forks: list[Node] = []
         for node in reversed(nodes):
-            at, parent = node.index, node.parent
-            if parent is None:
-                break
-            if node.tag == TEXT:
-                leaves[parent.index] += 1
+            at, tag, parent = node.index, node.tag, node.parent
+            if tag == TEXT:
                 leaves[at] = 1
+                leaves[parent.index] += 1  # type: ignore[union-attr]
                 continue
-            if node.end == node.start and node.tag != "img" and not masks[at]:
+            count, mask = leaves[at], masks[at]
+            if not (count or mask or tag == "img"):
                 continue
-            mask = masks[at] | (bits.get(node.tag) or _new_bit(bits, node.tag))
+            mask |= TAG_BIT.get(tag, 1)
             if attribute := node.attrs.get("class"):
-                if attribute not in by_attribute:
-                    names = (f".{name}" for name in steady_classes(attribute)[:_CLASSES_COUNTED])
-                    by_attribute[attribute] = reduce(or_, (bits.get(n) or _new_bit(bits, n) for n in names), 0)
-                    self.class_bits |= by_attribute[attribute]
-                mask |= by_attribute[attribute]
+                mask |= _class_mask(attribute)
             masks[at] = mask
-            masks[parent.index] |= mask
-            leaves[parent.index] += leaves[at]
+            if tag == "a":
+                linked[at] = node.end - node.start
+            if count > 1:
+                self.forks.append(node)
+            if parent is not None:
+                above = parent.index
+                masks[above] |= mask
+                leaves[above] += count
+                linked[above] += linked[at]
+        self.forks.reverse()
         self._paths = {0: 0}
-        self._path_numbers: dict[tuple[int, str], int] = {}
+        self._path_numbers: dict[tuple[int, str], int] = defaultdict(lambda: len(self._path_numbers) + 1)
 
     def mask(self, record: Record) -> int:
-        return self.masks[record[0].index] if len(record) == 1 else reduce(or_, (self.masks[n.index] for n in record))
+        mask = 0
+        for node in record:
+            mask |= self.masks[node.index]
+        return mask
 
     def leaf_count(self, record: Record) -> int:
-        return sum(self.leaves[node.index] for node in record)
+        return self.leaves[record[0].index] if len(record) == 1 else sum(self.leaves[node.index] for node in record)
 
     def is_rich(self, record: Record) -> bool:
         """Whether it has fields of its own, rather than being one run of text."""
         if self.leaf_count(record) < 2:
             return False
-        classes = (self.mask(record) & self.class_bits).bit_count()
         text = self.tree.text[record[0].start : record[-1].end]
-        return classes > 2 or "\n" in text or "\t" in text
+        return class_count(self.mask(record)) >= SEVERAL or "\n" in text or "\t" in text
 
     def path(self, node: Node) -> int:
         """A number that nodes share when the tags above them are the same."""
@@ -81,12 +112,19 @@ class Outline:
             node = node.parent
         path = self._paths[node.index]
         for below in reversed(unknown):
-            path = self._paths[below.index] = self._path_numbers.setdefault(
-                (path, below.tag), len(self._path_numbers) + 1
-            )
+            path = self._paths[below.index] = self._path_numbers[path, below.tag]
         return path
 
 
-def _new_bit(bits: dict[str, int], name: str) -> int:
-    bits[name] = 1 << len(bits) % _MOST_BITS
-    return bits[name]
+def outline_of(node: Node) -> Outline:
+    """The outline of the node's tree, which is worked out once."""
+    outline: Outline | None = node.tree.outline
+    return outline or Outline(node.tree)
+
+
+def mask_of(node: Node) -> int:
+    return outline_of(node).masks[node.index]
+
+
+def leaves_of(node: Node) -> int:
+    return outline_of(node).leaves[node.index]

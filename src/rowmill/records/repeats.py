@@ -1,77 +1,83 @@
-"""Fields with several values: runs of like children whose length varies from record to record."""
+"""Fields with several values: runs of like children that nothing tells apart."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import groupby
 
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import CELLS
-from rowmill.records.labels import names_of
-from rowmill.records.outline import Outline, dice
+from rowmill.records.labels import Children, Label, label_of, literal_of
+from rowmill.records.markup import Sense, has, senses_of
+from rowmill.records.outline import dice, leaves_of, mask_of
+from rowmill.records.shares import FEW, MOST, PHRASE, SAMPLE, SEVERAL, USUAL, commonest, sample, share
 from rowmill.text.shapes import shape_of
-from rowmill.text.tokens import WORD
 
-Label = tuple[str, tuple[str, ...]]
+Runs = list[list[Node]]
 
-_LONG_RUN = 8
-
-
-def _label(node: Node) -> Label:
-    return node.tag, names_of(node)[:1]
+_HAS_NUMBER = re.compile(r"9(?![A-Z])")
+_LISTED = frozenset({"a", "li", "dd"})
 
 
-def _is_joint(node: Node) -> bool:
-    return (
-        node.tag == TEXT
-        and node.end - node.start < 5
-        and (node.shown in ("and", "&", "or") or not WORD.search(node.shown))
-    )
+def in_runs(children: Children, records: int) -> dict[int, Runs]:
+    """The children one by one, but those that are the values of one field together."""
+    grouped = {row: [(label, list(run)) for label, run in groupby(nodes, label_of)] for row, nodes in children.items()}
+    runs: dict[Label, Runs] = {}
+    for groups in grouped.values():
+        for label, run in groups:
+            runs.setdefault(label, []).append(run)
+    repeated = {label for label, found in runs.items() if _are_values(label, found, records)}
+    return {
+        row: [part for label, run in groups for part in ([run] if label in repeated else [[node] for node in run])]
+        for row, groups in grouped.items()
+    }
 
 
-def repeated_labels(children: dict[int, list[Node]], literals: dict[int, str], outline: Outline) -> set[Label]:
-    """The kinds of child that come in runs of varying length, with nothing to tell their members apart."""
-    runs: dict[Label, list[list[Node]]] = {}
-    for nodes in children.values():
-        for label, run in groupby((node for node in nodes if not _is_joint(node)), _label):
-            runs.setdefault(label, []).append(list(run))
-    return {label for label, found in runs.items() if _varies(label, found) and _are_alike(found, literals, outline)}
-
-
-def _varies(label: Label, runs: list[list[Node]]) -> bool:
+def _are_values(label: Label, runs: Runs, records: int) -> bool:
+    long = list(sample([run for run in runs if len(run) > 1]))
+    if not long or label[0] in CELLS or _have_roles(long):
+        return False
     lengths = Counter(map(len, runs))
-    usual, count = lengths.most_common(1)[0]
-    if label[0] in CELLS or max(lengths) >= _LONG_RUN:
-        return label[0] not in CELLS
-    if len(lengths) == 1 or (usual > 1 and count > 0.7 * len(runs)):
-        return False
-    return len(lengths) > 2 or label[0] in ("a", "li", "p", "dd") or bool(label[1])
-
-
-def _are_alike(runs: list[list[Node]], literals: dict[int, str], outline: Outline) -> bool:
-    lengths = len(set(map(len, runs)))
-    long = [run for run in runs if len(run) > 1]
-    members = [node for run in long for node in run]
-    starts = [(node, literals[node.index]) for node in members]
-    captioned = sum(bool(text) and (":" in text or "9" in text or len(node.children) > 1) for node, text in starts)
-    shapes = [{shape_of(node.shown[:60]) for node in run} for run in long]
-    mixed = sum(len(found) > 1 and not found <= {"words", "prose"} for found in shapes)
-    if captioned >= 0.4 * len(members) or (lengths <= 3 and 2 * mixed > len(long)):
-        return False
-    if members[0].tag == "p" or sum(outline.leaves[node.index] > 1 for node in members) <= len(members) / 3:
+    usual, regular = commonest(map(len, runs))
+    if max(lengths) >= SAMPLE and (len(lengths) > 1 or leaves_of(long[0][0]) == 1):
         return True
-    unlike = sum(dice(outline.masks[run[0].index], outline.masks[run[-1].index]) < 0.75 for run in long)
-    return lengths > 2 and 3 * unlike <= len(long)
+    if share(dice(mask_of(run[0]), mask_of(run[-1])) < USUAL for run in long if leaves_of(run[0]) > 1) > FEW:
+        return False
+    if _are_called_values(long[0][0]):
+        return True
+    if usual > 1 and regular >= USUAL:
+        is_rare = len(runs) < MOST * records and len(label) > 1 and leaves_of(long[0][0]) == 1
+        return (is_rare and len({shape_of(node.shown) for node in long[0]}) == 1) or _look_listed(label, long)
+    shapes = [{shape_of(node.shown[: 2 * PHRASE]) for node in run} for run in long]
+    if len(lengths) <= SEVERAL and share(len(found) > 1 and "words" in found for found in shapes) > MOST:
+        return False
+    return len(lengths) >= SEVERAL or label[0] in _LISTED or label[0] == TEXT or len(label) > 1
 
 
-def parts_of(nodes: list[Node], repeated: set[Label]) -> Iterator[list[Node]]:
-    """The children one by one, but each repeated run together, and without the commas between them."""
-    part: list[Node] = []
-    for node in nodes:
-        if len(nodes) > 1 and _is_joint(node):
-            continue
-        if part and not (repeated and _label(node) in repeated and _label(node) == _label(part[0])):
-            yield part
-            part = []
-        part.append(node)
-    if part:
-        yield part
+def _have_roles(runs: Runs) -> bool:
+    """Whether the members have captions or counted nouns that recur, as "3 beds" and "2 baths" do."""
+    members = [[(literal_of(node), leaves_of(node)) for node in run] for run in runs]
+    counts = Counter(start for run in members for start, count in Counter(run).items() if count == 1)
+    telling = sum(
+        count
+        for (text, leaves), count in counts.items()
+        if count > max(len(runs) > 1, FEW * len(runs))
+        and text
+        and (text[-1] == ":" or _HAS_NUMBER.search(text) or leaves > 1)
+    )
+    return telling > 2 * FEW * sum(map(len, runs))
+
+
+def _are_called_values(node: Node) -> bool:
+    parent = node.parent or node
+    return has(senses_of(node) | senses_of(parent) | senses_of(parent.parent or parent), Sense.VALUES)
+
+
+def _look_listed(label: Label, runs: Runs) -> bool:
+    """Whether runs of one length are lists all the same: by commas, by bullets of prose, or by values that move."""
+    first, second = runs[0][:2]
+    if label[0] != TEXT and first.tree.text[first.end : second.start].strip() == ",":
+        return len({shape_of(node.shown) for node in runs[0][:2]}) == 1
+    if label[0] == "li" and share(" " in node.shown[PHRASE // 2 :] for run in runs for node in run) > MOST:
+        return leaves_of(first) == 1
+    places = {(node.shown, at) for run in runs for at, node in enumerate(run) if not node.shown[:1].isdigit()}
+    return label[0] == "li" and len(places) - len({text for text, _ in places}) >= 2

@@ -1,73 +1,199 @@
 """Telling the pieces of one value from the fields of a record."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
 
 from rowmill.page import TEXT, Node
-from rowmill.page.visibility import HEADINGS
-from rowmill.records.labels import names_of
-from rowmill.records.outline import Outline
+from rowmill.records.labels import Children, Label, is_joint, label_of, literal_of, names_of
+from rowmill.records.markup import Sense, has, senses_of
+from rowmill.records.outline import TAG_BIT, class_count, mask_of
+from rowmill.records.shares import FEW, LINE, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, commonest, sample, share
 from rowmill.text.kinds import kind_of
-from rowmill.text.tokens import WORD
 
-Children = dict[int, list[Node]]  # By record number.
+Parts = dict[int, list[list[Node]]]  # By record number, its children in groups.
 
-_FLOW = frozenset(
-    {TEXT, "a", "p", "ul", "ol", "blockquote", "pre", "b", "i", "em", "strong", "u", "mark", "font", "code"}
+_EMPHASIS = frozenset("b i em strong u mark sup sub wbr font code abbr".split())
+_FLOW = _EMPHASIS | {TEXT, *"a p ul ol blockquote pre span div table center".split()}
+_SPELLED = re.compile(
+    r"\d\d?\.?\s[^\W\d]{3,10}\.?,?\s\d{4}"  # A date in any language.
+    r"|(?:[$€£¥₹]\s?)?\d[\d.,\s]*(?:[$€£¥₹]\s?)?(?:\+|(?:/|per )\s?\w+\.?)"  # A rate.
+    r"|[$€£¥₹]\s?\d[\d.,]*\s?[.,]?\s?\d\d"  # A price with raised cents.
 )
-_EMPHASIS = frozenset({"b", "i", "em", "strong", "u", "mark", "sup", "sub", "wbr"})
-_MOST_FIELDS = 150
+_COUNTED = re.compile(r"\d[\d.,]*[kKmM]?\s?([^\W\d]+(?: [^\W\d]+)?)\.?")
+_CONTROLS = TAG_BIT["button"] | TAG_BIT["label"] | TAG_BIT["td"] | TAG_BIT["dfn"]
+_SENTENCE_END = re.compile(r"[^\W\dA-Z]{2}[.!?。…]")
+_TRAIL = re.compile(r"\S+\.\S+?\s?›")  # An address as search engines show it.
 
 
-def is_one_value(children: Children, outline: Outline) -> bool:
-    """Whether the children are pieces of one value: running text, paragraphs, or a price in several spans."""
-    if all(len(nodes) == 1 and outline.leaves[nodes[0].index] == 1 for nodes in children.values()):
-        return len({names_of(nodes[0]) for nodes in children.values()} - {()}) < 2
-    several = [nodes for nodes in children.values() if len(nodes) > 1]
-    if not several:
+def is_one_value(children: Children) -> bool:
+    """Whether the children spell one short value, as those of "$" "12" ".50" and "43" "friends" do."""
+    several = sample([nodes for nodes in children.values() if len(nodes) > 1])
+    if all(
+        _TRAIL.match(nodes[0].tree.text, nodes[0].start, min(nodes[-1].end, nodes[0].start + LINE)) for nodes in several
+    ):
+        return not any("\n" in nodes[0].tree.text[nodes[0].start : nodes[-1].end] for nodes in several)
+    if share(nodes[-1].end - nodes[0].start <= PHRASE for nodes in several) <= MOST:
         return False
-    if max(map(len, several)) > _MOST_FIELDS or _spell_one_type(several):
-        return True
-    captions = Counter(node.shown for nodes in several for node in nodes if node.shown.endswith(":"))
-    if max(captions.values(), default=0) > max(1, len(children) / 2):
+    texts = [nodes[0].tree.text[nodes[0].start : nodes[-1].end] for nodes in several]
+    if "\t" in texts[0] or any(mask_of(node) & _CONTROLS for node in several[0]):
         return False
-    regular = max(Counter(tuple(n.tag for n in nodes) for nodes in children.values()).values()) / len(children)
-    worded = _with_own_words(children)
-    if len(worded) < 0.3 * len(children):
-        return regular < 0.6 and _are_paragraphs(children, several) and not _has_named_field(children)
-    if regular < 0.75 and all(_is_flow(node) for nodes in several for node in nodes):
+    if share(map(spells_a_value, texts)) > MOST:
         return True
-    stressed = sum(any(map(_is_stress, nodes[1:])) for nodes in worded)
-    return (regular < 0.6 or 2 * stressed > len(several)) and not _has_named_field(children)
+    nouns = [match[1].lower()[:SEVERAL] for text in texts if (match := _COUNTED.fullmatch(text))]
+    return len(nouns) > max(1, USUAL * len(texts)) and commonest(nouns)[1] > USUAL and not _is_partly_linked(several[0])
 
 
-def _spell_one_type(several: list[list[Node]]) -> bool:
-    texts = [nodes[0].tree.text[nodes[0].start : nodes[-1].end] for nodes in several[:8]]
-    return 2 * sum(len(text) < 30 and "\t" not in text and kind_of(text) is not None for text in texts) > len(texts)
+def spells_a_value(text: str) -> bool:
+    """Whether the text is one date, price or measure. Two numbers that touch are not one."""
+    text = text.replace("\n", " ")
+    return len(text) <= PHRASE and (kind_of(text) not in (None, "integer", "year") or bool(_SPELLED.fullmatch(text)))
 
 
-def _with_own_words(children: Children) -> list[list[Node]]:
-    """The records with loose text that is theirs, and not the template's."""
-    loose = Counter(node.shown for nodes in children.values() for node in nodes if node.tag == TEXT)
-    own = {text for text, count in loose.items() if count <= 1 + len(children) // 8 and WORD.search(text)}
-    return [nodes for nodes in children.values() if any(node.tag == TEXT and node.shown in own for node in nodes)]
+def _is_partly_linked(nodes: list[Node]) -> bool:
+    return not mask_of(nodes[0]) & TAG_BIT["a"] and bool(mask_of(nodes[-1]) & TAG_BIT["a"])
 
 
-def _has_named_field(children: Children) -> bool:
-    """Whether most records have exactly one child of some name."""
-    counts = (Counter(map(names_of, nodes)) for nodes in children.values())
-    once = Counter(name for names in counts for name, count in names.items() if count == 1 and name)
-    return max(once.values(), default=0) > 0.75 * len(children)
+def _lines(nodes: list[Node]) -> list[list[Node]]:
+    lines: list[list[Node]] = []
+    text = nodes[0].tree.text
+    for node in nodes:
+        if not lines or text[node.start - 1] in "\n\t":
+            lines.append([])
+        lines[-1].append(node)
+    return lines
 
 
-def _are_paragraphs(children: Children, several: list[list[Node]]) -> bool:
-    plain = sum(any(node.tag == "p" and not node.attrs.get("class") for node in nodes) for nodes in children.values())
-    headed = sum(nodes[0].tag in HEADINGS or nodes[0].tag == "dt" for nodes in several)
-    return plain > 0.7 * len(children) and headed <= len(children) / 2
+def _are_prose(rows: Sequence[list[Node]]) -> bool:
+    """Whether the records have sentences of their own here."""
+
+    def is_sentence(node: Node) -> bool:
+        length = node.end - node.start
+        if length < PHRASE or not _may_be_own(node):
+            return False
+        return length > LINE or _SENTENCE_END.search(node.shown) is not None
+
+    return share(any(map(is_sentence, nodes)) for nodes in rows) > FEW
 
 
-def _is_flow(node: Node) -> bool:
-    return node.tag in _FLOW or (node.tag == "span" and not node.attrs.get("class"))
+def _may_be_own(node: Node) -> bool:
+    return node.tag == TEXT or (node.tag in ("p", "div") and not names_of(node) and class_count(mask_of(node)) < 2)
 
 
-def _is_stress(node: Node) -> bool:
-    return node.tag in _EMPHASIS and "\n" not in node.tree.text[node.start - 1 : node.end + 1]
+def as_lines(children: Children) -> Parts | None:
+    """The children line by line, where the lines are the fields: as many in each record, or under captions."""
+    rows = sample(list(children.values()))
+    if share(any(node.tag == TEXT for node in nodes) for nodes in rows) <= MOST:
+        return None
+    some = list(map(_lines, rows))
+    if share(len(lines) > 1 for lines in some) <= MOST:
+        return None
+    starts = Counter(start for lines in some for start in {literal_of(line[0]) for line in lines})
+    captioned = sum(count for start, count in starts.items() if start.endswith(":") and count > max(1, len(some) / 2))
+    if captioned <= FEW * sum(map(len, some)):
+        usual, regular = commonest(map(len, some))
+        is_bare = share(lines[0][0].tag == lines[-1][0].tag == TEXT for lines in some) > MOST
+        if regular < USUAL or max(map(len, some)) > usual + SEVERAL or (is_bare and _are_prose(rows)):
+            return None
+    return {row: _lines(nodes) for row, nodes in children.items()}
+
+
+def as_running_text(children: Children) -> Parts | None:
+    """Where the records have words of their own here: those as one part, and the template's children apart."""
+    rows = list(children.values())
+    is_prose = _are_prose(rows)
+    if not is_prose and not any(node.tag == TEXT for nodes in rows for node in nodes):
+        return None
+    literals = {node.index: literal_of(node) for nodes in rows for node in nodes}
+    counts = Counter(literal for nodes in rows for literal in {literals[node.index] for node in nodes})
+    least = max(1, len(rows) * (USUAL if is_prose else 2 * FEW))
+    fixed = {at for at, text in literals.items() if text and counts[text] > least}
+    own = {
+        node.index
+        for nodes in rows
+        for node in nodes
+        if node.index not in fixed and (_may_be_own(node) if is_prose else node.tag == TEXT) and not is_joint(node)
+    }
+    owned = [sum(node.index in own for node in nodes) for nodes in rows]
+    if share(owned) <= FEW:
+        return None
+    stressed = {node.index for nodes in rows for node in nodes if _is_stress(node, nodes)}
+    pattern, regular = commonest(tuple(map(label_of, nodes)) for nodes in rows)
+    is_regular = regular >= USUAL and len(pattern) > 1 and not (is_prose and max(owned) >= min(owned) + SEVERAL)
+    if is_regular and share(any(node.index in stressed for node in nodes) for nodes in rows) <= MOST:
+        return None
+    framed = (any(node.tag == TEXT and node.index in fixed and not is_joint(node) for node in nodes) for nodes in rows)
+    if not is_prose and share(framed) > MOST:
+        return None
+    anchors = _anchors(rows)
+    apart = _at_the_edges(rows, own, is_prose)
+    for node in (node for nodes in rows for node in nodes):
+        if label_of(node) in anchors or (node.index in fixed and _stands_alone(node, literals[node.index])):
+            apart.add(node.index)
+    apart -= stressed
+    return {row: _merged(nodes, own, apart) for row, nodes in children.items()}
+
+
+def _is_stress(node: Node, siblings: list[Node]) -> bool:
+    """Whether it is emphasis within a sentence or a word."""
+    if node.tag not in _EMPHASIS or node is siblings[0] or node is siblings[-1] or node.shown.endswith(":"):
+        return False
+    text = node.tree.text
+    return text[node.start - 1] != "\n" and text[node.end] != "\n" and ":" not in text[node.start - 2 : node.start]
+
+
+def _stands_alone(node: Node, literal: str) -> bool:
+    """Whether fixed words are the template's, and not a greeting, a quotation or a word that was searched for."""
+    if is_joint(node) or _is_quote(node):
+        return False
+    return literal.endswith(":") or not (node.tag in _EMPHASIS or _may_be_own(node))
+
+
+def _is_quote(node: Node) -> bool:
+    return has(senses_of(node), Sense.QUOTE) or bool(mask_of(node) & (TAG_BIT["blockquote"] | TAG_BIT["pre"]))
+
+
+def _anchors(rows: list[list[Node]]) -> set[Label]:
+    """The labels of the template's own elements, which most records have exactly once."""
+    once: Counter[Label] = Counter()
+    more: Counter[Label] = Counter()
+    for nodes in rows:
+        for label, count in Counter(label_of(node) for node in nodes if not _is_quote(node)).items():
+            (once if count == 1 else more)[label] += 1
+    return {
+        label
+        for label, count in once.items()
+        if count > max(1, MOST * len(rows)) and more[label] <= FEW * count and (label[1:] or label[0] not in _FLOW)
+    }
+
+
+def _at_the_edges(rows: list[list[Node]], own: set[int], is_prose: bool) -> set[int]:
+    """What stands before or after the records' own words: a title, a badge, a signature."""
+    found = set()
+    for side in (1, -1):
+        ends = [nodes[::side] for nodes in rows if len(nodes) > 1]
+        outermost = Counter(label_of(nodes[0]) for nodes in ends)
+        for nodes in ends:
+            label = label_of(nodes[0])
+            if outermost[label] >= NEARLY_ALL * len(rows) and nodes[0].index not in own and label != (TEXT,):
+                found.add(nodes[0].index)
+            for node in nodes:
+                if len(label := label_of(node)) == 1 or _is_quote(node):
+                    break
+                recurs = outermost[label] > 1 and (side < 0 or not is_prose) and (node.tag != "a" or not is_prose)
+                if recurs and node.tag != "p" or has(senses_of(node), Sense.SIGNATURE, Sense.FACT, Sense.CONTROL):
+                    found.add(node.index)
+    return found
+
+
+def _merged(nodes: list[Node], own: set[int], apart: set[int]) -> list[list[Node]]:
+    parts: list[list[Node]] = []
+    is_divided = any(node.index in apart for node in nodes)
+    for is_apart, group in groupby(nodes, lambda node: node.index in apart):
+        run = list(group)
+        if not is_apart and (not is_divided or any(node.index in own or len(label_of(node)) == 1 for node in run)):
+            parts += [run] if not all(map(is_joint, run)) else []
+        else:
+            parts += [[node] for node in run]
+    return parts

@@ -1,0 +1,197 @@
+"""The links and images of records, as columns of addresses."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from rowmill.page import Node
+from rowmill.page.urls import is_placeholder
+from rowmill.records import Column, Record
+from rowmill.records.labels import label_of
+from rowmill.records.markup import Sense, has
+from rowmill.records.region import walk
+from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
+
+_DATA = re.compile(
+    r"^(?:mailto|tel):|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|epub|mp[34]|ics|bib)(?:$|[?#])", re.I
+)
+
+
+@dataclass(eq=False)
+class Addresses:
+    """By row, a link or an image and where it leads. `on` is the column whose text a link is on."""
+
+    nodes: dict[int, Node]
+    values: dict[int, str]
+    on: Column | None = None
+    label: str | None = None  # The text that each of the links has, if it is the same.
+
+    @property
+    def variety(self) -> int:
+        return len(set(self.values.values()))
+
+    def agreement(self, other: "Addresses") -> float:
+        """Of the rows that both have, the share in which they lead to one page."""
+        rows = sample([row for row in self.values if row in other.values])
+        return share(_page_of(self.values[row]) == _page_of(other.values[row]) for row in rows)
+
+
+def _page_of(address: str) -> str:
+    return address.partition("#")[0] or address
+
+
+def _leads_away(node: Node) -> bool:
+    return node.tag == "a" and (node.attrs.get("href") or "#").strip() != "#"
+
+
+def link_around(node: Node) -> Node | None:
+    for _ in range(LOOK_BACK):
+        if node.tag == "a" or node.parent is None:
+            break
+        node = node.parent
+    return node if _leads_away(node) else None
+
+
+def link_on(node: Node, value: str) -> Node | None:
+    """The link around a value, or the first link in it if that covers much of it."""
+    inside = (other for other in node.walk() if other.end > other.start and _leads_away(other))
+    link = link_around(node) or next(inside, None)
+    return (
+        link
+        if link and (link.contains(node) or (link.text in value and SEVERAL * len(link.text) > len(value)))
+        else None
+    )
+
+
+def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tuple[list[Addresses], list[Addresses]]:
+    """The links, with the records' own first, and the images, with the fullest first. All vary, and none is a copy."""
+    links: dict[tuple[object, ...], dict[int, Node]] = defaultdict(dict)
+    images: dict[tuple[object, ...], dict[int, Node]] = defaultdict(dict)
+    found = [[node for node in walk(record) if node.tag in ("a", "img")] for record in records]
+    labels = Counter(
+        text for nodes in found for text in {node.shown for node in nodes if node.end - node.start <= PHRASE}
+    )
+    for row, nodes in enumerate(found):
+        spans = sorted((_span(column, row), at) for at, column in enumerate(columns) if row in column.cells)
+        seen: Counter[object] = Counter()
+        owners = {node: _owner(node, spans) for node in nodes if _leads_away(node)}
+        shared = Counter(owners.values())
+        if not owners and (outer := link_around(records[row][0])):
+            links[None, "around"][row] = outer
+        for node in nodes:
+            if node.tag == "img":
+                key: tuple[object, ...] = label_of(node), label_of(node.parent or node)
+            elif node not in owners:
+                continue
+            elif (owner := owners[node]) is None:
+                key = None, label_of(node), label_of(node.parent or node)
+            else:
+                is_labelled = (shared[owner] > 1 or columns[owner].repeated) and labels[node.shown] > max(
+                    1, FEW * len(found)
+                )
+                key = owner, node.shown if is_labelled else None
+            seen[key] += 1
+            if seen[key] <= SEVERAL:
+                (images if node.tag == "img" else links)[*key, seen[key]][row] = node
+    linked = [_addresses(nodes, columns[key[0]] if isinstance(key[0], int) else None) for key, nodes in links.items()]
+    return _own_first(_varied(linked, len(records))), _fullest(
+        _varied(list(map(_addresses, images.values())), len(records))
+    )
+
+
+def _span(column: Column, row: int) -> tuple[int, int]:
+    pieces = column.cells[row].pieces
+    return (pieces[0].start, pieces[-1].start + pieces[-1].length) if pieces else (0, 0)
+
+
+def _owner(link: Node, spans: list[tuple[tuple[int, int], int]]) -> int | None:
+    """The column that has the most of a link's text."""
+    if link.end == link.start:
+        return None
+    first = max(0, bisect_right(spans, ((link.start, link.start), 0)) - 1)
+    overlaps = [
+        (min(end, link.end) - max(start, link.start), -at) for (start, end), at in spans[first : first + LOOK_BACK]
+    ]
+    overlap, at = max(overlaps, default=(0, 0))
+    return -at if overlap > 0 else None
+
+
+def _addresses(nodes: dict[int, Node], on: Column | None = None) -> Addresses:
+    values = {row: address for row, node in nodes.items() if (address := node.link or node.image)}
+    texts = {node.shown for node in nodes.values()}
+    label = texts.pop() if len(texts) == 1 < len(nodes) else None
+    return Addresses({row: nodes[row] for row in values}, values, on, label or None)
+
+
+def _varied(found: list[Addresses], rows: int) -> list[Addresses]:
+    return [one for one in found if one.variety > min(rows - 1, max(1, FEW * len(one.values)))]
+
+
+def _own_first(links: list[Addresses]) -> list[Addresses]:
+    """A record's own link differs in every record, is on its title, and is often given again on its image or button."""
+    links = sorted(links, key=lambda one: -len(one.values))[: 2 * LOOK_BACK]
+
+    def likelihood(one: Addresses) -> float:
+        echoed = any(other is not one and one.agreement(other) > MOST for other in links)
+        if one.on is None or one.label:
+            return one.variety * (1 + echoed * MOST)
+        length = min(1, sum(map(len, one.on.texts)) / len(one.on.texts) / PHRASE)
+        covers = share(
+            2 * len(node.shown) > len(one.on.cells[row].text) for row, node in sample(list(one.nodes.items()))
+        )
+        is_tool = has(one.on.senses[1], Sense.CONTROL, Sense.ACTION)
+        return one.variety * (
+            1 + (echoed + has(one.on.senses[0], Sense.TITLE)) * MOST + length * covers - is_tool * MOST
+        )
+
+    return _without_copies(sorted(links, key=lambda one: -likelihood(one)))
+
+
+def _without_copies(found: list[Addresses]) -> list[Addresses]:
+    """A copy gives its addresses to the rows that the original lacks."""
+    kept: list[Addresses] = []
+    for one in found:
+        same = (other for other in kept if one.agreement(other) >= NEARLY_ALL or _complete(other, one))
+        if original := next(same, None):
+            original.values, original.nodes = one.values | original.values, one.nodes | original.nodes
+        else:
+            kept.append(one)
+    return kept
+
+
+def _complete(one: Addresses, other: Addresses) -> bool:
+    """Whether they are one link or image, marked up in two ways."""
+    return one.on is other.on and not (one.label or other.label) and one.values.keys().isdisjoint(other.values)
+
+
+def _fullest(images: list[Addresses]) -> list[Addresses]:
+    most = max((one.variety for one in images), default=0)
+    real = [one for one in images if share(map(is_placeholder, one.values.values())) < MOST]
+    return _without_copies(sorted(real, key=lambda one: one.variety < USUAL * most)[:LOOK_BACK])
+
+
+def is_data(links: Addresses) -> bool:
+    """Whether links other than the records' own tell something that no cell does: a document, a mailbox, a site."""
+    rows = sample(list(links.values))
+    if links.variety < USUAL * len(links.values):
+        return False
+    if share(_DATA.search(links.values[row]) for row in rows) > MOST:
+        return not (
+            links.on and all(links.on.cells[row].text in links.values[row] for row in rows if not links.label)
+        ) or bool(links.label)
+    if links.on is not None and not links.label:
+        return False
+    is_own_cell = all((links.nodes[row].parent or links.nodes[row]).tag == "td" for row in rows) and bool(
+        links.on and links.on.is_cell
+    )
+    return is_own_cell or len({_site(links.values[row]) for row in rows}) > max(1, MOST * len(rows))
+
+
+def _site(address: str) -> str:
+    try:
+        return urlsplit(address).netloc
+    except ValueError:
+        return ""

@@ -1,0 +1,174 @@
+"""A region as rows by columns. `read` and `tabulate` both start from this."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rowmill.discover.addresses import Addresses, links_and_images
+from rowmill.discover.attributes import with_whole_titles
+from rowmill.discover.cutting import at_a_leading_term, cut_columns
+from rowmill.discover.grids import imitated_rows, is_built_up, table_rows, tables_of
+from rowmill.discover.headings import heading_above, heading_levels, unnested
+from rowmill.discover.junk import Verdict, verdicts
+from rowmill.discover.plain_lists import is_plain_list, line_and_marks, share_of_links, split_items, whole_items
+from rowmill.discover.rows import Level, Rows
+from rowmill.discover.tidying import with_addresses_whole, without_asides_in, without_empty_states
+from rowmill.records import Column, Record, Region, aligned_columns
+from rowmill.records.column import excerpt_of
+from rowmill.records.copies import mark_copies
+from rowmill.records.outline import leaves_of, outline_of
+from rowmill.records.region import shown, worded
+from rowmill.records.shares import FEW, MOST, SEVERAL, USUAL, sample, share
+from rowmill.table.display import counted
+from rowmill.text.captions import usual_caption
+
+
+def rows_of(region: Region) -> Rows:
+    records = _without_twins(region.records)
+    rows = (tables := tables_of(records)) and table_rows(tables, records) or imitated_rows(records)
+    if rows is None:
+        items, groups = unnested(records)
+        rows = Rows([worded(item) for item in items], groups=groups)
+    rows.headings = heading_levels(rows.records)
+    return rows
+
+
+def _without_twins(records: list[Record]) -> list[Record]:
+    """A card for wide screens beside the same card for narrow ones is one record, as is a list that is given twice."""
+    half = len(records) // 2
+    if (
+        half > 1
+        and len(records) == 2 * half
+        and outline_of(records[0][0]).is_rich(records[0])
+        and records[0][0].tag != "tr"
+    ):
+        for ones, twins in ((records[::2], records[1::2]), (records[:half], records[half:])):
+            pairs = sample([(shown(one), shown(twin)) for one, twin in zip(sample(ones), sample(twins), strict=True)])
+            if all(set(one.split()) == set(twin.split()) for one, twin in pairs) and len(set(pairs)) > 1:
+                return ones
+    return records
+
+
+@dataclass
+class Assembly:
+    """Rows with their columns of text. A `finished` one is cut and tidied as `tabulate` gives it."""
+
+    rows: Rows
+    finished: bool = False
+    splitting: bool = True
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.is_plain = not self.rows.cells and is_plain_list(self.rows.records)
+        self.row_scores: list[float] = []
+        if self.finished and 0 < len(self.rows.remarks) < len(self.records):
+            self._leave_out(self.rows.remarks, "of totals or remarks")
+        self.columns = self._split() if self.is_plain else self._aligned()
+        if not self.is_plain and not self.rows.is_settled and (strays := self._strays()):
+            self._leave_out(strays, "with few of the records' fields")
+            self.columns = self._aligned()
+        if self.finished and not self.is_plain:
+            tidy = (without_empty_states(with_whole_titles(without_asides_in(column))) for column in self.columns)
+            self.columns = [part for columns in tidy for column in columns for part in cut_columns(column)]
+            self.columns = with_addresses_whole(self.columns)
+        if self.finished or self.rows.cells:
+            mark_copies([] if self.is_plain else self.columns)
+
+    @property
+    def records(self) -> list[Record]:
+        return self.rows.records
+
+    @cached_property
+    def title(self) -> str | None:
+        return self.rows.title or heading_above(self.records[0][0])
+
+    @cached_property
+    def verdicts(self) -> dict[Column, Verdict]:
+        """Of each column that is not furniture. Whatever a plain list's items hold is data."""
+        judged = [column for column in self.columns if column.cells and not column.is_furniture]
+        if self.is_plain:
+            right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1
+            return dict.fromkeys(judged, Verdict(right, 1 - right))
+        return dict(zip(judged, verdicts(judged), strict=True))
+
+    @cached_property
+    def addresses(self) -> tuple[list[Addresses], list[Addresses]]:
+        """The links and the images."""
+        return links_and_images(self.records, self.columns)
+
+    def column_of(self, level: Level) -> Column:
+        """A level of headings as a column, filled down."""
+        cells = {heading[0]: excerpt_of(heading) for heading in {id(one): one for one in level.values()}.values()}
+        records = [level.get(row, record) for row, record in enumerate(self.records)]
+        return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
+
+    def _leave_out(self, rows: set[int], reason: str) -> None:
+        self.notes.append(f"left out {counted(len(rows), 'row')} {reason}")
+        self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
+
+    def _split(self) -> list[Column]:
+        items = whole_items(self.records)
+        if not self.splitting:
+            return [items]
+        marked = list(map(line_and_marks, self.records))
+        if self.finished:
+            tidy = with_whole_titles(without_asides_in(items))
+            if share_of_links([one.line for one in marked], [one.marks for one in marked]) > USUAL:
+                return cut_columns(tidy)
+            if columns := at_a_leading_term(tidy):
+                return columns
+            marked = [one.shortened(tidy.cells[row].text) for row, one in enumerate(marked)]
+        columns, self.row_scores = split_items(items, marked)
+        return columns
+
+    def _aligned(self) -> list[Column]:
+        if not self.rows.cells:
+            return aligned_columns(self.records) or [whole_items(self.records)]
+        width = len(self.rows.headers)
+        grid = [[own[at] if at < len(own) else None for own in self.rows.cells] for at in range(width)]
+        built_up = list(map(is_built_up, grid))
+        is_layout = any(built_up) or self.records[0][0].tag != "tr"
+        columns = []
+        for at, (cells, header) in enumerate(zip(grid, self.rows.headers, strict=True)):
+            fills: dict[int, Record] = {
+                row: (cell,) for row, cell in enumerate(cells) if cell and cell.end > cell.start
+            }
+            own = {row: fill for row, fill in fills.items() if not at or grid[at - 1][row] is not cells[row]}
+            if not own and (fills or not header):
+                continue
+            some = [own[row][0] for row in sample(list(own))]
+            has_lines = share("\n" in cell.shown for cell in some) >= USUAL
+            has_parts = is_layout and share(leaves_of(cell) > 1 for cell in some) > MOST
+            if built_up[at] or has_parts or (self.finished and has_lines):
+                columns += self._under(header, aligned_columns(self.records, own))
+            else:
+                cut = own if self.finished else fills
+                texts = {row: excerpt_of(fill) for row, fill in cut.items()}
+                columns.append(Column(self.records, cut, texts, header=header, is_cell=True))
+        return columns
+
+    def _under(self, header: str | None, columns: list[Column]) -> list[Column]:
+        """A header names a cell's one field. Where there are several it is only a hint, but for `read`'s first."""
+        own = [column for column in columns if not column.is_furniture]
+        usual = [column for column in own if len(column.cells) >= MOST * max(len(one.cells) for one in own)]
+        for column in own if header else ():
+            is_only = len(usual) == 1 and not usual_caption(column.texts)
+            if column is usual[0] and (is_only or not self.finished):
+                column.header = header
+            else:
+                column.inferred.append(f".{header}")
+        return columns
+
+    def _strays(self) -> set[int]:
+        """The rows that lack most of what nearly all records have: adverts and headers in the records' clothes."""
+        count = len(self.records)
+        usual = [
+            column
+            for column in self.columns
+            if len(column.cells) >= min(count - 1, USUAL * count) and not column.is_cell
+        ]
+        if len(usual) <= SEVERAL or count <= SEVERAL:
+            return set()
+        had = Counter(row for column in usual for row in column.cells)
+        strays = {row for row in range(count) if had[row] <= len(usual) / SEVERAL}
+        return strays if len(strays) <= max(1, FEW * count) else set()

@@ -1,0 +1,198 @@
+"""Text with several roles, cut where every record shows the same joint."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from rowmill.records import Column
+from rowmill.records.columns import trimmed
+from rowmill.records.markup import Sense, has
+from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, commonest, share
+from rowmill.text.captions import MARK
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.kinds import kind_of
+from rowmill.text.shapes import shape_of
+
+Cut = dict[int, list[Excerpt | None]]  # By row, one piece for each role.
+
+_BAR = re.compile(r"\s?[|·•]\s|\s[|·•]\s?")
+_DASH = re.compile(r"\s[-–—]{1,2}\s")
+_JOINT = re.compile(r"\s[-–—]{1,2}\s|,\s|\s?[|·•]\s|:\s")
+_BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]{1,60})[)\]]$")
+_ENCLOSED = re.compile(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
+_INNER_CAPTION = re.compile(rf"(?<!\S)[^\W\d_]{{2,20}}(?={MARK})")
+_DATED = frozenset({"date", "datetime", "money"})
+
+
+def cut_columns(column: Column) -> list[Column]:
+    """The column, or one for each role in it."""
+    if column.is_furniture or not column.cells:
+        return [column]
+    column = _without_brackets(column)
+    if column.repeated or len(column.cells) < SEVERAL or column.is_constant:
+        return [column]
+    cutters: tuple[Callable[[Column], Cut | None], ...] = (_at_bars, _at_captions, _at_a_typed_end, _at_brackets)
+    for cutter in cutters:
+        if cut := cutter(column):
+            return [
+                part for one in _columns(column, cut) for part in (cut_columns(one) if cutter is _at_bars else [one])
+            ]
+    return [column]
+
+
+def at_a_leading_term(column: Column) -> list[Column] | None:
+    """Items that are a short term, a dash and then prose, as those two. The prose has no fields to look for."""
+    starts = {row: _DASH.search(cell.text, 0, PHRASE) for row, cell in column.cells.items()}
+    rests = sorted(len(column.cells[row].text) - dash.end() for row, dash in starts.items() if dash)
+    if len(rests) <= 2 * FEW * len(starts) or rests[len(rests) // 2] < USUAL * LINE:
+        return None
+    cut: Cut = {
+        row: [cell.part(0, dash.start()), cell.part(dash.end())] if (dash := starts[row]) else [None, cell]
+        for row, cell in column.cells.items()
+    }
+    return list(_columns(column, cut))
+
+
+def _columns(column: Column, cut: Cut) -> Iterator[Column]:
+    for at, pieces in enumerate(zip(*cut.values(), strict=True)):
+        part = column.with_cells(
+            {row: trimmed(piece.stripped()) for row, piece in zip(cut, pieces, strict=True) if piece}
+        )
+        part.whole, part.is_cell = column.whole or column, column.is_cell and at == 0
+        if at:
+            part.caption = part.header = None
+        if part.cells:
+            yield part
+
+
+def _without_brackets(column: Column) -> Column:
+    """A column whose values are all in brackets, or all end with the same words in brackets, without those."""
+    if share(map(_ENCLOSED.fullmatch, column.texts)) >= NEARLY_ALL and not column.is_cell:
+        found = {row: _ENCLOSED.fullmatch(cell.text) for row, cell in column.cells.items()}
+        inner = {
+            row: column.cells[row].part(*match.span(match.lastindex or 0)) for row, match in found.items() if match
+        }
+        return column.with_cells(column.cells | inner)
+    ends = [match[0] if (match := _BRACKETS.search(text, max(1, len(text) - LINE))) else "" for text in column.texts]
+    end, usual = commonest(ends)
+    if (
+        end
+        and usual >= NEARLY_ALL
+        and len(ends) >= SEVERAL
+        and not column.is_constant
+        and not any(map(str.isdigit, end))
+    ):
+        cells = {row: cell.part(0, len(cell.text.removesuffix(end))) for row, cell in column.cells.items()}
+        shorter = column.with_cells(cells)
+        shorter.whole = column
+        return shorter
+    return column
+
+
+def _at_bars(column: Column) -> Cut | None:
+    """As in "Ann · 3 May · 5 min". Where the pieces vary much in number they are a list of like values."""
+    counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= LINE]
+    if sum(map(bool, counts)) < USUAL * len(column.texts) or len(set(counts)) > SEVERAL or _is_title(column):
+        return None
+    pieces = {
+        row: _parted(cell, [bar.span() for bar in _BAR.finditer(cell.text)]) for row, cell in column.cells.items()
+    }
+    width = max(counts) + 1
+    full = [own for own in pieces.values() if len(own) == width]
+    shapes = [commonest(shape_of(piece.text) for piece in place)[0] for place in zip(*full, strict=True)]
+    return {row: _placed(own, shapes, column.cells[row]) for row, own in pieces.items()} if width <= LOOK_BACK else None
+
+
+def _is_title(column: Column) -> bool:
+    return has(column.senses[0], Sense.TITLE) or any(
+        node.tag == "a" for node in column.own_elements(column.rows[0])[:2]
+    )
+
+
+def _parted(cell: Excerpt, joints: list[tuple[int, int]]) -> list[Excerpt]:
+    edges = [0, *(edge for joint in joints for edge in joint), len(cell.text)]
+    return list(map(cell.part, edges[::2], edges[1::2]))
+
+
+def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Excerpt | None]:
+    """Too few pieces go to the places of their shape. Too many share the last place."""
+    if len(pieces) > len(shapes):
+        return [*pieces[: len(shapes) - 1], cell.part(cell.text.rfind(pieces[len(shapes) - 1].text))]
+    placed: list[Excerpt | None] = []
+    for at, piece in enumerate(pieces):
+        free = shapes[len(placed) : len(shapes) - len(pieces) + at + 1]
+        placed += [None] * (free.index(shape) if (shape := shape_of(piece.text)) in free else 0) + [piece]
+    return placed + [None] * (len(shapes) - len(placed))
+
+
+def _at_captions(column: Column) -> Cut | None:
+    """As in "Replies: 7 Views: 36"."""
+    if any(len(text) > 2 * LINE for text in column.texts) or _is_title(column):
+        return None
+    counts = Counter(name for text in column.texts for name in dict.fromkeys(_INNER_CAPTION.findall(text)))
+    names = [name for name, count in counts.items() if count > MOST * len(column.texts)]
+    if not names or len(names) > LOOK_BACK:
+        return None
+    cut: Cut = {}
+    for row, cell in column.cells.items():
+        starts = {
+            match[0]: _start_of(cell.text, match, column)
+            for match in _INNER_CAPTION.finditer(cell.text)
+            if match[0] in names
+        }
+        edges = sorted([0, *starts.values(), len(cell.text)])
+        ends = dict(pairwise(edges))
+        cut[row] = [
+            cell.part(0, edges[1]),
+            *(cell.part(starts[n], ends[starts[n]]) if n in starts else None for n in names),
+        ]
+    return cut if len(names) > 1 or share(pieces[0] and pieces[0].text for pieces in cut.values()) > MOST else None
+
+
+def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
+    """A caption starts with the first of the words that stand before its last in most cells."""
+    start = caption.start()
+    for _ in range(SEVERAL):
+        earlier = text.rfind(" ", 0, max(0, start - 1)) + 1
+        words = text[earlier : caption.end()]
+        if earlier == start or not words[0].isalpha() or share(words in other for other in column.texts) <= MOST:
+            break
+        start = earlier
+    return start
+
+
+def _at_a_typed_end(column: Column) -> Cut | None:
+    """As in "Order denying the motion, 05-29-2026" or "3 May 2021 - Spring fair"."""
+    if not all(_JOINT.search(text) for text in column.texts[:2]) or kind_of(column.texts[0]):
+        return None
+    for side in (1, -1):
+        if share(_typed_end(text, side) for text in column.texts) >= NEARLY_ALL:
+            joints = {row: _typed_end(cell.text, side) for row, cell in column.cells.items()}
+            return {
+                row: list(_parted(cell, [joint])) if (joint := joints[row]) else [None, cell][::side]
+                for row, cell in column.cells.items()
+            }
+    return None
+
+
+def _typed_end(text: str, side: int) -> tuple[int, int] | None:
+    """The joint that parts the longest date or price at one end from words."""
+    joints = _JOINT.finditer(text, 0, PHRASE) if side > 0 else _JOINT.finditer(text, max(0, len(text) - PHRASE))
+    for joint in list(joints)[::-side]:
+        value, rest = [text[: joint.start()], text[joint.end() :]][::side]
+        if kind_of(value) in _DATED and not kind_of(rest) and not (joint[0] == ": " and side < 0):
+            return joint.span() if sum(map(str.isalpha, rest[:LINE])) > LOOK_BACK else None
+    return None
+
+
+def _at_brackets(column: Column) -> Cut | None:
+    """As in "Alien (1979)", where nearly every value ends so, and the brackets hold one type."""
+    found = [_BRACKETS.search(text, max(1, len(text) - LINE)) for text in column.texts]
+    if column.is_cell or share(match and kind_of(match[1]) for match in found) < NEARLY_ALL:
+        return None
+    ends = {row: _BRACKETS.search(cell.text, max(1, len(cell.text) - LINE)) for row, cell in column.cells.items()}
+    return {
+        row: [cell.part(0, end.start()), cell.part(*end.span(1))] if (end := ends[row]) else [cell, None]
+        for row, cell in column.cells.items()
+    }

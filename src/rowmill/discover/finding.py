@@ -1,0 +1,149 @@
+"""Everything on a page that makes a table, in the order that `read` and `tabulate` number them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rowmill.discover.assembly import rows_of
+from rowmill.discover.grids import is_built_up, tables_of
+from rowmill.page import Node, Page, table_grid
+from rowmill.page.embedded import EmbeddedList, item_lists
+from rowmill.records import Analysis, Record, Region, analysis_of
+from rowmill.records.labels import label_of
+from rowmill.records.outline import TAG_BIT, dice, outline_of
+from rowmill.records.region import shown
+from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
+
+
+class Preformatted(NamedTuple):
+    """A `<pre>` block, and its share of the page's text."""
+
+    block: Node
+    main: float
+
+    @property
+    def start(self) -> int:
+        """The first line's indent lies before the block's first text, and columns depend on it."""
+        return self.block.tree.text.rfind("\n", 0, self.block.start) + 1
+
+    @property
+    def text(self) -> str:
+        return self.block.tree.text[self.start : self.block.end]
+
+
+Find = Region | Preformatted | EmbeddedList
+
+
+def finds(page: Page) -> list[Find]:
+    """The page's tables, best first.
+
+    What is embedded for programs is seldom all that is shown, so it goes after the best of that, unless nothing
+    that is shown is likely to be content. Only then is a framework's state looked at.
+    """
+    return page.derived(finds, lambda: _finds(page))
+
+
+def _finds(page: Page) -> list[Find]:
+    analysis = analysis_of(page)
+    regions = list(_each_table_once([region for region in analysis.tables if not _is_prose(region)]))
+    visible: list[Region | Preformatted] = [*regions]
+    for block in _blocks(analysis, regions):
+        visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)
+    if visible and chance_of(visible[0]) >= FEW:
+        has_declared = "itemListElement" in page.html
+        declared = [one for one in item_lists(page, ["json-ld"]) if one.declared] if has_declared else []
+        return [visible[0], *declared, *visible[1:]]
+    embedded = [one for one in item_lists(page) if one.declared or one.wording][:LOOK_BACK]
+    is_article = has_prose(page)
+    first = [one for one in embedded if not visible or (len(one.items) > SEVERAL and not is_article)]
+    return [*first, *visible[:1], *(one for one in embedded if one not in first), *visible[1:]]
+
+
+def chance_of(find: Find) -> float:
+    """The chance that its rows are records of the page's content."""
+    if isinstance(find, EmbeddedList):
+        return USUAL if find.declared else MOST
+    return find.content if isinstance(find, Region) else find.main
+
+
+def has_prose(page: Page) -> bool:
+    """Whether the page has several paragraphs."""
+    return sum(len(line) > 2 * LINE for line in page.text.split("\n")) >= SEVERAL
+
+
+def _is_prose(region: Region) -> bool:
+    """Whether the records are only the paragraphs or the sections of a text."""
+    if region.content >= FEW:
+        return False
+    some = sample(region.records)
+    is_text = some[0][0].tag not in ("li", "tr") and (len(some[0]) > 1 or not some[0][0].attrs or some[0][0].tag == "p")
+    lines = (max(map(len, shown(record)[: LOOK_BACK * LINE].split("\n"))) for record in some if is_text)
+    return share(length > LINE for length in lines) >= MOST
+
+
+def _each_table_once(regions: list[Region]) -> Iterator[Region]:
+    """Rows of two kinds are two regions, but one `<table>`."""
+    earlier: dict[Node, Region] = {}
+    rows: dict[Region, set[Node]] = {}
+    for region in regions:
+        tables = tables_of(region.records)
+        if first := next((earlier[table] for table in tables if table in earlier), None):
+            if first not in rows:
+                rows[first] = {record[0] for record in rows_of(first).records}
+            if any(record[0] in rows[first] for record in region.records):
+                continue
+        for table in tables:
+            earlier.setdefault(table, region)
+        yield region
+
+
+def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Preformatted]:
+    """Preformatted text, and tables too short to have two like rows. Each counts for its share of the page."""
+    outline = analysis.outline
+    if not outline.masks[0] & (TAG_BIT["table"] | TAG_BIT["pre"]):
+        return
+    known = {table for region in regions for table in tables_of(region.records)}
+    known |= {record[0] for region in regions for record in region.records[:1] if len(record) > 1}
+    for node in outline.tree.nodes:
+        if node.tag not in ("table", "pre") or node.end == node.start or node in known:
+            continue
+        size = (node.end - node.start) / len(outline.tree.text) * (FEW if analysis.is_aside(node) else 1)
+        if node.tag == "pre":
+            is_code = any(child.tag == "code" and child.classes for child in node.children)
+            if node.shown.strip().count("\n") + 1 >= SEVERAL and not is_code:
+                yield Preformatted(node, size)
+        elif (
+            "\t" in node.shown
+            and "\n" in node.shown
+            and not any(outline.masks[c.index] & TAG_BIT["table"] for c in node.children)
+        ):
+            grid = table_grid(node)
+            if (
+                len(grid.rows) > 1
+                and known.isdisjoint(grid.rows)
+                and not any(map(is_built_up, zip(*grid.cells, strict=True)))
+            ):
+                yield Region([(row,) for row in grid.rows if row.end > row.start], main=size * FEW, content=size)
+
+
+def like_region(model: Sequence[Record], page: Page) -> Region | None:
+    """The records on another page of a site that are like these. There may be only one."""
+    example = model[len(model) // 2]
+    mask, place = outline_of(example[0]).mask(example), _place(example[0])
+    analysis = analysis_of(page)
+
+    def likeness(record: Record) -> float:
+        is_like = record[0].tag == example[0].tag and (len(record) > 1) == (len(example) > 1)
+        return is_like * (
+            dice(analysis.outline.mask(record), mask) + share(map(set(place).__contains__, _place(record[0])))
+        )
+
+    scored = [(likeness(region.records[len(region.records) // 2]), region) for region in analysis.regions]
+    if alike := [(score + region.main * FEW, region) for score, region in scored if score >= 2 * USUAL]:
+        return max(alike, key=lambda pair: pair[0])[1]
+    lone = [node for node in page.nodes if node.tag == example[0].tag and likeness((node,)) >= 2 * USUAL]
+    return Region([(max(lone, key=lambda node: likeness((node,))),)]) if lone else None
+
+
+def _place(node: Node) -> list[tuple[object, ...]]:
+    above = [node, *node.ancestors()][:LOOK_BACK]
+    return [(height, *label_of(one)) for height, one in enumerate(above) if one.tag not in ("body", "html")]

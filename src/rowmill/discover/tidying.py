@@ -1,0 +1,75 @@
+"""What stands among a column's values and is not one."""
+
+import re
+
+from rowmill.records import Column
+from rowmill.records.asides import without_asides
+from rowmill.records.shares import MOST, PHRASE, SEVERAL, USUAL, share
+from rowmill.text.excerpts import joined
+from rowmill.text.kinds import kind_of
+from rowmill.text.shapes import shape_of
+
+# A town with its postcode: American, British or Canadian after it, and European before it.
+_LAST_LINE = re.compile(
+    r"[A-Za-z] ?,? \d{5}(?:-\d{4})?\W*$|\b[A-Z]\w{1,3} \d[A-Z][A-Z\d]$|^(?:[A-Z]{1,2}-)?\d{4,5} [A-Z]\D+$"
+)
+
+
+def without_asides_in(column: Column) -> Column:
+    """The column without footnote marks, icons' names and words for screen readers."""
+    if column.is_furniture:
+        return column
+    cells = {row: without_asides(cell, column.fills[row]) for row, cell in column.cells.items()}
+    return column if all(cells[row] is cell for row, cell in column.cells.items()) else column.with_cells(cells)
+
+
+def without_empty_states(column: Column) -> list[Column]:
+    """A link that stands where others have a count, as "Add a comment" does, is a button and not a value."""
+    if not column.cells or column.is_furniture or len(column.texts[0]) > PHRASE:
+        return [column]
+    worded = {row: cell for row, cell in column.cells.items() if not cell.text[0].isdigit()}
+    counts = {row: cell for row, cell in column.cells.items() if row not in worded}
+    if len({cell.text for cell in worded.values()}) != 1 or not counts or column.is_cell:
+        return [column]
+    is_linked = any(node.tag == "a" for node in column.own_elements(next(iter(worded))))
+    if not is_linked or sum(shape_of(cell.text) == "9 a" for cell in counts.values()) <= MOST * len(counts):
+        return [column]
+    buttons = column.with_cells(worded)
+    buttons.is_furniture = True
+    return [column.with_cells(counts), buttons]
+
+
+def with_addresses_whole(columns: list[Column]) -> list[Column]:
+    """The columns, with the lines of a postal address as one. A record's first line is its name, and stays apart."""
+    found: list[Column] = []
+    for column in columns:
+        lines = [column]
+        if _is_line(column) and share(map(_LAST_LINE.search, column.texts)) >= USUAL and not _is_count(column):
+            while len(found) > 1 and len(lines) <= SEVERAL and _is_line(found[-1]) and _precedes(found[-1], column):
+                lines.insert(0, found.pop())
+        found.append(_as_one(lines) if len(lines) > 1 else column)
+    return found
+
+
+def _is_count(column: Column) -> bool:
+    """Whether it is like "1227 Views" rather than "1227 Vienna"."""
+    return len({len(cell.text.partition(" ")[0]) for cell in column.cells.values() if cell.text[0].isdigit()}) > 1
+
+
+def _is_line(column: Column) -> bool:
+    if not column.cells or column.is_furniture or column.whole or not column.fills[column.rows[0]][0].is_text:
+        return False
+    return column.shape != "prose" and not any(kind_of(text) or ":" in text for text in column.texts)
+
+
+def _precedes(line: Column, last: Column) -> bool:
+    rows = [row for row in line.rows if row in last.fills]
+    return all(line.fills[row][0].parent is last.fills[row][0].parent for row in rows)
+
+
+def _as_one(lines: list[Column]) -> Column:
+    rows = {row for line in lines for row in line.cells}
+    cells = {row: joined(line.cells[row] for line in lines if row in line.cells) for row in rows}
+    return lines[0].with_cells(
+        cells, {row: [node for line in lines for node in line.fills.get(row, ())] for row in rows}
+    )

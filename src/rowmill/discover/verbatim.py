@@ -1,0 +1,72 @@
+"""Rows and columns as `read` gives them: the page's text as it stands, under names from its markup."""
+
+from rowmill.discover.assembly import Assembly
+from rowmill.discover.origins import address_cell, origin_of
+from rowmill.discover.scoring import scores
+from rowmill.lists.naming import name_columns, name_of
+from rowmill.records import Column
+from rowmill.records.names import markup_name
+from rowmill.records.prices import OLD_PRICE
+from rowmill.records.shares import FEW, SEVERAL
+from rowmill.table import Cell, Table
+from rowmill.text.captions import usual_caption
+from rowmill.text.excerpts import Excerpt
+
+_MOST_TEXT_COLUMNS = 18  # As the manual promises. A `<table>` keeps all of its own.
+
+
+def text_columns(assembly: Assembly) -> list[Column]:
+    """The columns that `read` keeps. It errs on the side of keeping, but not what every record repeats."""
+    count, verdicts = len(assembly.records), assembly.verdicts
+    if assembly.is_plain:
+        return assembly.columns
+
+    def is_kept(column: Column) -> bool:
+        if column not in verdicts or (column.is_constant and len(column.cells) == count > 1):
+            return False
+        is_field = not column.is_constant and len(column.cells) > FEW * count
+        return verdicts[column].data > (FEW / SEVERAL if is_field else 2 * FEW)
+
+    kept = [column for column in assembly.columns if not column.is_cell and is_kept(column)]
+    best = sorted(kept, key=lambda column: -verdicts[column].data * len(column.cells))[:_MOST_TEXT_COLUMNS]
+    return [column for column in assembly.columns if column.is_cell or column in best] or assembly.columns[:1]
+
+
+def verbatim_table(assembly: Assembly, chance: float) -> Table:
+    kept = text_columns(assembly)
+    rows = range(len(assembly.records))
+    # The first column is what a reader takes a row to be, so a heading follows the record's own text.
+    levels = [("group", level) for level in assembly.rows.groups] or [
+        ("heading", one) for one in assembly.rows.headings
+    ]
+    columns = [column.cells for column in kept] + [assembly.column_of(level).cells for _, level in levels]
+    given = [_name(column, assembly) for column in kept] + [name for name, _ in levels]
+    names = name_columns(_texts(columns, rows), given)
+    links, images = assembly.addresses
+    links, images = ([one for one in found if len(one.values) > FEW * len(rows)] for found in (links, images))
+    for at, found in enumerate([*links[:SEVERAL], *images[:2]]):
+        columns.append({row: address_cell(found.nodes[row], address) for row, address in found.values.items()})
+        on = names[kept.index(found.on)] if at and found.on in kept else None
+        names.append("image" if found in images else f"{on}_link" if on else "link")
+    score, row_scores = scores(assembly, kept, chance)
+    return Table(
+        _texts(columns, rows),
+        names,
+        score=score,
+        row_scores=row_scores,
+        origins=lambda: [[origin_of(cells[row]) if row in cells else None for cells in columns] for row in rows],
+        title=assembly.title,
+        notes=assembly.notes,
+    )
+
+
+def _texts(columns: list[dict[int, Excerpt]], rows: range) -> list[list[Cell]]:
+    return [[cells[row].text if row in cells else None for cells in columns] for row in rows]
+
+
+def _name(column: Column, assembly: Assembly) -> str | None:
+    if column.header or column.is_cell or column.whole:
+        return column.header
+    caption = column.caption or (usual_caption(column.texts) and name_of(column.texts))
+    name = caption or markup_name(column.fills[row][0] for row in column.rows)
+    return "old_price" if OLD_PRICE in column.inferred and name in (None, "price", "amount") else name

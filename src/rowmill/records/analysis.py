@@ -1,0 +1,37 @@
+"""The one analysis of a page."""
+
+from functools import cached_property
+
+from rowmill.page import Node, Page
+from rowmill.records.candidates import candidates
+from rowmill.records.outline import outline_of
+from rowmill.records.placement import Placement
+from rowmill.records.ranking import distinct, ranked
+from rowmill.records.region import Region
+
+
+class Analysis:
+    """What is known of a page's structure. Each part is worked out when it is first asked for."""
+
+    def __init__(self, root: Node) -> None:
+        self.outline = outline_of(root)
+        self.placement = Placement()
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        """Every way to see records on the page, best first. They overlap."""
+        return ranked(candidates(self.outline), self.outline, self.placement)
+
+    @cached_property
+    def tables(self) -> list[Region]:
+        """The regions that are not a part, or another reading, of a better one."""
+        return list(distinct(self.regions, self.outline))
+
+    def is_aside(self, node: Node) -> bool:
+        """Whether the node is in a menu, a footer, a sidebar or the like."""
+        return self.placement.is_aside(node)
+
+
+def analysis_of(page: Page) -> Analysis:
+    """The page's analysis, which is kept for as long as the page is."""
+    return page.derived(Analysis, lambda: Analysis(page.root))

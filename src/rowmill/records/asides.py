@@ -1,0 +1,44 @@
+"""Text beside a value that is no part of it: footnote marks, icons' names and words for screen readers."""
+
+import re
+
+from rowmill.page import Node
+from rowmill.records.column import excerpt_of
+from rowmill.records.markup import Sense, has, senses_of_names
+from rowmill.records.outline import TAG_BIT, mask_of
+from rowmill.records.region import Record
+from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.tokens import WORD
+
+_SPACES = re.compile(r"\s{2,}")
+
+
+def without_asides(cell: Excerpt, nodes: Record) -> Excerpt:
+    """The cell of these nodes without such text, unless it has no other."""
+    bit = TAG_BIT["unseen"]
+    if not any(mask_of(node) & bit for node in nodes):
+        return cell
+    asides = (
+        inner
+        for node in nodes
+        for inner in node.walk()
+        if (names := inner.attrs.get("class")) and has(senses_of_names(names), Sense.UNSEEN)
+    )
+    edges = [0]
+    pieces = iter(cell.pieces)
+    piece = next(pieces, None)
+    for aside in asides:
+        while piece and piece.start < aside.end:
+            first, last = max(piece.start, aside.start), min(piece.start + piece.length, aside.end)
+            if first < last and piece.at + first - piece.start >= edges[-1]:
+                edges += [piece.at + first - piece.start, piece.at + last - piece.start]
+            if piece.start + piece.length > aside.end:
+                break
+            piece = next(pieces, None)
+    edges.append(len(cell.text))
+    rest = joined(map(cell.part, edges[::2], edges[1::2]), "").without(_SPACES, " ").stripped()
+    return rest if WORD.search(rest.text) else cell
+
+
+def plain_text(node: Node) -> str:
+    return without_asides(excerpt_of((node,)), (node,)).text

@@ -1,0 +1,66 @@
+"""Columns that only say again what another says."""
+
+from collections import Counter
+
+from rowmill.records.column import Column
+from rowmill.records.markup import Sense, has
+from rowmill.records.prices import PRICE
+from rowmill.records.shares import LINE, LOOK_BACK, NEARLY_ALL, SEVERAL, share
+from rowmill.text.tokens import letters
+
+
+def mark_copies(columns: list[Column]) -> None:
+    """Mark as furniture each column whose values a fuller, plainer or earlier one has."""
+    holders: dict[tuple[int, str], list[Column]] = {}
+    kept: list[Column] = []
+    for column in sorted((one for one in columns if one.cells and not one.is_furniture), key=_preference):
+        values = [(row, cell.text[: 2 * LINE]) for row, cell in column.cells.items()]
+        same = Counter(other for value in values for other in holders.get(value, ()))
+        copied = (other for other, count in same.items() if count >= NEARLY_ALL * len(values))
+        if not column.is_cell and any(not _agree_by_chance(column, other) for other in copied):
+            column.is_furniture = True
+            continue
+        kept.append(column)
+        for value in values:
+            if len(others := holders.setdefault(value, [])) < LOOK_BACK:
+                others.append(column)
+    for column in kept:
+        others = (other for other in kept[: SEVERAL * LOOK_BACK] if other is not column and not other.is_furniture)
+        column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in others)
+
+
+def _preference(column: Column) -> tuple[bool, int, bool]:
+    return (
+        not (column.is_cell or PRICE in column.inferred),
+        -len(column.cells),
+        has(column.senses[1], Sense.UNSEEN, Sense.FOLDED, Sense.POPUP),
+    )
+
+
+def _agree_by_chance(one: Column, other: Column) -> bool:
+    """Values under different captions are different fields, and so are two counts that are nearly always 0."""
+    if one.caption and other.caption and one.caption != other.caption:
+        return True
+    return bool(one.caption) and one.shape == "9" and len(set(one.texts)) < SEVERAL
+
+
+def _rephrases(column: Column, other: Column) -> bool:
+    """Whether each value is another column's in the same frame of words, as "Follow Ann" is."""
+    if has(column.senses[0], Sense.UNSEEN) and not has(other.senses[1], Sense.UNSEEN):
+        return _reads_out(column, other)
+    frames = []
+    for row, value in zip(column.rows, column.texts, strict=True):
+        inner = other.cells[row].text if row in other.cells else value
+        if inner == value or inner not in value or inner.isdigit():
+            return False
+        frames.append(value.replace(inner, "", 1))
+    return len(set(frames)) == 1 and len(set(column.texts)) >= SEVERAL
+
+
+def _reads_out(column: Column, other: Column) -> bool:
+    """Whether words for screen readers hold the number that another column shows."""
+    shown = (other.cells[row].text if row in other.cells else "" for row in column.rows)
+    pairs = [(letters(text), letters(words)) for text, words in zip(shown, column.texts, strict=True)]
+    return (
+        other.shape not in ("words", "prose") and share(text and text in words for text, words in pairs) >= NEARLY_ALL
+    )

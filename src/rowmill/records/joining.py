@@ -1,0 +1,83 @@
+"""Runs of records that are one list, broken up by grid rows, headings or adverts."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from rowmill.page import Node
+from rowmill.page.visibility import HEADINGS
+from rowmill.records.outline import Outline, class_count, dice
+from rowmill.records.region import Finding, Record, Region, shown
+from rowmill.records.shares import LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
+
+Run = list[Record]
+
+# What the items of a plain list have in common: numbers, brackets, separators and length.
+_TRAITS = tuple(map(re.compile, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{{{LINE // 2}}}")))
+
+
+def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Iterator[Region]:
+    """The regions that runs under the same tags make: those that follow on, and then all that are built alike."""
+    if len(runs) == 1:
+        yield Region(runs[0], finding)
+        return
+    runs.sort(key=lambda run: run[0][0].index)
+    close = _grouped(runs, lambda earlier, run: _is_like(earlier, run, outline) and _follows(earlier, run, outline))
+    for records in close:
+        is_one_run = records[0][0].parent is records[-1][0].parent
+        yield Region(records, finding if is_one_run or finding == Finding.PARTED else Finding.JOINED)
+    if len(close) > 1 and runs[0][0][0].tag in ("li", "dt", "dd", "tr"):
+        for records in _grouped(close, lambda one, run: _is_like(one, run, outline) and _read_alike(one, run)):
+            yield Region(records, Finding.GATHERED)
+
+
+def _grouped(runs: list[Run], goes_on: Callable[[Run, Run], bool]) -> list[Run]:
+    groups: list[Run] = []
+    for run in runs:
+        first = run[0][0]
+        for earlier in reversed(groups[-LOOK_BACK:]):
+            if (
+                earlier[-1][-1].stop <= first.index
+                and earlier[-1][0].parent is not first.parent
+                and goes_on(earlier, run)
+            ):
+                earlier += run
+                break
+        else:
+            groups.append(list(run))
+    return groups
+
+
+def _is_like(earlier: Run, run: Run, outline: Outline) -> bool:
+    last, first = earlier[-1][0], run[0][0]
+    if first.tag == "tr" and (len(first.children) != len(last.children) or _head(first) != _head(last)):
+        return False
+    if (mask := outline.mask(run[0])) == outline.mask(earlier[-1]):
+        return True
+    ours, theirs = {outline.mask(earlier[0]), outline.mask(earlier[-1])}, {mask, outline.mask(run[-1])}
+    return max(dice(one, other) for one in ours for other in theirs) >= (MOST if first.tag == "li" else USUAL)
+
+
+def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
+    """Records with a template of their own are one list across anything, and plain ones only across a heading."""
+    last, first = earlier[-1], run[0]
+    if class_count(outline.mask(first)) >= SEVERAL and outline.is_rich(first) and outline.is_rich(last):
+        return True
+    if first[0].start - last[-1].end > SEVERAL * LINE or first[0].tag == "p" or first[0].tag in HEADINGS:
+        return False
+    between = outline.tree.text[last[-1].end : first[0].start].strip()
+    if first[0].tag != "tr" and (len(between) > LINE or between.count("\n") > 1):
+        return False
+    return not between or _read_alike(earlier, run)
+
+
+def _read_alike(earlier: Run, run: Run) -> bool:
+    ours, theirs = ([shown(record)[:LINE] for record in sample(records)] for records in (earlier, run))
+    return all(abs(share(map(trait.search, ours)) - share(map(trait.search, theirs))) < USUAL for trait in _TRAITS)
+
+
+def _head(row: Node) -> str | None:
+    """The header of the row's table, if it has one."""
+    table = next((above for above in row.ancestors() if above.tag == "table"), row)
+    nodes = table.tree.nodes
+    first = next(nodes[at] for at in range(table.index, row.stop) if nodes[at].tag == "tr")
+    return first.text if all(cell.tag == "th" for cell in first.children) else None

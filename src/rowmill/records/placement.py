@@ -1,0 +1,36 @@
+"""Where on the page a node stands, by what the elements above it say."""
+
+from rowmill.page import Node
+from rowmill.records.markup import Sense, senses_of
+from rowmill.records.shares import MOST
+
+_NAMED_SIDES = (Sense.MENU | Sense.SIDE | Sense.NOTES | Sense.POPUP).value
+_SIDES = _NAMED_SIDES | Sense.EDGE.value
+
+
+class Placement:
+    """The senses of each node's ancestors, worked out as they are asked for."""
+
+    def __init__(self) -> None:
+        self._senses = {0: 0}
+
+    def senses(self, node: Node) -> int:
+        """Those of the node and of all above it."""
+        unknown = []
+        while node.index not in self._senses and node.parent is not None:
+            unknown.append(node)
+            node = node.parent
+        senses = self._senses[node.index]
+        for below in reversed(unknown):
+            own = senses_of(below)
+            # An element that holds most of the page is the page, whatever it is called.
+            if own & _NAMED_SIDES and (below.end - below.start > MOST * len(below.tree.text) or below.tag == "form"):
+                own &= ~_NAMED_SIDES
+            if below.tag != "body":
+                senses = own | (senses & ~_SIDES if below.tag == "main" else senses)
+            self._senses[below.index] = senses
+        return senses
+
+    def is_aside(self, node: Node) -> bool:
+        """Whether it is in a menu, a footer, a sidebar or the like."""
+        return bool(self.senses(node) & _SIDES)

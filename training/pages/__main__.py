@@ -1,0 +1,94 @@
+"""python -m training.pages ../shared/data: fit both models, and print their figures on sites kept out of a fit."""
+
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from rowmill.discover import junk
+from rowmill.records import ranking
+from training import forests
+from training.pages import columns, material, regions
+
+WEAK_EVERY = 8  # One article or Wikipedia page in so many gives weak labels. More would drown the others.
+SETTINGS = {"objective": "multiclass", "num_class": 3, "num_leaves": 12, "max_depth": 5, "lambda_l2": 3}
+
+
+class Group(NamedTuple):
+    """The cases of one page."""
+
+    features: list[dict]
+    classes: list[int]
+    weight: float
+    is_unseen: bool
+
+
+def is_drawn(case):
+    return int(case["id"], 16) % WEAK_EVERY == 0
+
+
+def region_cases(case, labels):
+    if case["id"] in labels:
+        found = regions.labelled(case, labels[case["id"]])
+    elif is_drawn(case) and case.get("kind") == "article":
+        found = regions.of_article(case)
+    elif is_drawn(case) and "host" not in case:
+        found = regions.of_encyclopedia(case)
+    else:
+        found = []
+    return (Group(*one, material.is_unseen(case)) for one in found if one[0])
+
+
+def matrix(groups, names):
+    return np.array([[row.get(name, 0) for name in names] for group in groups for row in group.features], np.float32)
+
+
+def fit(groups, names, **settings):
+    weights = [group.weight for group in groups for _ in group.classes]
+    classes = [one for group in groups for one in group.classes]
+    return forests.fit(matrix(groups, names), classes, weights=weights, **SETTINGS, **settings)
+
+
+def fit_and_save(groups, path, **settings):
+    """Save the fit to all the cases. Gives each unseen page with the chances of a fit without such pages."""
+    names = sorted({name for group in groups for row in group.features for name in row})
+    forests.save(fit(groups, names, **settings), names, path)
+    model = fit([group for group in groups if not group.is_unseen], names, **settings)
+    return [(group, model.predict(matrix([group], names), num_threads=1)) for group in groups if group.is_unseen]
+
+
+def fit_regions(groups):
+    tried = fit_and_save(groups, ranking.WEIGHTS, rounds=120, min_data_in_leaf=15, feature_fraction=0.3)
+    listings = [(g, chances) for g, chances in tried if g.weight == 1 and regions.MAIN in g.classes]
+    right = sum(g.classes[chances[:, regions.MAIN].argmax()] == regions.MAIN for g, chances in listings)
+    by_size = sum(g.classes[0] == regions.MAIN for g, _ in listings)
+    print(f"regions: of {len(listings)} unseen pages, the table is first on {right}; by size alone, on {by_size}")
+
+
+def column_cases(case, region_labels, labels):
+    if case["id"] not in labels:
+        return []
+    found = columns.labelled(case, material.spans(region_labels[case["id"]]["main"]), labels[case["id"]])
+    return [Group(*one, material.is_unseen(case)) for one in found if one[0]]
+
+
+def fit_columns(groups):
+    tried = fit_and_save(groups, junk.WEIGHTS, rounds=110, min_data_in_leaf=8, feature_fraction=0.3)
+    pairs = [
+        (label == 0, chance >= 0.5)
+        for group, chances in tried
+        for label, chance in zip(group.classes, chances[:, 0], strict=True)
+        if group.weight == 1
+    ]
+    print(
+        f"columns: of {len(pairs)} on unseen pages, {sum(label for label, _ in pairs)} are junk; "
+        f"{pairs.count((True, False))} of those are kept, and {pairs.count((False, True))} others are dropped"
+    )
+
+
+if __name__ == "__main__":
+    region_labels, column_labels = material.labels("regions"), material.labels("columns")
+    cases = [case for case in material.pages(Path(sys.argv[1])) if case["id"] in region_labels or is_drawn(case)]
+    fit_regions([group for case in cases for group in region_cases(case, region_labels)])
+    fit_columns([group for case in cases for group in column_cases(case, region_labels, column_labels)])

@@ -1,0 +1,45 @@
+"""The public pages, and the model-labelled regions and columns of some of them.
+
+A label names its page by a digest of the HTML, and its records and cells by offsets in the page's visible text.
+"""
+
+import json
+import lzma
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+
+from rowmill import Page
+
+HERE = Path(__file__).parent
+UNSEEN_EVERY = 5  # One site in so many is kept out of the fit that is measured.
+
+
+def digest(html):
+    return sha256(html.encode(errors="replace")).hexdigest()[:12]
+
+
+def pages(data: Path) -> Iterator[dict]:
+    for path in sorted([*data.glob("pages/web-*.jsonl.xz"), data / "pages/wikipedia.jsonl.xz"]):
+        with lzma.open(path, "rt", encoding="utf-8") as lines:
+            for line in lines:
+                case = json.loads(line)
+                yield {**case, "id": digest(case["html"])}
+
+
+def page_of(case):
+    return Page.from_html(case["html"], url=case["url"] or None)
+
+
+def labels(name):
+    """By page."""
+    return {label["page"]: label for label in map(json.loads, (HERE / f"{name}.jsonl").read_text().splitlines())}
+
+
+def is_unseen(case):
+    site = case.get("host") or case["url"] or case["id"]
+    return int(digest(site), 16) % UNSEEN_EVERY == 0
+
+
+def spans(edges):
+    return list(zip(edges[::2], edges[1::2], strict=True))

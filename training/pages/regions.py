@@ -1,0 +1,142 @@
+"""Cases for the region model: every judged region of a page, as none (0), other content (1) or its table (2)."""
+
+from bisect import bisect_right
+
+from rowmill import Page
+from rowmill.records import analysis_of
+from rowmill.records.candidates import candidates
+from rowmill.records.features import region_features
+from rowmill.records.markup import Sense, has
+from rowmill.records.ranking import shortlist
+from rowmill.records.region import shown
+from training.pages.material import page_of, spans
+
+NONE, OTHER, MAIN = range(3)
+SAME_RECORD = 0.8  # Of the two spans' union.
+SAME_REGION = 0.7
+NEAR_THE_BEST = 0.98
+WEAK_WEIGHT = 0.4
+SKIPPED = ("1965", "Fables of the Reconstruction")  # Two dev documents come from them.
+
+
+def spans_of(region):
+    return [(record[0].start, record[-1].end) for record in region.records]
+
+
+def agreement(ours, theirs):
+    """The F1 of two lists of records."""
+    starts, right = [start for start, _ in theirs], 0
+    for start, end in ours:
+        first, last = theirs[max(0, bisect_right(starts, (start + end) // 2) - 1)]
+        right += min(end, last) - max(start, first) >= SAME_RECORD * (max(end, last) - min(start, first))
+    return 2 * right / (len(ours) + len(theirs))
+
+
+def judged(page):
+    analysis = analysis_of(page)
+    regions = shortlist(candidates(analysis.outline), analysis.outline, analysis.placement)
+    return regions, region_features(regions, analysis.outline, analysis.placement) if regions else []
+
+
+def classes(regions, main, others):
+    """The region nearest to the labelled one is the table. One that has most of its records is other content."""
+    fits = [agreement(spans_of(region), main) if main else 0 for region in regions]
+    return [
+        MAIN
+        if fit >= max(SAME_REGION, NEAR_THE_BEST * max(fits))
+        else OTHER
+        if fit >= SAME_REGION or any(agreement(spans_of(region), other) >= SAME_REGION for other in others)
+        else NONE
+        for region, fit in zip(regions, fits, strict=True)
+    ]
+
+
+def labelled(case, label):
+    """The page's cases, and those of a bare page of a few of its records, as people write one to try a tool."""
+    page = page_of(case)
+    regions, features = judged(page)
+    found = classes(regions, spans(label["main"]), [spans(other) for other in label["others"]])
+    if label["main"] and MAIN not in found:
+        return
+    yield features, found, 1.0
+    if MAIN in found:
+        records = regions[found.index(MAIN)].records
+        yield from _bare(records[: 3 + int(case["id"], 16) % 4], page, int(case["id"], 16) % 3)
+
+
+def _bare(records, source, variant):
+    parent = records[0][0].parent
+    if any(len(record) > 1 for record in records) or records[0][0].is_text:
+        return
+    html = "".join(record[0].dom.html for record in records)
+    tag = "table" if records[0][0].tag in ("tr", "tbody") else "ul" if records[0][0].tag == "li" else parent.tag
+    menu = "<nav><a href=/>Home</a> <a href=/a>About</a> <a href=/c>Contact</a></nav><h1>Title</h1>"
+    page = Page.from_html(f"{menu if variant else ''}<{tag}>{html}</{tag}>{'<footer>Thanks</footer>' * (variant > 1)}")
+    main, at = [], 0
+    for record in records:
+        if (start := page.text.find(shown(record), at)) < 0:
+            return
+        main.append((start, at := start + len(shown(record))))
+    regions, features = judged(page)
+    if MAIN in (found := classes(regions, main, [])):
+        yield features, found, WEAK_WEIGHT
+
+
+def of_article(case):
+    """An article has no main table. Its prose, menus and sides are none; its comments, lists and cards are unlabelled."""
+    page = page_of(case)
+    placement = analysis_of(page).placement
+    kept = [
+        features
+        for region, features in zip(*judged(page), strict=True)
+        if not has(placement.senses(first := region.records[len(region.records) // 2][0]), Sense.TALK)
+        and (
+            placement.is_aside(first)
+            or _is_text(region, features)
+            or features["runs of text"] < 1.5 < 2 * features["share in links"]
+        )
+    ]
+    yield kept, [NONE] * len(kept), WEAK_WEIGHT
+
+
+def _is_text(region, features):
+    record = region.records[len(region.records) // 2]
+    is_block = features["classes in all"] < 3 or features["longest to usual"] > 3 or len(region.records) == 2
+    return record[0].tag not in ("li", "tr", "dt") and is_block
+
+
+def of_encyclopedia(case):
+    """The rows of a `wikitable` and the lists in the text are content, and much the largest of them is the table."""
+    if case["title"] in SKIPPED:
+        return
+    regions, features = judged(page_of(case))
+    lists = [region for region in regions if _is_content(region)]
+    texts = [sum(end - start for start, end in spans_of(region)) for region in lists]
+    largest = lists[texts.index(max(texts))] if lists else None
+    is_main = largest is not None and len(largest.records) >= 8
+    found = [MAIN if region is largest and is_main else OTHER if region in lists else NONE for region in regions]
+    yield features, found, WEAK_WEIGHT
+
+
+def _is_content(region):
+    for record in (region.records[0], region.records[len(region.records) // 2], region.records[-1]):
+        above = list(record[0].ancestors())
+        names = {name for node in above for name in node.classes}
+        if len(record) > 1 or any(word in name for name in names for word in _APPARATUS):
+            return False
+        is_row = record[0].tag == "tr" and "wikitable" in above[1].classes
+        is_item = (
+            record[0].tag == "li" and "mw-parser-output" in names and all(n.tag not in ("td", "li") for n in above)
+        )
+        if not (is_row or is_item) or _section(record[0]) in _LAST_SECTIONS:
+            return False
+    return len(region.records) > 2
+
+
+_APPARATUS = ("navbox", "infobox", "sidebar", "ref", "toc", "gallery", "portal", "sister", "catlinks")
+_LAST_SECTIONS = ("See also", "References", "External links", "Further reading", "Notes", "Bibliography", "Sources")
+
+
+def _section(node):
+    earlier = (other for other in reversed(node.tree.nodes[: node.index]) if other.tag == "h2")
+    return next((heading.text.partition("[")[0].strip() for heading in earlier), "")
