@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rowmill.discover.drafts import link_on
+from rowmill.discover.addresses import link_on
 from rowmill.errors import ExampleError
 from rowmill.page import Node, Page
 from rowmill.table import Cell, NodeOrigin, Origin, Table

@@ -10,10 +10,10 @@ from rowmill.discover.addresses import link_on
 from rowmill.discover.reading import assemblies
 from rowmill.discover.saving import wrapper_of_column, wrapper_of_path
 from rowmill.discover.seeds import Seeds
+from rowmill.discover.verbatim import text_columns
 from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.page import Node, Page
-from rowmill.discover.verbatim import text_columns
 from rowmill.records import analysis_of
 from rowmill.records.outline import steady_classes
 from rowmill.sources import as_page

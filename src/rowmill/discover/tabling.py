@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import overload
 
 from rowmill.discover.addresses import Addresses, is_data
 from rowmill.discover.assembly import Assembly, rows_of
@@ -18,6 +17,7 @@ from rowmill.discover.tidying import without_asides_in
 from rowmill.documents import document_drafts
 from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
 from rowmill.records import Column, Region, analysis_of
@@ -31,28 +31,6 @@ from rowmill.table import NodeOrigin
 _NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
 
 
-class PageDrafts(Sequence[Draft]):
-    """A page's drafts. Each is put together when it is first used."""
-
-    def __init__(self, page: Page) -> None:
-        self._page, self._finds = page, finds(page)
-        self._made: dict[int, Draft] = {}
-
-    def __len__(self) -> int:
-        return len(self._finds)
-
-    @overload
-    def __getitem__(self, at: int) -> Draft: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Draft]: ...
-    def __getitem__(self, at: int | slice) -> Draft | list[Draft]:
-        if isinstance(at, slice):
-            return [self[place] for place in range(len(self))[at]]
-        if at not in self._made:
-            self._made[at] = _draft(self._page, self._finds[at])
-        return self._made[at]
-
-
 def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
     """The page's tables, the main one first.
 
@@ -64,7 +42,7 @@ def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
     if not found or not (doubtful or _is_worth_offering(found[0], page)):
         kind = "reads as an article, and " if has_prose(page) else ""
         raise NoTableError(f"{page.name} {kind}holds no list, records or table{' but its menus' if found else ''}")
-    return PageDrafts(page)
+    return OnDemand(len(found), lambda at: _draft(page, found[at]))
 
 
 def _is_worth_offering(find: Find, page: Page) -> bool:
