@@ -22,7 +22,7 @@ from rowmill.text.tokens import Span
 
 _LISTS = ("ul", "ol")
 _LISTS_AND_HEADINGS = ",".join([*_LISTS, *sorted(HEADINGS)])
-_QUOTES = "\"“”„«»"
+_QUOTES = '"“”„«»'
 _SECOND_VALUE = re.compile(r"[\d(:;|]|, |\s[-–—/·•]\s")
 # Of lists with more such lines than this, the splitter cuts one in ten, and then only its few other lines.
 _MOSTLY = 0.7

@@ -1,8 +1,10 @@
 """`ListIndex`: which lists, columns, rows, headings and pages each name appears in."""
 
+import gc
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -62,7 +64,9 @@ class ListIndex:
                 continue
             for page in iter_pages([source], encoding=encoding, skipped=self.notes):
                 try:
-                    yield (_digest(f"{page.url} {page.html}"), page_lists(page))
+                    with _no_collecting():
+                        lists = page_lists(page)
+                    yield _digest(f"{page.url} {page.html}"), lists
                 except LimitError as error:
                     self.notes.append(f"skipped a page: {error}")
 
@@ -158,6 +162,18 @@ class ListIndex:
             for c, shared in found[: _count(top)]
         ]
         return Table(rows, ["page", "heading", "items", "beside"])
+
+
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """A page's tree is taken apart after use, so looking for cycles among its nodes only doubles its cost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _digest(text: str) -> str:

@@ -6,6 +6,7 @@ one field of the items of a `<ul>`, the links of a paragraph, or the texts at on
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rowmill.page import TEXT, Grid, Node, Page, table_grid
@@ -20,8 +21,8 @@ _PATH_STEPS = 3
 _CROWDED_CELL = 5
 
 _ITEMS = frozenset({"li", "dd", "dt", "option"})
-_EMPHASIS = frozenset({"b", "cite", "em", "i", "strong"})
 _HOLDERS = BLOCKS | CELLS
+_READ = HEADINGS | {TEXT, "a", "sup", "table", "p"}
 _QUALIFIED = re.compile(r"([^,(]+)(?:, | \()(.+)")
 _LETTER = re.compile(r"[^\W\d_]")
 _SEPARATOR = re.compile(r"[,;:] | [-–—|/·•] |[()\"“”\n]")
@@ -47,24 +48,23 @@ class PageLists(NamedTuple):
     rows: list[str]
 
 
-class _Place(NamedTuple):
-    """Where the names in one block of text belong."""
-
-    kind: str
-    container: Node
-    slot: object
-    caption: str
-    row: Node | None
+# Where the names in one block of text belong: the kind of list, its container, their slot in it, its caption, their row.
+_Place = tuple[str, Node, object, str, Node | None]
 
 
 def page_lists(page: Page) -> PageLists:
-    """The lists of a page. Its tree is not left on it, since the caller may be holding thousands of pages."""
-    assert page.dom.root is not None
-    root = page.subtree(page.dom.root)
+    """The lists of a page, from its own tree if that is built.
+
+    Otherwise neither tree nor parse is left on it, since the caller may be holding thousands of pages.
+    """
+    own = page if page.is_built else Page(page.html, page.url, page.name)
+    assert own.dom.root is not None
+    root = own.root if own is page else own.subtree(own.dom.root)
     reader = _Reader(root)
     reader.read()
     found = PageLists(page.url or page.name, reader.topic(), reader.lists(), reader.rows)
-    root.tree.dismantle()
+    if own is not page:
+        root.tree.dismantle()
     return found
 
 
@@ -75,17 +75,18 @@ class _Reader:
         self.rows: list[str] = []
         self._row_numbers: dict[int, int] = {}
         self._lists: dict[tuple[object, ...], Listing] = {}
-        self._columns: dict[Node, tuple[int, str]] = {}
+        self._columns: dict[Node, tuple[Node, tuple[int, str], str]] = {}  # A cell's table, slot and header.
         self._table_titles: dict[Node, str] = {}
         self._outline: dict[str, str] = {}
         self._heading = self._lead = self._title = ""
         self._holder: Node | None = None
-        self._place = _Place("text", root, None, "", None)
+        self._place: _Place = "text", root, None, "", None
+        self._row_headers: dict[Node, str] = {}
         self._ordinal = 0
 
     def read(self) -> None:
         text, skip_to = self.text, 0
-        for node in self.root.walk():
+        for node in [node for node in self.root.walk() if node.tag in _READ]:
             tag = node.tag
             if tag == TEXT:
                 if node.index >= skip_to and _LETTER.search(text, node.start, node.end):
@@ -133,11 +134,11 @@ class _Reader:
         headers = [""] * grid.width
         self._table_titles[table] = self._title_of(table, grid)
         for cells in grid.cells:
-            if all(cell is None or cell.tag == "th" for cell in cells):
+            if "td" not in [cell.tag for cell in cells if cell]:
                 headers = [cell.text[:_NAME_CHARACTERS] if cell else "" for cell in cells]
             for column, cell in enumerate(cells):
                 if cell is not None and cell not in self._columns:
-                    self._columns[cell] = column, headers[column]
+                    self._columns[cell] = table, (column, cell.tag), headers[column]
 
     def _title_of(self, table: Node, grid: Grid) -> str:
         """A table's caption or the header across its top, after that of any table that it is in."""
@@ -160,7 +161,7 @@ class _Reader:
         self._add(link, name)
         title = link.attrs.get("title")
         full = title if title and name in title and len(title) <= _NAME_CHARACTERS else name
-        qualified = _QUALIFIED.match(full)
+        qualified = _QUALIFIED.match(full) if "," in full or "(" in full else None
         head = qualified[1] if qualified else full
         if head != name:
             self._add(link, head, "head")
@@ -220,33 +221,28 @@ class _Reader:
 
     def _place_of(self, holder: Node) -> _Place:
         if holder.tag == "p" and holder.end - holder.start > _NAME_CHARACTERS:
-            return _Place("paragraph", holder, None, "", holder)
+            return "paragraph", holder, None, "", holder
         path: list[tuple[str, str | None]] = []
         node = holder
         while node.parent is not None and len(path) <= _PATH_STEPS:
             if node.tag in _ITEMS:
-                return _Place("list", node.parent, (node.tag, *path), self._row_header(node.parent), node)
+                return "list", node.parent, (node.tag, *path), self._row_header(node.parent), node
             if node in self._columns:
                 row = node.parent
                 if len(holder.children) >= _CROWDED_CELL and holder.end - holder.start > _NAME_CHARACTERS:
-                    return _Place("cell", node, None, self._row_header(holder), row)
-                column, header = self._columns[node]
-                table = next(above for above in row.ancestors() if above.tag == "table")
-                return _Place("column", table, (column, node.tag), header, row)
+                    return "cell", node, None, self._row_header(holder), row
+                return "column", *self._columns[node], row
             path.append((node.tag, node.attrs.get("class")))
             node = node.parent
-        return _Place("path", self.root, tuple(path), "", holder)
+        return "path", self.root, tuple(path), "", holder
 
     def _row_header(self, node: Node) -> str:
         """The `<th>` that starts the table row which the node is in."""
-        for _ in range(_PATH_STEPS + 1):
-            if node.parent is None:
-                break
-            node = node.parent
-            if node.tag == "tr":
-                first = node.children[0]
-                return first.text[:_NAME_CHARACTERS] if first.tag == "th" else ""
-        return ""
+        if node not in self._row_headers:
+            row = next((above for above in islice(node.ancestors(), _PATH_STEPS + 1) if above.tag == "tr"), None)
+            first = row.children[0] if row else node
+            self._row_headers[node] = first.text[:_NAME_CHARACTERS] if row and first.tag == "th" else ""
+        return self._row_headers[node]
 
     def _row_number(self, row: Node, name: Node) -> int:
         """A row is the text around a name: its table row or item, or in a long text its sentence."""

@@ -12,6 +12,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # C, C++ and C# are three things.
 _SIGNS = "+#"
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def name_key(name: str) -> str:
@@ -19,10 +20,11 @@ def name_key(name: str) -> str:
     if "(" in name or "[" in name:
         name = _REMARKS.sub("", name)
     folded = plain(name).removeprefix("the ").removesuffix(", the").replace("&", "and")
-    letters = "".join(words(folded))
+    # Most names are ASCII, whose marks can be deleted several times faster than its words can be found.
+    letters = folded.encode().translate(None, _ASCII_MARKS).decode() if folded.isascii() else "".join(words(folded))
     if not letters:
         return folded
-    return letters + folded[len(folded.rstrip(_SIGNS)) :]
+    return letters + folded[len(folded.rstrip(_SIGNS)) :] if folded[-1] in _SIGNS else letters
 
 
 def plain(text: str) -> str:
