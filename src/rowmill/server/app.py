@@ -1,71 +1,72 @@
-"""The routes."""
+"""The app: its guards, its files, the routes of the precise tools, and its life from start to stop."""
 
 import socket
 from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from rowmill import __version__
-from rowmill.errors import InputError, LimitError, RowmillError
-from rowmill.isolation import CrashError, OverTimeError
-from rowmill.server import jobs, models
+from rowmill import __version__, limits
+from rowmill.errors import InputError, RowmillError
+from rowmill.server import jobs, models, workbench_jobs
 from rowmill.server.guards import Guards, is_loopback
 from rowmill.server.models import Format
+from rowmill.server.order import Order
 from rowmill.server.pool import BusyError, Pool
-from rowmill.table.formats import MEDIA_TYPES
+from rowmill.server.replies import AppFiles, in_plain_words, refusal, reply_in
+from rowmill.server.scratch import Scratch
+from rowmill.server.workbench_models import TabulateRequest
+from rowmill.server.workbench_routes import workbench_routes
 
-_STATIC = Path(__file__).with_name("static")
-_STATUS = {LimitError: 413, BusyError: 503, OverTimeError: 503, CrashError: 503}
-_WARM_UP = models.ListRequest.model_validate({"text": "Ada (1815)\nAlan (1912)"})
+_WARM_UP = TabulateRequest.model_validate({"text": "Ada (1815)\nAlan (1912)"})
 
 
 def create_app(*, host: str = "127.0.0.1", allow_hosts: Collection[str] = ()) -> FastAPI:
     """The ASGI app. `host` is the address that it will listen on, which decides whether it fetches URLs."""
-    pool = Pool()
+    pool, scratch, may_fetch = Pool(), Scratch(), is_loopback(host)
+    static = AppFiles(directory=Path(__file__).with_name("static"))
 
     async def answer(job: str, body: BaseModel, format: Format = "json", spreadsheet: bool = False) -> Response:
-        content = await pool.run(
-            jobs.run, job, {**body.model_dump(), "spreadsheet": spreadsheet}, format, is_loopback(host)
-        )
-        download = {"Content-Disposition": f'attachment; filename="table.{format}"'} if format != "json" else {}
-        return Response(content, media_type=MEDIA_TYPES[format], headers=download)
+        sent = {**body.model_dump(), "spreadsheet": spreadsheet}
+        return reply_in(format, await pool.run(limits.REQUEST_SECONDS, jobs.run, job, sent, format, may_fetch))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        await answer("split", _WARM_UP)
+        pool.is_closed = False
+        with suppress(BusyError):
+            order = Order(_WARM_UP.model_dump(), may_fetch)
+            await pool.run(limits.REQUEST_SECONDS, workbench_jobs.run, "tabulate", order, "json", False)
         yield
         pool.close()
+        scratch.close()
 
     # FastAPI's own documentation pages load their scripts from other hosts.
     app = FastAPI(title="rowmill", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.pool = pool
     app.add_middleware(Guards, host=host, names=allow_hosts)
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    app.mount("/static", static)
+    app.include_router(workbench_routes(pool, scratch, may_fetch))
 
     @app.exception_handler(RowmillError)
     async def refuse(request: Request, error: RowmillError) -> Response:
-        status = _STATUS.get(type(error), 422)
-        detail = str(error).encode(errors="backslashreplace").decode()
-        return JSONResponse({"detail": detail}, status, {"Retry-After": "1"} if status == 503 else None)
+        return refusal(error)
 
     @app.exception_handler(RequestValidationError)
     async def explain(request: Request, error: RequestValidationError) -> Response:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:3])
-        return await refuse(request, InputError("; ".join(faults)))
+        return refusal(in_plain_words(error))
 
     @app.get("/", include_in_schema=False)
-    async def home() -> Response:
-        return FileResponse(_STATIC / "index.html")
+    async def home(request: Request) -> Response:
+        return await static.get_response("index.html", request.scope)
 
     @app.get("/docs", include_in_schema=False)
-    async def docs() -> Response:
-        return FileResponse(_STATIC / "docs.html")
+    async def docs(request: Request) -> Response:
+        return await static.get_response("docs.html", request.scope)
 
     @app.post("/api/split", response_model=models.TableReply)
     async def split(body: models.ListRequest, format: Format = "json", spreadsheet: bool = False) -> Response:
@@ -105,6 +106,14 @@ def create_app(*, host: str = "127.0.0.1", allow_hosts: Collection[str] = ()) ->
     return app
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Work in flight is ended first. uvicorn would wait for it, and then cancel it with a traceback."""
+        super().handle_exit(sig, frame)
+        assert isinstance(self.config.app, FastAPI)
+        self.config.app.state.pool.close()
+
+
 def serve(host: str, port: int, allow_hosts: Collection[str], announce: Callable[[str], None]) -> None:
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -112,8 +121,8 @@ def serve(host: str, port: int, allow_hosts: Collection[str], announce: Callable
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}; try another --port") from error
     # asyncio leaves Nagle's delay on for sockets that it did not make, which costs each reply 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
-    config = uvicorn.Config(
-        create_app(host=host, allow_hosts=allow_hosts), log_level="warning", timeout_graceful_shutdown=2
-    )
-    uvicorn.Server(config).run([listener])
+    app = create_app(host=host, allow_hosts=allow_hosts)
+    # uvicorn raises the signal again once it has stopped.
+    with suppress(KeyboardInterrupt):
+        announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
+        _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=10)).run([listener])

@@ -1,78 +1,59 @@
-"""The work behind each route. It runs in a worker process, and takes and returns plain data."""
+"""The work behind the routes of the precise tools. It runs in a worker process, and takes and returns plain data."""
 
-import base64
-import binascii
 import json
 import re
-from typing import Any
 
 from rowmill import files, limits
 from rowmill.discover import find_lists, read
-from rowmill.errors import InputError, LimitError
+from rowmill.errors import InputError
 from rowmill.lists.api import as_lines, split_list
 from rowmill.lists.documents import split_document
 from rowmill.page import Page
-from rowmill.sources import is_url
+from rowmill.server.order import Body, checked_url, decoded, refuse_odd_encoding, too_many_lines
+from rowmill.server.preview import preview_nodes
 from rowmill.sources.fetch import Fetcher
 from rowmill.table import Table
 from rowmill.wrappers import file_format
 from rowmill.wrappers.learning import learn_quietly
 
-Body = dict[str, Any]
-
-_SHOWN_AS_THEY_ARE = frozenset(
-    (
-        "b blockquote br caption code dd del dl dt em h1 h2 h3 h4 h5 h6 hr i li ol p pre s small strong sub sup table "
-        "tbody td tfoot th thead tr u ul"
-    ).split()
-)
 _MARKUP = re.compile(rb"<(?:!doctype|html|body|div|ul|ol|table|p|li|section|article)[\s>]", re.I)
 
 
 def run(job: str, body: Body, format: str, may_fetch: bool) -> bytes:
     """The reply's bytes: JSON, or the job's main table in an export format."""
+    for source in body.get("pages", [body]):
+        refuse_odd_encoding(source.get("encoding"))
     reply, table = _JOBS[job](body, may_fetch)
     if format == "json" and job != "export":
-        return json.dumps(reply, default=_as_json).encode()
+        return json.dumps(reply, default=table_as_json).encode()
     if table is None:
         raise InputError("there is no such table on the page")
     return table.to_bytes(format, spreadsheet=bool(body.get("spreadsheet")))
 
 
-def _as_json(table: Table) -> Body:
+def table_as_json(table: Table) -> Body:
     return {
         name: getattr(table, name) for name in ("columns", "rows", "score", "row_scores", "origins", "title", "notes")
     }
 
 
-def _bytes(body: Body) -> bytes:
-    try:
-        return base64.b64decode(body["base64"], validate=True)
-    except (binascii.Error, ValueError) as error:
-        raise InputError("`base64` is not base64") from error
-
-
 def _page(body: Body, may_fetch: bool) -> Page:
     if body["html"] is not None or body["base64"] is not None:
         return Page.from_html(
-            _bytes(body) if body["html"] is None else body["html"], body["url"], encoding=body["encoding"]
+            decoded(body["base64"]) if body["html"] is None else body["html"], body["url"], encoding=body["encoding"]
         )
-    if not is_url(body["url"]):
-        raise InputError("send `html`, or a `url` that starts with http:// or https://")
-    if not may_fetch:
-        raise InputError("this app is open to other machines, so it fetches no URLs; send the page's HTML")
-    return Fetcher().page(body["url"], encoding=body["encoding"])
+    return Fetcher().page(checked_url(body["url"], may_fetch), encoding=body["encoding"])
 
 
 def _split(body: Body, may_fetch: bool) -> tuple[Table, Table]:
-    text = body["text"] if body["base64"] is None else files.decode(_bytes(body), body["encoding"], "the file")
+    text = (
+        body["text"] if body["base64"] is None else files.decode(decoded(body["base64"]), body["encoding"], "the file")
+    )
     if (text is None) == (body["lines"] is None):
         raise InputError("send one of `text`, `lines` and `base64`")
     lines = as_lines(body["lines"] if text is None else text)
     if len(lines) > limits.REQUEST_LINES:
-        raise LimitError(
-            f"the list has {len(lines):,} lines, past the app's limit of {limits.REQUEST_LINES:,}; use the command"
-        )
+        raise too_many_lines("the list", len(lines))
     options = {name: body[name] for name in ("columns", "examples", "method", "multiline")}
     table = split_list(lines, **options) if text is None else split_document(text, header=body["header"], **options)
     return table, table
@@ -109,28 +90,14 @@ def _export(body: Body, may_fetch: bool) -> tuple[None, Table]:
 
 def _source(body: Body, may_fetch: bool) -> tuple[Body, None]:
     """A list's text, or a page as nodes with no attributes, from which nothing can run or load."""
-    if body["base64"] is not None and not _MARKUP.search((data := _bytes(body))[:20_000].replace(b"\0", b"")):
+    if body["base64"] is not None and not _MARKUP.search(
+        (data := decoded(body["base64"]))[:20_000].replace(b"\0", b"")
+    ):
         return {"text": files.decode(data, body["encoding"], "the file"), "url": None, "nodes": None}, None
     page = _page(body, may_fetch)
     if not _MARKUP.search(page.html.encode(errors="replace")) and body["html"] is None:
         return {"text": page.html, "url": page.url, "nodes": None}, None
-    nodes = []
-    for node in page.nodes:
-        if node.is_text:
-            spaced = page.text[max(0, node.start - 1) : node.start] == " "
-            nodes.append((node.element.index, "", " " * spaced + node.shown))
-        else:
-            tag = (
-                node.tag
-                if node.tag in _SHOWN_AS_THEY_ARE
-                else "div"
-                if node.is_block
-                else "a"
-                if node.tag == "a"
-                else "span"
-            )
-            nodes.append((node.parent.index if node.parent else -1, tag, page.step_to(node.dom)))
-    return {"text": page.html, "url": page.url, "nodes": nodes}, None
+    return {"text": page.html, "url": page.url, "nodes": preview_nodes(page)}, None
 
 
 _JOBS = {

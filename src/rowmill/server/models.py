@@ -1,23 +1,38 @@
 """What the API is sent, and what it answers."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from rowmill import limits
 
 Format = Literal["json", "csv", "tsv", "jsonl", "parquet", "xlsx", "md", "html"]
 Cell = str | list[str] | None
 
-_MOST_EXAMPLES = 1_000
+MOST_EXAMPLES = 1_000
 _MOST_PAGES = 20
+_DEEPEST_JSON = 100  # Far past any wrapper, and far short of what could not be handed to a worker.
 
 
-class _Strict(BaseModel):
+def _shallow(stored: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [stored]
+    for _ in range(_DEEPEST_JSON):
+        holders = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [value for holder in holders for value in holder]
+    if level:
+        raise ValueError(f"is nested more than {_DEEPEST_JSON} deep")
+    return stored
+
+
+JsonObject = Annotated[dict[str, Any], AfterValidator(_shallow)]
+Shown = str | dict[str, str | None]  # A value, or the element that holds it.
+
+
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class _Bytes(_Strict):
+class _Bytes(Strict):
     base64: str | None = Field(None, description="A file's bytes, in place of its text.")
     encoding: str | None = Field(None, description="The encoding of those bytes, such as cp1252.")
 
@@ -26,7 +41,7 @@ class ListRequest(_Bytes):
     text: str | None = Field(None, description="The list as pasted. A title and a header are recognized.")
     lines: list[str | None] | None = Field(None, description="The list as lines. Row i answers line i.")
     columns: int | list[str] | None = Field(None, description="A count, or the names.")
-    examples: list[list[str | None]] = Field([], max_length=_MOST_EXAMPLES, description="Rows as they should be.")
+    examples: list[list[str | None]] = Field([], max_length=MOST_EXAMPLES, description="Rows as they should be.")
     method: Literal["learned", "listextract"] = "learned"
     header: bool | None = Field(None, description="Whether `text` starts with a header. Guessed if null.")
     multiline: bool = Field(False, description="Whether blank lines part records of several lines.")
@@ -47,10 +62,12 @@ class ListsRequest(PageSource):
 
 
 class Lesson(PageSource):
-    examples: list[dict[str, Cell]] = Field(max_length=_MOST_EXAMPLES, description="Records on the page, by value.")
+    examples: list[dict[str, Shown | list[Shown] | None]] = Field(
+        max_length=MOST_EXAMPLES, description="Records on the page, by value or as {path, attribute, text}."
+    )
 
 
-class LearnRequest(_Strict):
+class LearnRequest(Strict):
     pages: list[Lesson] = Field(min_length=1, max_length=_MOST_PAGES)
     many: bool | None = Field(None, description="Whether a page holds many records. Worked out if null.")
     prefix: bool = Field(False, description="Whether the examples are each page's first records.")
@@ -58,10 +75,10 @@ class LearnRequest(_Strict):
 
 
 class ExtractRequest(PageSource):
-    wrapper: dict[str, Any] = Field(description="A wrapper, as /api/learn gives it or its file holds it.")
+    wrapper: JsonObject = Field(description="A wrapper, as /api/learn gives it or its file holds it.")
 
 
-class ExportRequest(_Strict):
+class ExportRequest(Strict):
     columns: list[str] = Field(max_length=limits.COLUMNS)
     rows: list[list[Cell]] = Field(max_length=limits.REQUEST_LINES)
 

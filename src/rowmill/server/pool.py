@@ -8,7 +8,7 @@ from typing import Any
 
 from rowmill import limits
 from rowmill.errors import RowmillError
-from rowmill.isolation import Worker
+from rowmill.isolation import CrashError, Worker
 
 
 class BusyError(RowmillError):
@@ -23,24 +23,31 @@ class Pool:
         self._idle = list(self._workers)
         self._threads = ThreadPoolExecutor(size)
         self._pending = 0
+        self.is_closed = False
 
-    async def run(self, function: Callable[..., bytes], *args: Any) -> bytes:
+    async def run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
         if self._pending >= limits.REQUESTS_WAITING + len(self._workers):
             raise BusyError("the app is busy; try again in a moment")
         self._pending += 1
         try:
-            return await asyncio.wrap_future(self._threads.submit(self._run, function, *args))
+            return await asyncio.wrap_future(self._threads.submit(self._run, seconds, function, *args))
         finally:
             self._pending -= 1
 
-    def _run(self, function: Callable[..., bytes], *args: Any) -> bytes:
+    def _run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
         worker = self._idle.pop()  # The last one used, which has the model loaded.
         try:
-            return worker.run(limits.REQUEST_SECONDS, function, *args)
+            if not self.is_closed:
+                return worker.run(seconds, function, *args)
+        except CrashError:
+            if not self.is_closed:
+                raise
         finally:
             self._idle.append(worker)
+        raise BusyError("the app is stopping")
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        """End the work in flight. It and all later work is refused, so that every request gets its answer."""
+        self.is_closed = True
         for worker in self._workers:
             worker.close()

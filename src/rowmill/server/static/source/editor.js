@@ -1,0 +1,194 @@
+// A text beside its table: editing it, each line's role, and lighting up where a cell came from.
+/** @import {Piece, Role, Table} from "../state/types.js" */
+import { $, button, element, find, redraw } from "../parts/dom.js";
+import { toast } from "../parts/toast.js";
+import { shown } from "../state/results.js";
+import { change, changeOptions, work } from "../state/store.js";
+import { isRelated, linesOf, movedRoles } from "../state/texts.js";
+import {
+  currentSource,
+  hasSteps,
+  planOf,
+  recipeOf,
+  sourcesInUse,
+  tidy,
+  withNewPlan,
+  withOptions,
+  withSource,
+} from "../state/work.js";
+
+const LINE_PIXELS = 24; // As in source.css.
+const EDITABLE = /\.(txt|text|log|md|markdown|csv|tsv)$/i;
+/** @type {Record<Role, {label: string, sign: string, hint: string}>} */
+const ROLES = {
+  record: { label: "Record", sign: "●", hint: "It starts a row" },
+  continuation: { label: "Continues", sign: "↳", hint: "It belongs to the row above" },
+  heading: { label: "Heading", sign: "H", hint: "It is filled down beside the rows under it" },
+  header: { label: "Header", sign: "≡", hint: "It names the columns" },
+  aside: { label: "Aside", sign: "–", hint: "It is no part of the table" },
+};
+
+const area = find("text", HTMLTextAreaElement);
+let text = "";
+/** @type {string[] | undefined} */
+let split;
+/** @type {Map<number, [number, number][]>} The spans that are lit, by line. */
+let lit = new Map();
+
+const lines = () => (split ??= linesOf(text));
+const marks = () => (sourcesInUse(work).length === 1 && shown.table?.lines) || [];
+
+export function drawEditor() {
+  const source = currentSource(work);
+  const isText = shown.opened ? !shown.opened.nodes : source.text !== undefined;
+  $("editor").hidden = !isText;
+  const now = source.text ?? (isText ? shown.opened?.text : "") ?? "";
+  if (now !== text) {
+    [text, split, lit] = [now, undefined, new Map()];
+    // A text area breaks lines only at line feeds.
+    area.value = lines().join("\n");
+  }
+  area.readOnly = source.text === undefined && !(source.blob && EDITABLE.test(source.name));
+  $("roles").hidden = !isText || !text || sourcesInUse(work).length > 1;
+  drawLines();
+  drawPalette();
+}
+
+/** Only the lines in view have a mark, so a long text stays quick. */
+function drawLines() {
+  const first = Math.floor(area.scrollTop / LINE_PIXELS);
+  const count = Math.min(Math.ceil(area.clientHeight / LINE_PIXELS) + 1, lines().length - first);
+  const places = Array.from({ length: Math.max(0, count) }, (_, at) => first + at);
+  for (const layer of [$("gutter-lines"), $("backdrop")]) layer.style.top = `${first * LINE_PIXELS - area.scrollTop}px`;
+  $("backdrop").style.setProperty("--scrolled", `${-area.scrollLeft}px`);
+  $("backdrop").replaceChildren(...places.map(backdropLine));
+  redraw($("gutter-lines"), [places.map((line) => marks()[line]), first, recipeOf(work).roles], () => places.map(mark));
+}
+
+/** A text area cannot colour its own text, so a clear copy of each line lies behind it. @param {number} line */
+function backdropLine(line) {
+  const copy = element("span");
+  const characters = lit.has(line) ? [...lines()[line]] : [];
+  let at = 0;
+  for (const [start, end] of lit.get(line) ?? []) {
+    copy.append(characters.slice(at, start).join(""), element("mark", {}, characters.slice(start, end).join("")));
+    at = end;
+  }
+  return element("div", { className: marks()[line]?.[0] ?? "" }, copy);
+}
+
+/** @param {number} line */
+function mark(line) {
+  const [role, row, reason] = marks()[line] ?? ["blank"];
+  if (role === "blank") return element("div");
+  const isOwn = recipeOf(work).roles?.some((one) => one.line === line);
+  const next = isOwn ? undefined : role === "record" ? "aside" : "record";
+  const action = isOwn ? "let rowmill decide" : next === "aside" ? "set it aside" : "make it a record";
+  const label = `Line ${line + 1}: ${ROLES[role].label.toLowerCase()}${reason ? ` (${reason})` : ""}`;
+  return button(role === "record" ? String((row ?? 0) + 1) : ROLES[role].sign, () => setRole([line], next), {
+    className: `${role}${isOwn ? " own" : ""}`,
+    title: `${label}. Click to ${action}.`,
+    ariaLabel: label,
+    tabIndex: -1,
+  });
+}
+
+/** The lines with text that the cursor or the selection is on. */
+function chosenLines() {
+  const lineAt = (/** @type {number} */ place) => area.value.slice(0, place).split("\n").length - 1;
+  const { selectionStart: start, selectionEnd: end } = area;
+  const [first, last] = [lineAt(start), lineAt(Math.max(start, end - 1))];
+  return Array.from({ length: last - first + 1 }, (_, at) => first + at).filter((line) => lines()[line]?.trim());
+}
+
+function drawPalette() {
+  if ($("roles").hidden) return;
+  const chosen = chosenLines();
+  const [first, last] = [chosen[0] + 1, (chosen.at(-1) ?? 0) + 1];
+  $("chosen-lines").textContent = !chosen.length ? "Line" : first === last ? `Line ${first}` : `Lines ${first}–${last}`;
+  for (const one of $("palette").querySelectorAll("button")) {
+    one.disabled = !chosen.length;
+    one.ariaPressed = String(chosen.length > 0 && chosen.every((line) => marks()[line]?.[0] === one.value));
+  }
+}
+
+/** @param {number[]} chosen @param {Role | undefined} role */
+function setRole(chosen, role) {
+  const others = (recipeOf(work).roles ?? []).filter(({ line }) => !chosen.includes(line));
+  const roles = [...others, ...(role ? chosen.map((line) => ({ line, role })) : [])];
+  // A role may bring a column, which the learned columns would leave out.
+  changeOptions({ roles: roles.sort((one, other) => one.line - other.line), learned: undefined });
+}
+
+/** The recipe stays while the text is the same list, and goes when it is another. @param {Event} event */
+function edit(event) {
+  const [old, plan] = [text, planOf(work)];
+  const { roles = [], examples, encoding } = plan.recipe;
+  // What was learned holds the corrected lines, so that corrections outlive them.
+  const learned = plan.recipe.learned ?? (shown.isPending ? undefined : shown.table?.recipe.learned);
+  [text, split, lit] = [area.value, undefined, new Map()];
+  const next = withSource(work, { text, blob: undefined });
+  if (hasSteps(work) && !plan.isLoaded && !work.together && !isRelated(old, text)) {
+    change(withNewPlan(next, { recipe: {} }));
+    const recipe = tidy({ ...plan.recipe, learned, roles: undefined, encoding: undefined });
+    const restore = () => next.current === work.current && change(withNewPlan(work, { recipe }));
+    return toast("This is another text, so it starts with no steps.", ["Keep the steps", restore]);
+  }
+  const changes = {
+    roles: movedRoles(roles, old, text),
+    learned: examples ? learned : plan.recipe.learned,
+    encoding: sourcesInUse(next).some(({ blob, url }) => blob || url) ? encoding : undefined,
+  };
+  const isKey = event instanceof InputEvent && !/Paste|Drop|Cut/.test(event.inputType) && (event.data?.length ?? 0) < 9;
+  change(withOptions(next, changes), isKey ? "typing" : "step");
+}
+
+/** Light up a cell in the text. @param {Table} table @param {number} row @param {Piece[]} pieces @param {string} cell */
+export function pointInText(table, row, pieces, cell) {
+  lit = new Map();
+  const spans = pieces.every((piece) => piece.length === 3)
+    ? pieces.map((piece) => piece.map(Number))
+    : found(table, row, cell);
+  for (const [line, start, end] of spans.sort((one, other) => one[0] - other[0] || one[1] - other[1])) {
+    if (line < lines().length) lit.set(line, [...(lit.get(line) ?? []), [start, end]]);
+  }
+  const top = (spans[0]?.[0] ?? Number.NaN) * LINE_PIXELS;
+  if (top < area.scrollTop || top > area.scrollTop + area.clientHeight - 2 * LINE_PIXELS) {
+    area.scrollTop = top - area.clientHeight / 2;
+  }
+  drawLines();
+  const left = $("backdrop").querySelector("mark")?.offsetLeft ?? Number.NaN;
+  if (left < area.scrollLeft || left > area.scrollLeft + 0.8 * area.clientWidth)
+    area.scrollLeft = left - area.clientWidth / 2;
+}
+
+/** An origin in a PDF or a sheet names no line, so the cell is looked for on its row's. @param {Table} table @param {number} row @param {string} cell */
+function found(table, row, cell) {
+  const line = table.lines.findIndex(([, own], at) => own === row && lines()[at]?.includes(cell));
+  if (line < 0 || !cell) return [];
+  const start = [...lines()[line].slice(0, lines()[line].indexOf(cell))].length;
+  return [[line, start, start + [...cell].length]];
+}
+
+export function startEditor() {
+  const roles = /** @type {Role[]} */ (Object.keys(ROLES));
+  $("palette").append(
+    ...roles.map((role, at) => {
+      const { label, hint } = ROLES[role];
+      const properties = { value: role, className: role, title: `${hint} (Alt+${at + 1})` };
+      return button(label, () => setRole(chosenLines(), role), properties);
+    }),
+  );
+  area.oninput = edit;
+  area.onscroll = drawLines;
+  area.onkeydown = (event) => {
+    const role = roles[Number(event.code.replace("Digit", "")) - 1];
+    // On a Mac, Option with a digit types a sign such as # or £.
+    if (!role || !event.altKey || event.ctrlKey || !/^\d$/.test(event.key)) return;
+    event.preventDefault();
+    setRole(chosenLines(), role);
+  };
+  document.addEventListener("selectionchange", drawPalette);
+  $("gutter").addEventListener("wheel", (event) => area.scrollBy(0, event.deltaY), { passive: true });
+  new ResizeObserver(drawLines).observe(area);
+}

@@ -1,0 +1,158 @@
+// Picking values on a page: the dialog for one, and the bar of picked fields.
+/** @import {Pick} from "../state/types.js" */
+import { ask, field, input, select } from "../parts/dialog.js";
+import { $, button, clipped, element, find, redraw } from "../parts/dom.js";
+import { withMenu } from "../parts/menu.js";
+import { telling } from "../parts/toast.js";
+import { nameAfter } from "../state/edits.js";
+import { shown } from "../state/results.js";
+import { work } from "../state/store.js";
+import { recipeOf } from "../state/work.js";
+import {
+  exampleOf,
+  fieldsOf,
+  lessons,
+  nearestRow,
+  ownExamples,
+  ownTable,
+  teach,
+  withEach,
+  withExample,
+} from "./lessons.js";
+import { pathOf } from "./preview.js";
+
+const many = find("many", HTMLSelectElement);
+
+/** A field is shown under the name that its column has been given. @param {string} name */
+const called = (name) => nameAfter(name, recipeOf(work).edits ?? []);
+
+/** @param {HTMLElement} [clicked] Without one, the value is typed. */
+export async function pick(clicked, selected = "") {
+  const table = await ownTable();
+  if (document.querySelector("dialog[open]")) return;
+  const row = !table ? -1 : clicked ? nearestRow(table, clicked) : 0;
+  const [place, example] = exampleOf(table, table?.rows.length ? row : -1);
+  const known = table?.columns ?? fieldsOf(lessons());
+  // biome-ignore lint/performance/useDomNodeTextContent: only innerText parts the lines of a value.
+  const whole = clicked?.innerText.replace(/\s+/g, " ").trim() ?? "";
+  const link = clicked?.closest("a");
+  const isImage = Boolean(clicked?.matches(".image"));
+
+  const name = input("", { required: true, placeholder: "price", pattern: ".*\\S.*", autofocus: Boolean(clicked) });
+  const value = input(selected.replace(/\s+/g, " ") || whole, { required: !isImage });
+  const part = select("own", [
+    ["own", isImage ? "The image's address" : "Its text"],
+    ["link", "The address that it links to"],
+  ]);
+  const how = select("replace", [
+    ["replace", "Use this one instead"],
+    ["add", "Keep both"],
+    ["record", "This is another record"],
+  ]);
+  const [valueField, partField] = [
+    field("Value", value, clicked && "Shorten it to take only a part."),
+    field("Take", part),
+  ];
+  const howField = field("The field has a value already", how);
+  const chosen = () => known.find((one) => called(one) === name.value.trim()) ?? name.value.trim();
+  const update = () => {
+    howField.hidden = !Object.hasOwn(example, chosen()) || !example[chosen()];
+    valueField.hidden = isImage || part.value === "link";
+    partField.hidden = !link;
+  };
+  const reuse = (/** @type {string} */ one) =>
+    button(called(one), () => {
+      name.value = called(one);
+      name.focus();
+      update();
+    });
+  name.oninput = part.onchange = update;
+  update();
+
+  /** @returns {Pick} */
+  const picked = () => {
+    const text = value.value.trim();
+    if (!clicked) return text;
+    if (link && part.value === "link") return { path: pathOf(link), attribute: "href" };
+    return { path: pathOf(clicked), ...(isImage ? { attribute: "src" } : text !== whole && { text }) };
+  };
+  ask({
+    title: clicked ? `Pick ${isImage ? "this image" : `“${clipped(whole, 30)}”`}` : "Type a value",
+    lead: known.length ? undefined : "The table will hold the fields that you pick, from every record like this one.",
+    body: [
+      field("Name", name),
+      element("div", { className: "chips" }, ...known.map(reuse)),
+      partField,
+      valueField,
+      howField,
+    ],
+    action: "Find all like it",
+    apply(isWanted) {
+      const [key, way] = [chosen(), howField.hidden ? "replace" : how.value];
+      if (way === "record") {
+        const first = withExample(place, example);
+        const own = first.pages.map((page) =>
+          page.source === work.current ? { ...page, examples: [...page.examples, { [key]: picked() }] } : page,
+        );
+        return teach({ many: true, pages: own }, isWanted);
+      }
+      const values = way === "add" ? [example[key] ?? [], picked()].flat() : picked();
+      return teach(withExample(place, { ...example, [key]: values }), isWanted);
+    },
+  });
+}
+
+/** @param {string} name */
+async function markAbsent(name) {
+  const table = await ownTable();
+  if (table && table.rows.length > 1)
+    throw new Error("This page has many records. Correct a row, and leave the value empty.");
+  const [place, example] = exampleOf(table, table?.rows.length ? 0 : -1);
+  const absent = { ...example, [name]: null };
+  if (!Object.values(absent).some(Boolean))
+    throw new Error("Pick one other field first, so that this page shows something.");
+  await teach(withExample(place, absent));
+}
+
+/** @param {string} name */
+const remove = (name) =>
+  teach(withEach((example) => Object.fromEntries(Object.entries(example).filter(([key]) => key !== name))));
+
+/** @param {string} name @param {boolean} isAbsent */
+function chip(name, isAbsent) {
+  const made = button(called(name), () => {}, {
+    className: `chip more${isAbsent ? " absent" : ""}`,
+    ariaLabel: `Field ${called(name)}`,
+  });
+  return withMenu(made, () => [
+    { label: "Not on this page", hint: "What was found here is wrong", isOff: isAbsent, act: () => markAbsent(name) },
+    { label: "Remove this field", act: () => remove(name) },
+  ]);
+}
+
+export function drawPicking() {
+  const fields = fieldsOf(lessons()).map((name) => ({
+    name,
+    label: called(name),
+    isAbsent: ownExamples().length === 1 && ownExamples()[0][name] === null,
+  }));
+  $("picking").hidden = !shown.opened?.nodes;
+  $("picking-hint").hidden = fields.length > 0;
+  many.hidden = !fields.length;
+  many.value = String(lessons().many);
+  redraw($("picked"), fields, () => fields.map(({ name, isAbsent }) => chip(name, isAbsent)));
+}
+
+export function startPicking() {
+  $("type-value").onclick = () => telling(pick);
+  many.onchange = async () => {
+    const chosen = JSON.parse(many.value);
+    // With one record a page, each page keeps its first example.
+    const pages = lessons().pages.map((page) => ({
+      ...page,
+      examples: page.examples.slice(0, chosen === false ? 1 : undefined),
+    }));
+    await telling(() => teach({ many: chosen, pages }));
+    drawPicking();
+  };
+}

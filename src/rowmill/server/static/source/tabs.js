@@ -1,0 +1,47 @@
+// The open sources.
+import { $, button, element, find, redraw } from "../parts/dom.js";
+import { shown } from "../state/results.js";
+import { change, work } from "../state/store.js";
+import { currentSource, freeName, isBlank, PASTED, planId, pruned, withClosed, withSource } from "../state/work.js";
+import { open } from "./intake.js";
+
+const together = find("together", HTMLInputElement);
+
+export function drawTabs() {
+  const source = currentSource(work);
+  const tabs = work.sources.map(({ id, name }) => ({ id, name, isCurrent: id === source.id }));
+  const isNew = redraw($("tabs"), tabs, () => tabs.map(tab));
+  if (isNew) $("tabs").querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  $("together-label").hidden = work.sources.length < 2;
+  together.checked = Boolean(work.together);
+  $("as-plain").hidden = !source.plain;
+  $("unopened").hidden = source.text !== undefined || Boolean(shown.opened);
+  $("unopened").textContent =
+    shown.isPending && !shown.openingError ? `Opening ${source.name}…` : `${source.name} is not open.`;
+  $("new-text").hidden = isBlank(source);
+}
+
+/** @param {{id: string, name: string, isCurrent: boolean}} source */
+function tab({ id, name, isCurrent }) {
+  const choose = () => change({ ...work, current: id }, "aside");
+  return element(
+    "span",
+    { className: isCurrent ? "tab current" : "tab" },
+    button(name, choose, { title: name, ariaPressed: String(isCurrent) }),
+    button("×", () => change(withClosed(work, id)), { ariaLabel: `Close ${name}`, className: "icon" }),
+  );
+}
+
+export function readAsPlain() {
+  const { plain } = currentSource(work);
+  change(withSource(work, { text: plain, name: freeName({}, work.sources), blob: undefined, plain: undefined }));
+}
+
+export function startTabs() {
+  together.onchange = () => change(pruned({ ...work, together: together.checked ? planId(work) : null }));
+  $("as-plain").onclick = readAsPlain;
+  $("new-text").onclick = () => {
+    open([{ name: PASTED, text: "" }]);
+    $("text").focus();
+  };
+}

@@ -1,0 +1,177 @@
+// What the server makes of the work. Only the answer to the latest work is ever shown.
+/** @import {Opened, Summary, Table, Work} from "./types.js" */
+import { call, keyOf, requestOf } from "./api.js";
+import { change, onChange, work } from "./store.js";
+import { currentSource, newId, planOf, readingOf, recipeOf, sourcesInUse, withPlan } from "./work.js";
+
+const TYPING_DELAY = 200;
+const PROGRESS_DELAY = 400;
+const OTHER_TABLES = 20;
+const ANSWERS_KEPT = 6; // So that undoing, and going back to a source, need no wait.
+
+/**
+ * @typedef {object} Shown
+ * @property {Opened | null} opened The source in view, unless it is a typed text.
+ * @property {string | null} openingError
+ * @property {Table | null} table While `isPending`, it may be that of the step before.
+ * @property {Summary[]} tables
+ * @property {string | null} error
+ * @property {boolean} isPending
+ * @property {{stage: string, done: number, total: number | null} | null} progress
+ */
+
+/** @type {Shown} */
+export let shown = {
+  opened: null,
+  openingError: null,
+  table: null,
+  tables: [],
+  error: null,
+  isPending: false,
+  progress: null,
+};
+
+/** @type {(() => void)[]} */
+const listeners = [];
+/** @type {Map<string, Opened>} */
+const openings = new Map();
+/** @type {Map<string, Table>} */
+const answers = new Map();
+/** @type {Map<string, Summary[]>} */
+const choices = new Map();
+let latest = { controller: new AbortController(), run: "", done: Promise.resolve(), key: "", ids: "", source: "" };
+
+/** @param {() => void} listener */
+export const onShown = (listener) => listeners.push(listener);
+
+/** @param {Partial<Shown>} changes */
+function show(changes) {
+  shown = { ...shown, ...changes };
+  for (const listener of listeners) listener();
+}
+
+/** @template T @param {Map<string, T>} cache @param {string} key @param {T} value */
+function remember(cache, key, value) {
+  cache.delete(key);
+  cache.set(key, value);
+  for (const old of [...cache.keys()].slice(0, -ANSWERS_KEPT)) cache.delete(old);
+  return value;
+}
+
+/** @param {number} milliseconds */
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** The source in view as the server reads it. A typed text needs no reading, unless it is HTML. @param {Work} work @param {AbortSignal} [signal] */
+async function openedOf(work, signal) {
+  const source = currentSource(work);
+  if (source.text !== undefined && !/^\s*</.test(source.text)) return null;
+  const plan = { recipe: readingOf(recipeOf(work)) };
+  const key = keyOf(work, [source], plan);
+  /** @type {Opened} */
+  const opened = openings.get(key) ?? (await call("open", await requestOf(work, [source], plan), signal));
+  return remember(openings, key, opened);
+}
+
+/** A source's tables stay the same while only their columns are worked on. @param {Work} work */
+function choicesKey(work) {
+  const { header_row, roles } = recipeOf(work);
+  return keyOf(work, undefined, { recipe: { ...readingOf(recipeOf(work)), header_row, roles } });
+}
+
+/** The table of some work, which need not be the work in view. @param {Work} work @param {AbortSignal} [signal] @param {string} [run] */
+export async function tableOf(work, signal, run) {
+  const known = answers.get(keyOf(work));
+  if (known) return remember(answers, keyOf(work), known);
+  const others = choices.has(choicesKey(work)) ? 0 : OTHER_TABLES;
+  /** @type {Table} */
+  const table = await call("tabulate", { ...(await requestOf(work)), run, others }, signal);
+  if (others && table.number) {
+    const { number, title, columns, rows } = table;
+    const own = { number, title, columns, length: rows.length, first: rows[0]?.find(Boolean) ?? null };
+    const all = [own, ...table.others].sort((one, other) => one.number - other.number);
+    remember(choices, choicesKey(work), all);
+  }
+  return remember(answers, keyOf(withPlan(work, { stopAt: table.stopped_at ?? planOf(work).stopAt })), table);
+}
+
+/** @param {string} run @param {AbortSignal} signal */
+async function watch(run, signal) {
+  await pause(PROGRESS_DELAY);
+  while (!signal.aborted && shown.isPending) {
+    const progress = await call("progress", { run }, signal).catch(() => null);
+    if (progress && !signal.aborted && shown.isPending) show({ progress });
+    await pause(PROGRESS_DELAY);
+  }
+}
+
+/** @param {Work} asked @param {AbortSignal} signal @param {string} run @param {boolean} isTyping */
+async function answer(asked, signal, run, isTyping) {
+  if (isTyping) await pause(TYPING_DELAY);
+  const opening = await openedOf(asked, signal).then(
+    (opened) => ({ opened, openingError: null }),
+    (error) => ({ opened: null, openingError: messageOf(error) }),
+  );
+  if (signal.aborted) return;
+  show(opening);
+  const sources = sourcesInUse(asked);
+  const { follow, details } = recipeOf(asked);
+  try {
+    if (opening.openingError && sources.length === 1) throw new Error(opening.openingError);
+    if (follow || details || sources.length > 1) void watch(run, signal);
+    const table = sources.length ? await tableOf(asked, signal, run) : null;
+    if (signal.aborted) return;
+    show({ table, tables: choices.get(choicesKey(asked)) ?? [], isPending: false, progress: null });
+    // From now on, downloads and edits give the rows that it stopped with.
+    if (table?.stopped_at && !planOf(asked).stopAt) change(withPlan(work, { stopAt: table.stopped_at }), "aside");
+  } catch (error) {
+    if (!signal.aborted) fail(messageOf(error));
+  }
+}
+
+/** @param {string} error */
+const fail = (error) =>
+  show({ table: null, tables: choices.get(choicesKey(work)) ?? [], error, isPending: false, progress: null });
+
+/** Ask for the work's table, and drop whatever was asked before. */
+export function refresh(isTyping = false) {
+  const source = currentSource(work);
+  const [key, ids] = [keyOf(work), String(sourcesInUse(work).map(({ id }) => id))];
+  if (key === latest.key && source.stamp === latest.source && !shown.error) return;
+  latest.controller.abort();
+  const [controller, run] = [new AbortController(), newId()];
+  const stale = {
+    ...(ids !== latest.ids && { table: null, tables: [] }),
+    ...(source.stamp !== latest.source && !isTyping && { opened: null, openingError: null }),
+  };
+  shown = { ...shown, ...stale, error: null, isPending: true, progress: null };
+  latest = { controller, run, key, ids, source: source.stamp, done: answer(work, controller.signal, run, isTyping) };
+}
+
+/** The table of the work as it is, once that is known. */
+export async function settled() {
+  while (shown.isPending) await latest.done;
+  if (!shown.table) throw new Error(shown.error ?? "There is no table yet.");
+  return shown.table;
+}
+
+/** A walk ends with the rows that it has. Anything else is given up. */
+export async function stop() {
+  if (shown.progress) return void (await call("stop", { run: latest.run }));
+  latest.controller.abort();
+  fail("Stopped before there was a table.");
+}
+
+export function tryAgain() {
+  answers.delete(keyOf(work));
+  latest.key = "";
+  refresh();
+  show({});
+}
+
+onChange((isTyping) => {
+  refresh(isTyping);
+  show({});
+});

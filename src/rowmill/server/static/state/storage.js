@@ -1,0 +1,51 @@
+// The work in the browser's own storage. Each window keeps its own, and a new one starts from the latest.
+/** @import {Work} from "./types.js" */
+import { newId } from "./work.js";
+
+/** @typedef {{work: Work, past: Work[], future: Work[]}} Kept */
+
+const STORE = "windows";
+const VERSION = 1;
+const WINDOWS_KEPT = 8;
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+const answer = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** @type {IDBDatabase | undefined} */
+let database;
+let windowId = "";
+
+/** What this window was left with. Storage that the browser denies holds nothing. @returns {Promise<Kept | undefined>} */
+export async function restore() {
+  try {
+    const opening = indexedDB.open("rowmill", VERSION);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE).createIndex("time", "time");
+    database = await answer(opening);
+    const last = sessionStorage.getItem("window");
+    windowId = last ?? newId();
+    sessionStorage.setItem("window", windowId);
+    const store = database.transaction(STORE, "readwrite").objectStore(STORE);
+    const ids = await answer(store.index("time").getAllKeys());
+    const id = ids.includes(windowId) ? windowId : ids.at(-1);
+    for (const old of ids.slice(0, -WINDOWS_KEPT)) if (old !== id) store.delete(old);
+    return id === undefined ? undefined : await answer(store.get(id));
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Kept} kept @param {boolean} isAlone Whether what other windows left is to go. @returns {Promise<void>} */
+export const keep = (kept, isAlone) =>
+  new Promise((resolve, reject) => {
+    if (!database) return reject(new Error("The browser has no storage."));
+    const transaction = database.transaction(STORE, "readwrite");
+    transaction.oncomplete = () => resolve();
+    transaction.onabort = () => reject(transaction.error);
+    if (isAlone) transaction.objectStore(STORE).clear();
+    transaction.objectStore(STORE).put({ ...kept, time: Date.now() }, windowId);
+    transaction.commit();
+  });

@@ -1,0 +1,95 @@
+// The shapes of the app's state and of the server's replies. docs/recipes.md describes a recipe.
+
+/**
+ * @typedef {{edit: "rename", column: string, to: string}
+ *   | {edit: "hide", column: string}
+ *   | {edit: "order", columns: string[]}
+ *   | {edit: "split", column: string, into?: string[], at?: string}
+ *   | {edit: "merge", columns: string[], to?: string, joint?: string}} Edit
+ * @typedef {"record" | "continuation" | "heading" | "header" | "aside"} Role
+ * @typedef {{line: number, role: Role, text?: string}} Overrule
+ * @typedef {string | null} Cell
+ * @typedef {Record<string, Cell> | Cell[]} Example
+ * @typedef {Partial<Record<"columns" | "details" | "parts", {name: string}[]>>} Learned
+ *
+ * @typedef {object} Recipe
+ * @property {string} [encoding]
+ * @property {string} [pages]
+ * @property {string} [sheet]
+ * @property {boolean} [render]
+ * @property {boolean} [header_row]
+ * @property {Overrule[]} [roles]
+ * @property {number} [table]
+ * @property {string} [match]
+ * @property {string} [column]
+ * @property {string[]} [fields]
+ * @property {Example[]} [examples]
+ * @property {object} [wrapper]
+ * @property {number} [follow]
+ * @property {boolean | string[] | Record<string, string>} [details]
+ * @property {number} [delay]
+ * @property {Edit[]} [edits]
+ * @property {boolean} [types]
+ * @property {Learned} [learned]
+ */
+
+/**
+ * What was picked on pages, from which a recipe's wrapper is learned again after each further pick.
+ * @typedef {string | {path: string, attribute?: string | null, text?: string}} Pick
+ * @typedef {Record<string, Pick | Pick[] | null>} PickedRecord
+ * @typedef {{source: string, html: string, url: string | null, examples: PickedRecord[]}} Lesson
+ * @typedef {{many: boolean | null, pages: Lesson[]}} Lessons
+ */
+
+/**
+ * @typedef {object} Source One of `text`, `blob` and `url` is its content.
+ * @property {string} id
+ * @property {string} stamp Changes whenever its content does.
+ * @property {string} name
+ * @property {string} plan
+ * @property {string} [text]
+ * @property {Blob} [blob]
+ * @property {string} [url]
+ * @property {Record<string, string>} [headers]
+ * @property {string} [plain] The plain text that was copied along with its HTML.
+ *
+ * @typedef {object} Plan A recipe, which several sources may share.
+ * @property {Recipe} recipe
+ * @property {Lessons} [lessons]
+ * @property {boolean} [isLoaded] It came from a file, so it is meant for whatever is opened next.
+ * @property {number} [stopAt] Where its walk of a site was stopped.
+ *
+ * @typedef {object} Work All that the screen, the downloads and the copied code come from.
+ * @property {Source[]} sources Never empty.
+ * @property {string} current
+ * @property {string | null} together The plan that makes one table of all the sources.
+ * @property {Record<string, Plan>} plans
+ * @property {string} visit The server fetches a page once for each visit.
+ * @property {string[]} visited
+ */
+
+/**
+ * @typedef {(string | number | null)[]} Piece A line and a span, a path and an attribute, a box, or a sheet's cell.
+ * @typedef {Piece | Piece[] | null} Origin
+ * @typedef {{number: number, title: string | null, columns: string[], length: number, first: Cell}} Summary
+ * @typedef {{text: string, url: string | null, nodes: [number, string, string][] | null}} Opened
+ *
+ * @typedef {object} Table
+ * @property {string[]} columns
+ * @property {Cell[][]} rows
+ * @property {Origin[][]} origins
+ * @property {number} score
+ * @property {number[]} row_scores
+ * @property {string | null} title
+ * @property {string[]} notes
+ * @property {string[]} problems
+ * @property {number | null} number
+ * @property {Recipe} recipe
+ * @property {[string, string, Piece][]} set_aside
+ * @property {[Role | "blank", number | null, string | null][]} lines
+ * @property {Summary[]} others
+ * @property {{columns: string[], types: string[], rows: Cell[][]} | null} typed
+ * @property {number | null} stopped_at
+ */
+
+export {};

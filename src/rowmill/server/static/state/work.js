@@ -1,0 +1,128 @@
+// The work, and the steps that make new work of it. Nothing here changes its argument, so undoing is going back.
+/** @import {Plan, Recipe, Source, Work} from "./types.js" */
+
+export const PASTED = "pasted";
+
+// The options that choose the columns. What a recipe has learned of its columns goes when one of them changes.
+const DECIDING = ["sheet", "header_row", "table", "match", "column", "fields", "examples", "wrapper", "details"];
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+/** @returns {Work} */
+export function blankWork() {
+  const source = { id: newId(), stamp: newId(), name: PASTED, plan: newId(), text: "" };
+  const plans = { [source.plan]: { recipe: {} } };
+  return { sources: [source], current: source.id, together: null, plans, visit: newId(), visited: [] };
+}
+
+/** @param {Source} source */
+export const isBlank = (source) => source.text !== undefined && !/\S/.test(source.text);
+
+/** @param {Work} work */
+export const currentSource = (work) => work.sources.find(({ id }) => id === work.current) ?? work.sources[0];
+
+/** The sources that the table is made of. @param {Work} work */
+export const sourcesInUse = (work) =>
+  (work.together ? work.sources : [currentSource(work)]).filter((source) => !isBlank(source));
+
+/** @param {Work} work */
+export const planId = (work) => work.together ?? currentSource(work).plan;
+
+/** @param {Work} work */
+export const planOf = (work) => work.plans[planId(work)];
+
+/** @param {Work} work */
+export const recipeOf = (work) => planOf(work).recipe;
+
+/** @param {Work} work */
+export const hasSteps = (work) => Object.keys(recipeOf(work)).length > 0;
+
+/** The options that say how a source is opened. @param {Recipe} recipe @returns {Recipe} */
+export const readingOf = ({ encoding, pages, sheet, render }) => tidy({ encoding, pages, sheet, render });
+
+/** The recipe without the options that are left alone. @param {Recipe} recipe @returns {Recipe} */
+export function tidy(recipe) {
+  const isSet = (/** @type {[string, unknown]} */ [name, value]) => {
+    if (name === "header_row" || name === "delay") return value !== undefined;
+    return Array.isArray(value) ? value.length > 0 : Boolean(value) && name !== "format" && name !== "version";
+  };
+  return Object.fromEntries(Object.entries(recipe).filter(isSet));
+}
+
+/** @param {Work} work @param {Partial<Plan>} changes @returns {Work} */
+export function withPlan(work, changes) {
+  return { ...work, plans: { ...work.plans, [planId(work)]: { ...planOf(work), ...changes } } };
+}
+
+/** The work with some options of its recipe changed. @param {Work} work @param {Recipe} changes */
+export function withOptions(work, changes) {
+  const old = recipeOf(work);
+  const recipe = tidy({ ...old, ...changes });
+  const differ = (/** @type {string[]} */ names) =>
+    names.some((name) => JSON.stringify(Reflect.get(old, name)) !== JSON.stringify(Reflect.get(recipe, name)));
+  if (differ(DECIDING)) delete recipe.learned;
+  return withPlan(work, {
+    recipe,
+    stopAt: differ(["follow", "details"]) ? undefined : planOf(work).stopAt,
+    lessons: recipe.wrapper ? planOf(work).lessons : undefined,
+  });
+}
+
+/** The work with a plan of its own for the table in view. @param {Work} work @param {Plan} plan @returns {Work} */
+export function withNewPlan(work, plan) {
+  const id = newId();
+  const sources = work.sources.map((one) => (work.together || one.id === work.current ? { ...one, plan: id } : one));
+  return pruned({ ...work, sources, together: work.together && id, plans: { ...work.plans, [id]: plan } });
+}
+
+/** @param {Work} work @param {Partial<Source>} changes @returns {Work} */
+export function withSource(work, changes) {
+  const sources = work.sources.map((one) => (one.id === work.current ? { ...one, ...changes, stamp: newId() } : one));
+  return { ...work, sources };
+}
+
+/**
+ * The work with more sources, in place of a blank one. They share a plan: the one in view if `isShared`.
+ * @param {Work} work @param {(Partial<Source> & {name: string})[]} added @param {boolean} isShared @returns {Work}
+ */
+export function withOpened(work, added, isShared) {
+  const kept = work.sources.filter((source) => !isBlank(source));
+  const plan = isShared || work.together ? planId(work) : newId();
+  const sources = [...kept];
+  for (const one of added) sources.push({ ...one, id: newId(), stamp: newId(), plan, name: freeName(one, sources) });
+  const urls = added.flatMap(({ url }) => url ?? []);
+  // Whoever asks for an address again wants it as it is now.
+  const isAgain = urls.some((url) => work.visited.includes(url));
+  return pruned({
+    sources,
+    current: sources[kept.length].id,
+    together: work.together ?? (added.length > 1 && !kept.length ? plan : null),
+    plans: { ...work.plans, [plan]: { ...(work.plans[plan] ?? { recipe: {} }), stopAt: undefined } },
+    visit: isAgain ? newId() : work.visit,
+    visited: [...work.visited, ...urls],
+  });
+}
+
+/** The copied command names each file, so no two may have one name. @param {Partial<Source>} source @param {Source[]} others */
+export function freeName({ name = PASTED, url }, others) {
+  const isTaken = (/** @type {string} */ one) => !url && others.some((other) => other.name === one);
+  let free = name;
+  for (let number = 2; isTaken(free); number++) free = name.replace(/(\.[^.]*)?$/, `-${number}$1`);
+  return free;
+}
+
+/** @param {Work} work @param {string} id @returns {Work} */
+export function withClosed(work, id) {
+  const place = work.sources.findIndex((source) => source.id === id);
+  const sources = work.sources.filter((source) => source.id !== id);
+  if (!sources.length) return blankWork();
+  const current = id === work.current ? sources[Math.min(place, sources.length - 1)].id : work.current;
+  if (sources.length > 1 || !work.together) return pruned({ ...work, sources, current });
+  return pruned({ ...work, sources: [{ ...sources[0], plan: work.together }], current, together: null });
+}
+
+/** @param {Work} work @returns {Work} */
+export function pruned(work) {
+  const used = new Set([work.together, ...work.sources.map((source) => source.plan)]);
+  return { ...work, plans: Object.fromEntries(Object.entries(work.plans).filter(([id]) => used.has(id))) };
+}

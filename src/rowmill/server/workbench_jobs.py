@@ -1,0 +1,102 @@
+"""The work behind `/api/tabulate` and the routes beside it. It runs in a worker process."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from rowmill.discover.saving import wrapper_of_table
+from rowmill.errors import InputError
+from rowmill.page import Page
+from rowmill.recipes import Tabulation
+from rowmill.recipes.opening import Items, Opened, Several, opened
+from rowmill.recipes.wrapping import restored, stored
+from rowmill.server.jobs import table_as_json
+from rowmill.server.order import Body, Order
+from rowmill.server.plain_edits import net_names
+from rowmill.server.preview import preview_nodes
+from rowmill.server.snippets import snippets
+from rowmill.sources.kept import KeptReplies
+from rowmill.sources.walk import Walk
+from rowmill.table import formats
+from rowmill.table.types import as_text
+
+
+def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:
+    """The reply's bytes: JSON, or the table as a file."""
+    if format == "json":
+        return json.dumps(_JOBS[job](order)).encode()
+    sheet = order.table().to_sheet()
+    return b"".join(formats.encode(sheet, "json" if format == "records" else format, spreadsheet=spreadsheet))
+
+
+def _tabulate(order: Order) -> Body:
+    table = order.table()
+    reply = table_as_json(table) | {
+        "problems": table.problems,
+        "number": table.number,
+        "recipe": table.recipe.to_dict(),
+        "set_aside": table.set_aside,
+        "lines": [line[1:] for line in table.lines],
+        "others": list(map(_summary, table.others[: order.body["others"]] if order.body["others"] else ())),
+        "typed": None,
+        "stopped_at": order.run and order.run.stopped_at,
+    }
+    if order.recipe.types:
+        sheet = table.to_sheet()
+        columns = [[row[at] for row in sheet.rows] for at in range(len(sheet.names))]
+        reply["notes"] = [*table.notes, *sheet.notes]
+        reply["typed"] = {
+            "columns": list(sheet.names),
+            "types": [
+                next((type(value).__name__ for value in values if value is not None), "str") for values in columns
+            ],
+            "rows": [[None if value is None else as_text(value) for value in row] for row in sheet.rows],
+        }
+    return reply
+
+
+def _summary(table: Tabulation) -> Body:
+    first = next((cell for row in table.rows for cell in row if cell), None)
+    return {
+        "number": table.number,
+        "title": table.title,
+        "columns": table.columns,
+        "length": len(table),
+        "first": first,
+    }
+
+
+def _opened(order: Order) -> Opened:
+    source, recipe = order.source, order.recipe
+    if isinstance(source, Several):
+        raise InputError("this takes one source at a time")
+    kept = order.cache and KeptReplies(order.cache)
+    walk = Walk(recipe.delay, recipe.render, recipe.encoding, order.body["headers"], kept)
+    return opened(source, recipe.changed(follow=0), walk)
+
+
+def _open(order: Order) -> Body:
+    content = _opened(order).content
+    if isinstance(content, Page):
+        return {"text": content.html, "url": content.url, "nodes": preview_nodes(content)}
+    lines = content.texts if isinstance(content, Items) else content.source
+    return {"text": "\n".join(line.replace("\r", " ").replace("\n", " ") for line in lines), "url": None, "nodes": None}
+
+
+def _wrapper(order: Order) -> Body:
+    """The recipe's own wrapper under the table's names or, where that would not give the table, one learned from it."""
+    recipe = order.recipe
+    if recipe.wrapper and not recipe.fields:
+        wrapper = restored(recipe.wrapper)
+        if names := net_names(wrapper.columns, recipe.edits):
+            return {"wrapper": stored(wrapper.keeping(list(names)).renamed(names)), "notes": []}
+    page = _opened(order).content
+    if not isinstance(page, Page):
+        raise InputError("a wrapper reads web pages, and this is not one; save the recipe instead")
+    notes = ["a wrapper reads one page; the recipe also follows links"] if recipe.follow or recipe.details else []
+    order.recipe = recipe.changed(follow=0, details=False) if notes else recipe
+    wrapper = wrapper_of_table(page, order.table())
+    return {"wrapper": stored(wrapper), "notes": [*notes, *wrapper.notes]}
+
+
+_JOBS: dict[str, Callable[[Order], Any]] = {"tabulate": _tabulate, "open": _open, "wrapper": _wrapper, "code": snippets}
