@@ -5,9 +5,9 @@ import re
 
 from rowmill import files, limits
 from rowmill.discover import find_lists, read
+from rowmill.documents.tables.saved_lists import split_document
 from rowmill.errors import InputError
 from rowmill.lists.api import as_lines, split_list
-from rowmill.lists.documents import split_document
 from rowmill.page import Page
 from rowmill.server.order import Body, checked_url, decoded, refuse_odd_encoding, too_many_lines
 from rowmill.server.preview import preview_nodes

@@ -30,6 +30,7 @@ const ROLES = {
 
 const area = find("text", HTMLTextAreaElement);
 let text = "";
+let shownSource = "";
 /** @type {string[] | undefined} */
 let split;
 /** @type {Map<number, [number, number][]>} The spans that are lit, by line. */
@@ -46,8 +47,13 @@ export function drawEditor() {
   if (now !== text) {
     [text, split, lit] = [now, undefined, new Map()];
     // A text area breaks lines only at line feeds.
+    const isSame = shownSource === source.id;
+    const [cursor, top] = isSame ? [area.selectionStart, area.scrollTop] : [0, 0];
     area.value = lines().join("\n");
+    area.setSelectionRange(cursor, cursor);
+    area.scrollTop = top;
   }
+  shownSource = source.id;
   area.readOnly = source.text === undefined && !(source.blob && EDITABLE.test(source.name));
   $("roles").hidden = !isText || !text || sourcesInUse(work).length > 1;
   drawLines();

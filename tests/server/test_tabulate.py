@@ -1,0 +1,185 @@
+"""`/api/tabulate` and the routes beside it."""
+
+import base64
+import inspect
+import json
+import mimetypes
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import pytest
+from starlette.testclient import TestClient
+from support.pages import MORE_TOOLS, page, shop
+from support.serving import Gate, csv_of_command, csv_of_python, served
+
+import rowmill
+from rowmill import limits
+from rowmill.server import create_app
+from rowmill.server.order import OPTIONS
+from rowmill.server.workbench_models import TabulateRequest
+from rowmill.wrappers import file_format
+
+STOCK = "item,maker,price\nOak desk,Ann Lee,£120.50\nElm chair,Bob Ray,£35.00\nAsh shelf,Cy Dunn,£18.25\n"
+
+
+def as_file(name, data):
+    return {"name": name, "base64": base64.b64encode(data).decode()}
+
+
+def renames(*pairs):
+    return [{"edit": "rename", "column": old, "to": new} for old, new in pairs]
+
+
+def test_it_has_every_option_of_the_library_that_names_no_file_or_function():
+    options = set(inspect.signature(rowmill.tabulate).parameters) - {"source", "cache", "progress", "stop"}
+    assert options <= set(TabulateRequest.model_fields)
+    assert options - set(OPTIONS) == {"text", "recipe", "headers"}
+
+
+def test_it_gives_the_librarys_table_recipe_and_files(api):
+    options = {"hide": ["maker"], "rename": {"item": "thing"}, "types": True, "roles": {2: "aside"}}
+    table = rowmill.tabulate(text=STOCK, **options)
+    reply = api.post("/api/tabulate", json={"text": STOCK, **options}).json()
+    assert (reply["columns"], reply["rows"], reply["recipe"]) == (
+        ["thing", "price"],
+        table.rows,
+        table.recipe.to_dict(),
+    )
+    assert [role for role, _, _ in reply["lines"]] == ["header", "record", "aside", "record"]
+    assert (reply["typed"]["types"][1], reply["typed"]["rows"][0][1]) == ("float", "120.5")
+    again = {"text": STOCK, "recipe": reply["recipe"]}
+    assert api.post("/api/tabulate?format=csv", json=again).content == table.to_bytes()
+    assert api.post("/api/tabulate?format=records", json=again).json() == table.to_dicts()
+
+
+def test_items_and_several_sources_of_any_kind(api, site):
+    assert api.post("/api/tabulate", json={"items": ["a;1", None, "b;2"]}).json()["rows"][1:] == [
+        [None] * 2,
+        ["b", "2"],
+    ]
+    sources = [as_file("a.csv", STOCK.encode("cp1252")), {"name": "b", "text": STOCK}, {"url": f"{site.url}/gone"}]
+    reply = api.post("/api/tabulate", json={"sources": sources, "encoding": "cp1252"}).json()
+    assert [row[2:] for row in reply["rows"][::3]] == [["£120.50", "a.csv"], ["£120.50", "b"]]
+    assert "404" in reply["problems"][0]
+
+
+def test_a_visit_fetches_a_page_once(api, site):
+    url = site.add("/", shop())
+    for route, visit in (("open", "one"), ("tabulate", "one"), ("tabulate", "two")):
+        assert api.post(f"/api/{route}", json={"url": url, "visit": visit}).status_code == 200
+    assert site.paths == ["/", "/"]
+
+
+def test_no_file_of_the_server_is_read(api, tmp_path):
+    (tmp_path / "2.html").write_text(shop(MORE_TOOLS))
+    (tmp_path / "recipe.json").write_text("{}")
+    path = str(tmp_path / "2.html")
+    for body in (
+        {"url": path},
+        {"sources": [{"url": path}] * 2},
+        {"text": STOCK, "recipe": str(tmp_path / "recipe.json")},
+    ):
+        assert api.post("/api/tabulate", json=body).status_code == 422
+    first = {"name": str(tmp_path / "1.html"), "html": shop(after="<a rel=next href=2.html>Next</a>"), "follow": 1}
+    assert "Bench vice" not in api.post("/api/tabulate", json=first).text
+
+
+def test_off_loopback_nothing_is_fetched_followed_or_rendered(site):
+    html = shop(after=f"<a rel=next href='{site.add('/2', shop(MORE_TOOLS))}'>Next</a>")
+    bodies = [{"url": site.url}, {"html": html, "render": True}, {"html": html, "recipe": {"follow": 1}}]
+    bodies.append({"html": html, "url": site.url, "details": True})
+    with TestClient(create_app(host="0.0.0.0"), base_url="http://127.0.0.1") as client:
+        replies = [
+            client.post(f"/api/{route}", json=body) for body in bodies for route in ("tabulate", "open", "wrapper")
+        ]
+    assert all("fetches no URLs" in reply.json()["detail"] for reply in replies)
+    assert site.requests == []
+
+
+def nested(depth):
+    return json.loads('{"a":' * depth + "1" + "}" * depth)
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "said"),
+    [
+        ("extract", {"html": "x", "wrapper": nested(600)}, 422, "`wrapper` is nested more than 100 deep"),
+        ("tabulate", {"html": "x", "recipe": {"wrapper": nested(600)}}, 422, "nested"),
+        ("split", {"base64": "YQ==", "encoding": "a\0"}, 422, "is not known"),
+        ("learn", {"pages": [{"base64": "YQ==", "encoding": "\0", "examples": []}]}, 422, "is not known"),
+        ("tabulate", {"base64": "YQ==", "recipe": {"encoding": "a\0"}}, 422, "is not known"),
+        ("tabulate", {"text": "a\n" * (limits.REQUEST_LINES + 2)}, 413, "past the app's limit"),
+        ("tabulate", {}, 422, "send one of"),
+        ("tabulate", {"text": "a", "base64": "YQ=="}, 422, "only one of"),
+        ("tabulate", {"text": "a", "follow": "many"}, 422, "`follow` should be a whole number"),
+        ("tabulate", {"text": "a", "cache": "folder"}, 422, "there is no option `cache`"),
+        ("tabulate", {"base64": "4A=="}, 422, "encoding"),
+        ("tabulate", {"base64": "YQBiAA=="}, 422, "encoding"),
+        ("tabulate", {"base64": "YQ==", "encoding": "klingon"}, 422, "klingon"),
+        ("tabulate", {"html": "<div id=root></div><script src=app.js></script>"}, 422, "scripts fill"),
+        ("wrapper", {"text": STOCK}, 422, "save the recipe"),
+    ],
+    ids=range(15),
+)
+def test_a_refusal_is_in_plain_words_and_names_no_flag(api, route, body, status, said):
+    reply = api.post(f"/api/{route}", json=body)
+    assert (reply.status_code, said in reply.json()["detail"], "--" in reply.json()["detail"]) == (status, True, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "recipe", "shown"),
+    [
+        (
+            STOCK,
+            {"edits": [*renames(("item", "a"), ("a", "b")), {"edit": "hide", "column": "maker"}]},
+            "--rename item=b",
+        ),
+        (STOCK, {"edits": renames(("item", "x"), ("maker", "item"), ("x", "maker"))}, "--recipe"),
+        (STOCK, {"edits": renames(("item", "a,b='c' $(d) `e`")), "types": True}, "--types"),
+        (
+            STOCK,
+            {"examples": [{"who": "Ann Lee", "cost": "£120.50"}], "roles": [{"line": 2, "role": "aside"}]},
+            "--role",
+        ),
+        ('it\'s $HOME;1\nEND\n`a` \\n;2\n"b";3', {"header_row": False}, "<<'END_'"),
+        (STOCK.replace(",", "\t"), {"fields": ["price", "item"]}, "tabulate pasted --fields"),
+    ],
+    ids=range(6),
+)
+def test_the_command_and_the_code_give_the_table(api, here, text, recipe, shown):
+    body = {"text": text, "name": "pasted", "recipe": recipe}
+    code = api.post("/api/code", json=body).json()
+    for name in code["files"]:
+        Path(name).write_text(text, "utf-8")
+    assert shown in code["command"]
+    wanted = api.post("/api/tabulate?format=csv", json=body).raise_for_status().text
+    assert csv_of_command(code["command"]) == csv_of_python(code["python"]) == wanted
+
+
+def test_a_wrapper_of_a_found_table_has_its_names(api):
+    body = {"html": shop(), "fields": ["title", "price"], "rename": {"price": "cost"}}
+    wrapper = file_format.from_json(api.post("/api/wrapper", json=body).json()["wrapper"], "the reply")
+    assert wrapper.extract(page(shop(MORE_TOOLS))).to_dicts()[0] == {"title": "Bench vice", "cost": "$61.00"}
+
+
+def test_a_script_is_served_as_one_whatever_the_system_calls_it(monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert mimetypes.guess_type("app.js")[0] == "text/plain"
+    reply = TestClient(create_app(), base_url="http://127.0.0.1").get("/static/app.js")
+    assert reply.headers["Content-Type"].startswith("text/javascript")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+def test_ctrl_c_with_work_in_flight_answers_it_and_prints_nothing(site):
+    address, gate = site.add("/", shop()), Gate(site, "/")
+    with served() as (server, url), ThreadPoolExecutor() as threads:
+        asked = threads.submit(httpx.post, f"{url}/api/tabulate", json={"url": address}, timeout=120, trust_env=False)
+        assert gate.reached.wait(120)
+        os.killpg(server.pid, signal.SIGINT)
+        assert (asked.result().status_code, server.stderr.read(), server.wait()) == (503, "", 0)
+    gate.open()

@@ -1,0 +1,131 @@
+"""The app in a browser, as a user works it."""
+
+import csv
+import io
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE = 25_000  # Milliseconds. No test is timed, so this only ends one that has failed.
+expect.set_options(timeout=PATIENCE)
+
+
+class Workbench:
+    def __init__(self, tab):
+        self.tab = tab
+        self.preview = tab.frame_locator("#preview")
+        tab.set_default_timeout(PATIENCE)
+
+    def ready(self):
+        self.tab.wait_for_selector("body:not([inert])")
+        return self
+
+    def reload(self):
+        self.tab.reload()
+        self.ready()
+
+    def button(self, name):
+        return self.tab.get_by_role("button", name=name, exact=True)
+
+    def box(self, label):
+        return self.tab.get_by_label(label, exact=True)
+
+    def choose(self, menu, item):
+        self.button(menu).click()
+        self.tab.get_by_role("menuitem", name=item).click()
+
+    def enter(self, label, text):
+        self.box(label).fill(text)
+        self.box(label).press("Enter")
+
+    def write(self, text):
+        self.box("Text").fill(text)
+        self.settle()
+
+    def paste(self, **kinds):
+        """Ctrl+V, with text of these kinds on the clipboard."""
+        self.tab.evaluate(
+            """kinds => navigator.clipboard.write([new ClipboardItem(Object.fromEntries(Object.entries(kinds).map(
+                ([kind, text]) => [`text/${kind}`, new Blob([text], {type: `text/${kind}`})])))])""",
+            kinds,
+        )
+        self.tab.keyboard.press("ControlOrMeta+v")
+
+    def open(self, files):
+        """Open files, given by name, and wait for the first of them to be in view."""
+        contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+        chosen = [{"name": name, "mimeType": "", "buffer": data} for name, data in contents.items()]
+        self.tab.set_input_files("#files", chosen)
+        expect(self.tab.locator(".tab.current")).to_contain_text(next(iter(files)))
+        self.settle()
+
+    def settle(self):
+        expect(self.tab.locator("dialog")).to_have_count(0)
+        expect(self.tab.locator("#working")).to_have_attribute("hidden", "")
+
+    def submit(self):
+        """Press a dialog's main button. What it then objects to fails the test at once."""
+        self.tab.locator("dialog .primary").click()
+        self.tab.locator("body:not(:has(dialog)), dialog .problem:not(:empty)").wait_for()
+        assert self.tab.locator("dialog .problem").all_inner_texts() == []
+        self.settle()
+
+    def cell(self, row, column):
+        return self.tab.locator(f'[data-at="{row},{column}"]')
+
+    def row(self, row):
+        return self.tab.locator(f'[data-at^="{row},"]')
+
+    @property
+    def table(self):
+        """The header and the rows on the screen, once they are the work's."""
+        self.settle()
+        return self.tab.evaluate(
+            """() => [[...document.querySelectorAll("#grid thead input")].map(name => name.value),
+                ...[...document.querySelectorAll("#grid tbody tr:not(.spacer)")].map(
+                    row => [...row.querySelectorAll("[data-at]")].map(cell => cell.textContent))]"""
+        )
+
+    @property
+    def names(self):
+        return self.table[0]
+
+    @property
+    def rows(self):
+        return self.table[1:]
+
+    def rename(self, column, name):
+        self.enter(f"Name of column {column + 1}", name)
+
+    def start_correcting(self, row):
+        self.settle()
+        self.cell(row, 0).dblclick()
+        expect(self.tab.locator("dialog")).to_be_visible()
+
+    def cut(self, row, column, word):
+        """Start to correct a row, by cutting one of its cells before a word."""
+        self.start_correcting(row)
+        self.choose(f"Change column {column + 1}", f"Split before “{word}”")
+
+    def pick(self, target, name, how=None):
+        (self.preview.get_by_text(target, exact=True) if isinstance(target, str) else target).click()
+        self.box("Name").fill(name)
+        if how:
+            self.box("The field has a value already").select_option(label=how)
+        self.submit()
+
+    def download(self, menu=None, item=None):
+        with self.tab.expect_download() as download:
+            self.choose(menu, item) if menu else self.button("Download CSV").click()
+        return Path(download.value.path())
+
+    def copy(self, item):
+        self.tab.evaluate("navigator.clipboard.writeText('')")
+        self.choose("Copy", item)
+        while not (text := self.tab.evaluate("navigator.clipboard.readText()")):
+            self.tab.wait_for_timeout(50)
+        return text
+
+
+def rows_of(text):
+    return list(csv.reader(io.StringIO(text)))
