@@ -1,19 +1,18 @@
 """Following "next page" links into one table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from urllib.parse import urldefrag, urlsplit
 
-from rowmill.discover.reading import read
-from rowmill.discover.saving import wrapper_of_table
+from rowmill.discover.reading import read_pages
 from rowmill.errors import RowmillError
 from rowmill.page import Node, Page
 from rowmill.sources.walk import Walk
-from rowmill.table import Table
+from rowmill.table import Cell, Table
+from rowmill.table.result import distinct_names
 from rowmill.text.tokens import fold, words
-from rowmill.wrappers import Wrapper
 
 _NEXT_WORDS = frozenset(
     (
@@ -25,7 +24,7 @@ _NEXT_WORDS = frozenset(
 _ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
 _LOAD_MORE = re.compile(r"(?:load|show|see|view) more(?: results| items| products| posts)?")
-_FAITHFUL = 0.9
+_PAGES_AT_ONCE = 25  # Pages are aligned together, and a parsed one takes some megabytes.
 
 
 def next_address(page: Page, number: int) -> str | None:
@@ -115,46 +114,43 @@ class NextPages:
         """Say that a page was not taken."""
         self.notes.append(f"stopped at {page.name}, which holds no new rows")
 
+    def batches(self, rows_of: Callable[[list[Page]], Sequence[object]]) -> Iterator[list[Page]]:
+        """The pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
+
+        Each batch starts with the first page, since the table, its columns and any examples are that page's.
+        """
+        own = rows_of([self.first])
+        seen, batch = {hash(repr(own))}, [self.first]
+        for page in self:
+            try:
+                new = rows_of([self.first, page])[len(own) :]
+            except RowmillError as error:
+                self.failures.append(f"stopped: {error}")
+                break
+            if not new or hash(repr(new)) in seen:
+                self.end_at(page)
+                break
+            seen.add(hash(repr(new)))
+            if len(batch) > _PAGES_AT_ONCE:
+                yield batch
+                batch = [self.first]
+            batch.append(page)
+        yield batch
+
 
 def followed(pages: NextPages, table: Table, place: int) -> Table:
     """`read`'s table at a place of the first page, with the rows of the next pages. A failure keeps the rest."""
-    notes = list(table.notes)
-    columns, rows, scores = list(table.columns), table.to_dicts(), list(table.row_scores)
-    seen = {repr(table.rows)}
-    wrapper = _faithful_wrapper(pages.first, table)
-    for later in pages:
-        try:
-            more = wrapper.extract(later) if wrapper else _most_alike(later, table)
-        except RowmillError as error:
-            notes.append(f"stopped: {error}")
-            break
-        if not more or repr(more.rows) in seen:
-            pages.end_at(later)
-            break
-        seen.add(repr(more.rows))
-        columns += [name for name in more.columns if name not in columns]
-        rows += more.to_dicts()
-        scores += more.row_scores
-    cells = [[", ".join(cell) if isinstance(cell := row.get(name), list) else cell for name in columns] for row in rows]
-    notes += [*pages.failures, *pages.notes]
-    return Table(cells, columns, score=table.score, row_scores=scores, title=table.title, notes=notes)
-
-
-def _faithful_wrapper(page: Page, table: Table) -> Wrapper | None:
-    """A wrapper keeps each column the same from page to page. It is used if it gives the first page back."""
-    try:
-        wrapper = wrapper_of_table(page, table)
-    except RowmillError:
-        return None
-    again = wrapper.extract(page)
-    if again.columns != table.columns or len(again) != len(table):
-        return None
-    pairs = [
-        pair for ours, theirs in zip(again.rows, table.rows, strict=True) for pair in zip(ours, theirs, strict=True)
-    ]
-    same = sum((", ".join(ours) if isinstance(ours, list) else ours) == theirs for ours, theirs in pairs)
-    return wrapper if same >= _FAITHFUL * len(pairs) else None
-
-
-def _most_alike(page: Page, model: Table) -> Table | None:
-    return max(read(page), key=lambda table: len(set(table.columns) & set(model.columns)), default=None)
+    names: dict[object, str] = {}
+    rows: list[dict[object, Cell]] = []
+    scores: list[float] = []
+    for batch in pages.batches(lambda some: read_pages(some, place).rows):
+        part, start = read_pages(batch, place), len(table) if rows else 0
+        # In every batch a column is known by its cells on the first page, or if it has none there, by its name.
+        firsts = [repr(cells) if any(cells) else None for cells in zip(*part.rows[: len(table)], strict=True)]
+        keys = distinct_names([first or name for first, name in zip(firsts, part.columns, strict=True)])
+        names |= {key: name for key, name in zip(keys, part.columns, strict=True) if key not in names}
+        rows += (dict(zip(keys, row, strict=True)) for row in part.rows[start:])
+        scores += part.row_scores[start:]
+    cells = [[row.get(key) for key in names] for row in rows]
+    notes = [*table.notes, *pages.failures, *pages.notes]
+    return Table(cells, list(names.values()), score=table.score, row_scores=scores, title=table.title, notes=notes)

@@ -41,7 +41,7 @@ def wrapper_of(page: Page, draft: Draft, with_links: bool) -> dict[str, Any] | N
         draft = replace(draft, fields=[*draft.fields, replace(links, name=OWN_LINK, spare=False)])
     table = finished(draft)
     try:
-        wrapper = wrapper_of_table(page, table)
+        wrapper = wrapper_of_table(page, table, exceptions=False)
     except RowmillError:
         return None
     return stored(wrapper) if finished(table_draft(wrapper.extract(page))).rows == table.rows else None

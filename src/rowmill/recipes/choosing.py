@@ -22,6 +22,7 @@ from rowmill.table.display import counted
 from rowmill.text.tokens import fold
 
 _TABLES_TRIED = 8  # For a recipe's columns. A like source seldom ranks them lower.
+_SURE_FIT = 0.75
 _BETTER_FIT = 0.15  # What another table must gain over the one in the recipe's own place.
 
 
@@ -51,12 +52,17 @@ class SourceTables:
         from rowmill.discover import page_drafts
 
         try:
-            return page_drafts(content)
+            return page_drafts(content, doubtful=self._is_told_what_to_find)
         except NoTableError as error:
             if content.is_shell or not content.text.strip():
                 raise
             self._refusal = error
             return []
+
+    @property
+    def _is_told_what_to_find(self) -> bool:
+        recipe = self.recipe
+        return any((recipe.fields, recipe.examples, recipe.table, recipe.match, recipe.learned, recipe.follow))
 
     def record(self, names: Sequence[str] = ()) -> Draft | None:
         """The page's one record, if it is about one thing."""
@@ -121,6 +127,13 @@ class SourceTables:
             if best.fit + _BETTER_FIT >= 1:
                 break
             if at != own and (rival := conformed(other, saved)).fit > best.fit + _BETTER_FIT:
+                best = rival
+        page = self.source.content
+        if isinstance(page, Page) and best.fit + _BETTER_FIT < 1 and not self.recipe.follow:
+            from rowmill.discover.detail import detail_draft
+
+            # Whether a page is about one thing is a guess, and may have gone the other way on the saved one.
+            if (rival := conformed(detail_draft(page), saved)).fit > best.fit + _BETTER_FIT and rival.fit > _SURE_FIT:
                 best = rival
         return best.draft
 

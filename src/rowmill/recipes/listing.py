@@ -1,20 +1,19 @@
 """A listing and its next pages, as one draft whose columns mean the same on all of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from rowmill import discover
+from rowmill.discover import site_drafts
 from rowmill.discover.following import NextPages
-from rowmill.errors import NoTableError
+from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
-from rowmill.page import Page
 from rowmill.recipes.columns import named, records_of, texts_of
-from rowmill.recipes.conforming import Stack, conformed, stacked
+from rowmill.recipes.conforming import Stack, stacked
+from rowmill.recipes.fitting import only
 from rowmill.recipes.prints import prints_of
-from rowmill.recipes.recipe import ColumnPrint
 from rowmill.recipes.wrapping import table_draft
 from rowmill.sources.pages import is_url
 from rowmill.table.display import counted
@@ -22,9 +21,6 @@ from rowmill.table.display import counted
 if TYPE_CHECKING:
     from rowmill.wrappers import Wrapper
 
-_PAGES_AT_ONCE = 25  # Pages are aligned together, and a parsed one takes some megabytes.
-_TABLES_TRIED = 6
-_LEAST_FIT = 0.5
 _AS_VARIED = 0.8
 
 
@@ -34,17 +30,25 @@ class Listing:
 
     pages: NextPages
     links: list[str | None] = field(default_factory=list)  # Each record's own, once they are read.
+    first_batch: tuple[Draft, Draft] | None = None  # Before and after its columns were picked.
 
     def draft(self, table: int, ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
         """All the records that are like those of one table of the first page. `ask` picks their columns."""
-        model = tidied(discover.page_drafts(self.pages.first)[table])
-        pages = self._with_new_records(model)
         stack = Stack(is_asked)
-        # The first page goes with every batch, since the examples and the columns are its own.
-        while (batch := list(islice(pages, _PAGES_AT_ONCE))) or not stack.drafts:
-            draft = ask(_together([self.pages.first, *batch], table, model))
-            if stack.drafts:
-                draft = records_of(draft, range(len(model), len(draft)))
+        for batch in self.pages.batches(lambda some: list(texts_of(site_drafts(some, table)))):
+            whole = tidied(site_drafts(batch, table))
+            try:
+                draft = ask(whole)
+            except ExampleError:
+                if self.first_batch is None:
+                    raise
+                draft = only(whole, prints_of(self.first_batch[1]))[0]  # The examples were on a page in between.
+            if self.first_batch is None:
+                self.first_batch = whole, named(draft)
+            else:
+                draft = records_of(
+                    draft, range(_shared_rows(draft, whole, len(site_drafts(batch[:1], table))), len(draft))
+                )
             self.links += own_links(draft)
             stack.add(draft)
         return self._without_overlap(stacked(stack.drafts))
@@ -66,16 +70,6 @@ class Listing:
         self.links = own_links(draft)
         return self._without_overlap(draft)
 
-    def _with_new_records(self, model: Draft) -> Iterator[Page]:
-        prints, seen = prints_of(named(model)), {hash(tuple(texts_of(model)))}
-        for page in self.pages:
-            like = _like(page, prints)
-            if like is None or (rows := hash(tuple(texts_of(like)))) in seen:
-                self.pages.end_at(page)
-                return
-            seen.add(rows)
-            yield page
-
     def _without_overlap(self, draft: Draft) -> Draft:
         """A list that holds only the rows in view shows some of them twice as it is scrolled."""
         if not self.pages.views:
@@ -89,22 +83,13 @@ class Listing:
         return records_of(draft, list(first_at.values()))
 
 
-def _together(pages: list[Page], table: int, model: Draft) -> Draft:
-    if site_drafts := getattr(discover, "site_drafts", None):
-        return tidied(site_drafts(pages, table))
-    stack = Stack(False)
-    for draft in [model, *(_like(page, prints_of(named(model))) for page in pages[1:])]:
-        assert draft is not None
-        stack.add(draft)
-    return stacked(stack.drafts)
-
-
-def _like(page: Page, prints: Sequence[ColumnPrint]) -> Draft | None:
-    try:
-        drafts = map(tidied, islice(discover.page_drafts(page), _TABLES_TRIED))
-        return next((draft for draft in drafts if conformed(draft, prints).fit >= _LEAST_FIT), None)
-    except NoTableError:
-        return None
+def _shared_rows(draft: Draft, whole: Draft, own: int) -> int:
+    """How many of a batch's `own` first records are still in its draft. Examples leave out some."""
+    if len(draft) == len(whole):
+        return own
+    places = {piece.place for field in whole.fields for cell in field.cells[:own] if cell for piece in cell.pieces}
+    records = zip(*(field.cells for field in draft.fields if field.role is not Role.HEADING), strict=True)
+    return sum(any(piece.place in places for cell in cells if cell for piece in cell.pieces) for cells in records)
 
 
 def link_field(draft: Draft) -> DraftField | None:

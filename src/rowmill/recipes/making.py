@@ -5,7 +5,7 @@ from dataclasses import replace
 from msgspec.structs import replace as changed
 
 from rowmill.discover.following import NextPages
-from rowmill.errors import InputError
+from rowmill.errors import ExampleError, InputError
 from rowmill.finish.draft import Draft
 from rowmill.finish.fields import pick_fields
 from rowmill.page import Page
@@ -40,6 +40,7 @@ class Making:
         self.tables: SourceTables | None = None
         self.chosen: Draft | None = None  # One of `tables`, with the columns that were asked for.
         self._links: list[str | None] | None = None
+        self._first_batch: tuple[Draft, Draft] | None = None
         self._details: Details | None = None
         draft = named(self._records())
         if self.learned.columns and not is_one_of_many:
@@ -60,13 +61,23 @@ class Making:
             return pick_fields([draft], recipe.fields) if recipe.fields else draft
         if recipe.column:
             return self._one_column(recipe.column)
-        if recipe.examples and self.learned.source not in ("", carrying.digest_of(content)):
+        if (
+            recipe.examples
+            and self.learned.source
+            and (self.learned.by_columns or self.learned.source != carrying.digest_of(content))
+        ):
             return self._by_carried_examples()
         return self._of_tables(recipe)
 
     def _of_tables(self, recipe: Recipe) -> Draft:
         self.tables = SourceTables(self.source, recipe)
-        self.chosen = self.tables.chosen()
+        try:
+            self.chosen = self.tables.chosen()
+        except ExampleError:
+            if not recipe.follow:
+                raise
+            self.tables = SourceTables(self.source, changed(recipe, examples=()))  # They may be on a later page.
+            self.chosen = self.tables.chosen()
         self.notes += self.tables.notes
         number = self.tables.place_of(self.chosen, self.tables.lists) if recipe.follow else None
         if number is None:
@@ -76,7 +87,7 @@ class Making:
             draft = listing.draft(number, lambda draft: only(draft, self.learned.columns)[0], is_asked=True)
         else:
             draft = listing.draft(number, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
-        self._links = listing.links
+        self._links, self._first_batch = listing.links, listing.first_batch
         return draft
 
     def _listing(self) -> Listing:
@@ -141,7 +152,11 @@ class Making:
         content, recipe = self.source.content, self.recipe
         if not isinstance(content, Page):
             return changed(learned, sample=tuple(carrying.sample_of(content, taught, wanted_by(recipe).rows)))
-        untaught = SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen()
-        if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(taught)):
+        untaught, all_taught = self._first_batch or (
+            SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen(),
+            taught,
+        )
+        if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(all_taught)):
             return changed(learned, by_columns=True)
-        return changed(learned, wrapper=carrying.wrapper_of(content, taught, bool(recipe.details)))
+        is_here = self.tables is not None and bool(self.tables.recipe.examples)
+        return changed(learned, wrapper=carrying.wrapper_of(content, taught, bool(recipe.details)) if is_here else None)
