@@ -9,6 +9,7 @@ from rowmill import Page
 from rowmill.corpus.building import Counter
 from rowmill.corpus.lookup import DEFAULT_PATH
 from training import real_lists
+from training.splitter.tables import is_held_out
 from training.splitter.web import web_pages
 from training.splitter.wikipedia import MEASURED_ON
 
@@ -23,7 +24,8 @@ args = parser.parse_args()
 
 counter, unseen = Counter(), real_lists.unseen_sites()
 for table in train_tables(args.data):
-    counter.add_table(table["rows"])
+    if not is_held_out(table["group"]):  # The weights of the scores are fitted on those.
+        counter.add_table(table["rows"])
 articles = (
     case for case in wikipedia_pages(args.data) if case["url"] not in unseen and case["title"] not in MEASURED_ON
 )

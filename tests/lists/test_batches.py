@@ -11,6 +11,7 @@ LISTS = [
     [],
     ["a;b", "c;d"],
     ["???"],
+    ["Tree       Age", "---------- ---", "silver elm 120"],
     ["1 Lewis Hamilton United Kingdom 413", "2 Valtteri Bottas Finland 326", "3 Pierre Gasly France 95"] * 40,
     ["Grace Hopper, New York", "Ada Lovelace, London", "Kurt Gödel, Brno"],
 ]

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from onnx import helper, numpy_helper
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import split_f
@@ -18,9 +17,9 @@ from rowmill.lists.learned.passes import Line, Pass, Reader
 from rowmill.lists.learned.pieces import cut_line
 from training.splitter.material import Material
 from training.splitter.network import HASHED_SLOTS, MEASURES, Network
+from training.splitter.quantising import quantised
 from training.splitter.sampling import Sampler
 
-_SMALLEST_QUANTISED = 10_000
 # Made-up patterns are left out: the network knows their habits too well to show its doubt on them.
 _CALIBRATION_KINDS = ("written", "written", "wikipedia", "joined", "separated")
 _CALIBRATION_LISTS = 1_000
@@ -28,7 +27,7 @@ _CALIBRATION_LISTS = 1_000
 
 def export(network: Network, material: Material, words: list[list[str]], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    onnx.save(_quantised(_as_onnx(network)), folder / "network.onnx")
+    onnx.save(quantised(_as_onnx(network)), folder / "network.onnx")
     (folder / "words.txt").write_text("\n".join(" ".join(table) for table in words), encoding="utf-8")
     np.save(folder / "lexicon.npy", material.lexicons[-1])
     calibration = folder / "calibration.json"
@@ -50,22 +49,6 @@ def _as_onnx(trained: Network) -> onnx.ModelProto:
         network, tuple(inputs.values()), written, input_names=list(inputs), dynamic_axes=axes, dynamo=False
     )
     return onnx.load_from_string(written.getvalue())
-
-
-def _quantised(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Store each large tensor as bytes and a scale per row. The runtime multiplies them out on loading."""
-    graph = model.graph
-    for tensor in list(graph.initializer):
-        weights, name = numpy_helper.to_array(tensor), tensor.name
-        if weights.size < _SMALLEST_QUANTISED:
-            continue
-        scale = np.abs(weights).max(axis=-1, keepdims=True) / 127 + np.float32(1e-12)
-        graph.initializer.remove(tensor)
-        graph.initializer.append(numpy_helper.from_array((weights / scale).round().astype(np.int8), f"{name}.bytes"))
-        graph.initializer.append(numpy_helper.from_array(scale, f"{name}.scale"))
-        graph.node.insert(0, helper.make_node("Mul", [f"{name}.levels", f"{name}.scale"], [name]))
-        graph.node.insert(0, helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.levels"], to=onnx.TensorProto.FLOAT))
-    return model
 
 
 def _calibrate(model: Model, material: Material) -> list[float]:

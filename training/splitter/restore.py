@@ -16,17 +16,20 @@ def restored(path: Path) -> Network:
     """Its tables of word vectors come back already projected, and stay frozen."""
     graph = onnx.load(path).graph
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-    weights = {name: array for name, array in stored.items() if not name.endswith((".bytes", ".scale"))}
-    for name in stored:
-        if name.endswith(".bytes"):
-            weights[name.removesuffix(".bytes")] = stored[name] * stored[name.replace(".bytes", ".scale")]
+    weights = {name: array for name, array in stored.items() if not name.endswith((".bytes", ".scale", ".zero"))}
+    for name in (name.removesuffix(".bytes") for name in stored if name.endswith(".bytes")):
+        levels, scale = stored[f"{name}.bytes"], stored[f"{name}.scale"]
+        weights[name] = levels * (scale if scale.ndim == levels.ndim else np.expand_dims(scale, -2))
     state = {name: array for name, array in weights.items() if "::" not in name}
     for node in graph.node:
         module = node.name.strip("/").rpartition("/")[0].replace("think/", "").replace("/", ".")
-        if node.op_type == "MatMul" and node.input[1] in weights:
-            state[f"{module}.weight"] = weights[node.input[1]].T
+        taken = [weights.get(name.removesuffix(".bytes")) for name in node.input[1:4]]
+        if node.op_type.endswith("MatMul") and taken[0] is not None:
+            state[f"{module}.weight"] = taken[0].T
         elif node.op_type == "LSTM":
-            state |= _lstm(module, *(weights[name] for name in node.input[1:4]))
+            state |= _lstm(module, *taken)
+        elif node.op_type == "DynamicQuantizeLSTM":
+            state |= _lstm(module, taken[0].swapaxes(1, 2), taken[1].swapaxes(1, 2), taken[2])
     tensors = {name: torch.from_numpy(array.astype(np.float32)) for name, array in state.items()}
     network = Network(tensors["english.weight"], tensors["multilingual.weight"])
     network.bake_vectors()

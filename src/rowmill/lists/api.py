@@ -107,7 +107,7 @@ def split_list(
     numbers, job = _prepared(lines, width, marks)
     matched, absent = match(wanted, job.lines) if wanted and numbers else ([], [])
     notes = unmatched_notes(absent, job.lines, numbers, bool(matched))
-    layout = split_ruled(lines, numbers) if method == "learned" and not wanted else None
+    layout = None if wanted else _ruled(lines, numbers, method)
     if not layout or width not in (None, layout.width):
         [layout] = lay_out([job._replace(examples=matched)], absent, method, corpus)
     return _table(lines, numbers, layout, layout.width or width or 0, names, notes)
@@ -123,11 +123,18 @@ def split_lists(
     """The tables that `split_list` gives for each list, sooner: they share the work of describing their words."""
     corpus = _checked(method, corpus)
     prepared = [_prepared(lines, None, own) for lines, own in zip(lists, marks or [None] * len(lists), strict=True)]
-    layouts = lay_out([job for _, job in prepared], (), method, corpus)
+    ruled = [_ruled(lines, numbers, method) for lines, (numbers, _) in zip(lists, prepared, strict=True)]
+    jobs = [job for (_, job), layout in zip(prepared, ruled, strict=True) if not layout]
+    others = iter(lay_out(jobs, (), method, corpus))
+    layouts = [layout or next(others) for layout in ruled]
     return [
         _table(lines, numbers, layout, layout.width, [], [])
         for lines, (numbers, _), layout in zip(lists, prepared, layouts, strict=True)
     ]
+
+
+def _ruled(lines: Sequence[str], numbers: Sequence[int], method: str) -> Layout | None:
+    return split_ruled(lines, numbers) if method == "learned" else None
 
 
 def _checked(method: str, corpus: Corpus | PathLike | None) -> Corpus | None:

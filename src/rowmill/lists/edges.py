@@ -24,7 +24,7 @@ _PREFIXES = "+−±#~≈<>≤≥¡¿§№*†…'’_@"
 _OPEN_RANGE = re.compile(r"(?<!\d)\d{4}$")
 _SIGN = re.compile(r"[-–]\W?\d")
 _PLAIN_GAPS = frozenset(("", " ", ", ", " - ", " – ", ": ", "; ", " | "))
-_OPENING = (*OPENERS, "( ")
+_OPENING = re.compile(rf"(?:[{re.escape(OPENERS)}]|\( )[-<#$€£~+−]{{0,2}}$")  # Perhaps with a sign after it.
 _LAST_OPENER = re.compile(f".*[{re.escape(OPENERS)}]", re.S)
 
 Place = tuple[int, int, int, int]  # A cell's column, start and end, and the start of the next cell.
@@ -65,7 +65,7 @@ def _habits(lines: Sequence[str], places: Sequence[list[Place]]) -> _Habits:
     for line, own in zip(lines, places, strict=True):
         floor = 0
         for column, start, end, ceiling in own:
-            if line[floor:start] not in _PLAIN_GAPS and line.endswith(_OPENING, floor, start):
+            if line[floor:start] not in _PLAIN_GAPS and _OPENING.search(line, floor, start):
                 enclosed += [] if unbalanced(line[start:end])[0] else [column]
             gap, floor = line[end:ceiling], end
             mark = gap.lstrip(CLOSERS)[:1]

@@ -40,7 +40,8 @@ def _by_rule(job: Job) -> Layout | None:
                 break  # The same cells with other edges, which the examples' own template can give.
             return layout
     else:
-        return (split_at_positions(job) or split_by_template(job)) if job.examples else None
+        shows_all = job.examples and all(map(any, zip(*(example.row for example in job.examples), strict=True)))
+        return (split_at_positions(job) or split_by_template(job)) if shows_all else None
     return split_by_template(job, whole=True) or layout
 
 
@@ -59,12 +60,26 @@ def _part(job: Job, places: list[int], absent: Sequence[Cells], method: str, cor
         place = {at: number for number, at in enumerate(places)}
         examples = [example._replace(line=place[example.line or 0]) for example in job.examples]
         job = Job([job.lines[at] for at in places], job.width, examples, job.marks and [job.marks[at] for at in places])
-    if not absent:
+    unshown = _unshown_columns(job.examples)
+    if not absent and not unshown:
         return job
-    few = job.lines[:_LINES_TO_GUESS_FROM]
+    shown = job.examples[:_MOST_ABSENT_EXAMPLES]
+    few = [*(example.text for example in shown), *job.lines[:_LINES_TO_GUESS_FROM]]
     [guess] = _by_method([Job(few, job.width)], method, corpus)
     guides = [as_if_listed(cells, few, guess) for cells in absent[:_MOST_ABSENT_EXAMPLES]]
+    if unshown and all(_agrees(guess, example._replace(line=at)) for at, example in enumerate(shown)):
+        # Left to itself, the splitter has the examples' columns. So its own rows can show those that they leave empty.
+        for at in sorted(range(len(few)), key=lambda at: -guess.row_scores[at]):
+            guide = Example(few[at], guess.rows[at], None, guessed=True)
+            if filled := unshown - _unshown_columns([guide]):
+                guides.append(guide)
+                unshown -= filled
     return job._replace(examples=[*job.examples, *guides])
+
+
+def _unshown_columns(examples: Sequence[Example]) -> set[int]:
+    columns = zip(*(cells_of(example.text, example.row) for example in examples), strict=True)
+    return {at for at, cells in enumerate(columns) if not any(cell and WORD.search(cell) for cell in cells)}
 
 
 def _by_method(jobs: Sequence[Job], method: str, corpus: Corpus | None) -> list[Layout]:
@@ -93,8 +108,8 @@ def _by_network(jobs: Sequence[Job], corpus: Corpus | None) -> list[Layout]:
 def _finished(job: Job, layout: Layout) -> Layout:
     """From cells that run from word to word, to cells with their own marks."""
     rows = widen(job.lines, layout.rows)
-    if job.examples and not job.examples[0].guessed:
-        imitate(job.examples, job.lines, rows)
+    if given := [example for example in job.examples if not example.guessed]:
+        imitate(given, job.lines, rows)
     return Layout(keep_symbols(job.lines, rows, may_add_columns=job.width is None), layout.row_scores)
 
 

@@ -1,8 +1,7 @@
 """From the network's boundaries and column vectors to columns that all lines share."""
 
 from dataclasses import dataclass
-from itertools import groupby
-from operator import itemgetter, lt
+from operator import lt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +14,7 @@ LIKENESS_OFFSET = 0.5
 
 _NEW_COLUMN = -2.0  # The log-odds below which a cell would rather start a column than join one.
 _COLUMN_WEIGHT = 0.3  # The pieces of a cell are not independent witnesses to its column.
-_PLAINLY_ALIKE, _PLAINLY_UNLIKE = 0.8, 0.3  # Cosines.
+_PLAINLY_ALIKE = 0.8  # A cosine.
 _IMPOSSIBLE = -1e9
 _TINY = 1e-30
 
@@ -38,35 +37,6 @@ def centres_of(reading: Reading, columns: Ints, width: int) -> Floats:
     return unit((columns == np.arange(width)[:, None]).astype(np.float32) @ reading.vectors)
 
 
-def fill_unshown(reading: Reading, centres: Floats) -> None:
-    """Give each column that no example fills the cells that stand in its place and are like no other column's."""
-    shown = centres.any(axis=1)
-    starts, cells = _cells(reading)
-    likeness = np.where(shown, cells @ centres.T, -1)
-    columns = np.where(likeness.max(axis=1) > _PLAINLY_UNLIKE, likeness.argmax(axis=1), -1).tolist()
-    found = np.zeros_like(centres)
-    for _, numbered in groupby(enumerate(reading.pieces.line_of[starts].tolist()), key=itemgetter(1)):
-        own = [at for at, _ in numbered]
-        floor = -1
-        for at in own:
-            ceiling = next((columns[later] for later in range(at, own[-1] + 1) if columns[later] >= 0), len(centres))
-            if columns[at] >= 0:
-                floor = columns[at]
-            elif free := [column for column in range(floor + 1, ceiling) if not shown[column]]:
-                alike = [column for column in free if cells[at] @ unit(found)[column] > LIKENESS_OFFSET]
-                floor = (alike or [column for column in free if not found[column].any()] or free)[0]
-                found[floor] += cells[at]
-    centres += unit(found)
-
-
-def _cells(reading: Reading) -> tuple[Ints, Floats]:
-    """The first piece and the vector of each cell, by the seams alone."""
-    begins = reading.logits > 0
-    begins[reading.pieces.firsts] = True
-    starts = np.flatnonzero(begins)
-    return starts, unit(np.add.reduceat(reading.vectors, starts))
-
-
 def cell_starts(pieces: Pieces, columns: Ints) -> NDArray[np.bool_]:
     begins = np.concatenate([[True], columns[1:] != columns[:-1]])
     begins[pieces.firsts] = True
@@ -85,7 +55,10 @@ def find_columns(reading: Reading, width: int | None) -> Floats:
 def _profile(reading: Reading) -> Floats:
     """Align the lines' cells one line at a time, the fullest first, adding a column where none fits."""
     pieces = reading.pieces
-    starts, cells = _cells(reading)
+    begins = reading.logits > 0
+    begins[pieces.firsts] = True
+    starts = np.flatnonzero(begins)
+    cells = unit(np.add.reduceat(reading.vectors, starts))
     firsts, counts = starts.searchsorted(pieces.firsts), np.bincount(pieces.line_of[starts])
     doubt = np.add.reduceat(np.exp(-np.abs(reading.logits)), pieces.firsts)
     order = np.argsort(2 * doubt - counts, kind="stable")

@@ -11,7 +11,7 @@ import numpy as np
 from rowmill.corpus.lookup import Corpus, run_counts
 from rowmill.lists.layout import Row
 from rowmill.lists.learned import lexicon
-from rowmill.lists.learned.alignment import Reading, assign, centres_of, fill_unshown, find_columns
+from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_columns
 from rowmill.lists.learned.features import UNKNOWN, Hints
 from rowmill.lists.learned.guidance import Pin
 from rowmill.lists.learned.model import Model
@@ -30,7 +30,8 @@ _WHOLE_VALUES = {
 }
 # With a mark inside it and nothing but a sign or a unit beside it. "3.Rome" and "1,2,3" are not such numbers.
 _NUMBER = re.compile(
-    r"(?<!\S)[^\w\s]{0,3}(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d\d?)[^\w\s]{0,3}(?!\S)"
+    r"(?<!\S)[^\w\s]{0,3}(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d\d?"
+    r"|\d\d?:\d\d:\d\d[.,]\d+)[^\w\s]{0,3}(?!\S)"
 )
 _PIECES_DESCRIBED_AT_ONCE = 3_000  # Enough to hide NumPy's cost per call, and few enough to stay in the cache.
 
@@ -82,8 +83,6 @@ class Reader:
         lines, width, settled = *one, one.settled_width
         if settled:
             centres = centres_of(reading, known, settled)
-            if not centres.any(axis=1).all():
-                fill_unshown(reading, centres)
             _obey_pins(reading, lines, centres)
         else:
             _discourage_cuts_in_values(reading, lines)

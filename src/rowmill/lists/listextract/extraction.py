@@ -10,7 +10,7 @@ from rowmill.lists.listextract.consistency import Consistency
 from rowmill.lists.listextract.fields import Field, Line, Record
 from rowmill.lists.listextract.quality import field_qualities
 from rowmill.lists.listextract.refinement import refine
-from rowmill.lists.listextract.settings import Settings
+from rowmill.lists.listextract.settings import Settings, fitted_settings
 from rowmill.lists.listextract.splitting import split_for_best_total, split_line
 
 _BLOCK_LINES = 500  # A longer list goes a block at a time, in the columns of the first, to bound memory.
@@ -34,7 +34,7 @@ def split_lines(
         block = range(start, min(len(texts), start + _BLOCK_LINES))
         lines = [Line(texts[at], marks[at] if marks else ()) for at in block] + [Line(e.text) for e in guides]
         given = {len(block) + at: example.row for at, example in enumerate(guides)}
-        layout = _extract(lines, width, given, beside_default(corpus), settings or Settings())
+        layout = _extract(lines, width, given, beside_default(corpus), settings or fitted_settings(texts))
         rows += layout.rows[: len(block)]
         scores += layout.row_scores[: len(block)]
         width = layout.width

@@ -26,7 +26,7 @@ _AMONG_WORDS = re.compile(r"[ (\u3041-\ud7a3]")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
 # A number with a comma for its thousands or its decimals, which stands between spaces or in brackets.
 _NUMBER_AMONG_WORDS = re.compile(
-    r"(?<![^\s(])[^\w\s,]{0,3}(?:[A-Z]{1,3}\W?)?(?:\d{1,3}(?:,\d{2,3}){1,6}(?:\.\d+)?|[\d.'’]{1,20},\d{1,3})"
+    r"(?<![^\s(])[^\w\s,]{0,3}(?:[A-Z]{1,3}\W?)?(?:\d{1,3}(?:,\d{2,3}){1,6}(?:\.\d+)?|[\d.:'’]{1,20},\d{1,3})"
     r"[^\s\d,]{0,4}(?!\S)"
 )
 _QUOTED_FIELD = re.compile(r'(?:^|(?<=,))"(?:[^"]|"")*+"(?=,|$)')  # Of a CSV file, where it hides any other delimiter.

@@ -55,8 +55,7 @@ def _gutters(examples: Sequence[Example]) -> list[tuple[int, int]] | None:
         starts = (span[0] for example in examples for span in example.row[column:] if span)
         low = max(ends, default=0)
         gutters.append((low, min(starts, default=low)))
-    shown = all(map(any, zip(*(example.row for example in examples), strict=True)))
-    return gutters if shown and all(low <= high for low, high in gutters) else None
+    return gutters if all(low <= high for low, high in gutters) else None
 
 
 def _best_cut(sample: Sequence[str], low: int, high: int) -> int:
@@ -66,9 +65,8 @@ def _best_cut(sample: Sequence[str], low: int, high: int) -> int:
         pairs = [line[at - 1 : at + 1] for line in sample]
         torn = sum(len(pair) == 2 and " " not in pair for pair in pairs)
         starting = sum(len(pair) == 2 and pair[0] == " " != pair[1] for pair in pairs)
-        ending = sum(line[at - 1 : at].strip() != "" for line in sample)
-        aligned = max(starting, ending)
-        return -torn * (aligned < _USUAL_SHARE * len(sample)), aligned, at
+        ending = sum(len(pair) == 2 and pair[0] != " " == pair[1] for pair in pairs)
+        return -torn, max(starting, ending), at
 
     return max(range(low, high + 1), key=merit)
 
