@@ -1,5 +1,7 @@
 """Tables printed in the many ways that programs and people line columns up."""
 
+import csv
+import io
 import random
 from collections.abc import Sequence
 
@@ -28,3 +30,19 @@ def printed(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Ra
         strokes = rng.choice([["-" * width for _, width in forms]] * 2 + [["-" * len(name) for name in names], []])
         lines.append(line(strokes) if strokes else "-" * len(lines[0]))
     return "\n".join(text.rstrip() for text in [*lines, *map(line, cells if forms else [])]), cells
+
+
+def delimited(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random) -> tuple[str, list[list[str]]]:
+    """The same as CSV, with tabs, or boxed in bars."""
+    width = rng.randint(2, 9)
+    cells = [list(row[:width]) for row in rows[: rng.choice([2, 4, 10, 40])]]
+    lines = [list(header[:width]), *cells] if rng.random() < 0.7 else cells
+    separator = rng.choice(",,;\t\t|")
+    if separator != "|":
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerows(lines)
+        return text.getvalue(), cells
+    widths = [max(map(len, column)) * rng.choice([0, 1, 1]) for column in zip(*lines, strict=True)]
+    texts = ["| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines]
+    ruler = ["+" + "+".join("-" * (max(width, 1) + 2) for width in widths) + "+"] * (lines is not cells)
+    return "\n".join([*texts[:1], *ruler, *texts[1:]]), cells

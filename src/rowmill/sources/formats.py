@@ -190,6 +190,6 @@ def _kind_of_archive(data: bytes, name: str) -> InputKind:
     folders = {member.partition("/")[0] for member in members}
     if "word" in folders:
         return InputKind.WORD
-    if "xl" in folders or b"opendocument.spreadsheet" in data[:_FIRST_BYTES] or name.lower().endswith(".ods"):
+    if "xl" in folders or b"opendocument.spreadsheet" in data[:_FIRST_BYTES]:
         return InputKind.SHEETS
     raise InputError(f"{name} is an archive, but no Word file or spreadsheet; unpack it, or save it as .docx or PDF")

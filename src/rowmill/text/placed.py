@@ -10,7 +10,7 @@ NEAR = 0.35  # Edges this close are in line. Those of a PDF are never exactly so
 
 _TAB_STOP = 8
 _WORD = re.compile(r"[^ \t\u00a0\u3000]+")
-_LEADER = re.compile(r"(?:[.·…] ?){4,}+|(?<= )(?:\. ){3}|(?<=\S)_{5,}+(?=\s?\w)")
+_LEADER = re.compile(r"[.·…]{4,}+|…{2,}+|[.·](?: {1,3}[.·](?![.\w])){2,}+|(?<=\S)_{5,}+(?=\s?\w)")
 _LONE_BAR = re.compile(r"(?<!\S)[|│](?!\S)|(?<=- )\+(?= -)")
 _RULE = re.compile(r"[\s|+:#*]*+(?=.*?[-=_~─-╿–—]{2})[-=_~*─-╿–—|+:#\s]++")
 
@@ -33,7 +33,14 @@ Words = Sequence[Word]
 
 def without_leaders(line: str) -> str:
     """The line with spaces in place of the dots that lead the eye from one column to the next."""
-    if ".." not in line and ". ." not in line and "…" not in line and "__" not in line and "·" not in line:
+    if (
+        ".." not in line
+        and ". ." not in line
+        and ".  ." not in line
+        and "…" not in line
+        and "__" not in line
+        and "·" not in line
+    ):
         return line
     return _LEADER.sub(lambda match: " " * len(match[0]), line)
 

@@ -25,7 +25,7 @@ def aligned_grids(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> Itera
     runs = _unbroken(aligned_runs(row.words for row in rows), rows)
     tables: list[tuple[list[int], list[int]]] = []
     floor = 0
-    for run in (part for run in runs for part in sections(run, rows)):
+    for run in (part for whole in runs for part in sections(whole, rows)):
         head = head_lines(run, rows, floor)
         members = [at for at in run if not head or at > head[-1]]
         if len(run) > MOST_HEADER_LINES or not all(is_wordy(rows[at].words) for at in run):
@@ -37,11 +37,31 @@ def aligned_grids(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> Itera
         if members:
             tables.append((head, members))
     floor = 0
-    for at, (head, members) in enumerate(tables):
-        ceiling = min(tables[at + 1][0] or tables[at + 1][1]) if at + 1 < len(tables) else len(rows)
-        if found := _grid(rows, lines, head, members, floor, ceiling):
+    groups = _under_one_header(tables, rows)
+    for at, (heads, members) in enumerate(groups):
+        ceiling = min(groups[at + 1][0][0] or groups[at + 1][1]) if at + 1 < len(groups) else len(rows)
+        if found := _grid(rows, lines, heads, members, floor, ceiling):
             grid, floor = found
             yield grid
+
+
+def _under_one_header(
+    tables: Sequence[tuple[list[int], list[int]]], rows: Sequence[GridRow]
+) -> list[tuple[list[list[int]], list[int]]]:
+    """Pages or sections whose headers stand in the very same places have the same columns."""
+    groups: list[tuple[list[list[int]], list[int]]] = []
+    for head, members in tables:
+        heads, earlier = groups[-1] if groups else ([[]], [])
+        own, other = ([word for at in lines for word in rows[at].words] for lines in (head, heads[0]))
+        is_same = len(own) == len(other) and all(
+            a.text == b.text and abs(a.left - b.left) <= NEAR for a, b in zip(own, other, strict=True)
+        )
+        if head and is_same and head[0] - earlier[-1] <= _MOST_LINES_BEYOND:
+            heads.append(head)
+            earlier += members
+        else:
+            groups.append(([head], members))
+    return groups
 
 
 def _unbroken(runs: Sequence[list[int]], rows: Sequence[GridRow]) -> list[list[int]]:
@@ -63,9 +83,15 @@ def _unbroken(runs: Sequence[list[int]], rows: Sequence[GridRow]) -> list[list[i
 
 
 def _grid(
-    rows: Sequence[GridRow], lines: Sequence[SourceLine], head: list[int], members: list[int], floor: int, ceiling: int
+    rows: Sequence[GridRow],
+    lines: Sequence[SourceLine],
+    heads: list[list[int]],
+    members: list[int],
+    floor: int,
+    ceiling: int,
 ) -> tuple[Grid, int] | None:
     """The grid, and the place of the first line after it."""
+    head, naming = heads[0], {at: at < own[-1] for own in heads for at in own}
     names = [rows[at].words for at in head]
     ruler = _ruler(lines, rows[head[-1]].at, rows[head[-1] + 1].at) if head else []
     sample = [rows[at].words for at in members[:: (len(members) // _LINES_SAMPLED) | 1]]
@@ -78,13 +104,13 @@ def _grid(
 
     def row_at(at: int) -> GridRow:
         words = rows[at].words
-        if at in head:
-            return _row(rows[at], Fit(fitter.names(words, spanning=at < head[-1]), 0.0), None)
+        if at in naming:
+            return _row(rows[at], Fit(fitter.names(words, spanning=naming[at]), 0.0), None)
         fit = fitter.fit(words)
         filled = sum(map(bool, fit.cells))
         is_prose = len(phrases(words)) == 1 < filled and fit.cost > _OFF_THE_GRID * filled / 3
         is_off = filled < 2 or is_prose or (len(phrases(words)) < filled and fit.cost > _OFF_THE_GRID * filled)
-        if fit.cost and at not in known and is_off:
+        if at not in known and ((fit.cost and is_off) or _is_sentence(rows[at], fit)):
             overflows = len(words) == 1 and any(abs(words[0].left - band.left) <= NEAR for band in bands)
             return _row(rows[at], Fit(fitter.cut(words), 0.0), indents) if overflows else rows[at]
         return _row(rows[at], fit, indents)
@@ -100,6 +126,12 @@ def _grid(
         stop += 1
         found.append(row)
     return Grid(found, Form.ALIGNED), stop
+
+
+def _is_sentence(row: GridRow, fit: Fit) -> bool:
+    """Prose can keep clear of every cut by chance, but then it has no wide gap, and leaves columns out."""
+    filled = sum(map(bool, fit.cells))
+    return 1 < filled < len(fit.cells) and len(phrases(row.words)) == 1 and len(row.words) > filled
 
 
 def _belongs(row: GridRow, beside: GridRow, above: bool) -> bool:

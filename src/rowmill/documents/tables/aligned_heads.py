@@ -70,14 +70,20 @@ def head_lines(run: list[int], rows: Sequence[GridRow], floor: int) -> list[int]
 
     ruled = [at for at in range(top, min(run[0] + MOST_HEADER_LINES, run[-1])) if rows[at + 1].ruled]
     ruled = [
-        at for at in ruled if is_under_header(at) and (weight(at) or (is_part(at) and at > floor and weight(at - 1)))
+        at
+        for at in ruled
+        if is_under_header(at) and (weight(at) or (is_part(at) and any(map(weight, range(max(floor, at - 4), at)))))
     ]
     if ruled:
-        last = (
-            ruled[1]
-            if len(ruled) > 1 and ruled[1] - ruled[0] < 3 and len(ruled) < 4 and run[-1] > ruled[1] + 1
-            else ruled[0]
-        )
+        last = ruled[0]
+        for at in ruled[1:3]:  # A rule may also stand under a title, or under the names of groups of columns.
+            is_last = not is_wordy(rows[at + 1].words) and not all(map(is_wordy, body[-3:]))
+            if (
+                is_last
+                and all(is_wordy(rows[n].words) for n in range(last, at + 1))
+                and _names_columns(rows[at], body, at - last)
+            ):
+                last = at
     else:
         wordy = [is_wordy(words) for words in body]
         leading = wordy.index(False) if not all(wordy[-3:]) and not all(wordy[:MOST_HEADER_LINES]) else 1
@@ -89,7 +95,8 @@ def head_lines(run: list[int], rows: Sequence[GridRow], floor: int) -> list[int]
             last += 1
     first = last
     while first > floor and last - first < MOST_HEADER_LINES:
-        is_apart = rows[first].gap and not (rows[first].is_placed and first > run[0])
+        is_title = rows[first].ruled and rows[first - 1].words[0].left < body[-1][0].right
+        is_apart = is_title or (rows[first].gap and not (rows[first].is_placed and first > run[0]))
         is_inside = (
             first > run[0] and is_wordy(rows[first - 1].words) and len(rows[first - 1].words) == 1 < first - run[0]
         )
@@ -97,6 +104,11 @@ def head_lines(run: list[int], rows: Sequence[GridRow], floor: int) -> list[int]
             break
         first -= 1
     return list(range(first, last + 1))
+
+
+def _names_columns(row: GridRow, body: Sequence[Words], lines: int) -> bool:
+    """Whether the last of some lines between two rules is more header than record."""
+    return lines > 1 or header_chance(_phrase_texts(row.words), list(map(_phrase_texts, body[-5:]))) > 0.5
 
 
 def _phrase_texts(words: Words) -> list[str | None]:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
-from rowmill.documents.tables.habits import ColumnHabits
+from rowmill.documents.tables.habits import ColumnHabits, is_numeric
 from rowmill.documents.tables.head import Head, renames_header
 from rowmill.documents.tables.totals import total_rows
 from rowmill.documents.tables.wrapping import RowGroup, grouped
+from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import joined
 from rowmill.text.tokens import letters
+
+_LONG = 24
 
 
 @dataclass
@@ -45,12 +48,16 @@ def read_body(grid: Grid, head: Head) -> Body:
     )
     pending = [*grid.rows[: head.first], *opening]
     lone = [len(group.filled) < min(2, grid.width) for group in groups]
+    for at in range(len(groups) - 1, max(2, len(groups) - 4), -1):
+        if not (lone[at] or _is_footer(groups[at], habits)):
+            break
+        groups[at], lone[at] = (groups[at], True) if lone[at] else (RowGroup(groups[at].rows), True)
     first = lone.index(False) if False in lone else len(groups)
     last = len(lone) - lone[::-1].index(False) if False in lone else 0
     has_headings = _has_headings(groups, lone, first, bool(pending))
     for at, group in enumerate(groups):
         if lone[at] and not _is_sparse_record(group, grid, habits, has_headings, first < at < last):
-            pending += group.rows if len(group.rows) == 1 else [_as_one(group)]
+            pending += group.rows if len(group.rows) == 1 or not group.filled else [_as_one(group)]
         else:
             body.aside += [(row, "note" if body.records else "title") for row in pending]
             body.records.append(group)
@@ -58,6 +65,17 @@ def read_body(grid: Grid, head: Head) -> Body:
             pending = []
     body.aside += [(row, "footer") for row in pending]
     return body
+
+
+def _is_footer(group: RowGroup, habits: ColumnHabits) -> bool:
+    """Whether a row at the end is a remark whose words happen to fall into columns."""
+    texts = group.rows[0].texts
+    numbers = [is_numeric(texts[at] or "") for at in habits.numeric & habits.usual]
+    is_sparse = 2 * len(group.filled & habits.usual) <= len(habits.usual)
+    is_captioned = caption_of(texts[0] or "") and not caption_of(habits.columns[0][0] if habits.columns[0] else "")
+    return bool(is_captioned and is_sparse) or (
+        len(numbers) > 1 and not any(numbers) and any(len(t or "") > _LONG for t in texts)
+    )
 
 
 def _without_repeats(rows: Sequence[GridRow], header: Sequence[GridRow]) -> tuple[list[GridRow], list[GridRow]]:
@@ -99,4 +117,5 @@ def _is_sparse_record(group: RowGroup, grid: Grid, habits: ColumnHabits, has_hea
 def _as_one(group: RowGroup) -> GridRow:
     """A heading that was wrapped."""
     row = group.rows[0]
-    return replace(row, cells=[joined(cell for row in group.rows for cell in own_cells(row))])
+    line = replace(row.line, excerpt=joined(own.line.excerpt for own in group.rows))
+    return replace(row, line=line, cells=[joined(cell for own in group.rows for cell in own_cells(own))])

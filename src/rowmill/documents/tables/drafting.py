@@ -9,7 +9,7 @@ from rowmill.documents.tables.grid import Grid, GridRow
 from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.headings import heading_fields, heading_text
 from rowmill.documents.tables.parting import parted
-from rowmill.documents.tables.scoring import layout_score
+from rowmill.documents.tables.scoring import Surroundings, table_score
 from rowmill.documents.tables.wrapping import RowGroup
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.sources.lines import Document
@@ -22,8 +22,10 @@ _DITTO = ('"', "”", "〃", "''", "do.", "ditto", "Do.")
 _FEWEST_BLANKS = 0.2  # Of a column's cells. Fewer are values that are missing, not ones that repeat.
 
 
-def grid_draft(grid: Grid, document: Document, *, header: bool | None = None) -> Draft | None:
-    """None if the grid has no record. The score is that of the cells, if this is the table that was wanted."""
+def grid_draft(
+    grid: Grid, document: Document, *, header: bool | None = None, around: Surroundings | None = None
+) -> Draft | None:
+    """None if the grid has no record. Without `around`, the score takes it that this is the table wanted."""
     head = find_head(grid, header)
     body = read_body(grid, head)
     if not body.records:
@@ -38,7 +40,7 @@ def grid_draft(grid: Grid, document: Document, *, header: bool | None = None) ->
     titles = [text.text for row in body.above[0] if (text := heading_text(row)) and _place(row) not in used]
     return Draft(
         [*headings, *fields, *_links(body.records, fields)],
-        layout_score(grid, head, body, fields),
+        table_score(grid, head, body, fields, around or Surroundings()),
         title=titles[0] if titles and head.names else titles[-1] if titles else grid.title,
         context=[*reversed(titles), *filter(None, [grid.title])],
         locate=document.locate,

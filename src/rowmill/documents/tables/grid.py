@@ -75,7 +75,6 @@ class Grid:
     rows: list[GridRow]
     form: Form = Form.STATED
     title: str | None = None
-    part: int = 0  # Grids of different parts, such as sheets, are never joined.
 
     @property
     def wraps(self) -> bool:
@@ -95,3 +94,16 @@ def sampled(rows: Sequence[GridRow]) -> Sequence[GridRow]:
 def own_cells(row: GridRow) -> list[Excerpt]:
     """Each cell once."""
     return [cell for at in row.filled if (cell := row.cells[at])]
+
+
+def padded(rows: list[GridRow], form: Form) -> Grid:
+    """The rows at one width, without the columns that are empty in all of them."""
+    width = max((len(row.cells) for row in rows), default=0)
+    empty = set(range(width))
+    for row in rows:
+        if row.cells:
+            row.cells += [None] * (width - len(row.cells))
+            empty = {at for at in empty if not row.cells[at]}
+    for row in rows if empty else ():
+        row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]
+    return Grid(rows, form)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median
 
 from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
@@ -17,7 +18,7 @@ _LONGEST_NAME = 60
 # What a rule under a row, bold type, or its being in a sheet or a PDF adds to the model's odds that it is the header.
 _RULED_ODDS, _BOLD_ODDS, _TYPESET_ODDS = 200.0, 20.0, 6.0
 _SURE = 0.9
-_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2}|[A-Za-z])[)\]]?")
+_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2}|[A-Za-z])[)\]=]?")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
 
 
@@ -47,6 +48,8 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
         if is_wider and (is_apart or chance < 0.5) and (other := _chance(grid, rows, later)) > _SURE:
             main, chance = later, other
             break
+    if between := _between_rules(grid, rows, main):
+        return Head(*between, _SURE + (1 - _SURE) / 2, _names(rows[slice(*between)]))
     first, stop = main, main + 1
     while stop < len(rows) - 1 and stop - main < _MOST_HEADER_ROWS and _goes_on(grid, rows, main, stop):
         stop += 1
@@ -61,8 +64,25 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
     if chance < 0.5 and not header:
         return Head(0, 0, chance)
     if stop < len(rows) - 1 and _numbers_columns(rows[stop]):
-        stop += 1
+        stop += 1 + (stop + 3 < len(rows) and not any(rows[stop + 1].cells[:1]) and rows[stop + 2].ruled)
     return Head(first, stop, 1.0 if header else chance, names)
+
+
+def _between_rules(grid: Grid, rows: Sequence[GridRow], main: int) -> tuple[int, int] | None:
+    """The rows between the first two rules, if they are the header and what is above them is only a title."""
+    rules = [at for at, row in enumerate(rows[: main + 2 * _MOST_HEADER_ROWS]) if row.ruled and at > main]
+    if len(rules) < 2 or not 1 < rules[1] - rules[0] <= _MOST_HEADER_ROWS or not rows[rules[0] - 1].cells[:1]:
+        return None
+    own = rows[rules[0] : rules[1]]
+    if not rows[rules[0] - 1].cells[0] or any(_holds_values(row) or not row.cells for row in own):
+        return None
+    below = _below(rows, rules[1] - 1)
+    return (rules[0], rules[1]) if header_chance(_names(own), below) > _SURE and _holds_values(rows[rules[1]]) else None
+
+
+def _holds_values(row: GridRow) -> bool:
+    kinds = [kind_of(cell.text) for cell in own_cells(row)]
+    return 3 * sum(kind not in (None, "year", "period") for kind in kinds) >= max(len(kinds), 1)
 
 
 def renames_header(texts: Sequence[str | None], names: Sequence[str | None]) -> bool:
@@ -123,6 +143,10 @@ def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
     is_above_rule = any(_is_ruled_off(rows, n) and n + 2 < len(rows) for n in range(at, main + _MOST_HEADER_ROWS - 1))
     if is_above_rule and all(kind_of(cell.text) in (None, "year", "period") for cell in own_cells(row)):
         return True
+    if _holds_values(row):
+        return False
+    if any(above.cells[n] and above.cells[n] is above.cells[n - 1] for n in row.filled[1:]) and at == main + 1:
+        return header_chance(row.texts, _below(rows, at)) > 1 - _SURE  # It parts what the row above merges.
     if row.filled == [0] or (len(row.filled) == 1 and _span(row) > 1):
         return False
     below = _below(rows, at)
@@ -151,7 +175,7 @@ def _is_upper(grid: Grid, row: GridRow, under: GridRow) -> bool:
     if any(cell.text.endswith(":") for cell in own_cells(row)):
         return False
     if len(row.filled) > 1:
-        return True
+        return not (under.ruled and row.cells[0] and len(row.filled) < len(under.filled))
     return not row.cells[0] and _span(row) < grid.width - (grid.width > 3) and not under.ruled and grid.width > 2
 
 
@@ -166,8 +190,8 @@ def _numbers_columns(row: GridRow) -> bool:
 
 def _names(rows: Sequence[GridRow]) -> list[str | None]:
     levels = [list(row.cells) for row in rows]
-    if len(rows) > 1 and len(rows[0].filled) == _span(rows[0]):
-        _spread_groups(levels[0], levels[1:])
+    for at in range(len(levels) - 1):
+        _spread_groups(levels[at], levels[-1])
     names: list[str | None] = []
     for cells in zip(*levels, strict=True):
         name = " ".join(dict.fromkeys(cell.text for cell in cells if cell))
@@ -176,9 +200,12 @@ def _names(rows: Sequence[GridRow]) -> list[str | None]:
     return names
 
 
-def _spread_groups(upper: list[Excerpt | None], lower: Sequence[Sequence[Excerpt | None]]) -> None:
-    """A CSV file has no merged cells. Where the lower names recur, an upper one holds until the next."""
-    below = [" ".join(cell.text for cell in cells if cell) for cells in zip(*lower, strict=True)]
-    for at in range(1, len(upper)):
-        if not upper[at] and below[at] and below[at - 1] and below.count(below[at]) > 1:
-            upper[at] = upper[at - 1]
+def _spread_groups(upper: list[Excerpt | None], lowest: Sequence[Excerpt | None]) -> None:
+    """Without merged cells, a group's name stands over just one of its columns. Names that recur show the groups."""
+    below = [cell.text if cell else "" for cell in lowest]
+    recurring = [at for at, name in enumerate(below) if name and below.count(name) > 1]
+    starts = [at for at in recurring if below[at] == below[recurring[0]]]
+    for start, stop in pairwise([*starts, recurring[-1] + 1] if recurring else []):
+        own = set(filter(None, upper[start:stop]))
+        if len(own) == 1:
+            upper[start:stop] = [own.pop()] * (stop - start)

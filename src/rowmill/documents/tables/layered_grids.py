@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 from rowmill.documents.tables.aligned_heads import is_wordy
 from rowmill.documents.tables.grid import Form, Grid, GridRow
 from rowmill.documents.tables.habits import USUALLY
 from rowmill.lists.regular.band_fitting import BandFitter
-from rowmill.lists.regular.bands import Band
+from rowmill.lists.regular.bands import Band, find_bands
 from rowmill.text.excerpts import Excerpt, joined
-from rowmill.text.placed import NEAR, Word, phrases
+from rowmill.text.placed import Word, Words, phrases
 from rowmill.text.shapes import shape_of
 
 _MOST_LAYERS = 4
@@ -24,7 +25,7 @@ def layered_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
         if len(_names(rows[first])) < _FEWEST_NAMES or len(_names(rows[first + 1])) < 2 or rows[first + 1].gap:
             continue
         stop = first + 2
-        while stop - first < _MOST_LAYERS and not rows[stop].gap and not rows[stop].ruled and _names(rows[stop]):
+        while stop - first < _MOST_LAYERS and not rows[stop].gap and _names(rows[stop]):
             stop += 1
         header = rows[first:stop]
         records = _records(rows[stop:], header)
@@ -94,29 +95,30 @@ def _shape(row: GridRow) -> str:
 
 
 def _grid(header: Sequence[GridRow], records: Sequence[Sequence[GridRow]]) -> Grid:
-    names = [_names(row) for row in header]
-    fitters = [
-        _fitter(own, [record[at] for record in records[:200] if at < len(record)]) for at, own in enumerate(names)
-    ]
-    cells = [
-        row.line.excerpt.part(name.start, name.end) for row, own in zip(header, names, strict=True) for name in own
-    ]
-    rows = [replace(_as_one(header), cells=list(cells))]
+    fitters, cells = [], []
+    for at, row in enumerate(header):
+        body = [record[at].words for record in records[:_LINES_LOOKED_AT] if at < len(record)]
+        names = _names(row)
+        fitters.append(BandFitter(find_bands(body, [names]) or [Band(-inf, 0, inf)], body))
+        cells += _cells(row, fitters[-1].names(names))
+    rows = [replace(_as_one(header), cells=cells)]
     for record in records:
-        layers: list[list[list[Excerpt]]] = [[[] for _ in own] for own in names]
-        for at, row in enumerate(record):
-            layer = min(at, len(header) - 1)
-            for parts, words in zip(layers[layer], fitters[layer].names(row.words), strict=True):
-                parts += [row.line.excerpt.part(words[0].start, words[-1].end)] if words else []
-        found = [joined(parts, "\n") if parts else None for layer in layers for parts in layer]
+        layers = [
+            [_cells(row, fitter.fit(row.words).cells) for row in record[at : None if fitter is fitters[-1] else at + 1]]
+            for at, fitter in enumerate(fitters)
+        ]
+        found = [
+            joined(parts, "\n") if (parts := [cell for cells in layer if (cell := cells[at])]) else None
+            for layer, fitter in zip(layers, fitters, strict=True)
+            for at in range(len(fitter.bands))
+        ]
         rows.append(replace(_as_one(record), cells=found, gap=False, ruled=len(rows) == 1))
     rows[-1].at = records[-1][-1].at  # So that the grid ends after all of its lines.
     return Grid(rows, Form.LAYERED)
 
 
-def _fitter(names: Sequence[Word], rows: Sequence[GridRow]) -> BandFitter:
-    bands = [Band(name.left - NEAR, name.left, name.right) for name in names]
-    return BandFitter(bands, [row.words for row in rows])
+def _cells(row: GridRow, cells: Sequence[Words]) -> list[Excerpt | None]:
+    return [row.line.excerpt.part(words[0].start, words[-1].end) if words else None for words in cells]
 
 
 def _as_one(rows: Sequence[GridRow]) -> GridRow:

@@ -1,4 +1,4 @@
-"""Grids whose cells are stated by the format, or parted by a delimiter or by bars."""
+"""Grids whose cells are parted by a delimiter or by bars."""
 
 import re
 from collections import Counter
@@ -6,39 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, sampled
+from rowmill.documents.tables.grid import Form, Grid, GridRow, padded, sampled
 from rowmill.lists.regular.delimited import split_at_hard_delimiter
 from rowmill.sources.delimited import separator_of
 from rowmill.sources.delimited_cells import delimited_rows, trimmed_part
-from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt, joined
 
 _BAR = re.compile(r"(?<!\\)[|│┃║¦┆┊]")
 _PADDING = re.compile(r"\S {3,}\S|\S  \S+  \S")
 _MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
 _NEARLY_ALL = 0.8
-
-
-def stated_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
-    """Rows that came with their cells. An empty line between two of them is the end of a table, as in Markdown."""
-    run: list[GridRow] = []
-    for row in rows:
-        if run and (not row.line.cells or (len(row.line.cells) != len(run[-1].cells) and _is_apart(row, run[-1]))):
-            yield _stated(run)
-            run = []
-        if row.line.cells:
-            run.append(replace(row, cells=list(row.line.cells)))
-    if run:
-        yield _stated(run)
-
-
-def _is_apart(row: GridRow, above: GridRow) -> bool:
-    return row.gap or isinstance(above.line, PlacedLine)
-
-
-def _stated(run: list[GridRow]) -> Grid:
-    wraps = any(isinstance(row.line, PlacedLine) and row.line.wraps for row in run)
-    return padded(run, Form.STACKED if wraps else Form.STATED)
 
 
 def delimited_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
@@ -164,16 +141,3 @@ def _by_places(line: Excerpt, places: Sequence[int], usual: Sequence[int]) -> li
     """A bar out of line is part of a value, and a missing one merges two cells."""
     cells = _between(line, places)
     return [cells[sum(place <= start for place in places)] for start in (-1, *usual)]
-
-
-def padded(rows: list[GridRow], form: Form) -> Grid:
-    """The rows at one width, without the columns that are empty in all of them."""
-    width = max((len(row.cells) for row in rows), default=0)
-    empty = set(range(width))
-    for row in rows:
-        if row.cells:
-            row.cells += [None] * (width - len(row.cells))
-            empty = {at for at in empty if not row.cells[at]}
-    for row in rows if empty else ():
-        row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]
-    return Grid(rows, form)

@@ -7,9 +7,11 @@ from dataclasses import replace
 from rowmill.documents.tables.grid import Form
 from rowmill.documents.tables.habits import USUALLY
 from rowmill.finish.draft import Cells, DraftField
+from rowmill.finish.splitting import split_field
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
+_MOST_ROWS_CUT = 5_000  # Longer tables are a program's, whose columns are as it means them.
 _NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
 _NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
 _ARROW = re.compile(r" +[-=]> +")
@@ -20,12 +22,17 @@ _BRACKETS = (("(", ")"), ("[", "]"), ('"', '"'), ("<", ">"))
 
 def parted(fields: Sequence[DraftField], form: Form, has_header: bool) -> list[DraftField]:
     """The fields without the marks that only part them. A header vouches that each column is one role."""
-    if form not in (Form.ALIGNED, Form.LAYERED):
-        return [_unnumbered(field) for field in fields]
-    fields = [_bare(_unnumbered(field)) for field in fields if not _is_separator(field)]
-    if has_header:
+    fields = list(map(_unnumbered, fields))
+    if form in (Form.ALIGNED, Form.LAYERED):
+        fields = [_bare(field) for field in fields if not _is_separator(field)]
+    if has_header or form not in (Form.ALIGNED, Form.TABBED, Form.BOXED):
         return fields
-    return [part for field in fields for part in _cut(field, _NUMBERED) or _cut(field, _ARROW) or [field]]
+    fields = [part for field in fields for part in _cut(field, _NUMBERED) or _cut(field, _ARROW) or [field]]
+    return [part for field in fields for part in (split_field(field) if _has_phrases(field) else [field])]
+
+
+def _has_phrases(field: DraftField) -> bool:
+    return len(field.cells) <= _MOST_ROWS_CUT and 2 * sum(" " in text for text in field.texts) > len(field.texts) > 2
 
 
 def _is_separator(field: DraftField) -> bool:

@@ -8,8 +8,10 @@ from rowmill.documents.tables.contents import contents_grids
 from rowmill.documents.tables.drafting import grid_draft
 from rowmill.documents.tables.grid import Grid, GridRow
 from rowmill.documents.tables.layered_grids import layered_grids
-from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids, stated_grids
+from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids
+from rowmill.documents.tables.scoring import surroundings_of
 from rowmill.documents.tables.sections import joined_sections, parted_at_headers
+from rowmill.documents.tables.stated_grids import stated_grids
 from rowmill.finish.draft import Draft
 from rowmill.sources.lines import Document, SourceLine
 from rowmill.sources.office.sheets import SHEET_NAME
@@ -24,21 +26,19 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
     A score is low where much of the document is neither in a table nor prose, since its list may be there.
     """
     drafts = []
-    outside = 0.0
     for title, rows in parts_of(document.lines):
         grids = grids_in(rows, document.lines)
-        inside = {row.at for grid in grids for row in grid.rows if row.cells}
-        outside += sum(0.3 for row in rows if row.at not in inside)
+        around = surroundings_of(rows, grids) if grids else None
         for grid in grids:
             grid.title = title
-            if (draft := grid_draft(grid, document, header=header)) and len(draft.fields) > 1:
+            if (draft := grid_draft(grid, document, header=header, around=around)) and len(draft.fields) > 1:
                 drafts.append(draft)
     aside = {piece.place: line.aside for line in document.lines if line.aside for piece in line.excerpt.pieces}
-    records = sum(map(len, drafts))
+    reasons = {**document.reasons, **aside}
     for draft in drafts:
-        draft.reasons = {**document.reasons, **aside, **draft.reasons} if document.reasons or aside else draft.reasons
-        draft.score *= min(1.0, 1.3 * records / (records + outside))
-    return sorted(drafts, key=lambda draft: -draft.score * sum(len(field.texts) for field in draft.fields))
+        draft.reasons = {**reasons, **draft.reasons}
+    drafts.sort(key=lambda draft: -(draft.score**2) * sum(len(field.texts) for field in draft.fields))
+    return drafts
 
 
 def parts_of(lines: Sequence[SourceLine]) -> Iterator[tuple[str | None, list[GridRow]]]:
@@ -86,5 +86,5 @@ def _found(rows: Sequence[GridRow], finders: Sequence[Finder]) -> Iterator[Grid]
         if grid.width:
             yield from _found(rows[floor : places[grid.rows[0].at]], finders[1:])
             yield grid
-            floor = places[grid.rows[-1].at] + 1
+            floor = max(floor, places[grid.rows[-1].at] + 1)
     yield from _found(rows[floor:], finders[1:])

@@ -1,20 +1,106 @@
-"""The share of a table's cells that are expected to be right."""
+"""The share of a table's cells that are expected to be right, by a model of how much it looks like a real one."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
+from math import log
+from statistics import fmean
+from typing import NamedTuple
 
 from rowmill.documents.tables.body import Body
-from rowmill.documents.tables.grid import Form, Grid
+from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells, sampled
+from rowmill.documents.tables.habits import is_numeric
 from rowmill.documents.tables.head import Head
+from rowmill.documents.tables.header_model import WEIGHTS
 from rowmill.finish.draft import DraftField
+from rowmill.fitted import Forest
+from rowmill.text.placed import phrases
+from rowmill.text.shapes import shape_of
+
+_CELLS_LOOKED_AT = 40
+_LINES_LOOKED_AT = 2_000
+_PROSE_WORDS = 9
+_STATED = 0.98
+_CAPTION = re.compile(r"^[:=]|\w ?(?::(?:\s|$)|=)")
+_BULLET = re.compile(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
 
 
-def layout_score(grid: Grid, head: Head, body: Body, fields: Sequence[DraftField]) -> float:
+class Surroundings(NamedTuple):
+    """Counts of a document's lines. Where many others could be records, its main list may be among them."""
+
+    in_tables: int = 0
+    prose: int = 0
+    others: int = 0
+
+
+def surroundings_of(rows: Sequence[GridRow], grids: Sequence[Grid]) -> Surroundings:
+    inside = {piece.place for grid in grids for row in grid.rows if row.cells for piece in row.line.excerpt.pieces}
+    outside = [row.line for row in rows if not any(piece.place in inside for piece in row.line.excerpt.pieces[:1])]
+    step = len(outside) // _LINES_LOOKED_AT + 1
+    prose = step * sum(
+        len(line.text.split()) >= _PROSE_WORDS and not line.item and not _BULLET.match(line.text)
+        for line in outside[::step]
+    )
+    return Surroundings(len(rows) - len(outside), prose, max(0, len(outside) - prose))
+
+
+def table_score(grid: Grid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings) -> float:
+    """A format that states the cells leaves only two doubts: about the header, and whether this is the list wanted."""
+    if grid.form is Form.STATED:
+        count, notes = len(body.records), sum(reason == "note" for _, reason in body.aside)
+        is_wanted = min(1.0, (2 + 2 * around.in_tables) / (1 + around.in_tables + 0.6 * around.others))
+        return _STATED * is_wanted * count / (count + min(head.chance, 1 - head.chance) + notes / 10)
+    forest = Forest.load(WEIGHTS / "score.npz")
+    return float(forest.chances(forest.of_rows([score_features(grid, head, body, fields, around)]))[0])
+
+
+def score_features(
+    grid: Grid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings
+) -> dict[str, float]:
     rows = [row for group in body.records for row in group.rows]
-    named = sum(field.header is not None for field in fields) / len(fields) if fields else 0
-    score = 0.98 if grid.form is not Form.ALIGNED else 0.8 + 0.17 * named
-    score *= 1 - 0.4 * sum(row.misfit for row in rows) / len(rows)
-    if grid.form is Form.ALIGNED and not named:
-        score *= 1 - 0.5 * (1 - len(body.records) / len(rows))
-        score *= len(body.records) / (len(body.records) + 0.5)
-        score *= 1 - 0.7 * sum(field.texts[0].endswith(":") for field in fields[:1])
-    return score * len(rows) / (len(rows) + 0.5 * sum(reason == "note" for _, reason in body.aside))
+    sample = sampled(rows)[:: len(rows[:300]) // _CELLS_LOOKED_AT + 1]
+    lines = max(len(rows), around.in_tables)
+    columns = [_column(field) for field in fields if any(field.cells)] or [_column(DraftField([]))]
+    features = {
+        **{f"form {form}": float(grid.form is form) for form in Form},
+        "placed": rows[0].is_placed,
+        "named": fmean([field.header is not None for field in fields] or [0]),
+        "header": head.chance,
+        "header rows": head.stop - head.first,
+        "ruled": any(row.ruled for row in grid.rows[head.stop : head.stop + 1]),
+        "records": log(min(len(body.records), 50)),
+        "width": min(len(fields), 12),
+        "cut": len(fields) / grid.width,
+        "misfits": fmean(row.misfit for row in sample),
+        "lines each": len(rows) / len(body.records),
+        "notes": sum(reason == "note" for _, reason in body.aside) / len(rows),
+        "gapped": fmean(len(phrases(row.words)) > 1 for row in sample),
+        "narrow": fmean(max(0, len(own_cells(row)) - len(phrases(row.words))) / grid.width for row in sample),
+        "bulleted": fmean(bool(row.line.item or _BULLET.match(row.line.text)) for row in sample),
+        "share of tables": len(rows) / lines,
+        "others": around.others / (around.others + len(rows)),
+        "prose": around.prose / (around.prose + len(rows)),
+        "first variety": columns[0]["variety"],
+    }
+    for name in columns[0]:
+        values = [column[name] for column in columns]
+        features |= {f"mean {name}": fmean(values), f"most {name}": max(values)}
+    return features
+
+
+def _column(field: DraftField) -> dict[str, float]:
+    cells = field.cells[:: len(field.cells) // _CELLS_LOOKED_AT + 1]
+    texts = [cell.text for cell in cells if cell]
+    count = len(texts) or 1
+    return {
+        "empty": 1 - len(texts) / (len(cells) or 1),
+        "variety": len(set(texts)) / count,
+        "words": sum(min(text.count(" "), 20) for text in texts) / count,
+        "numeric": sum(map(is_numeric, texts)) / count,
+        "mixed": 1 - max(Counter(map(shape_of, texts)).values(), default=0) / count,
+        "captions": sum(bool(_CAPTION.search(text)) for text in texts) / count,
+        "unbalanced": sum(text.count("(") + text.count("[") != text.count(")") + text.count("]") for text in texts)
+        / count,
+        "runs on": sum(text[0].islower() and text.count(" ") > 2 for text in texts) / count,
+        "doubt": 1 - field.score,
+    }

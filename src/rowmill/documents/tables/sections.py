@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.grid import Form, Grid, GridRow, padded
 from rowmill.documents.tables.habits import USUALLY, ColumnHabits
 from rowmill.documents.tables.head import Head, find_head, looks_like_header, renames_header
-from rowmill.documents.tables.marked_grids import padded
 from rowmill.text.tokens import letters
 
 _MOST_LINES_BETWEEN = 12  # Of a page's footer and the next one's title.
@@ -30,12 +29,13 @@ def parted_at_headers(grid: Grid) -> Iterator[Grid]:
                 records > 1
                 and at + 1 < len(rows)
                 and (tests := tests + 1) < _MOST_TESTS
+                and not any(other.texts == row.texts for other in rows[first : first + _MOST_LINES_ABOVE * 2])
                 and looks_like_header(rows, at)
             ):
-                yield replace(padded(rows[first:start], grid.form), title=grid.title, part=grid.part)
+                yield padded(rows[first:start], grid.form)
                 first = start
             start = None
-    yield replace(padded(rows[first:], grid.form), title=grid.title, part=grid.part) if first else grid
+    yield padded(rows[first:], grid.form) if first else grid
 
 
 def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid]:
@@ -46,7 +46,7 @@ def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid
     for grid in grids:
         first, head = places[grid.rows[0].at], find_head(grid)
         between = rows[floor:first]
-        floor = places[grid.rows[-1].at] + 1
+        floor = max(floor, places[grid.rows[-1].at] + 1)
         if found and _goes_on(*found[-1], grid, head, between):
             found[-1][0].rows += [*between, *grid.rows]
         else:
@@ -56,7 +56,7 @@ def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid
 
 
 def _goes_on(grid: Grid, head: Head, habits: ColumnHabits, other: Grid, own: Head, between: Sequence[GridRow]) -> bool:
-    if (grid.form, grid.part) != (other.form, other.part) or len(between) > _MOST_LINES_BETWEEN:
+    if grid.form != other.form or len(between) > _MOST_LINES_BETWEEN:
         return False
     if own.names and head.names:
         names, others = ([letters(name or "") for name in side.names] for side in (head, own))

@@ -36,7 +36,8 @@ def total_rows(body: Sequence[GridRow], habits: ColumnHabits) -> set[int]:
         lacks_key = lacks_key and all(row.cells[0] for row in others[-_FEWEST_SUMMED:])
         has_numbers = not habits.numeric.isdisjoint(last.filled)
         sums = sum(_is_sum(last, others, column) for column in habits.numeric)
-        if sums + is_set_off + lacks_key > 1 or (has_numbers and is_set_off and last.is_bold):
+        lacks_number = lacks_key and 0 in habits.numeric and len(last.filled) < len(others[-1].filled) and has_numbers
+        if lacks_number or sums + is_set_off + lacks_key > 1 or (has_numbers and is_set_off and last.is_bold):
             found.add(records[-1])
     return found
 

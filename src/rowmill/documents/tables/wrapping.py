@@ -26,11 +26,16 @@ class RowGroup:
 def grouped(body: Sequence[GridRow], habits: ColumnHabits, is_tabbed: bool) -> list[RowGroup]:
     """Each row with the rows that it is wrapped onto."""
     by_blocks = not is_tabbed and _blocks_are_records(body, habits)
+    rises = not by_blocks and bool(body) and body[0].is_placed and _wraps_upward(body, habits)
     groups: list[RowGroup] = []
     for at, row in enumerate(body):
         last, following = groups[-1] if groups else None, body[at + 1] if at + 1 < len(body) else None
-        if not (last and last.filled and row.cells and not row.ruled) or (is_tabbed and (row.cells[0] or len(row.filled) > 1)):
+        if not (last and last.filled and row.cells and not row.ruled) or (
+            is_tabbed and (row.cells[0] or len(row.filled) > 1)
+        ):
             joins = False
+        elif rises and (_is_part(row, habits) or all(_is_part(own, habits) for own in last.rows)):
+            joins = all(_is_part(own, habits) for own in last.rows)
         elif (row.is_close or (by_blocks and not row.gap)) and not _collides(row, last, habits):
             joins = True
         elif following and following.is_close and not row.is_close:
@@ -41,6 +46,22 @@ def grouped(body: Sequence[GridRow], habits: ColumnHabits, is_tabbed: bool) -> l
             groups.append(RowGroup([]))
         groups[-1].add(row)
     return groups
+
+
+def _is_part(row: GridRow, habits: ColumnHabits) -> bool:
+    return bool(row.cells) and not row.cells[0] and habits.solid.isdisjoint(row.filled)
+
+
+def _wraps_upward(body: Sequence[GridRow], habits: ColumnHabits) -> bool:
+    """Whether cells stand at the foot of their row, so that a wrapped one starts above the others."""
+    up = down = 0
+    for above, row, below in zip(body[:400], body[1:], body[2:], strict=False):
+        if above.cells and below.cells and _is_part(row, habits) and not row.is_close and not below.is_close:
+            for at in row.filled:
+                lengths = [len(other.texts[at] or "") for other in (above, row, below)]
+                up += lengths[1] > lengths[2] > 0 and not below.gap and _was_full(row, below, at, habits)
+                down += lengths[0] > lengths[1] and not row.gap and _was_full(above, row, at, habits)
+    return up > 2 * down + 1
 
 
 def _collides(row: GridRow, group: RowGroup, habits: ColumnHabits) -> int:

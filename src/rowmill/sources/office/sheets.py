@@ -2,16 +2,16 @@
 
 import datetime
 import io
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from rowmill import limits
-from rowmill.errors import InputError, LimitError, NoTableError, needs_extra
+from rowmill.errors import InputError, NoTableError, needs_extra
 from rowmill.sources.lines import Document, SourceLine
-from rowmill.sources.office.archives import damaged, unpacked
+from rowmill.sources.office.archives import damaged
+from rowmill.sources.office.extents import check_extent, too_many_cells
 from rowmill.table.origins import SheetOrigin
 from rowmill.text.excerpts import Excerpt
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 SHEET_NAME = "sheet name"  # The `aside` of the line that starts a sheet.
 
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)?r=["']([A-Z]{1,3})(\d{1,7})["'][^<>]*+(?<!/)>""")
 _DIGITS_KEPT = 15  # By spreadsheets. More would show the noise of binary fractions.
 
 
@@ -50,7 +49,7 @@ def sheets_document(data: bytes, name: str, sheet: str | int | None = None) -> D
     with needs_extra("documents"):
         from python_calamine import CalamineError, CalamineWorkbook, PasswordError
     if data.startswith(b"PK"):
-        _check_extent(data, name)
+        check_extent(data, name)
     rows, lines, cells = _Rows(), [], 0
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -58,7 +57,7 @@ def sheets_document(data: bytes, name: str, sheet: str | int | None = None) -> D
         for title in chosen:
             content = workbook.get_sheet_by_name(title)
             if (cells := cells + content.height * content.width) > limits.SHEET_CELLS:
-                raise _too_many_cells(name)
+                raise too_many_cells(name)
             lines += _lines(content, rows)
     except PasswordError:
         raise InputError(f"{name} is locked with a password; open it, and save a copy without one") from None
@@ -113,28 +112,3 @@ def _shown(value: object) -> str:
         minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
         return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(value).strip()
-
-
-def _check_extent(data: bytes, name: str) -> None:
-    """The reader keeps a place for every cell between the outermost two, so two cells can fill all memory."""
-    from xlsxwriter.utility import xl_cell_to_rowcol
-
-    extents: dict[str, tuple[int, int]] = {}
-    rest = b""
-    for member, piece in unpacked(data, name, limits.OFFICE_UNPACKED_BYTES):
-        text = rest + piece
-        rest = text[-200:] if len(piece) == limits.MB else b""
-        if found := _FILLED_CELL.findall(text):
-            letters, numbers = zip(*found, strict=True)
-            last = max(set(letters), key=lambda column: (len(column), column)).decode()
-            height, width = extents.get(member, (0, 0))
-            height, width = max(height, *map(int, set(numbers))), max(width, xl_cell_to_rowcol(f"{last}1")[1] + 1)
-            extents[member] = height, width
-            if height * width > limits.SHEET_CELLS:
-                raise _too_many_cells(name)
-
-
-def _too_many_cells(name: str) -> LimitError:
-    return LimitError(
-        f"{name} spans more than {limits.SHEET_CELLS:,} cells, the limit; delete stray cells, or cut it into parts"
-    )

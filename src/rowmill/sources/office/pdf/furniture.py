@@ -20,26 +20,24 @@ _GAP = re.compile(r"\S {2,}(?=\S)")
 
 
 def mark_furniture(pages: Sequence[Sequence[SourceLine]]) -> None:
-    """Set the `aside` of such lines. A table's header recurs too, so the first of its kind is kept."""
+    """Set the `aside` of such lines. A table's header recurs too, and is kept to show each page's columns."""
     written = [[line for line in page if line.text.strip() and not line.aside] for page in pages]
+    least = max(2, _FEWEST_PAGES * len(pages))
     for reason, step in (("page header", 1), ("page footer", -1)):
         edges = [lines[::step][:_MOST_LINES] for lines in written]
         counts = Counter(
             key for at, lines in enumerate(edges) for key in {k for line in lines for k in _keys(line, at)}
         )
-        seen: set[tuple[str, int]] = set()
         for at, lines in enumerate(edges):
-            for depth, line in enumerate(lines):
-                keys = {key for key in _keys(line, at) if counts[key] >= max(2, _FEWEST_PAGES * len(pages))}
-                is_number = (
-                    not depth and _PAGE_NUMBER.fullmatch(collapse(line.text)) and _stands_apart(line, pages[at], step)
-                )
-                if line.cells or not (keys or is_number) or (step < 0 and is_rule(line.text)):
+            recurs = [any(counts[key] >= least for key in _keys(line, at)) for line in lines]
+            for line in () if all(recurs) else lines[: recurs.index(False)]:  # If all do, the pages are just alike.
+                is_header = counts[collapse(line.text), 0] >= least and len(_GAP.findall(line.text)) > 1
+                if line.cells or is_rule(line.text) or (step > 0 and is_header):
                     break
-                is_first = step > 0 and keys.isdisjoint(seen) and (not at or len(_GAP.findall(line.text)) > 1)
-                if is_number or not is_first:
+                if at or step < 0:
                     line.aside = reason
-                seen |= keys
+            if lines and _PAGE_NUMBER.fullmatch(collapse(lines[0].text)) and _stands_apart(lines[0], pages[at], step):
+                lines[0].aside = reason
 
 
 def _keys(line: SourceLine, page: int) -> Iterator[tuple[str, int]]:

@@ -12,6 +12,7 @@ from rowmill.sources.office.pdf.strokes import SNAP
 
 _MOST_CELLS = 40_000  # On one page. More is graph paper.
 _FEWEST_FILLED = 0.12  # Of the cells. The lines of a chart box in next to nothing.
+_NARROWEST_COLUMN = 12  # Points.
 _COLUMN_GAP = 1.0  # Of the type's size.
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
 
@@ -117,7 +118,9 @@ def _rows(
         rows.append(cells)
     _unmerge_lists(rows, ys)
     kept = [cells for cells, above in zip(rows, [[], *rows], strict=False) if _adds_text(cells, above)]
-    columns = [at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept)]
+    columns = [
+        at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept) or _is_empty(kept, xs, at)
+    ]
     return [[cells[at] for at in columns] for cells in kept]
 
 
@@ -150,6 +153,11 @@ def _unmerge_lists(rows: list[list[Cell]], ys: Sequence[float]) -> None:
 
 def _adds_text(cells: Sequence[Cell], above: Sequence[Cell]) -> bool:
     return any(cell and not (above and cell is above[at]) for at, cell in enumerate(cells))
+
+
+def _is_empty(rows: Sequence[Sequence[Cell]], xs: Sequence[float], at: int) -> bool:
+    """A column may be empty on one page of a long table. The sliver between a double line is none."""
+    return xs[at + 1] - xs[at] > _NARROWEST_COLUMN and not any(cells[at] for cells in rows)
 
 
 def _starts_text(cells: Sequence[Cell], at: int) -> bool:

@@ -34,8 +34,8 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             for number in _chosen(pages, len(pdf), name):
                 content = _content(pdf, number)
-                if (words := words + len(content.words)) > limits.SHEET_CELLS:
-                    raise LimitError(f"{name} has more than {limits.SHEET_CELLS:,} words, the limit; choose some pages")
+                if (words := words + len(content.words)) > limits.PDF_WORDS:
+                    raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
                 if _is_legible(content):
                     found.append(list(PageReader(number, content, source).lines()))
                 else:
@@ -88,7 +88,8 @@ def _is_legible(content: PageContent) -> bool:
 def _trimmed(page: Sequence[SourceLine]) -> list[SourceLine]:
     """Without the empty lines at its ends, since a record may go on over the page."""
     written = [at for at, line in enumerate(page) if line.text and not line.aside] or [0]
-    return [line for at, line in enumerate(page) if line.text or written[0] <= at <= written[-1]]
+    first = written[0] - bool(page and page[written[0]].cells)
+    return [line for at, line in enumerate(page) if line.text or first <= at <= written[-1]]
 
 
 def _mark_headings(lines: Sequence[SourceLine]) -> None:
