@@ -79,7 +79,7 @@ def test_a_turned_page(opened, angle):
 def test_a_footnote_mark_is_no_digit_of_its_number(opened):
     pdf = Pdf()
     pdf.boxed(XS, 100, [HEADER, *BOATS])
-    pdf.text(295.2, 138, "1", size=6)
+    pdf.text(300.8, 198, "1", size=6)
     table = opened("a.pdf", pdf.saved())
     assert table.rows == BOATS
     assert ("1", "footnote mark") in [item[:2] for item in table.set_aside]

@@ -18,6 +18,7 @@ _LONGEST_NAME = 60
 # What a rule under a row, bold type, or its being in a sheet or a PDF adds to the model's odds that it is the header.
 _RULED_ODDS, _BOLD_ODDS, _TYPESET_ODDS = 200.0, 20.0, 6.0
 _SURE = 0.9
+_SURE_OF_ANOTHER = 0.97
 _COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2}|[A-Za-z])[)\]=]?")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
 
@@ -38,7 +39,7 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
     counts = [count for row in rows if (count := _span(row)) > 1] or [1]
     enough = max(min(2, grid.width), median(counts) * 0.6)
     full = [at for at, row in enumerate(rows) if _span(row) >= enough and len(row.filled) >= min(2, grid.width)]
-    if not full or header is False:
+    if not full or header is False or (grid.form is Form.CONTENTS and not header):
         return Head(0, 0, 0.0)
     main = full[0]
     chance = _chance(grid, rows, main)
@@ -90,9 +91,9 @@ def renames_header(texts: Sequence[str | None], names: Sequence[str | None]) -> 
     return bool(texts and texts[0]) and texts[1:] == names[1:] and texts[0] != names[0] and any(names[1:])
 
 
-def looks_like_header(rows: Sequence[GridRow], at: int) -> bool:
+def looks_like_header(grid: Grid, at: int) -> bool:
     """Whether a row in the middle of a grid surely starts another table."""
-    return header_chance(rows[at].texts, _below(rows, at)) > (0.5 if _is_ruled_off(rows, at) else _SURE)
+    return _chance(grid, grid.rows, at) > _SURE_OF_ANOTHER
 
 
 def _span(row: GridRow) -> int:
@@ -100,8 +101,14 @@ def _span(row: GridRow) -> int:
 
 
 def _below(rows: Sequence[GridRow], at: int) -> list[list[str | None]]:
-    later = [row for row in rows[at + 1 : at + 1 + 3 * ROWS_LOOKED_AT] if row.cells and row.texts != rows[at].texts]
+    later = [row for row in rows[at + 1 : at + 1 + 3 * ROWS_LOOKED_AT] if row.cells and not _repeats(row, rows[at])]
     return [row.texts for row in [row for row in later if len(row.filled) > 1] or later]
+
+
+def _repeats(row: GridRow, header: GridRow) -> bool:
+    return row.texts == header.texts or (
+        len(row.cells) > 2 and renames_header(row.texts, header.texts) and not any(map(str.isdigit, row.line.text))
+    )
 
 
 def _is_ruled_off(rows: Sequence[GridRow], at: int) -> bool:

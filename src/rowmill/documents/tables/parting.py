@@ -14,6 +14,7 @@ from rowmill.text.tokens import WORD
 _MOST_ROWS_CUT = 5_000  # Longer tables are a program's, whose columns are as it means them.
 _NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
 _NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
+_CODE = re.compile(r"\S*[-/_.]\S*\w[./]")
 _ARROW = re.compile(r" +[-=]> +")
 _SEPARATORS = (",", ";", ":", "/", ".")
 _LEADING_MARKS = (": ", "- ", "– ", "= ", "• ", "* ")
@@ -51,7 +52,8 @@ def _unnumbered(field: DraftField) -> DraftField:
 def _bare(field: DraftField) -> DraftField:
     texts, cells = field.texts, field.cells
     for mark in _SEPARATORS:
-        if sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts) and not (field.header and mark in "./"):
+        is_value = mark in "./" and (field.header or any(_CODE.fullmatch(text) for text in texts[:5]))
+        if not is_value and sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts):
             cells = [cell and _some(cell.part(0, len(cell.text.removesuffix(mark))).stripped()) for cell in cells]
     for mark in _LEADING_MARKS:
         if sum(text.startswith(mark) for text in texts) >= USUALLY * len(texts):

@@ -37,6 +37,7 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
     reasons = {**document.reasons, **aside}
     for draft in drafts:
         draft.reasons = {**reasons, **draft.reasons}
+        draft.notes += document.notes
     drafts.sort(key=lambda draft: -(draft.score**2) * sum(len(field.texts) for field in draft.fields))
     return drafts
 

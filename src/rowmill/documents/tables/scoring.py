@@ -21,6 +21,8 @@ _CELLS_LOOKED_AT = 40
 _LINES_LOOKED_AT = 2_000
 _PROSE_WORDS = 9
 _STATED = 0.98
+_LINES_AROUND = 6  # Titles and notes, which any table has.
+_WEIGHT_IN_PDF = 0.4  # Most short lines of a PDF end a paragraph or label a figure.
 _CAPTION = re.compile(r"^[:=]|\w ?(?::(?:\s|$)|=)")
 _BULLET = re.compile(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
 
@@ -46,12 +48,13 @@ def surroundings_of(rows: Sequence[GridRow], grids: Sequence[Grid]) -> Surroundi
 
 def table_score(grid: Grid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings) -> float:
     """A format that states the cells leaves only two doubts: about the header, and whether this is the list wanted."""
+    others = max(0, around.others - _LINES_AROUND) * (_WEIGHT_IN_PDF if grid.rows[0].is_placed else 1)
+    is_wanted = min(1.0, 2 * around.in_tables / (around.in_tables + others)) if others else 1.0
     if grid.form is Form.STATED:
         count, notes = len(body.records), sum(reason == "note" for _, reason in body.aside)
-        is_wanted = min(1.0, (2 + 2 * around.in_tables) / (1 + around.in_tables + 0.6 * around.others))
         return _STATED * is_wanted * count / (count + min(head.chance, 1 - head.chance) + notes / 10)
     forest = Forest.load(WEIGHTS / "score.npz")
-    return float(forest.chances(forest.of_rows([score_features(grid, head, body, fields, around)]))[0])
+    return min(is_wanted, float(forest.chances(forest.of_rows([score_features(grid, head, body, fields, around)]))[0]))
 
 
 def score_features(

@@ -30,7 +30,7 @@ def parted_at_headers(grid: Grid) -> Iterator[Grid]:
                 and at + 1 < len(rows)
                 and (tests := tests + 1) < _MOST_TESTS
                 and not any(other.texts == row.texts for other in rows[first : first + _MOST_LINES_ABOVE * 2])
-                and looks_like_header(rows, at)
+                and looks_like_header(grid, at)
             ):
                 yield padded(rows[first:start], grid.form)
                 first = start

@@ -26,13 +26,14 @@ def split_aligned(lines: Sequence[str]) -> Layout | None:
         return None
     counts = {len(_FIELD.findall(line, _start(line))) for line in lines}
     has_header = not _DIGIT.search(lines[0]) and len(sample) > 2 and all(map(_DIGIT.search, sample[1:]))
-    body = [_words(line) for line in sample[has_header:]]
+    sample = [line for line in sample[has_header:] if not _is_odd(line, padded[-1])]
+    body = [_words(line) for line in sample]
     bands = find_bands(body, [_words(lines[0])] * has_header)
     if len(bands) > 1 and (len(counts) > 1 or len(bands) >= min(counts)):
         fitter = BandFitter(bands, body)
         fits = [fitter.fit(words) for words in body]
         cells = [
-            line[cell[0].start : cell[-1].end] for line, fit in zip(sample[has_header:], fits, strict=True)
+            line[cell[0].start : cell[-1].end] for line, fit in zip(sample, fits, strict=True)
             for cell in fit.cells if cell
         ]  # fmt: skip
         gapped = sum(bool(_PADDING.search(cell)) and not kind_of(" ".join(cell.split())) for cell in cells)
@@ -55,6 +56,11 @@ def banded_layout(lines: Sequence[str], fitter: BandFitter, header: range) -> La
         rows.append([(cell[0].start, cell[-1].end) if cell else None for cell in cells])
         scores.append(SURE if cost < _ODD_COST else UNSURE)
     return Layout(rows, scores)
+
+
+def _is_odd(line: str, row: str) -> bool:
+    """Whether a line is a remark such as "total 20", which would hide gutters."""
+    return not _PADDING.search(line) and 3 * len(line.split()) < len(row.split())
 
 
 def _words(line: str) -> Words:

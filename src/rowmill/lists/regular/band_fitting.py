@@ -17,7 +17,9 @@ _DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_]")
 _USUAL = 0.85
 _MOST_STEPS = 4_000  # Words times bands. A line with more is cut where the bands are.
+_OVERLONG = 6  # Characters. A shorter word across a cut is more likely prose.
 # What each oddity costs in the search for a line's cells.
+_PUSHED = 0.4
 _SHIFT, _ODD_VALUE, _MISSING, _GAP_INSIDE, _NO_GAP, _EXTRA_WORD = 1.0, 1.2, 1.0, 1.6, 0.6, 0.7
 
 
@@ -134,14 +136,22 @@ def _cost(words: Words, first: int, last: int, band: Band, habit: _Habit, shift:
     left, right = words[first].left, words[last - 1].right
     moved = (right if habit.is_flush_right else left) - habit.edge
     cost = 0.0
-    if min(abs(moved), abs(moved - shift)) > NEAR:
+    is_pushed = first > 0 and words[first - 1].right > band.left + max(shift, 0) - 1 and abs(moved - shift) > NEAR
+    if is_pushed and _is_overlong(words[first - 1], band, shift):
+        cost += _PUSHED
+    elif min(abs(moved), abs(moved - shift)) > NEAR:
         outside = max(0.0, band.left - right, left - band.right - max(shift, 0))
         cost += _SHIFT * (1 if moved > 0 else 1.3) * min(1.0, 0.4 + abs(moved - shift) / 8) + outside / 12
     if first and habit.is_set_off and left - words[first - 1].right < WIDE and abs(moved) > NEAR:
-        cost += _NO_GAP
+        cost += _NO_GAP / (1 + is_pushed)
     cost += _GAP_INSIDE * sum(words[at].left - words[at - 1].right >= WIDE for at in range(first + 1, last))
     cost += _EXTRA_WORD * max(0, last - first - habit.most_words) / habit.most_words
     return cost + _ODD_VALUE * (bool(habit.looks) and _look(words[first].text) not in habit.looks), moved
+
+
+def _is_overlong(word: Word, band: Band, shift: float) -> bool:
+    """Whether a word runs into the next band from well before it."""
+    return word.left < band.left + max(shift, 0) - _OVERLONG
 
 
 def _habit(band: Band, at: int, rows: Sequence[list[Words]]) -> _Habit:
