@@ -48,7 +48,7 @@ class PageLists(NamedTuple):
     rows: list[str]
 
 
-# Where the names in one block of text belong: the kind of list, its container, their slot in it, its caption, their row.
+# Where the names in one block of text belong: the list's kind, its container, a slot in it, a caption and a row.
 _Place = tuple[str, Node, object, str, Node | None]
 
 
