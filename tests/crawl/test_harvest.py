@@ -15,9 +15,11 @@ from support import FROZEN, needs
 from support.crawls import listing, numbers, tables, write_warc
 from support.pages import TOOLS, shop
 
-from rowmill import Corpus, ListIndex, RowmillError, harvest
+from rowmill import Corpus, ListIndex, Page, RowmillError, harvest, tabulate
 from rowmill.crawl import tasks
+from rowmill.crawl.run import FINISHED_MIN_SCORE
 from rowmill.isolation import CrashError, OverTimeError, Worker
+from rowmill.sources.harvests import read_manifest
 
 
 def test_every_page_and_list_is_accounted_for(crawl, here):
@@ -203,3 +205,22 @@ def test_ctrl_c_ends_a_harvest_whose_page_would_never_end(here):
         process.send_signal(signal.SIGINT)
         # The pipe closes only when the child process, which shares it, has ended too.
         assert process.communicate(timeout=60)[1].split() == [b"Aborted!"]
+
+
+def test_finished_tables_are_those_of_tabulate_and_the_report_counts_their_names(in_process, here):
+    menu = "<nav><ul>" + "".join(f"<li><a href=/{n}>Aisle {n}: tools</a>" for n in range(6)) + "</ul></nav>"
+    write_warc("a.warc.gz", [menu + shop()])
+    assert harvest("a.warc.gz", "out", finished=True).tables == 1
+    [kept], wanted = tables("out"), tabulate(Page.from_html(menu + shop(), "https://site.example/0"))
+    assert (kept["kind"], kept["columns"], kept["rows"]) == ("finished", wanted.columns, wanted.rows)
+    assert kept["score"] == wanted.score
+    report = (here / "out/_report.html").read_text()
+    assert "<th>price<td>1<" in report.partition("column names")[2]
+    assert f"<th>{', '.join(wanted.columns)}<td>1<" in report.partition("schemas")[2]
+
+
+def test_finished_has_a_least_score_unless_one_is_given(in_process, run, crawl, here):
+    for name, flags in {"a": "--finished", "b": "--finished --min-score 0", "c": ""}.items():
+        run(f"harvest {crawl} --limit 1 -o {name} {flags}")
+    assert [read_manifest(name).job["min_score"] for name in "abc"] == [FINISHED_MIN_SCORE, 0, 0]
+    assert "leave out records" in run(f"harvest {crawl} -o d --finished --records").stderr

@@ -23,9 +23,14 @@ _COUNT = click.IntRange(1)
 @click.option("--max-lines", type=_COUNT, default=50, help="Drop lists with more lines.")
 @click.option("--max-letters", type=_COUNT, default=100, help="Drop lists with more letters on any line.")
 @click.option("--min-columns", type=_COUNT, default=2, help="Drop tables with fewer columns.")
-@click.option("--min-score", type=click.FloatRange(0, 1), default=0.0, help="Drop tables that score less.")
+@click.option(
+    "--min-score",
+    type=click.FloatRange(0, 1),
+    help="Drop tables that score less. By default none, or with --finished the doubtful ones.",
+)
 @click.option("--keep-repeats", is_flag=True, help="Keep every copy of a list that repeats across a site.")
 @click.option("--records", is_flag=True, help="Also keep the records and <table>s that `read` finds.")
+@click.option("--finished", is_flag=True, help="Keep what `tabulate` gives instead: named columns, honest scores.")
 @click.option("--wrapper", metavar="FILE", help="Apply this wrapper to each page instead.")
 @method_option
 @click.option("--limit", type=_COUNT, metavar="N", help="Read only the first N pages.")
@@ -47,6 +52,8 @@ def harvest_command(sources: tuple[str, ...], output: str, **options: Any) -> No
     from rowmill.crawl import harvest
     from rowmill.crawl.report import REPORT
 
+    if options["min_score"] is None:
+        del options["min_score"]
     with progress_bar("Harvesting") as update:
         account = harvest(sources, output, progress=update, **options)
     for what, counts in (("pages", account.pages), ("lists", account.lists)):

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from rowmill.table import Table
 from rowmill.text.tokens import Span
 
-TOO_FEW_LINES, TOO_FEW_COLUMNS = "too few lines", "too few columns"
+TOO_FEW_LINES, TOO_FEW_COLUMNS, LOW_SCORE = "too few lines", "too few columns", "low score"
 
 
 class Lines(NamedTuple):

@@ -1,5 +1,6 @@
-"""The harvest's HTML report: the accounting, sample tables, and the paper's Figures 9 and 10 for this crawl."""
+"""The harvest's HTML report: the accounting, names, samples, and the paper's Figures 9 and 10 for this crawl."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from heapq import heappush, heappushpop
@@ -18,6 +19,9 @@ _SAMPLES = 8
 _SAMPLE_ROWS = 6
 _FAULTS_SHOWN = 200
 _WIDEST = 10
+_COMMONEST = 25
+_MOST_COUNTED = 200_000  # Names or schemas, so that memory does not grow with the crawl.
+_UNNAMED = re.compile(r"column_\d+")
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Harvest report</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <style>body{font:15px/1.5 system-ui;max-width:60rem;margin:2rem auto;padding:0 1rem}
@@ -42,13 +46,25 @@ def _sample(table: Mapping[str, Any]) -> str:
     return f"<table><caption>{escape(caption)}</caption>{html_row(table['columns'], 'th')}{rows}</table>"
 
 
+def _forget_rarest(counts: Counter[str]) -> None:
+    if len(counts) > _MOST_COUNTED:
+        for name, _ in counts.most_common()[_MOST_COUNTED // 2 :]:
+            del counts[name]
+
+
 def write_report(folder: Path, files: Iterable[str], account: Account) -> None:
     tenths: Counter[int] = Counter()
     widths: Counter[int] = Counter()
+    names: Counter[str] = Counter()
+    schemas: Counter[str] = Counter()
     samples: list[tuple[str, str]] = []
     for table in tables_of_parts(folder / file for file in files):
         tenths[int(table["score"] * 10)] += 1
         widths[min(len(table["columns"]), _WIDEST)] += 1
+        names.update(name for name in table["columns"] if not _UNNAMED.fullmatch(name))
+        schemas[", ".join(table["columns"])] += 1
+        for counts in (names, schemas):
+            _forget_rarest(counts)
         # The digests are as good as random, and the same on every run.
         if len(samples) < _SAMPLES or table["digest"] > samples[0][0]:
             (heappush if len(samples) < _SAMPLES else heappushpop)(samples, (table["digest"], _sample(table)))
@@ -60,6 +76,8 @@ def write_report(folder: Path, files: Iterable[str], account: Account) -> None:
         _bars("Lists", account.lists.most_common()),
         _bars("Tables by least score", ((at / 10, sum(n for t, n in tenths.items() if t >= at)) for at in range(10))),
         _bars("Tables by columns", ((f"{n}{' or more' * (n == _WIDEST)}", widths[n]) for n in range(1, _WIDEST + 1))),
+        _bars("Commonest column names", names.most_common(_COMMONEST)),
+        _bars("Commonest schemas", schemas.most_common(_COMMONEST)),
         f"<h2>Faults</h2><p>{len(account.faults):,} in all. The manifest, _harvest.json, names every one.",
         f"<table>{faults}</table>",
         "<h2>Sample tables</h2>",

@@ -16,6 +16,16 @@ from rowmill.page.parsing import decode_html
 from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import dumps
 
+# The least score at which four in five of the finished tables of real pages are relations (docs/figures.md).
+FINISHED_MIN_SCORE = 0.5
+
+
+class _Default(float):
+    """A number that the caller did not give."""
+
+
+_NO_MIN_SCORE = _Default(0.0)
+
 
 def harvest(
     sources: Iterable[PathLike] | PathLike,
@@ -25,9 +35,10 @@ def harvest(
     max_lines: int = 50,
     max_letters: int = 100,
     min_columns: int = 2,
-    min_score: float = 0.0,
+    min_score: float = _NO_MIN_SCORE,
     keep_repeats: bool = False,
     records: bool = False,
+    finished: bool = False,
     wrapper: Wrapper | PathLike | None = None,
     method: str = "learned",
     encoding: str | None = None,
@@ -42,8 +53,9 @@ def harvest(
 
     `sources` are WARC files, folders of HTML, or files that list them (relative to `base`), as paths or
     fsspec URLs. The filters default to the ListExtract paper's. `records` also keeps what `read` finds, and
-    `wrapper` is applied in place of both. `limit` is a number of pages. `scheduler` is the address of a Dask
-    scheduler. `progress` is told how many tasks are done, and how many there are.
+    `wrapper` is applied in place of both. `finished` keeps instead what `tabulate` gives, with named columns, and
+    unless `min_score` is given only the tables that are likely to be real. `limit` is a number of pages.
+    `scheduler` is the address of a Dask scheduler. `progress` is told how many tasks are done, and how many there are.
     """
     # Not at the top, since each worker process imports this package and needs no Arrow.
     from rowmill.crawl.executors import outcomes
@@ -61,10 +73,26 @@ def harvest(
             "min_lines must be from 1 to max_lines, min_score from 0 to 1, page_seconds above 0, "
             "and limit and workers at least 1"
         )
+    if finished and (records or wrapper is not None or method != "learned"):
+        raise InputError(
+            "finished tables are found and split as `tabulate` does; leave out records, wrapper and method"
+        )
+    if isinstance(min_score, _Default):
+        min_score = FINISHED_MIN_SCORE if finished else 0.0
     decode_html(b"", "", encoding)
     rules = None if wrapper is None else dumps(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper))
     options = Options(
-        min_lines, max_lines, max_letters, min_columns, min_score, keep_repeats, records, method, rules, encoding
+        min_lines,
+        max_lines,
+        max_letters,
+        min_columns,
+        min_score,
+        keep_repeats,
+        records,
+        method,
+        rules,
+        encoding,
+        finished,
     )
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
     files = listed_files((os.fspath(source) for source in named), base)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from rowmill.crawl.account import KEPT
-from rowmill.crawl.found import TOO_FEW_COLUMNS, Found, Lines
+from rowmill.crawl.found import LOW_SCORE, TOO_FEW_COLUMNS, Found, Lines
 from rowmill.crawl.options import Options
 from rowmill.crawl.page_lists import page_lists
 from rowmill.crawl.page_records import page_records
@@ -77,6 +77,10 @@ def _found(page: Page, options: Options) -> Iterator[Found]:
     if options.wrapper:
         table = _wrapper(options.wrapper, "the wrapper").extract(page)
         yield Found("wrapper", table if any(map(any, table.rows)) else "the wrapper does not fit")
+    elif options.finished:
+        from rowmill.crawl.page_tables import page_tables
+
+        yield from page_tables(page, options)
     else:
         yield from (page_records if options.records else page_lists)(page, options)
 
@@ -106,7 +110,7 @@ def _outcome(
         elif one.kind != "wrapper" and len(table.columns) < options.min_columns:
             fates[TOO_FEW_COLUMNS] += 1
         elif table.score < options.min_score:
-            fates["low score"] += 1
+            fates[LOW_SCORE] += 1
         else:
             fates[KEPT] += 1
             rows.append({"url": capture.url, "source": source, "offset": capture.offset, **_row(page, one, table)})

@@ -1,0 +1,44 @@
+"""What `tabulate` finds on a page: its main table and the others, named and scored."""
+
+from collections.abc import Iterator
+
+from rowmill.crawl.found import LOW_SCORE, TOO_FEW_COLUMNS, TOO_FEW_LINES, Found
+from rowmill.crawl.options import Options
+from rowmill.discover import page_drafts
+from rowmill.discover.detail import detail_draft, is_detail
+from rowmill.discover.finding import Preformatted, finds
+from rowmill.finish.draft import Draft, Role
+from rowmill.finish.finishing import finished, tidied
+from rowmill.lazy import OnDemand
+from rowmill.page import Page
+from rowmill.recipes.columns import named
+from rowmill.records import Region
+from rowmill.table import Table
+
+_KIND = "finished"
+
+
+def page_tables(page: Page, options: Options) -> Iterator[Found]:
+    """Most of what repeats on a page is a menu, so a table is put together only if it could be kept."""
+    found = finds(page)
+    untidied = page_drafts(page, doubtful=True) if found else ()
+    drafts = OnDemand(len(found), lambda at: tidied(untidied[at]))
+    if options.min_lines == 1 and is_detail(page, drafts, ()):
+        yield Found(_KIND, _table(detail_draft(page, ()), options))
+    for at, find in enumerate(found):
+        if not isinstance(find, Region):
+            yield Found(_KIND, _table(drafts[at], options), find.block.dom if isinstance(find, Preformatted) else None)
+        elif find.content < options.min_score:  # No table scores more than the chance that its rows are records.
+            yield Found(_KIND, LOW_SCORE)
+        else:
+            holder = find.records[0][0].parent
+            yield Found(_KIND, _table(drafts[at], options), holder.dom if holder else None)
+
+
+def _table(draft: Draft, options: Options) -> Table | str:
+    """A menu has a link beside each text, so links and images do not count as columns."""
+    if len(draft) < options.min_lines:
+        return TOO_FEW_LINES
+    if sum(not field.spare and field.role in (Role.TEXT, Role.HEADING) for field in draft.fields) < options.min_columns:
+        return TOO_FEW_COLUMNS
+    return LOW_SCORE if draft.score < options.min_score else finished(named(draft))
