@@ -177,7 +177,7 @@ def test_a_script_is_served_as_one_whatever_the_system_calls_it(monkeypatch):
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_ctrl_c_with_work_in_flight_answers_it_and_prints_nothing(site):
     address, gate = site.add("/", shop()), Gate(site, "/")
-    with served() as (server, url), ThreadPoolExecutor() as threads:
+    with served(start_new_session=True) as (server, url), ThreadPoolExecutor() as threads:
         asked = threads.submit(httpx.post, f"{url}/api/tabulate", json={"url": address}, timeout=120, trust_env=False)
         assert gate.reached.wait(120)
         os.killpg(server.pid, signal.SIGINT)

@@ -12,10 +12,10 @@ import httpx
 
 
 @contextmanager
-def served():
-    """The server's process, in a group of its own as in a terminal, and its address."""
+def served(**options):
+    """The server's process and its address. The options are `Popen`'s."""
     command = [sys.executable, "-m", "rowmill", "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as server:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as server:
         try:
             url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
             httpx.get(url, timeout=120, trust_env=False)

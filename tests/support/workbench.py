@@ -120,11 +120,10 @@ class Workbench:
         return Path(download.value.path())
 
     def copy(self, item):
-        self.tab.evaluate("navigator.clipboard.writeText('')")
+        self.tab.locator("#toast").evaluate("toast => toast.replaceChildren()")
         self.choose("Copy", item)
-        while not (text := self.tab.evaluate("navigator.clipboard.readText()")):
-            self.tab.wait_for_timeout(50)
-        return text
+        expect(self.tab.locator("#toast")).to_contain_text("Copied")
+        return self.tab.evaluate("navigator.clipboard.readText()")
 
 
 def rows_of(text):

@@ -37,7 +37,7 @@ def create_app(*, host: str = "127.0.0.1", allow_hosts: Collection[str] = ()) ->
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        pool.is_closed = False
+        pool.open()
         with suppress(BusyError):
             order = Order(_WARM_UP.model_dump(), may_fetch)
             await pool.run(limits.REQUEST_SECONDS, workbench_jobs.run, "tabulate", order, "json", False)

@@ -18,12 +18,16 @@ class BusyError(RowmillError):
 class Pool:
     def __init__(self) -> None:
         # More than there are cores, so that a few slow requests leave room for quick ones.
-        size = min(8, (os.cpu_count() or 1) + 2)
-        self._workers = [Worker() for _ in range(size)]
-        self._idle = list(self._workers)
-        self._threads = ThreadPoolExecutor(size)
+        self._size = min(8, (os.cpu_count() or 1) + 2)
+        self._threads = ThreadPoolExecutor(self._size)
         self._pending = 0
-        self.is_closed = False
+        self.open()
+
+    def open(self) -> None:
+        """Take work, also after `close`. A worker's process starts when it is first needed."""
+        self._workers = [Worker() for _ in range(self._size)]
+        self._idle = list(self._workers)
+        self._is_closed = False
 
     async def run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
         if self._pending >= limits.REQUESTS_WAITING + len(self._workers):
@@ -37,10 +41,9 @@ class Pool:
     def _run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
         worker = self._idle.pop()  # The last one used, which has the model loaded.
         try:
-            if not self.is_closed:
-                return worker.run(seconds, function, *args)
-        except CrashError:
-            if not self.is_closed:
+            return worker.run(seconds, function, *args)
+        except (CrashError, InterruptedError):
+            if not self._is_closed:
                 raise
         finally:
             self._idle.append(worker)
@@ -48,6 +51,8 @@ class Pool:
 
     def close(self) -> None:
         """End the work in flight. It and all later work is refused, so that every request gets its answer."""
-        self.is_closed = True
+        self._is_closed = True
         for worker in self._workers:
+            worker.abandon()
+        for worker in list(self._idle):
             worker.close()

@@ -23,7 +23,8 @@ def game(title, developer, publisher=None, tags=("Puzzle", "Indie")):
 def test_a_fetched_page_runs_and_loads_nothing_and_is_fetched_once(app, site):
     trap = f"<img src='{site.url}/seen' onerror='top.ran = 1'><script>top.ran = 1</script>"
     tools = [("&lt;b&gt;Awl", "Oakes", "$2", None), *MORE_TOOLS]
-    notes = "<h2>Opening hours</h2><table><tr><th>Day<th>Opens<tr><td>Monday<td>9:00<tr><td>Friday<td>8:30<tr><td>Saturday<td>10:00</table>"
+    notes = "<h2>Opening hours</h2><table><tr><th>Day<th>Opens"
+    notes += "<tr><td>Monday<td>9:00<tr><td>Friday<td>8:30<tr><td>Saturday<td>10:00</table>"
     app.enter("Web address", site.add("/", shop(tools, trap + notes)))
     app.enter("Columns wanted", "title, price")
     assert app.rows[0] == ["<b>Awl", "$2"]
@@ -62,7 +63,7 @@ def test_the_clicked_place_is_learned_and_can_be_replaced_doubled_or_marked_abse
     app.tab.wait_for_load_state("networkidle")
     app.open({"second.html": game("Tide", "Reef", "Big Fish", ["Action", "Retro"])})
     assert app.rows == [["Tide", "Big Fish", "Action, Retro"]]
-    app.open({"third.html": game("Kiln", "Clay Co", "Coming soon")})
+    app.open({"third.html": game("Kiln", "Clay Co", "Coming soon").replace("Publisher:", "Release:")})
     app.choose("Field publisher", "Not on this page")
     expect(app.cell(0, 1)).to_have_text("")
     app.button("Undo").click()
