@@ -43,7 +43,9 @@ TIME_SCROLLING = """async ([selector, pixels, frames]) => {
     }
     return [gaps, blank];
 }"""
-PLAIN_BOX = """<div id=box style="height: 90vh; overflow: auto"><p style="height: 1600000px">Nothing to draw</p></div>"""
+PLAIN_BOX = (
+    """<div id=box style="height: 90vh; overflow: auto"><p style="height: 1600000px">Nothing to draw</p></div>"""
+)
 
 
 def lines(count: int) -> list[str]:

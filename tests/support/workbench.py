@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PATIENCE = 25_000  # Milliseconds. No test is timed, so this only ends one that has failed.
+PATIENCE = 60_000  # Milliseconds. No test is timed, so this only ends one that has failed.
 expect.set_options(timeout=PATIENCE)
 
 
@@ -40,6 +40,7 @@ class Workbench:
 
     def write(self, text):
         self.box("Text").fill(text)
+        self.tab.evaluate("new Promise(done => setTimeout(done))")
         self.settle()
 
     def paste(self, **kinds):

@@ -11,6 +11,7 @@ from rowmill.lists.api import as_lines, split_list
 from rowmill.page import Page
 from rowmill.server.order import Body, checked_url, decoded, refuse_odd_encoding, too_many_lines
 from rowmill.server.preview import preview_nodes
+from rowmill.server.wording import without_flags
 from rowmill.sources.fetch import Fetcher
 from rowmill.table import Table
 from rowmill.wrappers import file_format
@@ -74,7 +75,11 @@ def _learn(body: Body, may_fetch: bool) -> tuple[Body, Table]:
     lessons = [(_page(lesson, may_fetch), lesson["examples"]) for lesson in body["pages"]]
     wrapper = learn_quietly(lessons, many=body["many"], prefix=body["prefix"], method=body["method"])
     tables = [wrapper.extract(page) for page, _ in lessons]
-    return {"wrapper": json.loads(file_format.dumps(wrapper)), "tables": tables, "notes": wrapper.notes}, tables[0]
+    return {
+        "wrapper": json.loads(file_format.dumps(wrapper)),
+        "tables": tables,
+        "notes": list(map(without_flags, wrapper.notes)),
+    }, tables[0]
 
 
 def _extract(body: Body, may_fetch: bool) -> tuple[Table, Table]:

@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from rowmill.errors import InputError, LimitError, RowmillError
 from rowmill.isolation import CrashError, OverTimeError
 from rowmill.server.pool import BusyError
+from rowmill.server.wording import without_flags
 from rowmill.table.formats import MEDIA_TYPES
 
 _STATUS = {LimitError: 413, BusyError: 503, OverTimeError: 503, CrashError: 503}
@@ -44,7 +45,7 @@ def reply_in(format: str, content: bytes) -> Response:
 
 def refusal(error: RowmillError) -> Response:
     status = _STATUS.get(type(error), 422)
-    detail = str(error).encode(errors="backslashreplace").decode()
+    detail = without_flags(str(error)).encode(errors="backslashreplace").decode()
     return JSONResponse({"detail": detail}, status, {"Retry-After": "1"} if status == 503 else None)
 
 

@@ -15,6 +15,7 @@ from rowmill.server.order import Body, Order
 from rowmill.server.plain_edits import net_names
 from rowmill.server.preview import preview_nodes
 from rowmill.server.snippets import snippets
+from rowmill.server.wording import without_flags
 from rowmill.sources.kept import KeptReplies
 from rowmill.sources.walk import Walk
 from rowmill.table import formats
@@ -32,7 +33,8 @@ def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:
 def _tabulate(order: Order) -> Body:
     table = order.table()
     reply = table_as_json(table) | {
-        "problems": table.problems,
+        "notes": list(map(without_flags, table.notes)),
+        "problems": list(map(without_flags, table.problems)),
         "number": table.number,
         "recipe": table.recipe.to_dict(),
         "set_aside": table.set_aside,
@@ -44,7 +46,7 @@ def _tabulate(order: Order) -> Body:
     if order.recipe.types:
         sheet = table.to_sheet()
         columns = [[row[at] for row in sheet.rows] for at in range(len(sheet.names))]
-        reply["notes"] = [*table.notes, *sheet.notes]
+        reply["notes"] += sheet.notes
         reply["typed"] = {
             "columns": list(sheet.names),
             "types": [

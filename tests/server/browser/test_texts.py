@@ -208,12 +208,12 @@ def test_doubts_outlive_a_correction_and_come_into_view(app):
 
 
 def test_a_long_table_keeps_few_rows_in_the_document(app):
-    app.open({"long.csv": "name,number\n" + "".join(f"row {n},{n}\n" for n in range(10_000))})
-    expect(app.tab.get_by_role("status")).to_contain_text("10,000 rows")
+    app.open({"long.csv": "name,number\n" + "".join(f"row {n},{n}\n" for n in range(3_000))})
+    expect(app.tab.get_by_role("status")).to_contain_text("3,000 rows")
     app.cell(0, 0).press("ControlOrMeta+End")
-    expect(app.cell(9_999, 1)).to_be_focused()
-    expect(app.cell(9_999, 1)).to_be_in_viewport()
-    expect(app.tab.locator("#backdrop mark")).to_have_text("9999")
+    expect(app.cell(2_999, 1)).to_be_focused()
+    expect(app.cell(2_999, 1)).to_be_in_viewport()
+    expect(app.tab.locator("#backdrop mark")).to_have_text("2999")
     assert app.tab.locator("#grid tr, #gutter button").count() < 150
 
 

@@ -8,6 +8,7 @@ import { isRelated, linesOf, movedRoles } from "../state/texts.js";
 import {
   currentSource,
   hasSteps,
+  planId,
   planOf,
   recipeOf,
   sourcesInUse,
@@ -120,10 +121,13 @@ function drawPalette() {
 
 /** @param {number[]} chosen @param {Role | undefined} role */
 function setRole(chosen, role) {
-  const others = (recipeOf(work).roles ?? []).filter(({ line }) => !chosen.includes(line));
-  const roles = [...others, ...(role ? chosen.map((line) => ({ line, role })) : [])];
-  // A role may bring a column, which the learned columns would leave out.
-  changeOptions({ roles: roles.sort((one, other) => one.line - other.line), learned: undefined });
+  const { roles: old = [], examples, learned } = recipeOf(work);
+  // With its line's text, a role does not apply to the same line of another source.
+  const isShared = planOf(work).isLoaded || work.sources.filter(({ plan }) => plan === planId(work)).length > 1;
+  const made = role ? chosen.map((line) => ({ line, role, ...(isShared && { text: lines()[line] }) })) : [];
+  const roles = [...old.filter(({ line }) => !chosen.includes(line)), ...made];
+  // A role may bring a column, which the learned columns would leave out. Examples fix the columns anyway.
+  changeOptions({ roles: roles.sort((one, other) => one.line - other.line), learned: examples && learned });
 }
 
 /** The recipe stays while the text is the same list, and goes when it is another. @param {Event} event */
@@ -185,7 +189,12 @@ export function startEditor() {
       return button(label, () => setRole(chosenLines(), role), properties);
     }),
   );
-  area.oninput = edit;
+  // Dictation and input methods may send one change as many events, which are taken together.
+  let waiting = 0;
+  area.oninput = (event) => {
+    clearTimeout(waiting);
+    waiting = setTimeout(edit, 0, event);
+  };
   area.onscroll = drawLines;
   area.onkeydown = (event) => {
     const role = roles[Number(event.code.replace("Digit", "")) - 1];

@@ -2,7 +2,18 @@
 import { $, button, element, find, redraw } from "../parts/dom.js";
 import { shown } from "../state/results.js";
 import { change, work } from "../state/store.js";
-import { currentSource, freeName, isBlank, PASTED, planId, pruned, withClosed, withSource } from "../state/work.js";
+import {
+  currentSource,
+  freeName,
+  isBlank,
+  PASTED,
+  planId,
+  pruned,
+  recipeOf,
+  withClosed,
+  withOptions,
+  withSource,
+} from "../state/work.js";
 import { open } from "./intake.js";
 
 const together = find("together", HTMLInputElement);
@@ -23,13 +34,19 @@ export function drawTabs() {
 
 /** @param {{id: string, name: string, isCurrent: boolean}} source */
 function tab({ id, name, isCurrent }) {
-  const choose = () => change({ ...work, current: id }, "aside");
   return element(
     "span",
     { className: isCurrent ? "tab current" : "tab" },
-    button(name, choose, { title: name, ariaPressed: String(isCurrent) }),
+    button(name, () => choose(id), { title: name, ariaPressed: String(isCurrent) }),
     button("×", () => change(withClosed(work, id)), { ariaLabel: `Close ${name}`, className: "icon" }),
   );
+}
+
+/** Another source under the same plan does not hold its examples, so it needs what was learned from them. @param {string} id */
+function choose(id) {
+  const isShared = work.sources.some((one) => one.id === id && id !== work.current && one.plan === planId(work));
+  const learned = !shown.isPending && !work.together && recipeOf(work).examples && shown.table?.recipe.learned;
+  change({ ...(isShared && learned ? withOptions(work, { learned }) : work), current: id }, "aside");
 }
 
 export function readAsPlain() {

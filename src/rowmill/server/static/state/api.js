@@ -2,14 +2,15 @@
 /** @import {Source, Work} from "./types.js" */
 import { planOf, sourcesInUse } from "./work.js";
 
+export const REQUEST_BYTES = 20_000_000; // The server's limit.
+
 /** @param {string} route @param {object} body @param {AbortSignal} [signal] */
 export async function post(route, body, signal) {
-  const options = {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    signal,
-  };
+  const json = JSON.stringify(body);
+  // The server would hang up before all of it is sent, and the browser would then not show its reason.
+  if (json.length > REQUEST_BYTES)
+    throw new Error("These sources are more than the app takes at once; use the command");
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: json, signal };
   const reply = await fetch(`/api/${route}`, options).catch((error) => {
     throw signal?.aborted ? error : new Error("rowmill cannot be reached. Is it still running?");
   });

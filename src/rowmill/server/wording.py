@@ -1,0 +1,16 @@
+"""The library's messages for those who have no command line."""
+
+import re
+
+# How the library's messages name a flag beside their advice. Here there are no flags, so the advice stands alone.
+_FLAG_ASIDES = {
+    re.compile(r" \((?:\w+=\w+, )?--[a-z-]+\)| with `rowmill tabulate --save`"): "",
+    re.compile(r"as in --encoding "): "such as ",
+    re.compile(r"load it with --render \(render=True\)"): "render it, to run them first",
+}
+
+
+def without_flags(message: str) -> str:
+    for aside, plain in _FLAG_ASIDES.items():
+        message = aside.sub(plain, message)
+    return message
