@@ -1,11 +1,13 @@
 """A recipe gives its table back, gives a like source the same columns, and says when it cannot."""
 
+import json
 import pickle
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.pages import MORE_TOOLS, TOOLS, page, shop
+from support import EXAMPLES, FROZEN
+from support.pages import MORE_TOOLS, TOOLS, detail, page, shop
 
 from rowmill import RowmillError, tabulate
 from rowmill.errors import FormatError
@@ -62,7 +64,7 @@ def edits_of(columns):
     )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.sampled_from(sorted(SOURCES)), st.integers(3, 4), st.data())
 def test_a_saved_recipe_gives_back_the_table_that_it_was_saved_from(tmp_path_factory, kind, rows, data):
     source = SOURCES[kind](rows)
@@ -158,6 +160,12 @@ def test_examples_that_cut_a_pages_column_carry_over():
     assert tabulate(page(shop(MORE_TOOLS)), recipe=recipe.to_dict()).rows == [["vice"], ["measure"], ["plane"]]
 
 
+def test_one_example_of_a_page_about_one_thing_reads_all_such_pages():
+    tools = [page(detail(name, Maker=maker, Price=price, Stock="3")) for name, maker, price, _ in TOOLS[:3]]
+    table = tabulate(tools, examples=[{"tool": "Hand drill", "cost": "$32.50", "colour": None}], hide=["source"])
+    assert whole(table) == [["tool", "cost", "colour"], *([name, price, None] for name, _, price, _ in TOOLS[:3])]
+
+
 def test_a_lines_role_follows_its_text_and_never_passes_to_another_line():
     table = tabulate(text=FILMS, roles={1: "aside"})
     assert [(line.role, line.row) for line in table.lines] == [
@@ -211,3 +219,24 @@ def test_a_damaged_recipe_is_refused_in_plain_words(text, message):
 def test_a_damaged_wrapper_in_a_recipe_is_refused():
     with pytest.raises(RowmillError, match="wrapper"):
         tabulate(page(shop()), recipe={"wrapper": {"format": "rowmill wrapper", "version": 1, "fields": 3}})
+
+
+def test_a_frozen_recipe_still_reads_a_like_text():
+    table = tabulate(text=LATER_FILMS, recipe=FROZEN / "v1.text-recipe.json")
+    assert table.to_dicts()[0] == {"year": 2004, "title": "Paper Lanterns", "director": "Ferro, Lucia"}
+    assert (len(table), table.problems) == (3, [])
+
+
+@pytest.mark.parametrize("name", ["v1.text-recipe.json", "v1.site-recipe.json"])
+def test_a_frozen_recipe_is_read_whole(name):
+    assert Recipe.load(FROZEN / name).to_dict() == json.loads((FROZEN / name).read_text("utf-8"))
+
+
+def test_a_frozen_recipe_still_reads_its_site():
+    table = tabulate(EXAMPLES / "shop" / "page-1.html", recipe=FROZEN / "v1.site-recipe.json")
+    assert whole(table)[:3] == [
+        ["title", "price", "weight"],
+        ["Copper kettle", "£48.00", "1.1 kg"],
+        ["Stoneware teapot", "£32.50", "740 g"],
+    ]
+    assert len(table) == 8

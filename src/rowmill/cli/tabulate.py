@@ -143,7 +143,9 @@ def _place(origin: Any) -> str:
 
 
 def _tell_what_else(table: "Tabulation") -> None:
-    if table.set_aside:
+    from rowmill.finish.leftovers import BETWEEN_CELLS
+
+    if any(piece.reason not in ("header", BETWEEN_CELLS) for piece in table.set_aside):
         note("--set-aside shows what was set aside")
     for other in table.others[:_OTHERS_NAMED]:
         note(f"also found: --table {other.number}, {described(other)}")

@@ -22,7 +22,7 @@ from rowmill.sources.lines import Document, SourceLine
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import letters
 
-OWN_LINK = "link to the details"
+_OWN_LINK = "link to the details"
 
 
 def digest_of(content: Document | Page | Items) -> str:
@@ -38,7 +38,7 @@ def wrapper_of(page: Page, draft: Draft, with_links: bool) -> dict[str, Any] | N
     from rowmill.discover.saving import wrapper_of_table
 
     if with_links and (links := link_field(draft)) and links.spare:
-        draft = replace(draft, fields=[*draft.fields, replace(links, name=OWN_LINK, spare=False)])
+        draft = replace(draft, fields=[*draft.fields, replace(links, name=_OWN_LINK, spare=False)])
     table = finished(draft)
     try:
         wrapper = wrapper_of_table(page, table, exceptions=False)

@@ -1,18 +1,19 @@
 """One source's draft, as a recipe wants it: chosen, asked, followed and checked, but not yet edited."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from rowmill.discover.following import NextPages
 from rowmill.errors import ExampleError, InputError
-from rowmill.finish.draft import Draft
+from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.fields import pick_fields
 from rowmill.page import Page
 from rowmill.recipes import carrying
 from rowmill.recipes.asking import asked, wanted_by
 from rowmill.recipes.choosing import SourceTables
-from rowmill.recipes.columns import named, texts_of
+from rowmill.recipes.columns import named, shown, texts_of
 from rowmill.recipes.details import Details
 from rowmill.recipes.fitting import as_saved, only
 from rowmill.recipes.listing import Listing, own_links
@@ -21,7 +22,7 @@ from rowmill.recipes.opening import Items, Opened
 from rowmill.recipes.prints import prints_of
 from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.recipes.roles import with_texts
-from rowmill.recipes.wrapping import restored
+from rowmill.recipes.wrapping import restored, stored
 from rowmill.sources.lines import Document
 from rowmill.sources.walk import Walk
 
@@ -41,6 +42,7 @@ class Making:
         self.chosen: Draft | None = None  # One of `tables`, with the columns that were asked for.
         self._links: list[str | None] | None = None
         self._first_batch: tuple[Draft, Draft] | None = None
+        self._wrapper: dict[str, object] | None = None
         self._details: Details | None = None
         draft = named(self._records())
         if self.learned.columns and not is_one_of_many:
@@ -71,9 +73,15 @@ class Making:
 
     def _of_tables(self, recipe: Recipe) -> Draft:
         self.tables = SourceTables(self.source, recipe)
+        may_be_one_record = len(recipe.examples) == 1 and not (recipe.table or recipe.match or recipe.follow)
+        if may_be_one_record and self.tables.record() is not None:
+            return self._by_learned_wrapper()
         try:
             self.chosen = self.tables.chosen()
         except ExampleError:
+            if may_be_one_record and isinstance(self.source.content, Page):
+                with suppress(ExampleError):
+                    return self._by_learned_wrapper()
             if not recipe.follow:
                 raise
             self.tables = SourceTables(self.source, changed(recipe, examples=()))  # They may be on a later page.
@@ -90,6 +98,23 @@ class Making:
         self._links, self._first_batch = listing.links, listing.first_batch
         return draft
 
+    def _by_learned_wrapper(self) -> Draft:
+        """For an example that is in none of a page's lists, as on a page about one thing."""
+        from rowmill.wrappers.learning import learn_quietly
+
+        page, wanted = self.source.content, wanted_by(self.recipe)
+        assert isinstance(page, Page)
+        example = {name: value for name, value in zip(wanted.names, wanted.rows[0], strict=True) if value}
+        self._wrapper = stored(learn_quietly([(page, [example])]))
+        return self._as_wanted(self._by_wrapper(self._wrapper))
+
+    def _as_wanted(self, draft: Draft) -> Draft:
+        """A wrapper's draft with just the columns that were asked for. One that no example shows is empty."""
+        found, names = shown(draft), self.recipe.fields or wanted_by(self.recipe).names
+        if not wanted_by(self.recipe).is_named and self.learned.columns and names[0] not in found:
+            names = [column.name for column in self.learned.columns]
+        return replace(draft, fields=[found.get(name) or DraftField([None] * len(draft), name=name) for name in names])
+
     def _listing(self) -> Listing:
         assert isinstance(self.source.content, Page)
         return Listing(
@@ -97,7 +122,10 @@ class Making:
         )
 
     def _by_wrapper(self, wrapper: dict[str, object]) -> Draft:
-        return self._listing().wrapped(restored(wrapper))
+        listing = self._listing()
+        draft = listing.wrapped(restored(wrapper))
+        self._links = listing.links
+        return draft
 
     def _by_carried_examples(self) -> Draft:
         content, recipe = self.source.content, self.recipe
@@ -105,8 +133,7 @@ class Making:
         if isinstance(content, Page) and self.learned.by_columns:
             return only(self._of_tables(plain), self.learned.columns)[0]
         if isinstance(content, Page) and self.learned.wrapper:
-            draft = self._by_wrapper(self.learned.wrapper)
-            return replace(draft, fields=[replace(one, spare=one.name == carrying.OWN_LINK) for one in draft.fields])
+            return self._as_wanted(self._by_wrapper(self.learned.wrapper))
         if isinstance(content, Page) or not self.learned.sample:
             self.notes.append(f"the examples are not from {self.source.name}, so their fields were found by name")
             return self._of_tables(changed(plain, fields=tuple(column.name for column in self.learned.columns)))
@@ -144,6 +171,8 @@ class Making:
         if recipe.column and not recipe.wrapper:
             parts = self._parts.own_recipe().learned or Learned()
             learned = changed(learned, parts=parts.columns, source=parts.source, sample=parts.sample)
+        elif self._wrapper:
+            learned = changed(learned, source=carrying.digest_of(content), wrapper=self._wrapper)
         elif recipe.examples and self.chosen is not None:
             learned = self._with_examples(changed(learned, source=carrying.digest_of(content)), named(self.chosen))
         return changed(recipe, learned=learned)

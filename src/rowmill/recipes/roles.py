@@ -50,7 +50,7 @@ def marked_lines(draft: Draft, overruled: Mapping[int, str]) -> list[MarkedLine]
     for fields in (others, headings):
         for row, cells in enumerate(zip(*(field.cells for field in fields), strict=True)):
             lines = {piece.place for cell in cells if cell for piece in cell.pieces if isinstance(piece.place, int)}
-            for order, line in enumerate(sorted(lines - played.keys())):
+            for order, line in enumerate(sorted(line for line in lines if line not in played)):
                 played[line] = "heading" if fields is headings else "continuation" if order else "record", row
     marked = []
     for line, text in enumerate(draft.source):
