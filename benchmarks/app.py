@@ -60,7 +60,7 @@ def open_file(tab: Page, name: str, text: str, rows: int) -> float:
 
 
 def corrections(tab: Page, times: int) -> list[float]:
-    """Each time another row's name is cut in two and the step undone, so that no answer is one that the app has kept."""
+    """Each time another row's name is cut in two, so that no answer is one that the app has kept."""
     text = "\n".join(lines(CORRECTED_ROWS))
     open_file(tab, "people.txt", text, CORRECTED_ROWS)
     in_app, in_library = [], []

@@ -1,11 +1,11 @@
 import asyncio
 import base64
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from support.pages import MORE_TOOLS, shop
+from support.serving import Gate
 
 from rowmill import limits
 from rowmill.server import create_app
@@ -82,12 +82,13 @@ def test_a_refusal_has_its_status_and_a_sentence(api, route, body, status):
 
 
 def test_slow_work_does_not_hold_up_other_requests(api, site):
+    gate = Gate(site, "/")
     with ThreadPoolExecutor() as threads:
-        slow = threads.submit(api.post, "/api/read", json={"url": site.add("/", shop(), pause=6)})
-        while not site.requests:
-            time.sleep(0.01)
+        slow = threads.submit(api.post, "/api/read", json={"url": site.add("/", shop())})
+        assert gate.reached.wait(120)
         assert api.post("/api/split", json=LIST).status_code == 200
         assert not slow.done()
+        gate.open()
 
 
 def test_a_preview_holds_no_script_attribute_or_address(api):

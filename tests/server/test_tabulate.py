@@ -57,10 +57,8 @@ def test_it_gives_the_librarys_table_recipe_and_files(api):
 
 
 def test_items_and_several_sources_of_any_kind(api, site):
-    assert api.post("/api/tabulate", json={"items": ["a;1", None, "b;2"]}).json()["rows"][1:] == [
-        [None] * 2,
-        ["b", "2"],
-    ]
+    items = api.post("/api/tabulate", json={"items": ["Ada", None, "Alan"]}).json()
+    assert items["rows"] == [["Ada"], [None], ["Alan"]]
     sources = [as_file("a.csv", STOCK.encode("cp1252")), {"name": "b", "text": STOCK}, {"url": f"{site.url}/gone"}]
     reply = api.post("/api/tabulate", json={"sources": sources, "encoding": "cp1252"}).json()
     assert [row[2:] for row in reply["rows"][::3]] == [["£120.50", "a.csv"], ["£120.50", "b"]]
