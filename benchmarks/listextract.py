@@ -1,12 +1,14 @@
 """The ListExtract paper's experiments (its Figures 4 to 8), as a table and as docs/figures/listextract.png."""
 
+from dataclasses import replace
 from statistics import fmean
 
 from matplotlib import pyplot
 
 from benchmarks.common import FIGURES, dev_cases, parser, show, split_f
 from rowmill.lists.layout import cells_of
-from rowmill.lists.listextract import Settings, split_lines
+from rowmill.lists.listextract import split_lines
+from rowmill.lists.listextract.settings import fitted_settings
 
 SETS = ("web-lists", "wiki-tables")
 SHARES = (20, 40, 60, 80, 100)
@@ -21,6 +23,7 @@ EXPERIMENTS = {
     "Field quality (Figure 5)": ablations(
         {"type": "type_support", "language": "language_model", "corpus": "corpus_support"}
     ),
+    "Weights": {"equal, as in the paper": {"type_support": 1, "corpus_support": 1, "cohesiveness": 0.5}},
     "Consistency (Figure 6)": ablations(
         {name: f"{name}_consistency" for name in ("type", "corpus", "syntax", "delimiter")}
     ),
@@ -34,7 +37,7 @@ def curve(cases, changes):
     """The mean F of the best-scoring share of the lists."""
     results = []
     for case in cases:
-        layout = split_lines(case["lines"], settings=Settings(**changes))
+        layout = split_lines(case["lines"], settings=replace(fitted_settings(case["lines"]), **changes))
         results.append(
             (fmean(layout.row_scores), split_f(list(map(cells_of, case["lines"], layout.rows)), case["rows"]))
         )

@@ -21,7 +21,16 @@ from training.splitter.quantising import quantised
 from training.splitter.sampling import Sampler
 
 # Made-up patterns are left out: the network knows their habits too well to show its doubt on them.
-_CALIBRATION_KINDS = ("written", "written", "wikipedia", "joined", "separated")
+_CALIBRATION_KINDS = (
+    "real_as_is",
+    "real_as_is",
+    "real_as_is",
+    "written",
+    "web_records",
+    "joined",
+    "joined",
+    "separated",
+)
 _CALIBRATION_LISTS = 1_000
 
 
@@ -54,7 +63,7 @@ def _as_onnx(trained: Network) -> onnx.ModelProto:
 def _calibrate(model: Model, material: Material) -> list[float]:
     """Fit the weights that turn a row's evidence into its expected F, on lists held out of training."""
     sampler, reader = Sampler(material, seed=0, held_out=True), Reader(model)
-    evidence, shares = [], []
+    evidence, shares, weights = [], [], []
     for number in range(_CALIBRATION_LISTS):
         case = sampler.labelled(_CALIBRATION_KINDS[number % len(_CALIBRATION_KINDS)])
         model.lexicon = material.lexicons[case.fold]
@@ -63,13 +72,15 @@ def _calibrate(model: Model, material: Material) -> list[float]:
             for at, text in enumerate(case.lines)
         ]
         [splits] = reader.split([Pass(lines, case.width or None)])
-        for at in set(range(len(lines))) - set(case.shown):
+        unshown = sorted(set(range(len(lines))) - set(case.shown))
+        for at in unshown:
             evidence.append(splits[at].evidence)
             shares.append(
                 split_f([cells_of(case.lines[at], splits[at].row)], [cells_of(case.lines[at], case.rows[at])])
             )
+            weights.append(1 / len(unshown))  # The figure to match is a mean over lists.
     right = np.array(shares)
-    fitted = LogisticRegression(fit_intercept=False).fit(
-        evidence * 2, [1] * len(right) + [0] * len(right), np.concatenate([right, 1 - right])
+    fitted = LogisticRegression(fit_intercept=False, C=3).fit(
+        evidence * 2, [1] * len(right) + [0] * len(right), np.concatenate([right * weights, (1 - right) * weights])
     )
     return fitted.coef_[0].round(4).tolist()

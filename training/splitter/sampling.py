@@ -23,7 +23,7 @@ from training.splitter.values import Values
 
 MOST_PIECES = 272
 KINDS = {
-    "joined": 25, "separated": 3, "invented": 4, "pattern": 23, "written": 5, "wikipedia": 3, "column": 2,
+    "joined": 25, "separated": 3, "invented": 4, "pattern": 25, "written": 5, "wikipedia": 3, "column": 2,
     "real": 23, "web_records": 8, "web_column": 4,
 }  # fmt: skip
 
@@ -100,7 +100,7 @@ class Sampler:
 
     def _values(self, language: str | None = None, fold: int | None = None) -> Values:
         rng = self.rng
-        language = language or (rng.choice(_FOREIGN) if rng.random() < 0.25 else "en")
+        language = language or (rng.choice(_FOREIGN) if rng.random() < 0.3 else "en")
         fold = rng.randrange(FOLDS) if fold is None else fold
         return Values(self.material, self.written, rng, language if language in LOCALES else "en", fold)
 
@@ -153,11 +153,14 @@ class Sampler:
     def _written(self, lines: int) -> Draft:
         return self._varied(self.rng.choice(self.written), lines, 0.6)
 
+    def _real_as_is(self, lines: int) -> Draft:
+        return _excerpt(self.rng.choice(self.real), max(4, lines), self.rng)
+
     def _real(self, lines: int) -> Draft:
         """A real list, as it stands or with its lines' cells shuffled within their columns."""
         rng, source = self.rng, self.rng.choice(self.real)
         if rng.random() < 0.4:
-            return _excerpt(source, max(4, lines), rng)
+            return self._real_as_is(lines)
         cells = {column: source.column(column) for column in range(len(source.roles))}
         mixed = [
             [(rng.choice(cells[column]) if column != GAP else text, column) for text, column in line]

@@ -5,12 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from rowmill.lists.layout import Row
 from rowmill.lists.punctuation import BULLETS, bullet_end
 from rowmill.text.tokens import Span
 
 _NEVER_A_VALUE = ' \t\u00a0,;:|()[]"-–—/.'  # A gap of nothing but these can hold no symbol.
+_SPACED_SHARE = 0.9
 _TOKEN = re.compile(r"[^\s,;:|()\[\]]+")
 _RULING = re.compile("[\u2500-\u259f¦]")
 _DOTS_OR_BLANK = re.compile(r"\.\.?|[-–—?*/~+]")  # What programs and tables write for a folder, or for no value.
@@ -25,15 +27,13 @@ def keep_symbols(lines: Sequence[str], rows: list[Row], *, may_add_columns: bool
     if not any(found):
         return rows
     usual = Counter((line[slice(*span)], stop) for line, own in zip(lines, found, strict=True) for span, _, stop in own)
-    anywhere = Counter(
-        text for line, own in zip(lines, found, strict=True) for text in {line[a:b] for (a, b), *_ in own}
-    )
+    spaced = _is_spaced(lines, rows)
     homeless: dict[int, dict[int, Span]] = {}
     for at, (line, row, own) in enumerate(zip(lines, rows, found, strict=True)):
         for span, first, stop in own:
             text = line[slice(*span)]
             symbol = any(map(_is_symbol, text))
-            if usual[text, stop] == len(lines) > 1 or (not symbol and 2 * anywhere[text] > len(lines)):
+            if usual[text, stop] == len(lines) > 1 or not (symbol or spaced):
                 continue
             if empty := [column for column in range(first, stop) if row[column] is None]:
                 row[empty[0]] = span
@@ -48,6 +48,12 @@ def keep_symbols(lines: Sequence[str], rows: list[Row], *, may_add_columns: bool
             for at, span in spans.items():
                 _attach(rows[at], span)
     return rows
+
+
+def _is_spaced(lines: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Whether spaces alone part the neighbouring cells, so that a dash between two others is a value."""
+    gaps = [line[a[1] : b[0]] for line, row in zip(lines, rows, strict=True) for a, b in pairwise(row) if a and b]
+    return sum(map(str.isspace, gaps)) > _SPACED_SHARE * len(gaps)
 
 
 def _leftovers(line: str, row: Row) -> Iterator[tuple[Span, int, int]]:

@@ -11,6 +11,7 @@ from rowmill.lists.leftovers import keep_symbols
 from rowmill.lists.long import LONG_LIST, split_long
 from rowmill.lists.regular import regular_layouts
 from rowmill.lists.regular.positions import split_at_positions
+from rowmill.lists.regular.surplus import split_to_width
 from rowmill.lists.regular.templates import split_by_template
 from rowmill.text.tokens import WORD, letters
 
@@ -40,7 +41,9 @@ def _by_rule(job: Job) -> Layout | None:
                 break  # The same cells with other edges, which the examples' own template can give.
             return layout
     else:
-        shows_all = job.examples and all(map(any, zip(*(example.row for example in job.examples), strict=True)))
+        if not job.examples:
+            return split_to_width(job)
+        shows_all = all(map(any, zip(*(example.row for example in job.examples), strict=True)))
         return (split_at_positions(job) or split_by_template(job)) if shows_all else None
     return split_by_template(job, whole=True) or layout
 

@@ -1,6 +1,5 @@
 """Passes of the network, each over as many lines as it reads at once."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,22 +16,9 @@ from rowmill.lists.learned.guidance import Pin
 from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.pieces import Floats, Ints, Pieces, columns_of, join_lines
 from rowmill.lists.learned.scoring import Split, scored_rows
-from rowmill.text.kinds import find
+from rowmill.lists.learned.values import CERTAIN, whole_values
 from rowmill.text.tokens import Span
 
-_CERTAIN = 20.0  # In log-odds.
-# The cost of a cut inside each kind of value, and what a line must hold to be worth searching for one.
-_WHOLE_VALUES = {
-    "number": (_CERTAIN, re.compile(r"\d[,.]\d")),
-    "date": (4.0, re.compile(r"\d[-/.]\d\d?[-/.]\d|(?i:\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec))")),
-    "phone": (_CERTAIN, re.compile(r"\d{3}[-.\s]?\d{3}|\+\d")),
-    "postcode": (_CERTAIN, re.compile(r"\s\d[A-Z]")),
-}
-# With a mark inside it and nothing but a sign or a unit beside it. "3.Rome" and "1,2,3" are not such numbers.
-_NUMBER = re.compile(
-    r"(?<!\S)[^\w\s]{0,3}(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d\d?"
-    r"|\d\d?:\d\d:\d\d[.,]\d+)[^\w\s]{0,3}(?!\S)"
-)
 _PIECES_DESCRIBED_AT_ONCE = 3_000  # Enough to hide NumPy's cost per call, and few enough to stay in the cache.
 
 
@@ -122,27 +108,19 @@ def _obey_pins(reading: Reading, lines: Sequence[Line], centres: Floats) -> None
     for at, line in enumerate(lines):
         for start, end, column in line.pins:
             held = _pieces_in(reading.pieces, at, (start, end))
-            reading.logits[held.start : held.start + 1] = _CERTAIN
+            reading.logits[held.start : held.start + 1] = CERTAIN
             if column is not None:
-                reading.logits[held.start + 1 : held.stop] = -_CERTAIN
-                reading.logits[held.stop : held.stop + 1] = _CERTAIN
+                reading.logits[held.start + 1 : held.stop] = -CERTAIN
+                reading.logits[held.stop : held.stop + 1] = CERTAIN
                 reading.vectors[held] = centres[column]
 
 
 def _discourage_cuts_in_values(reading: Reading, lines: Sequence[Line]) -> None:
-    """The training tables often give a year or an area code its own column. A reader would not."""
-    texts = ["".join(line.cut) for line in lines]
-    for kind, (cost, sign) in _WHOLE_VALUES.items():
-        for at, text in enumerate(texts):
-            for start, end in _find(kind, text) if sign.search(text) else ():
-                held = _pieces_in(reading.pieces, at, (start, end))
-                reading.logits[held.start + 1 : held.stop] -= cost
-                if kind == "phone" and text[:start].rstrip()[-1:].isdigit():
-                    reading.logits[held.start : held.start + 1] += cost  # The number before it is no part of it.
-
-
-def _find(kind: str, text: str) -> list[Span]:
-    return [match.span(1) for match in _NUMBER.finditer(text)] if kind == "number" else find(kind, text)
+    for at, span, cost, starts_cell in whole_values(["".join(line.cut) for line in lines]):
+        held = _pieces_in(reading.pieces, at, span)
+        reading.logits[held.start + 1 : held.stop] -= cost
+        if starts_cell:
+            reading.logits[held.start : held.start + 1] += cost
 
 
 def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] | None:

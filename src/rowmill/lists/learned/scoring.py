@@ -36,9 +36,11 @@ def scored_rows(
     line_of = pieces.line_of[firsts]
     counts = np.bincount(line_of)
     by_line = np.bincount(line_of, right) / counts
-    evidence = np.empty((len(by_line), 5), np.float32)
-    evidence[:, 0] = _log_odds(by_line)
-    evidence[:, 1:] = _log_odds(by_line.mean()), len(firsts) / (len(by_line) * width), guided, 1
+    own, whole = _log_odds(by_line), _log_odds(by_line.mean())
+    # For the row: its own log-odds, again if it follows examples, and how full it is. Then the same for all rows.
+    shared = whole, whole * guided, counts.mean() / width, guided, width == 1, 1 / len(counts), 1
+    evidence = np.empty((len(by_line), 3 + len(shared)), np.float32)
+    evidence[:, 0], evidence[:, 1], evidence[:, 2], evidence[:, 3:] = own, own * guided, counts / width, shared
     scores = 1 / (1 + np.exp(-(evidence * weights).sum(axis=1, dtype=np.float64)))
     rows: list[Row] = [[None] * width for _ in by_line]
     spans = zip(pieces.starts[firsts].tolist(), pieces.ends[lasts].tolist(), strict=True)

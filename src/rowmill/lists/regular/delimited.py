@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rowmill.lists.layout import Layout, Row, cells_of
 from rowmill.lists.regular.fields import delimited_layout, fields
-from rowmill.lists.regular.sampling import sample_of
+from rowmill.lists.regular.sampling import LIKELY, SURE, sample_of
 from rowmill.text.kinds import NUMERIC_KINDS, find, kind_of
 from rowmill.text.tokens import WORD
 
@@ -126,7 +126,7 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
                     continue
                 if delimiter.strip() in ":：" and _ends_in_caption(sample, rows):
                     continue
-                return delimited_layout(lines, delimiter)
+                return delimited_layout(lines, delimiter, SURE if len(sample) > _MOST_TYPED_LINES else LIKELY)
     tokens = [line.split(" ") for line in sample]
     if len(set(map(len, tokens))) == 1 and all(kind_of(t) in NUMERIC_KINDS for line in tokens for t in line):
         return delimited_layout(lines, " ") if len(tokens[0]) >= _WIDE_ENOUGH else None

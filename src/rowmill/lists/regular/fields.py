@@ -42,11 +42,11 @@ def fields(line: str, delimiter: str) -> Row:
     return row
 
 
-def delimited_layout(lines: Sequence[str], delimiter: str) -> Layout:
+def delimited_layout(lines: Sequence[str], delimiter: str, sure: float = SURE) -> Layout:
     cells = [_cells(line, delimiter) for line in lines]
     lengths = Counter(map(len, cells))
     usual = lengths.most_common(1)[0][0]
-    scores = [SURE if len(row) == usual else UNSURE for row in cells]
+    scores = [sure if len(row) == usual else UNSURE for row in cells]
     # Bars frame a row, and some programs end every line with the delimiter.
     first = int(delimiter in "|│¦||\t" and not any(row[0] for row in cells))
     width = first + 1
