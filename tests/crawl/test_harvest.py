@@ -224,3 +224,14 @@ def test_finished_has_a_least_score_unless_one_is_given(in_process, run, crawl, 
         run(f"harvest {crawl} --limit 1 -o {name} {flags}")
     assert [read_manifest(name).job["min_score"] for name in "abc"] == [FINISHED_MIN_SCORE, 0, 0]
     assert "leave out records" in run(f"harvest {crawl} -o d --finished --records").stderr
+
+
+def test_finished_drops_what_is_only_numbered_or_mostly_empty(in_process, here):
+    def table(rows):
+        return "<table>" + "".join("<tr>" + "".join(f"<td>{cell}" for cell in row) for row in rows)
+
+    trees = "Oak Elm Ash Yew Fir Box".split()
+    scattered = ([tree, *(f"{n} m" * (at == n) for at in range(6))] for n, tree in enumerate(trees))
+    write_warc("a.warc.gz", [table(enumerate(trees, 1)), table(scattered)])
+    account = harvest("a.warc.gz", "out", finished=True, min_score=0.01)
+    assert account.lists == {"too few columns": 1, "mostly empty": 1}

@@ -7,7 +7,7 @@ from rowmill.crawl.options import Options
 from rowmill.discover import page_drafts
 from rowmill.discover.detail import detail_draft, is_detail
 from rowmill.discover.finding import Preformatted, finds
-from rowmill.finish.draft import Draft, Role
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import finished, tidied
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
@@ -16,6 +16,7 @@ from rowmill.records import Region
 from rowmill.table import Table
 
 _KIND = "finished"
+_LEAST_FILLED = 0.5  # Of the cells. Emptier tables are most often a page's sections or code, which share no columns.
 
 
 def page_tables(page: Page, options: Options) -> Iterator[Found]:
@@ -36,9 +37,18 @@ def page_tables(page: Page, options: Options) -> Iterator[Found]:
 
 
 def _table(draft: Draft, options: Options) -> Table | str:
-    """A menu has a link beside each text, so links and images do not count as columns."""
+    """Any menu has links and any list can be numbered, so links, images and numbering do not count as columns."""
     if len(draft) < options.min_lines:
         return TOO_FEW_LINES
-    if sum(not field.spare and field.role in (Role.TEXT, Role.HEADING) for field in draft.fields) < options.min_columns:
+    worded = [field for field in draft.fields if not field.spare and field.role in (Role.TEXT, Role.HEADING)]
+    if sum(not _is_numbering(field) for field in worded) < options.min_columns:
         return TOO_FEW_COLUMNS
-    return LOW_SCORE if draft.score < options.min_score else finished(named(draft))
+    if draft.score < options.min_score:
+        return LOW_SCORE
+    if options.min_score and sum(len(field.texts) for field in worded) < _LEAST_FILLED * len(worded) * len(draft):
+        return "mostly empty"
+    return finished(named(draft))
+
+
+def _is_numbering(field: DraftField) -> bool:
+    return all(text.strip("#.)") == str(number) for number, text in enumerate(field.texts, 1))

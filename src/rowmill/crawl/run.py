@@ -16,8 +16,8 @@ from rowmill.page.parsing import decode_html
 from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import dumps
 
-# The least score at which four in five of the finished tables of real pages are relations (docs/figures.md).
-FINISHED_MIN_SCORE = 0.5
+# Low enough to keep most relations, and high enough that over four in five kept tables are (docs/figures.md).
+FINISHED_MIN_SCORE = 0.4
 
 
 class _Default(float):
