@@ -10,6 +10,7 @@ from collections import Counter
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 import rowmill
 from benchmarks.common import iter_jsonl, parser, show
@@ -28,8 +29,8 @@ def web_pages(data, start, step):
 
 
 def sample(tables):
-    """The digests are as good as random."""
-    return sorted(tables, key=lambda table: table["digest"])[:SAMPLE]
+    """At random, but the same places however their cells are cut."""
+    return sorted(tables, key=lambda table: crc32(f"{table['url']} {table['place']}".encode()))[:SAMPLE]
 
 
 def describe(name, account, tables, seconds):
@@ -51,14 +52,15 @@ def describe(name, account, tables, seconds):
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
-    arguments.add_argument("--start", type=int, default=1, help="the first page; the defaults were set on 0")
+    arguments.add_argument("--start", type=int, default=2, help="the first page; the defaults were set on 0 and 1")
+    arguments.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the harvests here, or use those there")
     arguments.add_argument("--step", type=int, default=6, help="take every so many pages")
     args = arguments.parse_args()
     with TemporaryDirectory() as scratch:
-        write_warc(
-            crawl := Path(scratch, "web.warc.gz"), islice(web_pages(args.data, args.start, args.step), args.first)
-        )
-        for name, finished in {"The paper's filters": False, "--finished": True}.items():
+        (folder := args.keep or Path(scratch)).mkdir(exist_ok=True)
+        if not (crawl := folder / "web.warc.gz").exists():
+            write_warc(crawl, islice(web_pages(args.data, args.start, args.step), args.first))
+        for name in ("default", "finished"):
             before = children_cpu_seconds()
-            account = rowmill.harvest(crawl, output := Path(scratch, str(finished)), finished=finished)
-            describe(name, account, list(harvested_tables(output)), children_cpu_seconds() - before)
+            account = rowmill.harvest(crawl, folder / name, finished=name == "finished")
+            describe(name, account, list(harvested_tables(folder / name)), children_cpu_seconds() - before)

@@ -235,3 +235,12 @@ def test_finished_drops_what_is_only_numbered_or_mostly_empty(in_process, here):
     write_warc("a.warc.gz", [table(enumerate(trees, 1)), table(scattered)])
     account = harvest("a.warc.gz", "out", finished=True, min_score=0.01)
     assert account.lists == {"too few columns": 1, "mostly empty": 1}
+
+
+def test_finished_keeps_a_printout_but_not_code(in_process, here):
+    printout = "TREE  METRES\n----  ------\n" + "".join(f"Oak{n}  {n + 10}\n" for n in range(7))
+    code = "".join(
+        f"class Tree{n}(Plant):\n    height = measure({n}, unit)\n    def grow(self): ...\n" for n in range(6)
+    )
+    write_warc("a.warc.gz", [f"<pre>{printout}</pre>", f"<pre>{code}</pre>"])
+    assert harvest("a.warc.gz", "out", finished=True, min_score=0.01).lists == {"kept": 1, "may be code": 1}

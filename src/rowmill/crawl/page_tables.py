@@ -16,6 +16,7 @@ from rowmill.records import Region
 from rowmill.table import Table
 
 _KIND = "finished"
+_SURE_PRINTOUT = 0.95  # Most preformatted text on the web is code, which scores up to this. A printout scores more.
 _LEAST_FILLED = 0.5  # Of the cells. Emptier tables are most often a page's sections or code, which share no columns.
 
 
@@ -27,8 +28,12 @@ def page_tables(page: Page, options: Options) -> Iterator[Found]:
     if options.min_lines == 1 and is_detail(page, drafts, ()):
         yield Found(_KIND, _table(detail_draft(page, ()), options))
     for at, find in enumerate(found):
-        if not isinstance(find, Region):
-            yield Found(_KIND, _table(drafts[at], options), find.block.dom if isinstance(find, Preformatted) else None)
+        if isinstance(find, Preformatted):
+            table = _table(drafts[at], options)
+            is_doubtful = options.min_score and isinstance(table, Table) and table.score < _SURE_PRINTOUT
+            yield Found(_KIND, "may be code" if is_doubtful else table, find.block.dom)
+        elif not isinstance(find, Region):
+            yield Found(_KIND, _table(drafts[at], options))
         elif find.content < options.min_score:  # No table scores more than the chance that its rows are records.
             yield Found(_KIND, LOW_SCORE)
         else:

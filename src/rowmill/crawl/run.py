@@ -17,7 +17,7 @@ from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import dumps
 
 # Low enough to keep most relations, and high enough that over four in five kept tables are (docs/figures.md).
-FINISHED_MIN_SCORE = 0.4
+FINISHED_MIN_SCORE = 0.5
 
 
 class _Default(float):
