@@ -27,7 +27,7 @@ from rowmill.wrappers.file_format import loads
 SourcedCapture = tuple[str, Capture]  # With the name of its file.
 
 _REMEMBERED_LISTS = 2_000  # A site's menus recur on each of its pages. So many take about 20 MB.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 _SAMPLE = b"<ul>" + b"<li>Ada Lovelace 1815 London<li>Alan Turing 1912 Maida Vale" * 3
 
 _remembered: OrderedDict[tuple[Lines, str], Table] = OrderedDict()
@@ -46,12 +46,13 @@ class PageOutcome(NamedTuple):
 def prepare(options: Options) -> None:
     """Load the models that pages will need."""
     handle_pages([("", Capture(0, "", _SAMPLE))], options)
-    # Looking for cycles among the models' objects, and among trees that are still in use, took a tenth of the time.
+    # Looking for cycles among the models' objects, and among trees that are still in use, would only take time.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def handle_pages(captures: Sequence[SourcedCapture], options: Options) -> list[PageOutcome]:
+    gc.collect(1)  # The last batch's trees, each of which holds its page's parse.
     opened = [_opened(capture, options) for _, capture in captures]
     found = (one for page in opened if not isinstance(page, PageOutcome) for one in page[1])
     tables = _split((one.content for one in found if isinstance(one.content, Lines)), options.method)
