@@ -7,6 +7,7 @@ import click
 from rowmill import files
 from rowmill.cli.options import delay_option, page_options
 from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
+from rowmill.cli.wrappers import note_saved
 from rowmill.errors import InputError
 from rowmill.table import Table
 from rowmill.table.display import counted
@@ -81,8 +82,7 @@ def _holds(table: Table, text: str) -> bool:
 def _save(wrapper: "Wrapper", path: str, name: str | None) -> None:
     wrapper.name = name
     wrapper.save(path)
-    for remark in [*wrapper.notes, f"saved the wrapper; apply it with: rowmill extract {path} PAGE..."]:
-        note(remark)
+    note_saved(wrapper, path)
 
 
 @click.command("lists")
@@ -101,10 +101,10 @@ def lists_command(
 ) -> None:  # fmt: skip
     """Rank a page's simple lists, by size or by likeness to seeds."""
     from rowmill.discover import find_lists
-    from rowmill.page import Page
+    from rowmill.sources import load_page
     from rowmill.sources.tables import read_values
 
-    page = Page.load(source, **loading)
+    page = load_page(source, **loading)
     found = find_lists(page, seeds=[*seeds, *(read_values(seed_file) if seed_file else ())])
     if len(found) < (number or 1):
         raise InputError(f"{page.name} holds {counted(len(found), 'list')}")

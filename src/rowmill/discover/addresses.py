@@ -44,7 +44,9 @@ def _page_of(address: str) -> str:
 
 
 def _leads_away(node: Node) -> bool:
-    return node.tag == "a" and (node.attrs.get("href") or "#").strip() != "#"
+    if node.tag != "a" or (address := (node.attrs.get("href") or "#").strip()) == "#":
+        return False
+    return not (address.startswith("#") and node.parent is not None and node.parent.tag == "sup")  # A footnote.
 
 
 def link_around(node: Node) -> Node | None:
@@ -104,7 +106,9 @@ def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tu
 
 def _span(column: Column, row: int) -> tuple[int, int]:
     pieces = column.cells[row].pieces
-    return (pieces[0].start, pieces[-1].start + pieces[-1].length) if pieces else (0, 0)
+    if pieces and isinstance(pieces[0].place, Node):
+        return pieces[0].start, pieces[-1].start + pieces[-1].length
+    return column.fills[row][0].start, column.fills[row][-1].end
 
 
 def _owner(link: Node, spans: list[tuple[tuple[int, int], int]]) -> int | None:

@@ -12,7 +12,7 @@ from rowmill.discover.headings import heading_above, heading_levels, unnested
 from rowmill.discover.junk import Verdict, verdicts
 from rowmill.discover.plain_lists import is_plain_list, line_and_marks, share_of_links, split_items, whole_items
 from rowmill.discover.rows import Level, Rows
-from rowmill.discover.tidying import with_addresses_whole, without_asides_in, without_empty_states
+from rowmill.discover.tidying import with_addresses_whole, without_asides_in, without_empty_states, without_endings
 from rowmill.records import Column, Record, Region, aligned_columns
 from rowmill.records.column import excerpt_of
 from rowmill.records.copies import mark_copies
@@ -29,7 +29,8 @@ def rows_of(region: Region) -> Rows:
     if rows is None:
         items, groups = unnested(records)
         rows = Rows([worded(item) for item in items], groups=groups)
-    rows.headings = heading_levels(rows.records)
+    if len(records) == len(region.records):
+        rows.headings = heading_levels(rows.records)
     return rows
 
 
@@ -68,7 +69,10 @@ class Assembly:
             self._leave_out(strays, "with few of the records' fields")
             self.columns = self._aligned()
         if self.finished and not self.is_plain:
-            tidy = (without_empty_states(with_whole_titles(without_asides_in(column))) for column in self.columns)
+            tidy = (
+                without_empty_states(with_whole_titles(without_endings(without_asides_in(column))))
+                for column in self.columns
+            )
             self.columns = [part for columns in tidy for column in columns for part in cut_columns(column)]
             self.columns = with_addresses_whole(self.columns)
         if self.finished or self.rows.cells:

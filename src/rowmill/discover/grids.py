@@ -9,7 +9,7 @@ from rowmill.records import Record
 from rowmill.records.asides import plain_text
 from rowmill.records.headers import Cells, filled, is_declared_header, looks_like_header
 from rowmill.records.region import worded
-from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, SEVERAL, sample, share
+from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, sample, share
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.?|sum(?:me)?:?|gesamt:?|итого:?|всего:?|合计|合計", re.I)
 
@@ -119,7 +119,8 @@ def imitated_rows(records: Sequence[Record]) -> Rows | None:
         head = _cells_of(row) if row and row.tag not in ("ul", "ol", "nav", "form") else []
         if row and len(head) == width and all(len(own) == width for own in cells) and len(filled(head)) >= width - 1:
             is_named = any("head" in name.lower() for node in (row, head[0]) for name in node.classes)
-            is_likely = is_named or (width >= SEVERAL and not any("\n" in cell.shown for cell in head))
+            is_short = not any("\n" in cell.shown or len(cell.shown) > PHRASE for cell in head)
+            is_likely = is_short and (is_named or width >= SEVERAL)
             if is_declared_header(row, head) or (is_likely and looks_like_header(row, head, cells[skipped:])):
                 return Rows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
     return None

@@ -10,6 +10,7 @@ from rowmill.discover.attributes import machine_forms, rating
 from rowmill.discover.embedded import embedded_draft
 from rowmill.discover.finding import Find, Preformatted, chance_of, finds, has_prose
 from rowmill.discover.headings import headings_above
+from rowmill.discover.junk import Verdict
 from rowmill.discover.origins import address_cell, locate
 from rowmill.discover.scoring import scores
 from rowmill.discover.sites import embedded_of_site, rows_of_site
@@ -23,7 +24,7 @@ from rowmill.page.embedded import EmbeddedList
 from rowmill.records import Column, Region, analysis_of
 from rowmill.records.asides import plain_text
 from rowmill.records.labels import label_of
-from rowmill.records.outline import TAG_BIT, outline_of
+from rowmill.records.outline import TAG_BIT, mask_of, outline_of
 from rowmill.records.shares import FEW, MOST, SEVERAL
 from rowmill.sources.lines import plain_document
 from rowmill.table import NodeOrigin
@@ -103,16 +104,19 @@ def has_rating(field: DraftField) -> bool:
 def _kept(assembly: Assembly) -> set[Column]:
     """The columns that are likelier data than junk. A grid's own column is data unless it is all one button."""
     verdicts = assembly.verdicts
-    kept = {column for column, verdict in verdicts.items() if verdict.data > MOST or _is_grid_data(column)}
+    kept = {column for column, verdict in verdicts.items() if _is_data(column, verdict)}
     return kept or set(sorted(verdicts, key=lambda column: -verdicts[column].data)[:1]) or set(assembly.columns)
 
 
-def _is_grid_data(column: Column) -> bool:
+def _is_data(column: Column, verdict: Verdict) -> bool:
+    cell = column.fills[column.rows[0]][0]
     if not column.is_cell:
+        return verdict.data > MOST
+    if not mask_of(cell) & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]):
+        return True
+    if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > MOST * len(cell.shown):
         return False
-    senses = outline_of(cell := column.fills[column.rows[0]][0]).masks[cell.index]
-    is_pressed = bool(senses & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]))
-    return not is_pressed or len(set(column.texts)) > max(2, MOST * len(column.texts))
+    return verdict.data > MOST or len(set(column.texts)) > max(2, MOST * len(column.texts))
 
 
 def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> DraftField:
@@ -166,8 +170,10 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
 
 
 def _is_incidental(link: Addresses, assembly: Assembly) -> bool:
-    """Whether the links are only those that happen to be in prose."""
+    """Whether the links are only those that happen to be in prose, or on the first of several tags."""
     on = link.on
+    if on is not None and on.repeated and not link.label:
+        return True
     return on is not None and sum(len(node.shown) for node in link.nodes.values()) < FEW / 2 * sum(
         len(on.cells[row].text) for row in link.nodes if row in on.cells
     )

@@ -1,14 +1,18 @@
 """What stands among a column's values and is not one."""
 
 import re
+from itertools import islice
 
 from rowmill.records import Column
 from rowmill.records.asides import without_asides
-from rowmill.records.shares import MOST, PHRASE, SEVERAL, USUAL, share
+from rowmill.records.columns import trimmed
+from rowmill.records.labels import first_text
+from rowmill.records.shares import LINE, MOST, PHRASE, SEVERAL, USUAL, commonest, share
 from rowmill.text.excerpts import joined
 from rowmill.text.kinds import kind_of
 from rowmill.text.shapes import shape_of
 
+_LEADING_ON = re.compile(r"\s(?:by|in|on|at|to|via|von|am|zu|par|dans|por|en|da)$")
 # A town with its postcode: American, British or Canadian after it, and European before it.
 _LAST_LINE = re.compile(
     r"[A-Za-z] ?,? \d{5}(?:-\d{4})?\W*$|\b[A-Z]\w{1,3} \d[A-Z][A-Z\d]$|^(?:[A-Z]{1,2}-)?\d{4,5} [A-Z]\D+$"
@@ -21,6 +25,39 @@ def without_asides_in(column: Column) -> Column:
         return column
     cells = {row: without_asides(cell, column.fills[row]) for row, cell in column.cells.items()}
     return column if all(cells[row] is cell for row, cell in column.cells.items()) else column.with_cells(cells)
+
+
+def without_endings(column: Column) -> Column:
+    """The column without a "Read more" at the end of its prose, or a "by" that leads to the next value."""
+    if column.is_furniture or column.is_constant or column.repeated or len(column.cells) < 2:
+        return column
+    ending, usual = commonest(_ending(column, row) for row in column.rows)
+    if not ending or usual <= MOST:
+        return column
+    shorter = {
+        row: trimmed(cell.part(0, cell.text.rfind(ending)).stripped())
+        for row, cell in column.cells.items()
+        if _ending(column, row) == ending
+    }
+    return column.with_cells(column.cells | shorter)
+
+
+def _ending(column: Column, row: int) -> str:
+    text, node = column.cells[row].text, column.fills[row][-1]
+    if (
+        node.is_text
+        and node.parent is not None
+        and node.parent.end > node.end
+        and (word := _LEADING_ON.search(text[-PHRASE:]))
+    ):
+        return word[0]
+    last = node.tree.nodes[node.stop - 1]
+    if len(text) > LINE // 2 and last.is_text:
+        for button in islice(last.ancestors(), SEVERAL):
+            if button.tag in ("a", "button") and 2 * (button.end - button.start) < len(text):
+                words = first_text(button).text
+                return words if words in text[-LINE:] else ""
+    return ""
 
 
 def without_empty_states(column: Column) -> list[Column]:

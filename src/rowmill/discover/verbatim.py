@@ -6,12 +6,13 @@ from rowmill.discover.scoring import scores
 from rowmill.lists.naming import name_columns, name_of
 from rowmill.records import Column
 from rowmill.records.names import markup_name
-from rowmill.records.prices import OLD_PRICE
+from rowmill.records.prices import OLD_PRICE, PRICE
 from rowmill.records.shares import FEW, SEVERAL
 from rowmill.table import Cell, Table
 from rowmill.text.captions import usual_caption
 from rowmill.text.excerpts import Excerpt
 
+_DOUBT = "these rows look like a menu or like parts of a text, rather than records"
 _MOST_TEXT_COLUMNS = 18  # As the manual promises. A `<table>` keeps all of its own.
 
 
@@ -56,7 +57,7 @@ def verbatim_table(assembly: Assembly, chance: float) -> Table:
         row_scores=row_scores,
         origins=lambda: [[origin_of(cells[row]) if row in cells else None for cells in columns] for row in rows],
         title=assembly.title,
-        notes=assembly.notes,
+        notes=[*assembly.notes, *([_DOUBT] if chance < FEW else [])],
     )
 
 
@@ -69,4 +70,6 @@ def _name(column: Column, assembly: Assembly) -> str | None:
         return column.header
     caption = column.caption or (usual_caption(column.texts) and name_of(column.texts))
     name = caption or markup_name(column.fills[row][0] for row in column.rows)
-    return "old_price" if OLD_PRICE in column.inferred and name in (None, "price", "amount") else name
+    if name in (None, "price", "amount") and not {OLD_PRICE, PRICE}.isdisjoint(column.inferred):
+        return "price" if PRICE in column.inferred else "old_price"
+    return name

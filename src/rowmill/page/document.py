@@ -121,7 +121,7 @@ class Page:
 
     @property
     def shell_advice(self) -> str:
-        return f"{self.name} is an empty shell that scripts fill in; load it with --render (render=True)"
+        return f"{self.name} is an empty shell that scripts fill in; render it (--render)"
 
     def derived(self, key: object, work_out: Callable[[], Result]) -> Result:
         """Something worked out from the page, kept for as long as the page is."""

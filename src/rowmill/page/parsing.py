@@ -27,13 +27,13 @@ _RAW_TEXT = r"<!--(?:[^>]++|(?<!--)>)*+|" + "|".join(
 
 def decode_html(data: bytes, name: str, encoding: str | None = None, content_type: str | None = None) -> str:
     """A byte-order mark decides, then `encoding`, the Content-Type header and the page's own declaration."""
-    if encoding and not resolve_encoding(encoding):
+    if encoding and ("\0" in encoding or not resolve_encoding(encoding)):
         raise InputError(f"{encoding!r} is not an encoding of web pages; try one such as windows-1252")
     used, html = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, data)
     if not encoding and "\ufffd" in html:
         undecoded = html.count("\ufffd") - data.count("\ufffd".encode())
         if undecoded > _STRAY_SHARE * (len(html) - len(html.encode("ascii", "ignore"))):
-            raise InputError(f"{name} is not {used} text; name its encoding, as in --encoding windows-1252")
+            raise InputError(f"{name} is not {used} text; name its encoding (--encoding), such as cp1252")
     return html
 
 

@@ -15,7 +15,7 @@ from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
 _SIGN = re.compile(r"[$€£¥₹₽%+]|[✓✔✗✘★☆✭⭐]+")
-_LEADING_MARKS = re.compile(r"(?:[,;:：|·•)]\s*|[/–—»›-]\s+)*")
+_LEADING_MARKS = re.compile(r"(?:[,;:：|·•)]\s*|[/–—»›~]\s+|--?\s+)*")
 _TRAILING_MARKS = re.compile(r"(?:\s[/–—»›-]|\s?[,;|·•(\[])+$")
 
 

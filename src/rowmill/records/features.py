@@ -12,7 +12,7 @@ from rowmill.records.markup import Sense, senses_of
 from rowmill.records.outline import TAG_BIT, Outline, class_count, dice
 from rowmill.records.placement import Placement
 from rowmill.records.region import Finding, Region
-from rowmill.records.shares import LINE, NEARLY_ALL, SEVERAL, sample, share
+from rowmill.records.shares import LINE, NEARLY_ALL, SEVERAL, USUAL, sample, share
 
 Features = dict[str, float]
 
@@ -80,6 +80,8 @@ def _own(region: Region, outline: Outline) -> Features:
     core, middle = masks[0], len(some) // 2
     for mask in masks:
         core &= mask
+    many = records if len(records) < LINE else [*some, records[-1]]
+    likenesses = [dice(mask, masks[middle]) for mask in set(map(outline.mask, many))]
     return {
         "records": log1p(len(records)),
         "length": log1p(lengths[middle]),
@@ -92,6 +94,9 @@ def _own(region: Region, outline: Outline) -> Features:
         "share in links": linked / sum(lengths),
         "likeness": sum(dice(one, other) for one, other in pairwise([*masks, masks[0]])) / len(some),
         "likeness of the ends": dice(outline.mask(records[0]), outline.mask(records[-1])),
+        "least likeness": min(likenesses),
+        "odd ones": share(likeness < USUAL for likeness in likenesses),
+        "parents": len({record[0].parent for record in many}) / len(many),
         "classes in all": class_count(core),
         "share in all": core.bit_count() / (masks[middle].bit_count() or 1),
         "variety": len(set(texts)) / len(some),

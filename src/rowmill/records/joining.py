@@ -25,6 +25,9 @@ def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Itera
     for records in close:
         is_one_run = records[0][0].parent is records[-1][0].parent
         yield Region(records, finding if is_one_run or finding == Finding.PARTED else Finding.JOINED)
+    longest = max(runs, key=len)
+    if len(longest) > SEVERAL and 2 * len(longest) > max(map(len, close)):
+        yield Region(longest, finding)  # What was joined to it may be a menu beside it.
     if len(close) > 1 and runs[0][0][0].tag in ("li", "dt", "dd", "tr"):
         for records in _grouped(close, lambda one, run: _is_like(one, run, outline) and _read_alike(one, run)):
             yield Region(records, Finding.GATHERED)

@@ -47,6 +47,8 @@ def literal_of(node: Node) -> str:
     """Its first run of text, or the caption that starts it and a colon, with each number as 9. "" if that is long."""
     first = first_text(node)
     literal = _literal(node.tree.text[first.start : min(first.end, first.start + PHRASE + 1)])
+    if literal == "9" and node.end - node.start <= PHRASE // 2:
+        return _literal(node.shown)  # With its noun.
     if literal and literal[-1] != ":":
         is_key = first.parent is not None and first.parent.tag in CAPTION_TAGS and first.parent.tag != "label"
         if is_key or node.tree.text.startswith((":", " :"), first.end):

@@ -9,7 +9,6 @@ from rowmill.records.shares import LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL,
 
 _NUMBER = re.compile(r"\d[\d.,]*[kKmM]?")
 _NOUN = re.compile(r"[^\W\dA-ZА-Я][^\W\d]*(?: [^\W\d]+)?\.?|%")
-_PRICE_RANGE = re.compile(r"[$€£¥₹]\s?[\d.,]+\s?[-–]\s?[$€£¥₹]\s?[\d.,]+|[\d.,]+\s?(\S{1,3})\s?[-–]\s?[\d.,]+\s?\1")
 
 
 def glued(columns: list[Column]) -> list[Column]:
@@ -47,7 +46,7 @@ def _completes(rest: Column, first: Column) -> bool:
             return True
         if is_noun and _NUMBER.fullmatch(first.cells[row].text):
             return text == f"{first.cells[row].text} {rest.cells[row].text}" and not _leads_on(rest, row)
-        return spells_a_value(text) or _PRICE_RANGE.fullmatch(text) is not None
+        return spells_a_value(text)
 
     return share(map(completes, rest.rows)) > MOST
 

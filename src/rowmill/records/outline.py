@@ -44,6 +44,10 @@ def dice(one: int, other: int) -> float:
     return 2 * (one & other).bit_count() / ((one.bit_count() + other.bit_count()) or 1)
 
 
+def tag_bits(mask: int) -> int:
+    return mask & (1 << len(_TAGS)) - 1
+
+
 def class_count(mask: int) -> int:
     return (mask >> len(_TAGS)).bit_count()
 

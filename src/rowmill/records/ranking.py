@@ -5,10 +5,12 @@ from math import sqrt
 from pathlib import Path
 
 from rowmill.fitted import Forest
+from rowmill.page import Node
 from rowmill.records.features import region_features
 from rowmill.records.outline import Outline
 from rowmill.records.placement import Placement
 from rowmill.records.region import Region
+from rowmill.records.regrouping import regrouped
 from rowmill.records.shares import FEW, LINE, SAMPLE, SEVERAL
 
 WEIGHTS = Path(__file__).with_name("regions.npz")
@@ -37,7 +39,19 @@ def ranked(regions: list[Region], outline: Outline, placement: Placement) -> lis
         chances = forest.chances(forest.of_rows(region_features(judged, outline, placement)))
         for region, (_, other, main) in zip(judged, chances.tolist(), strict=True):
             region.main, region.content = main, main + other
-    return sorted(regions, key=lambda region: -(region.main + FEW * region.content))
+        for region in judged:
+            if region.main > FEW and _is_in_footer(region.records[0][0]):
+                region.main *= FEW
+    return sorted(regrouped(sorted(regions, key=_order), outline), key=_order)
+
+
+def _order(region: Region) -> float:
+    return -region.main - FEW**2 * region.content
+
+
+def _is_in_footer(node: Node) -> bool:
+    """The labelled pages have too few lists in a footer or a menu that look like content for the model to learn this."""
+    return any(above.tag in ("footer", "nav") for above in node.ancestors())
 
 
 def distinct(regions: list[Region], outline: Outline) -> Iterator[Region]:

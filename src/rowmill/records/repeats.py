@@ -77,7 +77,7 @@ def _look_listed(label: Label, runs: Runs) -> bool:
     first, second = runs[0][:2]
     if label[0] != TEXT and first.tree.text[first.end : second.start].strip() == ",":
         return len({shape_of(node.shown) for node in runs[0][:2]}) == 1
-    if label[0] == "li" and share(" " in node.shown[PHRASE // 2 :] for run in runs for node in run) > MOST:
+    if label[0] == "li" and share(node.shown.count(" ") >= SEVERAL for run in runs for node in run) > MOST:
         return leaves_of(first) == 1
     places = {(node.shown, at) for run in runs for at, node in enumerate(run) if not node.shown[:1].isdigit()}
     return label[0] == "li" and len(places) - len({text for text, _ in places}) >= 2

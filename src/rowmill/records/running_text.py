@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from rowmill.page import TEXT, Node
 from rowmill.records.labels import Children, Label, is_joint, label_of, literal_of, names_of
@@ -20,8 +20,9 @@ _SPELLED = re.compile(
     r"\d\d?\.?\s[^\W\d]{3,10}\.?,?\s\d{4}"  # A date in any language.
     r"|(?:[$€£¥₹]\s?)?\d[\d.,\s]*(?:[$€£¥₹]\s?)?(?:\+|(?:/|per )\s?\w+\.?)"  # A rate.
     r"|[$€£¥₹]\s?\d[\d.,]*\s?[.,]?\s?\d\d"  # A price with raised cents.
+    r"|[$€£¥₹]\s?[\d.,]+\s?[-–]\s?[$€£¥₹]\s?[\d.,]+|[\d.,]+\s?(\S{1,3})\s?[-–]\s?[\d.,]+\s?\1"  # A range.
 )
-_COUNTED = re.compile(r"\d[\d.,]*[kKmM]?\s?([^\W\d]+(?: [^\W\d]+)?)\.?")
+_COUNTED = re.compile(r"\d[\d.,]*[kKmM]?(?:\s|(?![A-Z][a-z]))([^\W\d]+(?: [^\W\d]+)?)\.?")
 _CONTROLS = TAG_BIT["button"] | TAG_BIT["label"] | TAG_BIT["td"] | TAG_BIT["dfn"]
 _SENTENCE_END = re.compile(r"[^\W\dA-Z]{2}[.!?。…]")
 _TRAIL = re.compile(r"\S+\.\S+?\s?›")  # An address as search engines show it.
@@ -42,7 +43,7 @@ def is_one_value(children: Children) -> bool:
     if share(map(spells_a_value, texts)) > MOST:
         return True
     nouns = [match[1].lower()[:SEVERAL] for text in texts if (match := _COUNTED.fullmatch(text))]
-    return len(nouns) > max(1, USUAL * len(texts)) and commonest(nouns)[1] > USUAL and not _is_partly_linked(several[0])
+    return len(nouns) > max(1, USUAL * len(texts)) and commonest(nouns)[1] > USUAL and not _ends_in_a_button(several[0])
 
 
 def spells_a_value(text: str) -> bool:
@@ -51,7 +52,9 @@ def spells_a_value(text: str) -> bool:
     return len(text) <= PHRASE and (kind_of(text) not in (None, "integer", "year") or bool(_SPELLED.fullmatch(text)))
 
 
-def _is_partly_linked(nodes: list[Node]) -> bool:
+def _ends_in_a_button(nodes: list[Node]) -> bool:
+    if has(senses_of(nodes[-1]), Sense.CONTROL, Sense.ACTION):
+        return True
     return not mask_of(nodes[0]) & TAG_BIT["a"] and bool(mask_of(nodes[-1]) & TAG_BIT["a"])
 
 
@@ -120,7 +123,7 @@ def as_running_text(children: Children) -> Parts | None:
         return None
     stressed = {node.index for nodes in rows for node in nodes if _is_stress(node, nodes)}
     pattern, regular = commonest(tuple(map(label_of, nodes)) for nodes in rows)
-    is_regular = regular >= USUAL and len(pattern) > 1 and not (is_prose and max(owned) >= min(owned) + SEVERAL)
+    is_regular = regular >= USUAL and len(pattern) > 1 and not (is_prose and _are_paragraphs(pattern, owned))
     if is_regular and share(any(node.index in stressed for node in nodes) for nodes in rows) <= MOST:
         return None
     framed = (any(node.tag == TEXT and node.index in fixed and not is_joint(node) for node in nodes) for nodes in rows)
@@ -133,6 +136,16 @@ def as_running_text(children: Children) -> Parts | None:
             apart.add(node.index)
     apart -= stressed
     return {row: _merged(nodes, own, apart) for row, nodes in children.items()}
+
+
+def _are_paragraphs(pattern: tuple[Label, ...], owned: list[int]) -> bool:
+    """Whether a usual pattern is only by chance, as when most posts have two paragraphs."""
+    runs = [label for label, following in pairwise(pattern) if label == following and len(label) == 1]
+    return (
+        max(owned) >= min(owned) + SEVERAL
+        or (TEXT,) in runs
+        or (bool(runs) and max(owned) > min(owned) and len(pattern) == len(runs) + 1)
+    )
 
 
 def _is_stress(node: Node, siblings: list[Node]) -> bool:

@@ -1,0 +1,101 @@
+"""Corrections to a region's grain, which hold whatever the page: its records may be sections, or halves of records."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from rowmill.page import Node
+from rowmill.records.labels import first_text
+from rowmill.records.outline import TAG_BIT, Outline, dice, tag_bits
+from rowmill.records.region import Finding, Record, Region, shown, walk, worded
+from rowmill.records.shares import LINE, LOOK_BACK, MOST, NEARLY_ALL, SEVERAL, USUAL, sample, share
+
+
+def regrouped(regions: list[Region], outline: Outline) -> list[Region]:
+    """The ranked regions, with the best corrected. What takes a region's place takes its chances too."""
+    judged = regions[: 2 * LOOK_BACK]
+    best = [region for region in regions[:SEVERAL] if region is regions[0] or region.content > MOST]
+    for region in best:
+        if _are_tables(region.records, outline):
+            inside = [other for other in judged if other.records[0][0].tag == "tr" and _holds(region, other)]
+            _hand_over(region, max(inside, key=lambda other: other.size, default=None))
+        elif inner := next((other for other in judged if _only_groups(region, other, outline)), None):
+            _hand_over(region, inner)
+        elif whole := _in_periods(region.records, outline):
+            regions.append(Region(whole, Finding.PARTED, region.size))
+            _hand_over(region, regions[-1])
+    return regions
+
+
+def _hand_over(region: Region, heir: Region | None) -> None:
+    if heir is not None:
+        heir.main, heir.content = max(heir.main, region.main), max(heir.content, region.content)
+        region.main = region.content = 0
+
+
+def _holds(outer: Region, inner: Region) -> bool:
+    first, last = inner.records[0][0], inner.records[-1][-1]
+    return any(record[0].index < first.index and last.stop <= record[-1].stop for record in outer.records)
+
+
+def _are_tables(records: Sequence[Record], outline: Outline) -> bool:
+    """Whether the records are whole tables on different subjects, as the cells of a layout table are."""
+    keys = []
+    for record in records[:2]:
+        if not outline.mask(record) & TAG_BIT["table"]:
+            return False
+        rows = [node for node in walk(record) if node.tag == "tr" and "\t" in node.shown and "\n" not in node.shown]
+        if len(rows) < SEVERAL or sum(len(row.shown) for row in rows) < USUAL * len(shown(record)):
+            return False
+        keys.append({first_text(row).shown for row in rows})
+    return not keys[0] & keys[1]
+
+
+def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
+    """Whether one region's records hold nothing but a heading and several of the other's, which are not fields."""
+    if len(inner.records) <= 2 * len(outer.records) or inner.finding == Finding.PARTED:
+        return False
+    model = inner.records[len(inner.records) // 2][0]
+    if model.tag not in ("li", "tr", "article") and not (outline.is_rich((model,)) and outline.linked[model.index]):
+        return False
+    starts = [record[0].start for record in outer.records]
+    rests = [shown(record).count("\n") + 1 for record in outer.records]
+    held = covered = 0
+    for record in inner.records:
+        at = bisect_right(starts, record[0].start) - 1
+        if at >= 0 and record[-1].end <= outer.records[at][-1].end:
+            rests[at] -= shown(record).count("\n") + 1
+            held, covered = held + 1, covered + record[-1].end - record[0].start
+    openings = [first_text(record[0]).shown for record in inner.records[:LINE]]
+    return (
+        held >= NEARLY_ALL * len(inner.records)
+        and covered > USUAL * sum(record[-1].end - record[0].start for record in outer.records)
+        and share(0 <= lines <= 1 for lines in rests) >= USUAL
+        and len(set(openings)) > USUAL * len(openings)
+    )
+
+
+def _in_periods(records: Sequence[Record], outline: Outline) -> list[Record] | None:
+    """Rows that take turns at two or three forms, as records of so many rows."""
+    if len(records[0]) > 1 or records[0][0].tag != "tr":
+        return None
+    masks = [tag_bits(outline.mask(record)) for record in records]
+    for period in (2, SEVERAL):
+        if len(records) % period == 0 and len(records) >= SEVERAL * period:
+            starts = sample(range(0, len(records) - period, period))
+            if share(dice(masks[at], masks[at + period]) > dice(masks[at], masks[at + 1]) for at in starts) == 1:
+                whole = [_between(records[at][0], records[at + period - 1][0]) for at in range(0, len(records), period)]
+                return whole if all(whole) and _differ_in_cells(whole[0]) else None
+    return None
+
+
+def _between(first: Node, last: Node) -> Record:
+    """The siblings from one to another, or none if they are not siblings."""
+    nodes, found = first.tree.nodes, [first]
+    while found[-1] is not last and first.parent is last.parent:
+        found.append(nodes[found[-1].stop])
+    return worded(found) if found[-1] is last else []
+
+
+def _differ_in_cells(rows: Record) -> bool:
+    """Rows of one grid have its columns, however they alternate."""
+    return len({len(row.children) for row in rows}) > 1 or len(rows[0].children) < SEVERAL
