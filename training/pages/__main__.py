@@ -1,12 +1,13 @@
 """python -m training.pages ../shared/data: fit both models, and print their figures on sites kept out of a fit."""
 
+import json
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from rowmill.discover import junk
+from rowmill.discover import junk, scoring
 from rowmill.records import ranking
 from training import forests
 from training.pages import columns, material, regions
@@ -62,8 +63,23 @@ def fit_regions(groups):
     tried = fit_and_save(groups, ranking.WEIGHTS, rounds=120, min_data_in_leaf=15, feature_fraction=0.3)
     listings = [(g, chances) for g, chances in tried if g.weight == 1 and regions.MAIN in g.classes]
     right = sum(g.classes[chances[:, regions.MAIN].argmax()] == regions.MAIN for g, chances in listings)
+    calibrate([(group, chances) for group, chances in tried if group.weight == 1])
     by_size = sum(g.classes[0] == regions.MAIN for g, _ in listings)
     print(f"regions: of {len(listings)} unseen pages, the table is first on {right}; by size alone, on {by_size}")
+
+
+def calibrate(tried):
+    """The power of doubt that best explains, on unseen listings, whether the first region has the right rows."""
+    firsts = [
+        (group.classes[at := chances[:, regions.MAIN].argmax()], chances[at, regions.NONE]) for group, chances in tried
+    ]
+
+    def likelihood(power):
+        return sum(np.log(doubt**power if kind == regions.NONE else 1 - doubt**power) for kind, doubt in firsts)
+
+    boldness = float(max(np.arange(10, 41) / 10, key=likelihood))
+    scoring.CALIBRATION.write_text(json.dumps({"boldness": boldness}) + "\n")
+    print(f"boldness: {boldness}")
 
 
 def column_cases(case, region_labels, labels):

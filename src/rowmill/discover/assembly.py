@@ -18,7 +18,7 @@ from rowmill.records.column import excerpt_of
 from rowmill.records.copies import mark_copies
 from rowmill.records.outline import leaves_of, outline_of
 from rowmill.records.region import shown, worded
-from rowmill.records.shares import FEW, MOST, SEVERAL, USUAL, sample, share
+from rowmill.records.shares import FEW, MOST, NEARLY_ALL, SEVERAL, USUAL, sample, share
 from rowmill.table.display import counted
 from rowmill.text.captions import usual_caption
 
@@ -37,16 +37,18 @@ def rows_of(region: Region) -> Rows:
 def _without_twins(records: list[Record]) -> list[Record]:
     """A card for wide screens beside the same card for narrow ones is one record, as is a list that is given twice."""
     half = len(records) // 2
-    if (
-        half > 1
-        and len(records) == 2 * half
-        and outline_of(records[0][0]).is_rich(records[0])
-        and records[0][0].tag != "tr"
-    ):
-        for ones, twins in ((records[::2], records[1::2]), (records[:half], records[half:])):
-            pairs = sample([(shown(one), shown(twin)) for one, twin in zip(sample(ones), sample(twins), strict=True)])
-            if all(set(one.split()) == set(twin.split()) for one, twin in pairs) and len(set(pairs)) > 1:
-                return ones
+    if half < 2 or len(records) % 2 or records[0][0].tag == "tr" or not outline_of(records[0][0]).is_rich(records[0]):
+        return records
+
+    def alike(ones: list[Record], others: list[Record]) -> float:
+        pairs = [
+            [set(shown(record).split()) for record in pair] for pair in sample(list(zip(ones, others, strict=False)))
+        ]
+        return share(len(one & other) >= NEARLY_ALL * len(one | other) for one, other in pairs)
+
+    for ones, twins in ((records[::2], records[1::2]), (records[:half], records[half:])):
+        if alike(ones, twins) > MOST and alike(ones, ones[1:]) < FEW:
+            return ones
     return records
 
 
@@ -109,6 +111,7 @@ class Assembly:
     def _leave_out(self, rows: set[int], reason: str) -> None:
         self.notes.append(f"left out {counted(len(rows), 'row')} {reason}")
         self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
+        self.rows.headings = self.rows.headings or heading_levels(self.records)
 
     def _split(self) -> list[Column]:
         items = whole_items(self.records)
@@ -171,8 +174,10 @@ class Assembly:
             for column in self.columns
             if len(column.cells) >= min(count - 1, USUAL * count) and not column.is_cell
         ]
-        if len(usual) <= SEVERAL or count <= SEVERAL:
+        if len(usual) < 2 or count <= SEVERAL:
             return set()
         had = Counter(row for column in usual for row in column.cells)
-        strays = {row for row in range(count) if had[row] <= len(usual) / SEVERAL}
+        alone = Counter(row for column in self.columns if len(column.cells) == 1 for row in column.cells)
+        strays = {row for row in range(count) if had[row] <= len(usual) / SEVERAL and len(usual) > SEVERAL}
+        strays |= {row for row, own in alone.items() if own > 2 * len(usual) and had[row] <= MOST * len(usual)}
         return strays if len(strays) <= max(1, FEW * count) else set()

@@ -19,6 +19,7 @@ class Preformatted(NamedTuple):
 
     block: Node
     main: float
+    more: str = ""  # The like text of further pages.
 
     @property
     def start(self) -> int:
@@ -27,7 +28,7 @@ class Preformatted(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.block.tree.text[self.start : self.block.end]
+        return self.block.tree.text[self.start : self.block.end] + self.more
 
 
 Find = Region | Preformatted | EmbeddedList
@@ -62,7 +63,7 @@ def chance_of(find: Find) -> float:
     """The chance that its rows are records of the page's content."""
     if isinstance(find, EmbeddedList):
         return USUAL if find.declared else MOST
-    return find.content if isinstance(find, Region) else find.main
+    return analysis_of(find.records[0][0].tree.page).content(find) if isinstance(find, Region) else find.main
 
 
 def has_prose(page: Page) -> bool:
@@ -122,7 +123,9 @@ def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Pref
                 and known.isdisjoint(grid.rows)
                 and not any(map(is_built_up, zip(*grid.cells, strict=True)))
             ):
-                yield Region([(row,) for row in grid.rows if row.end > row.start], main=size * FEW, content=size)
+                yield Region(
+                    [(row,) for row in grid.rows if row.end > row.start], size=1, main=size * FEW, content=size
+                )
 
 
 def like_region(model: Sequence[Record], page: Page) -> Region | None:
@@ -141,7 +144,7 @@ def like_region(model: Sequence[Record], page: Page) -> Region | None:
     if alike := [(score + region.main * FEW, region) for score, region in scored if score >= 2 * USUAL]:
         return max(alike, key=lambda pair: pair[0])[1]
     lone = [node for node in page.nodes if node.tag == example[0].tag and likeness((node,)) >= 2 * USUAL]
-    return Region([(max(lone, key=lambda node: likeness((node,))),)]) if lone else None
+    return Region([(max(lone, key=lambda node: likeness((node,))),)], is_judged=True) if lone else None
 
 
 def _place(node: Node) -> list[tuple[object, ...]]:

@@ -6,9 +6,9 @@ from typing import Any
 
 from rowmill.discover.assembly import Assembly, rows_of
 from rowmill.discover.embedded import embedded_draft
-from rowmill.discover.finding import Find, Preformatted, finds
+from rowmill.discover.finding import Find, Preformatted, chance_of, finds
 from rowmill.discover.headings import heading_above
-from rowmill.discover.sites import embedded_of_site, rows_of_site
+from rowmill.discover.sites import rows_of_site, with_other_pages
 from rowmill.discover.verbatim import verbatim_table
 from rowmill.documents.tables.saved_lists import split_document
 from rowmill.errors import InputError, LimitError
@@ -55,8 +55,8 @@ def read_pages(pages: Sequence[Page], table: int = 0) -> Table:
     """One of `read`'s tables of the first page, with the like records of the others, all aligned together."""
     find = finds(pages[0])[table]
     if isinstance(find, Region):
-        return verbatim_table(Assembly(rows_of_site(find, pages[1:], False)), find.content)
-    return _table(embedded_of_site(find, pages[1:]) if isinstance(find, EmbeddedList) else find)
+        return verbatim_table(Assembly(rows_of_site(find, pages[1:], False)), chance_of(find))
+    return _table(with_other_pages(find, pages[1:]))
 
 
 def assemblies(page: Page) -> Iterator[tuple[Assembly, Region]]:
@@ -66,7 +66,7 @@ def assemblies(page: Page) -> Iterator[tuple[Assembly, Region]]:
 
 def _table(find: Find) -> Table:
     if isinstance(find, Region):
-        return verbatim_table(Assembly(rows_of(find)), find.content)
+        return verbatim_table(Assembly(rows_of(find)), chance_of(find))
     return _of_text(find) if isinstance(find, Preformatted) else _of_embedded(find)
 
 

@@ -1,11 +1,23 @@
 """The share of a table's cells that are expected to be right."""
 
+import json
 from collections import Counter
 from collections.abc import Collection
+from functools import cache
+from pathlib import Path
 
 from rowmill.discover.assembly import Assembly
 from rowmill.records import Column
 from rowmill.records.shares import MOST
+
+
+CALIBRATION = Path(__file__).with_name("calibration.json")
+
+
+@cache
+def _boldness() -> float:
+    """A region that came first is right more often than its chance says, since its rivals share that chance."""
+    return float(json.loads(CALIBRATION.read_text(encoding="utf-8"))["boldness"])
 
 
 def scores(assembly: Assembly, kept: Collection[Column], chance: float) -> tuple[float, list[float]]:
@@ -21,6 +33,7 @@ def scores(assembly: Assembly, kept: Collection[Column], chance: float) -> tuple
         if column in kept:
             right, given = right + cells * verdict.right, given + cells
     count = len(assembly.records)
+    chance = 1 - (1 - min(chance, 1)) ** _boldness()
     score = chance * 2 * right / (given + wanted or 1)
     if assembly.row_scores:
         return score, [chance * one for one in assembly.row_scores]

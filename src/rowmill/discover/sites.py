@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle, dropwhile
 
 from rowmill.discover.assembly import Assembly, rows_of
-from rowmill.discover.finding import like_region
+from rowmill.discover.finding import Preformatted, finds, like_region
 from rowmill.discover.rows import Rows
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList, item_lists
@@ -25,8 +26,15 @@ def rows_of_site(region: Region, others: Sequence[Page], finished: bool) -> Rows
     return rows
 
 
-def embedded_of_site(first: EmbeddedList, others: Sequence[Page]) -> EmbeddedList:
-    items = list(first.items)
+def with_other_pages(first: EmbeddedList | Preformatted, others: Sequence[Page]) -> EmbeddedList | Preformatted:
+    """An embedded list or a preformatted text, with its like on other pages. A repeated header is left out."""
+    if isinstance(first, EmbeddedList):
+        items = list(first.items)
+        for page in others:
+            items += next((one.items for one in item_lists(page, [first.syntax]) if one.key == first.key), ())
+        return replace(first, items=items)
+    own, more = first.text.splitlines(), []
     for page in others:
-        items += next((one.items for one in item_lists(page, [first.syntax]) if one.key == first.key), ())
-    return replace(first, items=items)
+        lines = next((one.text for one in finds(page) if isinstance(one, Preformatted)), "").splitlines()
+        more += [line for line, _ in dropwhile(lambda pair: pair[0] == pair[1], zip(lines, cycle(own)))]
+    return first._replace(more="".join(f"\n{line}" for line in more))

@@ -13,7 +13,7 @@ from rowmill.discover.headings import headings_above
 from rowmill.discover.junk import Verdict
 from rowmill.discover.origins import address_cell, locate
 from rowmill.discover.scoring import scores
-from rowmill.discover.sites import embedded_of_site, rows_of_site
+from rowmill.discover.sites import rows_of_site, with_other_pages
 from rowmill.discover.tidying import without_asides_in
 from rowmill.documents import document_drafts
 from rowmill.errors import NoTableError
@@ -59,7 +59,7 @@ def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:
     find = finds(pages[0])[table]
     if isinstance(find, Region):
         return region_draft(Assembly(rows_of_site(find, pages[1:], True), finished=True), find, pages[0])
-    return _draft(pages[0], embedded_of_site(find, pages[1:]) if isinstance(find, EmbeddedList) else find)
+    return _draft(pages[0], with_other_pages(find, pages[1:]))
 
 
 def _draft(page: Page, find: Find) -> Draft:
@@ -92,7 +92,7 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     for field in fields:
         seen[field.key] += 1
         field.key += f" {seen[field.key]}" * (seen[field.key] > 1)
-    score, row_scores = scores(assembly, kept, region.content)
+    score, row_scores = scores(assembly, kept, chance_of(region))
     context = [*map(plain_text, headings_above(assembly.records[0][0])), *filter(None, [page.title])]
     return Draft(fields, score, row_scores, assembly.title, context, list(assembly.notes), locate)
 

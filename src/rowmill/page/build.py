@@ -26,6 +26,7 @@ _GAPS = ("", " ", "\t", "\n")
 _SPACE, _TAB, _LINE = 1, 2, 3
 _GAP_AROUND = {**dict.fromkeys(BLOCKS, _LINE), **dict.fromkeys(CELLS, _TAB), "button": _SPACE}
 _NO_ATTRS: dict[str, str | None] = {}
+_NO_CHILDREN: list[Node] = []
 
 
 def build_tree(page: "Page", top: LexborNode) -> Node:
@@ -36,7 +37,7 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
     pieces: list[str] = []
     length = gap = depth = 0
     preformatted = int(root.tag in PREFORMATTED)
-    dom = top.first_child
+    dom, new = top.first_child, object.__new__
     while True:
         if dom is None:
             parent.stop, parent.end = len(nodes), length
@@ -65,7 +66,14 @@ def build_tree(page: "Page", top: LexborNode) -> Node:
                 if gap and length:
                     pieces.append(_GAPS[gap])
                     length += 1
-                opened: Node | None = (node := Node(tree, parent, dom, TEXT, _NO_ATTRS))
+                # This is `Node.__init__` by hand, which saves a tenth of the time, and a list for each text.
+                node = new(Node)
+                node.tree, node.parent, node.dom, node.tag, node.attrs = tree, parent, dom, TEXT, _NO_ATTRS
+                node.children, node.index, node.start = _NO_CHILDREN, len(nodes), length
+                nodes.append(node)
+                node.stop = len(nodes)
+                parent.children.append(node)
+                opened: Node | None = parent
                 while opened is not None and opened.start < 0:
                     opened.start, opened = length, opened.parent
                 pieces.append(text)

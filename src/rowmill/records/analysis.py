@@ -6,8 +6,9 @@ from rowmill.page import Node, Page
 from rowmill.records.candidates import candidates
 from rowmill.records.outline import outline_of
 from rowmill.records.placement import Placement
-from rowmill.records.ranking import distinct, ranked
+from rowmill.records.ranking import chances, distinct, ranked
 from rowmill.records.region import Region
+from rowmill.records.shares import SEVERAL
 
 
 class Analysis:
@@ -26,6 +27,14 @@ class Analysis:
     def tables(self) -> list[Region]:
         """The regions that are not a part, or another reading, of a better one."""
         return list(distinct(self.regions, self.outline))
+
+    def content(self, region: Region) -> float:
+        """The chance that a region is a list of the page's content. One that was too small to judge is judged now."""
+        if not region.is_judged:
+            beside = [other for other in self.regions[:SEVERAL] if other is not region]
+            region.content = max(region.content, chances([*beside, region], self.outline, self.placement)[-1][1])
+            region.is_judged = True
+        return region.content
 
     def is_aside(self, node: Node) -> bool:
         """Whether the node is in a menu, a footer, a sidebar or the like."""

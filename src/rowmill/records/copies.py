@@ -6,6 +6,7 @@ from rowmill.records.column import Column
 from rowmill.records.markup import Sense, has
 from rowmill.records.prices import PRICE
 from rowmill.records.shares import LINE, LOOK_BACK, NEARLY_ALL, SEVERAL, share
+from rowmill.text.captions import usual_caption
 from rowmill.text.tokens import letters
 
 
@@ -14,7 +15,8 @@ def mark_copies(columns: list[Column]) -> None:
     holders: dict[tuple[int, str], list[Column]] = {}
     kept: list[Column] = []
     for column in sorted((one for one in columns if one.cells and not one.is_furniture), key=_preference):
-        values = [(row, cell.text[: 2 * LINE]) for row, cell in column.cells.items()]
+        start = len(name) + 1 if (name := _inner_caption(column)) else 0
+        values = [(row, cell.text[start : start + 2 * LINE].lstrip(" :")) for row, cell in column.cells.items()]
         same = Counter(other for value in values for other in holders.get(value, ()))
         copied = (other for other, count in same.items() if count >= NEARLY_ALL * len(values))
         if not column.is_cell and any(not _agree_by_chance(column, other) for other in copied):
@@ -29,6 +31,10 @@ def mark_copies(columns: list[Column]) -> None:
         column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in others)
 
 
+def _inner_caption(column: Column) -> str | None:
+    return usual_caption(column.texts) if ":" in column.texts[0] and len(column.texts) > 1 else None
+
+
 def _preference(column: Column) -> tuple[bool, int, bool]:
     return (
         not (column.is_cell or PRICE in column.inferred),
@@ -39,9 +45,10 @@ def _preference(column: Column) -> tuple[bool, int, bool]:
 
 def _agree_by_chance(one: Column, other: Column) -> bool:
     """Values under different captions are different fields, and so are two counts that are nearly always 0."""
-    if one.caption and other.caption and one.caption != other.caption:
+    ours, theirs = (column.caption or _inner_caption(column) for column in (one, other))
+    if ours and theirs and ours != theirs:
         return True
-    return bool(one.caption) and one.shape == "9" and len(set(one.texts)) < SEVERAL
+    return bool(ours) and one.shape == "9" and len(set(one.texts)) < SEVERAL
 
 
 def _rephrases(column: Column, other: Column) -> bool:

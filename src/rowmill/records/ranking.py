@@ -15,7 +15,8 @@ from rowmill.records.shares import FEW, LINE, SAMPLE, SEVERAL
 
 WEIGHTS = Path(__file__).with_name("regions.npz")
 
-_JUDGED = 24  # Of the largest regions. Every labelled page has its main one among so many.
+_JUDGED = 20  # Of the largest regions. Judging takes time, and a page's table is hardly ever further down,
+_SMALLEST = 0.03  # or smaller than this beside the largest.
 
 
 def shortlist(regions: list[Region], outline: Outline, placement: Placement) -> list[Region]:
@@ -29,20 +30,29 @@ def shortlist(regions: list[Region], outline: Outline, placement: Placement) -> 
         if placement.is_aside(three[1][0].parent or three[1][0]):
             region.size *= FEW
     regions.sort(key=lambda region: -region.size)
-    return regions[:_JUDGED]
+    return [region for region in regions[:_JUDGED] if region.size >= regions[0].size * _SMALLEST]
 
 
 def ranked(regions: list[Region], outline: Outline, placement: Placement) -> list[Region]:
     """The regions with their chances, best first. Those too small to be judged follow by size."""
     if judged := shortlist(regions, outline, placement):
-        forest = Forest.load(WEIGHTS)
-        chances = forest.chances(forest.of_rows(region_features(judged, outline, placement)))
-        for region, (_, other, main) in zip(judged, chances.tolist(), strict=True):
-            region.main, region.content = main, main + other
-        for region in judged:
-            if region.main > FEW and _is_in_footer(region.records[0][0]):
+        for region, (main, content) in zip(judged, chances(judged, outline, placement), strict=True):
+            region.main, region.content, region.is_judged = main, content, True
+        likely = [region for region in judged if region.content > FEW**SEVERAL]
+        in_footer = [region for region in likely if _is_in_footer(region.records[0][0])]
+        if in_footer and (others := [region for region in likely if region not in in_footer]):
+            best = max(others, key=lambda region: region.main)
+            for region in in_footer:
+                best.main, best.content = max(best.main, region.main), max(best.content, region.content)
                 region.main *= FEW
     return sorted(regrouped(sorted(regions, key=_order), outline), key=_order)
+
+
+def chances(regions: list[Region], outline: Outline, placement: Placement) -> list[tuple[float, float]]:
+    """For each region among the others, the chance that it is the page's table, and that it is content at all."""
+    forest = Forest.load(WEIGHTS)
+    found = forest.chances(forest.of_rows(region_features(regions, outline, placement))).tolist()
+    return [(main, main + other) for _, other, main in found]
 
 
 def _order(region: Region) -> float:

@@ -29,6 +29,7 @@ class Region:
     size: float = 0.0  # A rough measure, which chooses the regions that are judged.
     main: float = 0.0  # The chance that it is the table that the page is for.
     content: float = 0.0  # The chance that it is that or another list of the page's content.
+    is_judged: bool = False
 
 
 def shown(record: Record) -> str:

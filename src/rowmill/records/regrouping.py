@@ -30,6 +30,7 @@ def _hand_over(region: Region, heir: Region | None) -> None:
     if heir is not None:
         heir.main, heir.content = max(heir.main, region.main), max(heir.content, region.content)
         region.main = region.content = 0
+        heir.is_judged = True
 
 
 def _holds(outer: Region, inner: Region) -> bool:

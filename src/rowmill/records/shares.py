@@ -1,6 +1,5 @@
 """The few shares and lengths that every rule about records is stated in."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -34,6 +33,8 @@ def share(truths: Iterable[object]) -> float:
 
 def commonest(keys: Iterable[Key]) -> tuple[Key, float]:
     """The commonest of some keys, and its share of them."""
-    counts = Counter(keys)
+    counts: dict[Key, int] = {}
+    for key in keys:  # A `Counter` is much slower for so few.
+        counts[key] = counts.get(key, 0) + 1
     key = max(counts, key=counts.__getitem__)
-    return key, counts[key] / counts.total()
+    return key, counts[key] / sum(counts.values())
