@@ -131,7 +131,7 @@ def test_a_dripping_reply_is_cut_off(request, monkeypatch, server, start):
 
 @pytest.mark.parametrize("location", ["http://[bad", "ftp://127.0.0.1/list"])
 def test_a_bad_location_is_a_plain_error(site, location):
-    with pytest.raises(RowmillError, match="cannot fetch"):
+    with pytest.raises(RowmillError, match=f"cannot fetch {site.url}/: it redirects to"):
         Page.load(site.add("/", status=302, headers={"Location": location}))
 
 

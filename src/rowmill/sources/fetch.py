@@ -27,6 +27,7 @@ _PASSING_FAULTS = frozenset({429, 500, 502, 503, 504})
 _REFUSALS = frozenset({401, 403})
 _FIRST_BACKOFF_SECONDS = 0.5
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
+_HOST = re.compile(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")  # A name, or an IPv6 address.
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
 
 
@@ -125,6 +126,10 @@ class Fetcher:
             if response.next_request is None:
                 return Reply(url, response.status_code, response.headers.get("Content-Type", ""), body)
             url = public(str(response.next_request.url))
+            try:
+                origin_of(url)
+            except (InputError, FetchError) as error:
+                raise FetchError(f"cannot fetch {start}: it redirects to {url}, which is no web address") from error
         raise FetchError(f"cannot fetch {start}: it redirects more than {limits.FETCH_REDIRECTS} times")
 
     def _robots_txt(self, origin: str) -> bytes:
@@ -192,4 +197,6 @@ def origin_of(url: str) -> str:
         raise InputError(f"{public(url)} is not a valid address") from error
     if parts.scheme not in ("http", "https") or not parts.raw_host:
         raise FetchError(f"cannot fetch {public(url)}: only http:// and https:// addresses are fetched")
+    if not _HOST.fullmatch(parts.raw_host):  # The client would escape it, and look that up.
+        raise InputError(f"{public(url)} is not a valid address")
     return f"{parts.scheme}://{parts.netloc.decode()}"
