@@ -5,6 +5,12 @@ import io
 import random
 from collections.abc import Sequence
 
+from rowmill.documents.tables.body import read_body
+from rowmill.documents.tables.grid import Form
+from rowmill.documents.tables.head import find_head
+from rowmill.documents.tables.reading import grids_in, parts_of
+from rowmill.sources.lines import plain_document
+
 
 def printed(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random) -> tuple[str, list[list[str]]]:
     """The text of some of a table's rows and columns, and those cells."""
@@ -30,6 +36,18 @@ def printed(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Ra
         strokes = rng.choice([["-" * width for _, width in forms]] * 2 + [["-" * len(name) for name in names], []])
         lines.append(line(strokes) if strokes else "-" * len(lines[0]))
     return "\n".join(text.rstrip() for text in [*lines, *map(line, cells if forms else [])]), cells
+
+
+def beheaded(text: str) -> tuple[str, list[list[str | None]]] | None:
+    """A real table without its header, and its cells as they are read with the header's help."""
+    lines = plain_document(text).lines
+    for grid in (grid for _, rows in parts_of(lines) for grid in grids_in(rows, lines) if grid.form is Form.ALIGNED):
+        head = find_head(grid)
+        body = read_body(grid, head)
+        rows = [row for group in body.records for row in group.rows]
+        if head.names and all(head.names) and len(rows) == len(body.records) > 2 and not any(r.misfit for r in rows):
+            return "\n".join(row.line.text for row in rows), [row.texts for row in rows]
+    return None
 
 
 def delimited(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random) -> tuple[str, list[list[str]]]:

@@ -24,11 +24,11 @@ from rowmill.sources.lines import Document, plain_document
 from rowmill.text.tokens import collapse
 from training import forests
 from training.tables.fixtures import fixtures
-from training.tables.printing import delimited, printed
+from training.tables.printing import beheaded, delimited, printed
 
 PUBLIC_TABLES = 700
 FOLDS = 5
-WEIGHT_OF = {"labelled": 4.0, "fixture": 1.0, "report": 1.5, "printed": 0.5}
+WEIGHT_OF = {"labelled": 4.0, "fixture": 1.0, "beheaded": 1.5, "report": 1.5, "printed": 0.5}
 LESSER_TABLE = 0.15  # The weight of a text's other tables: its labels say only that they are not the main one.
 RISING = ("named", "header", "ruled", "records", "share of tables")
 FALLING = ("misfits", "notes", "others", "mean captions", "most captions", "mean unbalanced", "most unbalanced")
@@ -89,6 +89,9 @@ def material(data: Path, sources: Path, labelled: Path) -> Iterator[Case]:
         if not fixture.is_held_out:
             measure = partial(_share_found, rows=fixture.rows)
             yield from cases_of(plain_document(fixture.text), measure, "fixture", str(fixture.header))
+            if bare := beheaded(fixture.text):
+                measure = partial(_best_match, tables=[bare[1]])
+                yield from cases_of(plain_document(bare[0]), measure, "beheaded", str(fixture.header))
     for path, tables, is_held_out in reports(sources / "tabulapdf" / "tabula-java"):
         if not is_held_out:
             document = open_content(path.read_bytes(), path.name)
@@ -111,7 +114,10 @@ def main(data: Path, sources: Path, labelled: Path) -> None:
         lambda_l2=3.0, feature_fraction=0.3, min_data_in_leaf=12,
         monotone_constraints=[(name in RISING) - (name in FALLING) for name in names],
     )  # fmt: skip
-    folds, guessed = np.array([zlib.crc32(origin.encode()) % FOLDS for origin in origins]), np.zeros(len(rows))
+    folds, guessed = (
+        np.array([zlib.crc32(origin.partition(" ")[2].encode()) % FOLDS for origin in origins]),
+        np.zeros(len(rows)),
+    )
     for fold in range(FOLDS):
         rest = folds != fold
         guessed[~rest] = fit(matrix[rest], targets[rest], weights=weights[rest]).predict(matrix[~rest])

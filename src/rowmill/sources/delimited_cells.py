@@ -9,9 +9,11 @@ from rowmill import limits
 from rowmill.errors import LimitError
 from rowmill.sources.delimited import DECLARED_SEPARATOR, separator_of
 from rowmill.sources.lines import Document, SourceLine, plain_document
-from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.excerpts import Excerpt, Piece, joined
+from rowmill.text.tokens import CODE_FENCE
 
 _MOST_LINES_IN_CELL = 200  # A quote that is not closed by then is part of a value, such as a size in inches.
+_LINES_SNIFFED = 200
 _DOUBLED_QUOTE = re.compile('""')
 
 
@@ -27,9 +29,12 @@ def delimited_document(text: str, separator: str | None = None) -> Document:
     """A CSV file, with a line for each row. One that has a single column is a list."""
     document = plain_document(text)
     lines = [line.excerpt for line in document.lines]
-    separator = separator or separator_of(document.source)
+    if lines and CODE_FENCE.fullmatch(lines[0].text):
+        document.reasons = {at: "markup" for at, line in enumerate(lines) if CODE_FENCE.fullmatch(line.text)}
+        lines = [line for at, line in enumerate(lines) if at not in document.reasons]
+    separator = separator or separator_of([line.text for line in lines[:_LINES_SNIFFED]])
     if lines and DECLARED_SEPARATOR.fullmatch(lines[0].text):
-        document.reasons[0] = "separator"
+        document.reasons[lines[0].pieces[0].place] = "separator"
         del lines[0]
     rows = []
     for first, stop, cells in delimited_rows(lines, separator or "\0"):
@@ -78,8 +83,8 @@ def trimmed_part(line: Excerpt, start: int, end: int) -> Excerpt | None:
     if not body:
         return None
     start += 0 if text[0] == body[0] else text.index(body[0])
-    if len(line.pieces) == 1 and line.pieces[0].length == len(line.text):
-        return Excerpt.of(body, line.pieces[0].place, line.pieces[0].start + start)
+    if len(line.pieces) == 1 and (piece := line.pieces[0]).length == len(line.text):
+        return Excerpt(body, (Piece(0, len(body), piece.place, piece.start + start),))
     return line.part(start, start + len(body))
 
 

@@ -1,7 +1,6 @@
 """Grids whose columns are made with spaces, or by where a PDF puts its words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from rowmill.documents.tables.aligned_heads import MOST_HEADER_LINES, head_lines, is_wordy, sections
@@ -10,6 +9,7 @@ from rowmill.documents.tables.grid import Form, Grid, GridRow
 from rowmill.lists.regular.band_fitting import BandFitter, Fit
 from rowmill.lists.regular.bands import find_bands
 from rowmill.lists.regular.gutters import alignment
+from rowmill.sources.delimited_cells import trimmed_part
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt
@@ -107,10 +107,16 @@ def _grid(
         if at in naming:
             return _row(rows[at], Fit(fitter.names(words, spanning=naming[at]), 0.0), None)
         fit = fitter.fit(words)
+        if at in known:
+            return _row(rows[at], fit, indents)
         filled = sum(map(bool, fit.cells))
         is_prose = len(phrases(words)) == 1 < filled and fit.cost > _OFF_THE_GRID * filled / 3
-        is_off = filled < 2 or is_prose or (len(phrases(words)) < filled and fit.cost > _OFF_THE_GRID * filled)
-        if at not in known and ((fit.cost and is_off) or _is_sentence(rows[at], fit)):
+        is_off = (
+            filled < 2
+            or is_prose
+            or (len(phrases(words)) < filled and fit.cost > _OFF_THE_GRID * filled + all(fit.cells))
+        )
+        if (fit.cost and is_off) or _is_sentence(rows[at], fit):
             overflows = len(words) == 1 and any(abs(words[0].left - band.left) <= NEAR for band in bands)
             return _row(rows[at], Fit(fitter.cut(words), 0.0), indents) if overflows else rows[at]
         return _row(rows[at], fit, indents)
@@ -165,8 +171,8 @@ def _row(row: GridRow, fit: Fit, indents: Sequence[float | None] | None) -> Grid
         if words and words is before:
             cells.append(cells[-1])
         else:
-            cells.append(line.part(words[0].start, words[-1].end) if words else None)
+            cells.append(trimmed_part(line, words[0].start, words[-1].end) if words else None)
     first = next((at for at, words in enumerate(fit.cells) if words), 0)
     edge = indents[first] if indents else None
     hanging = edge is not None and bool(fit.cells[first]) and fit.cells[first][0].left - edge > WIDE / 2
-    return replace(row, cells=cells, hanging=hanging, misfit=fit.cost > 0)
+    return row.with_cells(cells, hanging, fit.cost > 0)

@@ -39,16 +39,24 @@ class GridRow:
     ruled: bool = False  # There is a rule above it.
     hanging: bool = False  # Its first cell is indented in its column.
     misfit: bool = False  # Its words do not keep to the columns.
+    _known: object = field(default=None, init=False, repr=False, compare=False)
+    _filled: list[int] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @property
     def filled(self) -> list[int]:
-        """The first column of each cell."""
+        """The first column of each cell. It is asked for often, and kept until the row is given other cells."""
         cells = self.cells
-        return [at for at, cell in enumerate(cells) if cell and not (at and cell is cells[at - 1])]
+        if self._known is not cells:
+            self._known = cells
+            self._filled = [at for at, cell in enumerate(cells) if cell and not (at and cell is cells[at - 1])]
+        return self._filled
 
     @property
     def texts(self) -> list[str | None]:
         return [cell.text if cell else None for cell in self.cells]
+
+    def with_cells(self, cells: list[Excerpt | None], hanging: bool = False, misfit: bool = False) -> "GridRow":
+        return GridRow(self.line, cells, self.at, self.gap, self.ruled, hanging, misfit)
 
     @property
     def is_placed(self) -> bool:

@@ -56,6 +56,9 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
         stop += 1
     while first and stop - first <= _MOST_HEADER_ROWS and _is_upper(grid, rows[first - 1], rows[first]):
         first -= 1
+    if first < main and _holds_values(rows[main]):  # Each line of the header may name only some of the columns.
+        alone = header_chance(_names(rows[first:main]), _below(rows, main - 1))
+        stop, chance = (main, alone) if alone > max(chance, 0.5) else (stop, chance)
     names = _names(rows[first:stop])
     if stop - first > 1:
         has_groups = any(len(row.filled) < _span(row) for row in rows[first : stop - 1])
@@ -93,7 +96,9 @@ def renames_header(texts: Sequence[str | None], names: Sequence[str | None]) -> 
 
 def looks_like_header(grid: Grid, at: int) -> bool:
     """Whether a row in the middle of a grid surely starts another table."""
-    return _chance(grid, grid.rows, at) > _SURE_OF_ANOTHER
+    chance, above = _chance(grid, grid.rows, at), [row.texts for row in grid.rows[max(0, at - 8) : at][1:] if row.cells]
+    is_unlike = not _holds_values(grid.rows[at]) and header_chance(grid.rows[at].texts, above) > 0.5
+    return chance > (0.5 if is_unlike else _SURE_OF_ANOTHER)
 
 
 def _span(row: GridRow) -> int:
@@ -210,6 +215,9 @@ def _names(rows: Sequence[GridRow]) -> list[str | None]:
 def _spread_groups(upper: list[Excerpt | None], lowest: Sequence[Excerpt | None]) -> None:
     """Without merged cells, a group's name stands over just one of its columns. Names that recur show the groups."""
     below = [cell.text if cell else "" for cell in lowest]
+    if upper[0] and not below[0]:  # As a sheet is exported: a merged cell's text is in its first place.
+        for at in range(1, len(upper)):
+            upper[at] = upper[at] or (upper[at - 1] if below[at] and below[at - 1] else None)
     recurring = [at for at, name in enumerate(below) if name and below.count(name) > 1]
     starts = [at for at in recurring if below[at] == below[recurring[0]]]
     for start, stop in pairwise([*starts, recurring[-1] + 1] if recurring else []):

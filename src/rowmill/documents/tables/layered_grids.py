@@ -82,7 +82,7 @@ def _has_layers(records: Sequence[Sequence[GridRow]], header: Sequence[GridRow])
     return (
         has_values
         and firsts.isdisjoint(seconds)
-        and sum(_shape(a) != _shape(b) for a, b, *_ in whole) >= USUALLY * len(whole)
+        and sum(_shape(a) != _shape(b) for a, b, *_ in whole) >= len(whole) / 2
     )
 
 

@@ -66,10 +66,9 @@ def _runs(rows: Sequence[GridRow], marked: Sequence[bool]) -> Iterator[Sequence[
 def _cut(rows: Sequence[GridRow], separator: str) -> list[GridRow]:
     found = []
     for first, stop, cells in delimited_rows([row.line.excerpt for row in rows], separator):
-        line = rows[first].line
+        found.append(rows[first].with_cells(cells))
         if stop > first + 1:
-            line = replace(line, excerpt=joined(row.line.excerpt for row in rows[first:stop]))
-        found.append(replace(rows[first], line=line, cells=cells))
+            found[-1].line = replace(rows[first].line, excerpt=joined(row.line.excerpt for row in rows[first:stop]))
     for row, following in pairwise(found):
         following.gap = following.gap or not any(row.cells)
     return [row for row in found if any(row.cells)]
@@ -126,7 +125,7 @@ def _boxed(run: Sequence[GridRow], bars: Sequence[list[int]]) -> Grid | None:
             cells = _by_places(line, [place for place in usual if place in places], usual)
         else:
             cells = _between(line, places) if places else []
-        rows.append(replace(row, cells=cells, misfit=bool(places) and len(cells) != count + 1))
+        rows.append(row.with_cells(cells, misfit=bool(places) and len(cells) != count + 1))
     grid = padded([row for row in rows if any(row.cells) or not row.cells], Form.BOXED)
     sample = sampled(grid.rows)
     spaced = sum(any(_PADDING.search(text or "") for text in row.texts) for row in sample)

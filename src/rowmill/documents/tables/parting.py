@@ -15,6 +15,7 @@ _MOST_ROWS_CUT = 5_000  # Longer tables are a program's, whose columns are as it
 _NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
 _NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
 _CODE = re.compile(r"\S*[-/_.]\S*\w[./]")
+_CELLS_SAMPLED = 300
 _ARROW = re.compile(r" +[-=]> +")
 _SEPARATORS = (",", ";", ":", "/", ".")
 _LEADING_MARKS = (": ", "- ", "– ", "= ", "• ", "* ")
@@ -50,7 +51,7 @@ def _unnumbered(field: DraftField) -> DraftField:
 
 
 def _bare(field: DraftField) -> DraftField:
-    texts, cells = field.texts, field.cells
+    texts, cells = field.texts[:: len(field.cells) // _CELLS_SAMPLED + 1], field.cells
     for mark in _SEPARATORS:
         is_value = mark in "./" and (field.header or any(_CODE.fullmatch(text) for text in texts[:5]))
         if not is_value and sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts):
@@ -59,7 +60,7 @@ def _bare(field: DraftField) -> DraftField:
         if sum(text.startswith(mark) for text in texts) >= USUALLY * len(texts):
             cells = [cell and cell.part(len(mark) * cell.text.startswith(mark)).stripped() for cell in cells]
     for opening, closing in () if field.header else _BRACKETS:
-        if all(text[0] == opening and text.find(closing, 1) == len(text) - 1 for text in texts):
+        if all(text[0] == opening and text.find(closing, 1) == len(text) - 1 for text in field.texts):
             cells = [cell and _some(cell.part(1, len(cell.text) - 1).stripped()) for cell in cells]
     return replace(field, cells=cells)
 

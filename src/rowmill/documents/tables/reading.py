@@ -1,6 +1,7 @@
 """The tables of a document that are already laid out in columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from rowmill.documents.tables.aligned_grids import aligned_grids
@@ -12,12 +13,16 @@ from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids
 from rowmill.documents.tables.scoring import surroundings_of
 from rowmill.documents.tables.sections import joined_sections, parted_at_headers
 from rowmill.documents.tables.stated_grids import stated_grids
+from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft
 from rowmill.sources.lines import Document, SourceLine
 from rowmill.sources.office.sheets import SHEET_NAME
 from rowmill.text.placed import is_rule
 
 Finder = Callable[[Sequence[GridRow]], Iterable[Grid]]
+
+_LONG, _TRIALS, _TRIAL_LINES = 5_000, 5, 200
+_PROMISING = 0.65
 
 
 def table_drafts(document: Document, *, header: bool | None = None) -> list[Draft]:
@@ -26,8 +31,13 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
     A score is low where much of the document is neither in a table nor prose, since its list may be there.
     """
     drafts = []
-    for title, rows in parts_of(document.lines):
-        grids = grids_in(rows, document.lines)
+    parts = list(parts_of(document.lines))
+    if header is not False and [len(rows) for _, rows in parts] == [1] and len(parts[0][1][0].line.cells) > 1:
+        raise NoTableError(
+            "the table has just one row, perhaps its header; to keep it, say that there is no header row"
+        )
+    for title, rows in parts:
+        grids = grids_in(rows, document.lines) if _is_promising(rows, document) else []
         around = surroundings_of(rows, grids) if grids else None
         for grid in grids:
             grid.title = title
@@ -40,6 +50,18 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
         draft.notes += document.notes
     drafts.sort(key=lambda draft: -(draft.score**2) * sum(len(field.texts) for field in draft.fields))
     return drafts
+
+
+def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:
+    """A long text is tried in a few places first, so that one with no table is soon left to another reader."""
+    if len(rows) < _LONG or rows[0].is_placed or any(row.line.cells for row in rows):
+        return True
+    for first in range(0, len(rows), len(rows) // _TRIALS + 1):
+        trial = [replace(row) for row in rows[first : first + _TRIAL_LINES]]
+        drafts = (grid_draft(grid, document) for grid in grids_in(trial, document.lines))
+        if any(draft and draft.score > _PROMISING for draft in drafts):
+            return True
+    return False
 
 
 def parts_of(lines: Sequence[SourceLine]) -> Iterator[tuple[str | None, list[GridRow]]]:
@@ -79,7 +101,7 @@ def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]
 
 def _found(rows: Sequence[GridRow], finders: Sequence[Finder]) -> Iterator[Grid]:
     """What the first finder finds, and between that what the others do."""
-    if len(rows) < 2 or not finders:
+    if not finders or not rows or (len(rows) < 2 and not rows[0].line.cells):
         return
     places = {row.at: place for place, row in enumerate(rows)}
     floor = 0

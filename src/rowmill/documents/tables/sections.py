@@ -11,29 +11,23 @@ from rowmill.text.tokens import letters
 _MOST_LINES_BETWEEN = 12  # Of a page's footer and the next one's title.
 _MOST_LINES_ABOVE = 4
 _SENTENCE_WORDS = 10
+_TOP_ROWS = 30
 _MOST_TESTS = 200  # A sheet with an empty row after each record is not asked about them all.
 
 
 def parted_at_headers(grid: Grid) -> Iterator[Grid]:
-    """A sheet may hold tables one under another, and side by side."""
-    if grid.form in (Form.ALIGNED, Form.LAYERED, Form.CONTENTS):
-        yield grid
-        return
+    """Tables may stand one under another, with an empty row or a title between them."""
     rows, first, tests, start = grid.rows, 0, 0, None
-    for at, row in enumerate(rows):
+    for at, row in enumerate(rows[:-1] if grid.form not in (Form.ALIGNED, Form.LAYERED, Form.CONTENTS) else ()):
         if row.gap or not row.cells:
             start = at
-        if start is not None and len(row.filled) > 1:
-            records = sum(len(other.filled) > 1 for other in rows[first : min(start, first + 30)])
-            if (
-                records > 1
-                and at + 1 < len(rows)
-                and (tests := tests + 1) < _MOST_TESTS
-                and not any(other.texts == row.texts for other in rows[first : first + _MOST_LINES_ABOVE * 2])
-                and looks_like_header(grid, at)
-            ):
+        if start is not None and len(row.filled) > 1 and tests < _MOST_TESTS:
+            top = rows[first : min(start, first + _TOP_ROWS)]
+            is_new = sum(len(other.filled) > 1 for other in top) > 1 and all(other.texts != row.texts for other in top)
+            tests += is_new
+            if is_new and looks_like_header(grid, at):
                 yield padded(rows[first:start], grid.form)
-                first = start
+                first, tests = start, 0
             start = None
     yield padded(rows[first:], grid.form) if first else grid
 

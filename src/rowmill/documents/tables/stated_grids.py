@@ -39,7 +39,7 @@ def _stated_runs(rows: Sequence[GridRow]) -> Iterator[list[GridRow]]:
         if run and (bool(width) != bool(last) or (width and is_other)):
             yield run
             run = []
-        run.append(replace(row, cells=list(row.line.cells)) if width else row)
+        run.append(row.with_cells(list(row.line.cells)) if width else row)
     yield from [run] if run else []
 
 

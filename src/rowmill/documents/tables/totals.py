@@ -43,6 +43,8 @@ def total_rows(body: Sequence[GridRow], habits: ColumnHabits) -> set[int]:
 
 
 def _says_total(row: GridRow, habits: ColumnHabits, is_last: bool) -> bool:
+    if not _WITH_TOTAL.search(row.line.text, 0, 4 * _LONGEST_LABEL):
+        return False
     labels = [cell for cell in own_cells(row)[:3] if len(cell.text) < _LONGEST_LABEL and _WITH_TOTAL.search(cell.text)]
     if not labels or not any(is_numeric(cell.text) for cell in own_cells(row)):
         return False

@@ -30,8 +30,15 @@ def grouped(body: Sequence[GridRow], habits: ColumnHabits, is_tabbed: bool) -> l
     groups: list[RowGroup] = []
     for at, row in enumerate(body):
         last, following = groups[-1] if groups else None, body[at + 1] if at + 1 < len(body) else None
-        if not (last and last.filled and row.cells and not row.ruled) or (
-            is_tabbed and (row.cells[0] or len(row.filled) > 1)
+        if (
+            not (last and last.filled and row.cells and not row.ruled)
+            or (is_tabbed and (row.cells[0] or len(row.filled) > 1))
+            or (
+                not by_blocks
+                and not row.is_close
+                and not row.hanging
+                and len(row.filled) == len(row.cells) == len(last.filled)
+            )
         ):
             joins = False
         elif rises and (_is_part(row, habits) or all(_is_part(own, habits) for own in last.rows)):
