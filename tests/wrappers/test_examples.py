@@ -128,3 +128,19 @@ def test_embedded_data_answers_when_the_markup_has_changed():
 def test_induce_explains_fields_that_are_only_names():
     with pytest.raises(RowmillError, match="@money"):
         induce([page(shop())], fields=["name"])
+
+
+def test_words_that_stand_where_an_example_has_no_value_are_no_value():
+    def book(publisher):
+        return page(f"<h1>A book</h1><p>Publisher: <span class=by>{publisher}</span></p>")
+
+    wrapper = learn([(book("Nord"), [{"by": "Nord"}]), (book("Coming soon"), [{"title": "A book", "by": None}])])
+    assert [wrapper.extract(book(name)).rows[0][0] for name in ("Coming soon", "Halvor")] == [None, "Halvor"]
+
+
+def test_an_absence_that_cannot_be_learned_is_said():
+    def book(year):
+        return page(f"<h1>A book</h1><p>Year: <span>{year}</span></p>")
+
+    with pytest.warns(UserWarning, match="nothing in the markup tells '1999' there from a value"):
+        learn([(book(2001), [{"year": "2001"}]), (book(1999), [{"title": "A book", "year": None}])])

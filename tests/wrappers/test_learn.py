@@ -272,9 +272,15 @@ def test_a_value_that_also_occurs_in_prose_is_learned_where_it_stands_alone():
     assert extracted(html, [{"category": "Poetry"}], other, many=False) == [["Travel"]]
 
 
-def test_stalker_learns_a_list_whose_values_touch():
+def test_stalker_learns_a_list_whose_values_overlap():
     html = "<p><b>Tags:</b> red blue green</p>"
-    assert learn([(page(html), [{"tags": ["red", "red blue"]}])], method="stalker").columns == ["tags"]
+    assert extracted(html, [{"tags": ["red", "red blue"]}], html, method="stalker") == [[["red", "red blue"]]]
+
+
+def test_a_page_of_unclosed_elements_is_learned_and_induced():
+    pages = [page("<div>x" * 2000 + f"<b>{name}</b>") for name in ("Oak", "Elm")]
+    assert learn([(pages[0], [{"name": "Oak"}])]).extract(pages[1]).rows == [["Elm"]]
+    assert induce(pages).extract(pages[1]).rows == [["Elm"]]
 
 
 @pytest.mark.parametrize("blank", ["", "<p><img src=/wait.gif>"])

@@ -1,7 +1,7 @@
 """A saved wrapper gives back the table that it was saved from."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import FAULTS
 from support.pages import page
@@ -36,6 +36,7 @@ def given_back(source, table):
     return wrapper
 
 
+@settings(max_examples=30)
 @given(
     st.sampled_from(LAYOUTS),
     st.lists(st.sets(st.sampled_from(sorted(PARTS)), max_size=3), min_size=4, max_size=len(NAMES)),

@@ -122,3 +122,9 @@ def test_an_extra_column_of_examples_is_not_taken_in_silence(run, here, text, sa
     (here / "e.csv").write_text(text)
     result = run("learn a.html --examples e.csv -o w.json")
     assert (said in result.stderr, result.exit_code) == (True, status)
+
+
+def test_version_2_opens():
+    wrapper = Wrapper.load(FROZEN / "v2.wrapper.json")
+    assert wrapper.extract(page(shop(MORE_TOOLS))).rows == list(map(list, MORE_TOOLS))
+    assert wrapper.selectors()["price"] == "span.price::text"

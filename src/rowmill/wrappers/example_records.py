@@ -7,12 +7,11 @@ from itertools import islice, permutations
 from rowmill.errors import ExampleError
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records import Record
-from rowmill.records.outline import dice, steady_classes
+from rowmill.records import Record, analysis_of
+from rowmill.records.outline import dice, outline_of, steady_classes
 from rowmill.wrappers.examples import Lesson, Located
 from rowmill.wrappers.locating import Place
-from rowmill.wrappers.record_learning import Listing, holders, holds, listings, regions_of
-from rowmill.wrappers.salience import outline_of
+from rowmill.wrappers.record_learning import Listing, holders, holds, listings
 
 _REGIONS_TRIED = 6
 _ALIKE = 0.7
@@ -89,7 +88,7 @@ def mixed_example(lesson: Lesson, certain: bool) -> ExampleError | None:
     """
     for example, values in zip(lesson.examples, lesson.values, strict=True):
         whole = [listing.records[listing.chosen[0]] for listing in islice(listings(lesson.page, [values]), 3)]
-        for region in regions_of(lesson.page)[:_REGIONS_TRIED]:
+        for region in analysis_of(lesson.page).regions[:_REGIONS_TRIED]:
             records = region.records
             if any(sum(own[0].index <= r[0].index < own[-1].stop for r in records) <= _MOST_PARTS for own in whole):
                 continue

@@ -22,6 +22,7 @@ from rowmill.wrappers.unshown import in_main_items
 _OCCURRENCES_TRIED = 4
 _BY_CHANCE = 0.55  # An occurrence this much less salient than the best is a word in some prose.
 _AS_SALIENT = 0.95  # An occurrence this salient beside the best may as well be the one meant.
+_LONGEST_BLANK = 40
 _VALUES_TARGETED = 12
 _DECLARED = 0.85  # Embedded data names a value as well as a class does.
 _DECLARED_TOO = 0.6  # It may word a value that is also shown in its own way.
@@ -92,6 +93,27 @@ def learn_field(
     filled = [example for example in shown if example.places]
     if not filled:
         return FieldRules(name, (), many, always=False)
+    field = _learn_field(name, shown, many, builders, peers, values)
+    if len(filled) == len(shown) or any(rule.alone and not rule.by_place for rule in field.rules):
+        return field
+    # The value's own markup may hold words such as "Coming soon" where an example has none.
+    wider = _learn_field(name, filled, many, builders, peers, values)
+    named = [rule for rule in wider.rules[:1] if rule.kind in ("caption", "name") and rule.alone]
+    blanks = {spot.text for e in shown if not e.places for spot in wider.vote(e.scope, named)}
+    are_words = all(len(text) <= _LONGEST_BLANK and not any(map(str.isdigit, text)) for text in blanks)
+    is_apart = blanks.isdisjoint(places[0].text for example in filled for places in example.places)
+    return replace(wider, always=False, blanks=tuple(sorted(blanks))) if blanks and are_words and is_apart else field
+
+
+def _learn_field(
+    name: str,
+    shown: Sequence[Shown],
+    many: bool,
+    builders: Sequence[Builder],
+    peers: Sequence[Spot],
+    values: Collection[str],
+) -> FieldRules:
+    filled = [example for example in shown if example.places]
     seeds = sorted(filled[0].places[0], key=lambda place: -salience(place, name))[:_OCCURRENCES_TRIED]
     is_sound = caption_test(values, peers)
     rules: list[Rule] = []

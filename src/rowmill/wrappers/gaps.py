@@ -79,13 +79,9 @@ def _unclaimed(scope: Spot, row: Sequence[Answer], model: Spot) -> list[Spot]:
     if model.attribute:
         return [part for part in _parts(scope, model) if all(part.text != spot.text for spot in spots)]
     claimed = {node.mem_id for spot in spots for node in (spot.nodes if spot.run else [spot.element])}
-    around = {above.mem_id for spot in spots for above in elements_above(spot.element)}
-    return [
-        part
-        for part in _parts(scope, model)
-        if part.element.mem_id not in around
-        and claimed.isdisjoint(node.mem_id for node in [part.element, *elements_above(part.element)])
-    ]
+    claimed |= {inner.mem_id for spot in spots for inner in spot.select("*")}
+    claimed |= {above.mem_id for spot in spots for above in islice(elements_above(spot.element), _LEVELS_NAMED)}
+    return [part for part in _parts(scope, model) if part.element.mem_id not in claimed]
 
 
 def _near(element: LexborNode, levels: int) -> Iterator[LexborNode]:

@@ -91,6 +91,11 @@ def _disagreements(wrapper: Wrapper, lessons: Sequence[Lesson], method: str) -> 
                     f"field {field.name!r}: no {method} rule fits all its examples, and {missed[:60]!r} on "
                     f"{lesson.page.name} is missed; check that the examples mean the same thing"
                 )
+            elif not wrapper.records and found and lesson.examples[0].get(field.name) == []:
+                notes.append(
+                    f"field {field.name!r}: the example says that {lesson.page.name} has none, but nothing in the "
+                    f"markup tells {str(cells[0])[:60]!r} there from a value"
+                )
             elif field.rules and field.name in doubted:
                 notes.append(doubted[field.name])
     return notes

@@ -19,6 +19,7 @@ _CONJUNCTS_A_BUILDER = 8
 _MOST_COVERED = 300  # A predicate that finds more than this beside the values is no start for a conjunction.
 _LONGEST_EXCEPTED = 30  # One short text among a list's values is the template's, such as a "More" link.
 _LEAST_CONJUNCT = 0.6  # A conjunct trusted less than this parts the examples by chance, unless it is their place.
+_ENOUGH_NAMED = 2
 _MOST_UNITED = 3
 _UNION_HANDICAP = 0.2  # A union fits any list, so it must fit much better than a simpler rule to be believed.
 _WRONG_ANSWER = 0.7  # What a disjunct loses for a case that it gets wrong, where a right one gains 1.
@@ -46,6 +47,7 @@ class Learner:
         self.builders, self.cases, self.many, self.is_sound = builders, cases, many, is_sound
         self._spots: dict[tuple[Predicate, int], list[Spot]] = {}
         self._texts: dict[tuple[Predicate, int], list[str]] = {}
+        self._reached: dict[Predicate, set[Hashable]] = {}
         self._partial: dict[Predicate, Rule] = {}
 
     def spots(self, predicate: Predicate, at: int) -> list[Spot]:
@@ -56,7 +58,8 @@ class Learner:
     def found(self, predicate: Predicate, at: int) -> list[str]:
         """The texts found in a case. For a field of one value, two are enough to show that there are too many."""
         if (predicate, at) not in self._texts:
-            texts = (spot.text for spot in self.spots(predicate, at) if spot.shown)
+            spots = self.spots(predicate, at) if self.many else predicate.scan(self.cases[at].scope)
+            texts = (spot.text for spot in spots if spot.shown)
             self._texts[predicate, at] = list(islice(texts, None if self.many else 2))
         return self._texts[predicate, at]
 
@@ -87,15 +90,19 @@ class Learner:
         Where a builder has none, its best that covers every positive is narrowed by those of the others.
         """
         too_wide: list[list[Rule]] = []
+        named = 0
         for builder in self.builders:
             too_wide.append([])
             proposed = islice(builder.generalize(targets), _MOST_TRIED)
             consistent = self._consistent((rule_of(builder, p, targets) for p in dict.fromkeys(proposed)), too_wide[-1])
             kept = list(islice(consistent, max(each, 2 * (builder.weight == 1))))
             yield from kept
+            named += sum(rule.alone and rule.kind in ("caption", "name") for rule in kept)
             if any(self._is_exact(rule.find) for rule in kept):
                 too_wide[-1] = []
-        yield from self._conjunctions(too_wide, targets)
+        # Simpler rules are preferred, so a value that a few already name well is not worth the search.
+        if named < _ENOUGH_NAMED:
+            yield from self._conjunctions(too_wide, targets)
 
     def too_wide(self, kind: RuleKind) -> list[Rule]:
         """The rules of a kind that were tried, and find negatives as well as every positive."""
@@ -131,14 +138,21 @@ class Learner:
                     yield grown
 
     def _reach(self, predicate: Predicate) -> set[Hashable]:
-        return {(at, spot.element.mem_id) for at in range(len(self.cases)) for spot in self.spots(predicate, at)}
+        if predicate not in self._reached:
+            cases = range(len(self.cases))
+            self._reached[predicate] = {(at, spot.element.mem_id) for at in cases for spot in self.spots(predicate, at)}
+        return self._reached[predicate]
 
     def _sides(self, predicate: Predicate) -> tuple[set[Hashable], dict[Hashable, str]] | None:
         """The positives that it finds and the negatives with their texts, or None if it misses a positive."""
         positives: dict[tuple[int, str], Hashable] = {}
         negatives: dict[Hashable, str] = {}
         for at, case in enumerate(self.cases):
-            if len(spots := self.spots(predicate, at)) > len(case.values) + _MOST_COVERED:
+            most = len(case.values) + _MOST_COVERED
+            if (
+                len(spots := self._spots.get((predicate, at)) or list(islice(predicate.scan(case.scope), most + 1)))
+                > most
+            ):
                 return None
             wanted = set(map(letters, case.values))
             for spot in spots:

@@ -6,12 +6,11 @@ from itertools import islice
 
 from rowmill.errors import ExampleError, InputError
 from rowmill.page import Node, Page
-from rowmill.records import ranked_regions
+from rowmill.records import analysis_of
 from rowmill.records.outline import steady_classes
 from rowmill.text.kinds import KINDS, find
 from rowmill.text.tokens import letters
 from rowmill.wrappers.learning import learn_quietly
-from rowmill.wrappers.salience import outline_of
 from rowmill.wrappers.wrapper import Wrapper
 
 Hit = tuple[int, Node, str]  # The number of the page, a run of text on it, and the value in that.
@@ -81,7 +80,7 @@ def learn_by_recognizers(
             raise ExampleError(f"field {name!r}: nothing on the pages is recognized; give an example instead")
         labels[name] = _best_explained(pages, hits)
     for at, page in enumerate(pages):
-        for region in ranked_regions(outline_of(page.root), overlapping=True)[:5]:
+        for region in analysis_of(page).regions[:5]:
             records = [_values(labels, at, record[0].start, record[-1].end) for record in region.records[:200]]
             full = [record for record in records if len(record) == len(labels)]
             if len(full) > 1 or (full and len(pages) == 1 and len(records) > 2):

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import islice, pairwise
 
 from rowmill.page import Node, Page
-from rowmill.records import Record, Region, ranked_regions
-from rowmill.records.outline import dice
+from rowmill.records import Record, analysis_of
+from rowmill.records.outline import dice, outline_of
 from rowmill.wrappers.builders import CONJUNCTS
 from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, PathBuilder
 from rowmill.wrappers.builders.protocol import Builder, Target, rule_of
@@ -16,7 +16,6 @@ from rowmill.wrappers.conjunctions import narrowed
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.predicates import Css, MainRecords, Parted, Predicate, Runs, Then, Union
 from rowmill.wrappers.rules import Rule
-from rowmill.wrappers.salience import outline_of
 from rowmill.wrappers.spots import Spot
 
 Example = list[list[Place]]  # The places of each value of one example.
@@ -49,13 +48,9 @@ def holds(record: Record, place: Place) -> bool:
     return record[0].start <= place.span[0] and place.span[1] <= record[-1].end
 
 
-def regions_of(page: Page) -> Sequence[Region]:
-    return page.derived(regions_of, lambda: ranked_regions(outline_of(page.root), overlapping=True))
-
-
 def listings(page: Page, examples: Sequence[Example]) -> Iterator[Listing]:
     """The regions in which each example lies in a record of its own, the likeliest first."""
-    for region in regions_of(page):
+    for region in analysis_of(page).regions:
         if (chosen := _match(region.records, examples)) is not None:
             yield Listing(page, region.records, chosen)
 

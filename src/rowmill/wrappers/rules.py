@@ -50,7 +50,7 @@ class Rule:
 
     def spots(self, scope: Spot, many: bool) -> list[Spot]:
         """All that it finds with some text, or only the first."""
-        return list(islice((spot for spot in self.find.find(scope) if spot.shown), None if many else 1))
+        return list(islice((spot for spot in self.find.scan(scope) if spot.shown), None if many else 1))
 
 
 def look_of(value: str) -> str:
@@ -100,6 +100,7 @@ class FieldRules:
     form: str = ""  # The `form_of` all its examples, if they had one.
     linked: bool = False  # Every example was a link's text.
     usual: bool = False  # Nearly all records had it, so one that lacks it is searched for a stand-in.
+    blanks: tuple[str, ...] = ()  # What stood in its place where an example said that there is no value.
     above: bool = False  # It stands above its records, as a heading does, and makes no row alone.
     apart: bool = False  # No other field read the same text of the same element.
     otherwise: tuple[Predicate, ...] = ()  # Tried in each record in which the rules find nothing.
@@ -117,7 +118,9 @@ class FieldRules:
         return self.looks == ("number",) and is_short and any(map(str.isdigit, value))
 
     def is_placeholder(self, spot: Spot) -> bool:
-        """Whether a page writes this where a field of numbers, addresses or links has no value."""
+        """Whether a page writes this where the field has no value, as "N/A" in a field of numbers."""
+        if spot.text in self.blanks:
+            return True
         if self.linked and "text" in self.looks and _NO_NAME.fullmatch(spot.text):
             return spot.element.tag != "a" and not spot.select("a")
         return bool(self.looks) and "text" not in self.looks and _NO_VALUE.fullmatch(spot.text) is not None

@@ -3,10 +3,8 @@
 import re
 from itertools import islice
 
-from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import Outline
-from rowmill.records.ranking import Prominence
+from rowmill.records import analysis_of
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
 from rowmill.wrappers.builders.captions import texts_before
@@ -21,6 +19,7 @@ _IN_CLASS = 0.8
 _NAMED = 0.3  # Added for a caption or markup with the field's name in it.
 _CAPTIONED_SO = 0.1  # Added besides for a caption that is just the field's name: "Price", not "Total price".
 _IN_MAIN_HEADING, _IN_HEADING, _ASIDE = 1.3, 1.05, 0.75
+_LEVELS_COMPARED = 40
 _NAME_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]{3,}|[A-Z]{3,}")
 _SAME_MEANING = {"rating": "star", "star": "rating"}
 
@@ -46,7 +45,7 @@ def salience(place: Place, name: str) -> float:
     score *= 1 + _NAMED * naming(name, " ".join([before, line, *markup])) + _CAPTIONED_SO * is_its_caption
     tags = {n.tag for n in near}
     score *= _IN_MAIN_HEADING if "h1" in tags else _IN_HEADING if tags & HEADINGS else 1
-    return score * (_ASIDE if prominence_of(node) < 1 else 1)
+    return score * (_ASIDE if analysis_of(node.tree.page).is_aside(node) else 1)
 
 
 def _standing(place: Place, line: str) -> float:
@@ -67,7 +66,7 @@ def resemblance(place: Place, seed: Place) -> float:
     """How alike two occurrences stand in their pages."""
     if place.declared or seed.declared:
         return 9.0 if place.declared == seed.declared else -1.0
-    ours, theirs = ([found.node, *found.node.ancestors()] for found in (place, seed))
+    ours, theirs = ([found.node, *islice(found.node.ancestors(), _LEVELS_COMPARED)] for found in (place, seed))
     pairs = zip(ours, theirs, strict=False)
     alike = sum((a.tag == b.tag) + (a.classes == b.classes) + (a is b) for a, b in pairs) / max(len(ours), len(theirs))
     leads = [found.node.tree.text[max(0, found.span[0] - 8) : found.span[0]] for found in (place, seed)]
@@ -80,11 +79,3 @@ def resemblance(place: Place, seed: Place) -> float:
         + (place.attribute == seed.attribute)
         + nearness
     )
-
-
-def prominence_of(node: Node) -> float:
-    return node.tree.page.derived(Prominence, lambda: Prominence(outline_of(node))).of_place(node)
-
-
-def outline_of(node: Node) -> Outline:
-    return node.tree.page.derived(Outline, lambda: Outline(node.tree))

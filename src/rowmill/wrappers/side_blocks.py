@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -29,13 +30,16 @@ def outside_suggestions(scopes: Sequence[Spot]) -> tuple[list[Spot], str | None]
     """
     holders = {parent.mem_id: parent for scope in scopes if (parent := scope.nodes[0].parent) is not None}
     records = {node.mem_id for scope in scopes for node in scope.nodes}
-    chains = {key: [holder, *elements_above(holder)] for key, holder in holders.items()}
-    shared = set.intersection(*({element.mem_id for element in chain} for chain in chains.values())) if chains else ()
-    marks: dict[int, str | None] = {}
-    for key, chain in chains.items():
-        mark = next(filter(None, (_mark(block, records) for block in chain if block.mem_id not in shared)), None)
+    ends = [{above.mem_id for above in elements_above(scope.nodes[0])} for scope in [*scopes[:1], *scopes[-1:]]]
+    # What holds the first record and the last holds them all, and marks none.
+    marks: dict[int, str | None] = dict.fromkeys(set.intersection(*ends) if ends else ())
+    for holder in holders.values():
+        unknown = list(takewhile(lambda block: block.mem_id not in marks, chain([holder], elements_above(holder))))
+        for block in reversed(unknown):
+            marks[block.mem_id] = (block.parent and marks.get(block.parent.mem_id)) or _mark(block, records)
+        mark = marks[holder.mem_id]
         under = None
-        for child in holders[key].iter():
+        for child in holder.iter():
             if child.mem_id in records:
                 marks[child.mem_id] = mark or under
             elif child.tag in _TITLES:

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedItem
-from rowmill.page.visibility import BLOCKS, CELLS, is_hidden
+from rowmill.page.visibility import BLOCKS, CELLS, REPLACED, is_hidden
 from rowmill.records import Record
 from rowmill.text.tokens import WORD, Span, collapse
 
@@ -68,8 +68,8 @@ class Spot:
 
     @property
     def fingerprint(self) -> str:
-        """The same for spots with the same markup and text, and for hardly any others."""
-        markup = "".join(node.html or "" for node in self.nodes)
+        """The same for spots with the same place, markup and text, and for hardly any others."""
+        markup = self.page.path_of(self.element) + "".join(node.html or "" for node in self.nodes)
         return blake2b(markup.encode(errors="replace"), digest_size=8).hexdigest()
 
     def part(self, text: str) -> "Spot":
@@ -83,15 +83,19 @@ class Spot:
         return found[1:] if found and found[0].mem_id == self.nodes[0].mem_id else found
 
     def shows(self, element: LexborNode) -> bool:
-        """Whether an element in the spot is visible, given that the spot is."""
-        top = self.nodes[0].parent if self.run else self.nodes[0]
-        stop = top.mem_id if top else 0
-        above: LexborNode | None = element
-        while above is not None and above.mem_id != stop and above.is_element_node:
-            if is_hidden(above.tag or "", above.attributes):
-                return False
-            above = above.parent
-        return True
+        """Whether an element of the page is visible. Each is judged once, however deep the page is."""
+        known: dict[int, bool] = self.page.derived(Spot.shows, dict)
+        unknown = []
+        while (shown := known.get(element.mem_id)) is None:
+            parent = element.parent
+            if parent is None or not parent.is_element_node:
+                shown = True
+                break
+            unknown.append(element)
+            element = parent
+        for below in reversed(unknown):
+            shown = known[below.mem_id] = shown and not is_hidden(below.tag or "", below.attributes)
+        return shown
 
 
 def visible_text(page: Page, node: LexborNode) -> str:
@@ -105,18 +109,21 @@ def visible_text(page: Page, node: LexborNode) -> str:
     return ((page.is_built and page.node_of(node)) or page.subtree(node)).shown
 
 
-def has_word(node: LexborNode) -> bool:
-    """Whether a node shows a word, at a cost that does not grow with its size."""
+def worded_runs(node: LexborNode) -> Iterator[LexborNode]:
+    """The visible runs of text in a node that hold a word. The first costs no more in a large node than in a small."""
     waiting = [iter((node,))]
     while waiting:
         if (child := next(waiting[-1], None)) is None:
             waiting.pop()
         elif child.tag == DOM_TEXT:
             if WORD.search(child.text_content or ""):
-                return True
-        elif is_visible(child):
+                yield child
+        elif is_visible(child) and child.tag not in REPLACED:
             waiting.append(child.iter(include_text=True))
-    return False
+
+
+def has_word(node: LexborNode) -> bool:
+    return next(worded_runs(node), None) is not None
 
 
 def is_visible(node: LexborNode) -> bool:

@@ -1,6 +1,7 @@
 """Builders that find a value by the caption before it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -44,8 +45,9 @@ _KINDS: dict[float, RuleKind] = {_MARKED: "caption", _STYLED: "name"}
 def texts_before(target: Target) -> Iterator[Node]:
     """The runs of text before a value that could be its caption, the nearest first."""
     nodes = target.node.tree.nodes
-    inner = (node for node in target.node.walk() if node.is_text and node.end <= target.span[0])
-    for node in [*reversed(list(inner)), *reversed(nodes[max(0, target.node.index - _REACH) : target.node.index])]:
+    within = bisect_left(nodes, target.span[0], target.node.index, target.node.stop, key=lambda node: node.start)
+    inner = [node for node in nodes[max(target.node.index, within - _REACH) : within] if node.end <= target.span[0]]
+    for node in [*reversed(inner), *reversed(nodes[max(0, target.node.index - _REACH) : target.node.index])]:
         if node.is_text and node.end - node.start <= _LONGEST_CAPTION and any(map(str.isalpha, node.shown)):
             yield node
 

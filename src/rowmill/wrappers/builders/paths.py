@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
@@ -21,6 +22,7 @@ _TELLING_TAGS = HEADINGS | {"address", "blockquote", "cite", "figcaption", "time
 _MOST_NAMES = 3
 _MOST_ANCHORS = 3
 _MOST_ANCESTORS = 8
+_LONGEST_PATH = 100
 _MOST_ORDINAL = 12
 
 
@@ -123,7 +125,7 @@ class AnchorBuilder(Builder):
         self.weight = 0.4 if positions else 0.65
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
-        chain = levels(targets)
+        chain = levels(targets)[:_LONGEST_PATH]
         named = (shared_names(nodes) or [""] * (tag_of(nodes) in _TELLING_TAGS) for nodes in chain)
         anchors = [(height, names) for height, names in enumerate(named) if names]
         anchors = [anchor for anchor in anchors if anchor[0] or self.positions]
@@ -158,7 +160,7 @@ class PathBuilder(Builder):
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         chain, start = levels(targets), _from_scope(targets)
-        if chain and start is not None:
+        if 0 < len(chain) <= _LONGEST_PATH and start is not None:
             yield Css(start + " > ".join(_step(nodes, False, True) for nodes in reversed(chain)))
             yield Css(start + " > ".join(_step(nodes, False, False) for nodes in reversed(chain)))
 
@@ -172,7 +174,7 @@ class OrdinalBuilder(Builder):
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         target = targets[0]
         among = Css(tag_of([target.node for target in targets]))
-        found = [spot.nodes[0].mem_id for spot in among.find(target.scope)[: 2 * _MOST_ORDINAL] if spot.shown]
+        found = [spot.nodes[0].mem_id for spot in islice(among.scan(target.scope), 2 * _MOST_ORDINAL) if spot.shown]
         if target.node.dom.mem_id in found[:_MOST_ORDINAL]:
             yield Nth(among, found.index(target.node.dom.mem_id))
 

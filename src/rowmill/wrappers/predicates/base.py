@@ -1,6 +1,7 @@
 """What a predicate is, and the ways to combine predicates."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rowmill.wrappers.spots import Spot
@@ -11,6 +12,20 @@ class Predicate(ABC):
     def find(self, scope: Spot) -> list[Spot]:
         """The spots in the scope that the predicate holds for, in page order."""
 
+    def scan(self, scope: Spot) -> Iterator[Spot]:
+        """The same spots one by one. Most callers want only the first, so a costly predicate finds them on demand."""
+        return iter(self.find(scope))
+
+
+class ScanningPredicate(Predicate):
+    """One that defines `scan`, and gets `find` from that."""
+
+    @abstractmethod
+    def scan(self, scope: Spot) -> Iterator[Spot]: ...
+
+    def find(self, scope: Spot) -> list[Spot]:
+        return list(self.scan(scope))
+
 
 @dataclass(frozen=True)
 class Itself(Predicate):
@@ -19,14 +34,14 @@ class Itself(Predicate):
 
 
 @dataclass(frozen=True)
-class Then(Predicate):
+class Then(ScanningPredicate):
     """Composition: what `inner` finds in each spot that `outer` finds."""
 
     outer: Predicate
     inner: Predicate
 
-    def find(self, scope: Spot) -> list[Spot]:
-        return [spot for middle in self.outer.find(scope) for spot in self.inner.find(middle)]
+    def scan(self, scope: Spot) -> Iterator[Spot]:
+        return (spot for middle in self.outer.scan(scope) for spot in self.inner.scan(middle))
 
 
 def then(outer: Predicate, inner: Predicate) -> Predicate:
@@ -75,9 +90,8 @@ class Nth(Predicate):
     index: int
 
     def find(self, scope: Spot) -> list[Spot]:
-        spots = self.among.find(scope)
         skipped = self.index if self.index >= 0 else -self.index - 1
-        for spot in spots if self.index >= 0 else reversed(spots):
+        for spot in self.among.scan(scope) if self.index >= 0 else reversed(self.among.find(scope)):
             if spot.shown and (skipped := skipped - 1) < 0:
                 return [spot]
         return []

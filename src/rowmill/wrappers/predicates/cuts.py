@@ -1,14 +1,13 @@
 """Predicates that take a part of a spot: an attribute, a run of text, or what lies between two strings."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rowmill.page import TEXT
 from rowmill.page.urls import image_source
 from rowmill.text.kinds import KINDS, find
-from rowmill.text.tokens import WORD
-from rowmill.wrappers.predicates.base import Predicate
-from rowmill.wrappers.spots import DOM_TEXT, Spot, is_visible
+from rowmill.wrappers.predicates.base import Predicate, ScanningPredicate
+from rowmill.wrappers.spots import DOM_TEXT, Spot, worded_runs
 
 _NUMERAL = re.compile(r"(?:(?<!\w)[-+−])?\d++(?:[ '’\u00a0\u202f]\d{3}(?!\d)|[.,]\d++)*+")
 
@@ -36,23 +35,15 @@ def _real_source(scope: Spot) -> tuple[str, str] | None:
 
 
 @dataclass(frozen=True)
-class Texts(Predicate):
+class Texts(ScanningPredicate):
     """The runs of text that hold a word: the spot's own, or with `deep` all that are in it."""
 
     deep: bool
 
-    def find(self, scope: Spot) -> list[Spot]:
-        found = []
-        for node in scope.nodes if scope.run else scope.nodes[0].iter(include_text=True):
-            if node.tag == DOM_TEXT:
-                found.append(node)
-            elif self.deep and is_visible(node):
-                found += [
-                    inner.dom
-                    for inner in ((scope.page.is_built and scope.page.node_of(node)) or scope.page.subtree(node)).walk()
-                    if inner.tag == TEXT
-                ]
-        return [Spot(scope.page, (node,)) for node in found if WORD.search(node.text_content or "")]
+    def scan(self, scope: Spot) -> Iterator[Spot]:
+        nodes = scope.nodes if scope.run else scope.nodes[0].iter(include_text=True)
+        own = (node for node in nodes if self.deep or node.tag == DOM_TEXT)
+        return (Spot(scope.page, (run,)) for node in own for run in worded_runs(node))
 
 
 @dataclass(frozen=True)

@@ -6,25 +6,24 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.records.markup import Sense, has, senses_of_names
 from rowmill.wrappers.predicates.base import Predicate
 from rowmill.wrappers.spots import Spot, elements_above
 
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
-_STRUCK_NAME = re.compile(
-    r"line-?through|(?<![a-z])(?:strike|struck|crossed)|(?<![a-z])(?:was|old)(?![a-z])|(?:was|old)price|price(?:was|old)"
-    r"|compare[-_]?(?:at|price)",
-    re.I,
-)
+# Not every name of a former price: "regular" and "list" are also those of a price with no offer beside it.
+_FORMER_NAME = re.compile(r"(?<![a-z])(?:was|old)(?:price|(?![a-z]))|price(?:was|old)|compare[-_]?(?:at|price)", re.I)
 _LEVELS_STRUCK = 3
 
 
 def is_struck(element: LexborNode) -> bool:
     """Whether its text is crossed out, as a former price is: by a tag, a style or a class, on it or just above."""
-    return any(
-        near.tag in _STRUCK_TAGS
-        or _STRUCK_NAME.search(f"{near.attributes.get('class')} {near.attributes.get('style')}")
-        for near in [element, *islice(elements_above(element), _LEVELS_STRUCK)]
-    )
+    for near in [element, *islice(elements_above(element), _LEVELS_STRUCK)]:
+        names, style = (near.attributes.get(key) or "" for key in ("class", "style"))
+        is_named = has(senses_of_names(names), Sense.STRUCK) or _FORMER_NAME.search(names)
+        if near.tag in _STRUCK_TAGS or "line-through" in style or is_named:
+            return True
+    return False
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,10 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rowmill.page import Node
 from rowmill.page.visibility import BLOCKS, HEADINGS
-from rowmill.records import ranked_regions
-from rowmill.records.outline import Outline
+from rowmill.records import analysis_of
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import collapse, words
-from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.predicates.base import Predicate, ScanningPredicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, elements_above, has_word, siblings_after
 
 _MOST_CLIMBED = 6
@@ -27,7 +26,7 @@ _REGIONS_TRIED = 3
 
 
 @dataclass(frozen=True)
-class Css(Predicate):
+class Css(ScanningPredicate):
     """The visible elements that a CSS selector selects."""
 
     selector: str
@@ -35,8 +34,8 @@ class Css(Predicate):
     def check(self) -> None:
         LexborHTMLParser("").css(self.selector)
 
-    def find(self, scope: Spot) -> list[Spot]:
-        return [Spot(scope.page, (e,)) for e in scope.select(self.selector) if e.tag == "meta" or scope.shows(e)]
+    def scan(self, scope: Spot) -> Iterator[Spot]:
+        return (Spot(scope.page, (e,)) for e in scope.select(self.selector) if e.tag == "meta" or scope.shows(e))
 
 
 def bare_caption(text: str) -> str:
@@ -78,17 +77,17 @@ class Containing(Predicate):
 
 
 @dataclass(frozen=True)
-class Beside(Predicate):
+class Beside(ScanningPredicate):
     """What follows a caption, up to the next caption or the end of its line. `marked` asks for its colon too."""
 
     caption: str
     marked: bool = False
 
-    def find(self, scope: Spot) -> list[Spot]:
+    def scan(self, scope: Spot) -> Iterator[Spot]:
         key = _caption_key(self.caption)
         captions = (n for n in _text_nodes(scope, self.caption) if _caption_key(n.text_content or "") == key)
         captions = (n for n in captions if not self.marked or is_bare_caption(n.text_content or ""))
-        return [Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n))]
+        return (Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n)))
 
 
 @dataclass(frozen=True)
@@ -241,6 +240,6 @@ class MainRecords(Predicate):
     tag: str
 
     def find(self, scope: Spot) -> list[Spot]:
-        regions = ranked_regions(Outline(scope.page.root.tree))[:_REGIONS_TRIED]
+        regions = analysis_of(scope.page).tables[:_REGIONS_TRIED]
         alike = (region for region in regions if region.records[0][0].tag == self.tag)
         return [Spot.of_record(record) for region in [*alike, *regions][:1] for record in region.records]
