@@ -83,7 +83,7 @@ def _bare(records, source, variant):
 
 
 def of_article(case):
-    """An article has no main table. Its prose, menus and sides are none; its comments, lists and cards are unlabelled."""
+    """An article's prose, menus and sides are no tables. Its comments, lists and cards are left unlabelled."""
     page = page_of(case)
     placement = analysis_of(page).placement
     kept = [

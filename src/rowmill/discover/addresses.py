@@ -15,6 +15,8 @@ from rowmill.records.markup import Sense, has
 from rowmill.records.region import walk
 from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
 
+_SMALLEST_PICTURE = 30  # Pixels across. Flags, arrows and file types are drawn smaller.
+
 _DATA = re.compile(
     r"^(?:mailto|tel):|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|epub|mp[34]|ics|bib)(?:$|[?#])", re.I
 )
@@ -99,9 +101,13 @@ def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tu
             if seen[key] <= SEVERAL:
                 (images if node.tag == "img" else links)[*key, seen[key]][row] = node
     linked = [_addresses(nodes, columns[key[0]] if isinstance(key[0], int) else None) for key, nodes in links.items()]
-    return _own_first(_varied(linked, len(records))), _fullest(
-        _varied(list(map(_addresses, images.values())), len(records))
-    )
+    pictures = [_addresses(nodes) for nodes in images.values() if not _is_icon(next(iter(nodes.values())))]
+    return _own_first(_varied(linked, len(records)), columns), _fullest(_varied(pictures, len(records)))
+
+
+def _is_icon(image: Node) -> bool:
+    width = image.attrs.get("width") or ""
+    return width.isascii() and width.isdigit() and len(width) <= 2 and 1 < int(width) < _SMALLEST_PICTURE
 
 
 def _span(column: Column, row: int) -> tuple[int, int]:
@@ -134,7 +140,7 @@ def _varied(found: list[Addresses], rows: int) -> list[Addresses]:
     return [one for one in found if one.variety > min(rows - 1, max(1, FEW * len(one.values)))]
 
 
-def _own_first(links: list[Addresses]) -> list[Addresses]:
+def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addresses]:
     """A record's own link differs in every record, is on its title, and is often given again on its image or button."""
     links = sorted(links, key=lambda one: -len(one.values))[: 2 * LOOK_BACK]
 
@@ -151,7 +157,16 @@ def _own_first(links: list[Addresses]) -> list[Addresses]:
             1 + (echoed + has(one.on.senses[0], Sense.TITLE)) * MOST + length * covers - is_tool * MOST
         )
 
-    return _without_copies(sorted(links, key=lambda one: -likelihood(one)))
+    links.sort(key=lambda one: -likelihood(one))
+    # In a grid it is the first column that says what a row is.
+    cells = [
+        one for one in links if one.on and one.on.is_cell and not one.label and one.variety >= USUAL * len(one.values)
+    ]
+    if cells and links[0] in cells:
+        full = (one for one in cells if len(one.values) > MOST * len(links[0].values))
+        first = min(full, key=lambda one: columns.index(one.on) if one.on else 0)
+        links.sort(key=lambda one: one is not first)
+    return _without_copies(links)
 
 
 def _without_copies(found: list[Addresses]) -> list[Addresses]:

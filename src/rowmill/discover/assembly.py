@@ -7,7 +7,7 @@ from functools import cached_property
 from rowmill.discover.addresses import Addresses, links_and_images
 from rowmill.discover.attributes import with_whole_titles
 from rowmill.discover.cutting import at_a_leading_term, cut_columns
-from rowmill.discover.grids import imitated_rows, is_built_up, table_rows, tables_of
+from rowmill.discover.grids import cell_text, imitated_rows, is_built_up, table_rows, tables_of
 from rowmill.discover.headings import heading_above, heading_levels, unnested
 from rowmill.discover.junk import Verdict, verdicts
 from rowmill.discover.plain_lists import is_plain_list, line_and_marks, share_of_links, split_items, whole_items
@@ -16,6 +16,7 @@ from rowmill.discover.tidying import with_addresses_whole, without_asides_in, wi
 from rowmill.records import Column, Record, Region, aligned_columns
 from rowmill.records.column import excerpt_of
 from rowmill.records.copies import mark_copies
+from rowmill.records.labels import names_of
 from rowmill.records.outline import leaves_of, outline_of
 from rowmill.records.region import shown, worded
 from rowmill.records.shares import FEW, MOST, NEARLY_ALL, SEVERAL, USUAL, sample, share
@@ -25,7 +26,8 @@ from rowmill.text.captions import usual_caption
 
 def rows_of(region: Region) -> Rows:
     records = _without_twins(region.records)
-    rows = (tables := tables_of(records)) and table_rows(tables, records) or imitated_rows(records)
+    tables = tables_of(records)
+    rows = table_rows(tables, records) if tables else imitated_rows(records)
     if rows is None:
         items, groups = unnested(records)
         rows = Rows([worded(item) for item in items], groups=groups)
@@ -50,6 +52,14 @@ def _without_twins(records: list[Record]) -> list[Record]:
         if alike(ones, twins) > MOST and alike(ones, ones[1:]) < FEW:
             return ones
     return records
+
+
+def _are_ragged(parts: list[Column], cells: int) -> bool:
+    """Whether the parts of a column's cells follow no template, as when each cell was written by hand."""
+    own = [part for part in parts if not part.is_furniture]
+    rare = [part for part in own if len(part.cells) < USUAL * cells]
+    is_named = share(any(map(names_of, part.own_elements(part.rows[0])[:-1])) for part in own) >= MOST
+    return len(rare) >= max(2, MOST * len(own)) and not is_named
 
 
 @dataclass
@@ -146,12 +156,14 @@ class Assembly:
             some = [own[row][0] for row in sample(list(own))]
             has_lines = share("\n" in cell.shown for cell in some) >= USUAL
             has_parts = is_layout and share(leaves_of(cell) > 1 for cell in some) > MOST
-            if built_up[at] or has_parts or (self.finished and has_lines):
-                columns += self._under(header, aligned_columns(self.records, own))
+            is_opened = built_up[at] or has_parts or (self.finished and has_lines)
+            parts = aligned_columns(self.records, own) if is_opened else []
+            if parts and not (header and _are_ragged(parts, len(own))):
+                columns += self._under(header, parts)
             else:
-                cut = own if self.finished else fills
-                texts = {row: excerpt_of(fill) for row, fill in cut.items()}
-                columns.append(Column(self.records, cut, texts, header=header, is_cell=True))
+                kept = own if self.finished else fills
+                texts = {row: (cell_text if self.finished else excerpt_of)(fill) for row, fill in kept.items()}
+                columns.append(Column(self.records, kept, texts, header=header, is_cell=True))
         return columns
 
     def _under(self, header: str | None, columns: list[Column]) -> list[Column]:

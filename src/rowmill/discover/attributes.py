@@ -36,9 +36,9 @@ def with_whole_titles(column: Column) -> Column:
     """The column, with each value that ends in an ellipsis whole, where an attribute in its record has it."""
     wholes = {}
     for row, cell in column.cells.items():
-        if cell.text.endswith((".", "…")) and len(stem := _ELLIPSIS.sub("", cell.text)) < len(cell.text):
-            if len(stem) > SEVERAL and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
-                wholes[row] = whole
+        stem = _ELLIPSIS.sub("", cell.text) if cell.text.endswith(("..", "…")) else ""
+        if len(stem) > SEVERAL and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
+            wholes[row] = whole
     return column.with_cells(column.cells | wholes) if wholes else column
 
 

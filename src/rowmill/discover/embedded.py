@@ -10,6 +10,7 @@ from rowmill.text.excerpts import Excerpt, joined
 
 _FOR_PROGRAMS = re.compile(r"^_|(?:^|_)(?:id|uuid|slug|key|hash|position|index|width|height)$|[a-z]Id$|typename|track")
 _IMAGE = re.compile(r"image|img|thumb|photo|picture|logo|avatar", re.I)
+_TAGS = re.compile(r"(?:\s?</?(?:p|br|div|span|ul|ol|li|b|i|em|strong|a|h[1-6])(?:\s[^<>]{0,300})?/?>)+\s?")
 _ADDRESS = re.compile(r"(?:https?:)?/\S*")
 
 
@@ -27,7 +28,12 @@ def embedded_draft(found: EmbeddedList) -> Draft:
         if share(_ADDRESS.fullmatch(text) and "schema.org" not in text for text in texts) > MOST:
             role = Role.IMAGE if any(map(_IMAGE.search, keys)) else Role.LINK
             values = [own[:1] for own in values]
-        cells = [joined((Excerpt.of(value.text, value) for value in own), ", ") if own else None for own in values]
+        cells = [
+            joined((Excerpt.of(value.text, value).without(_TAGS, " ").stripped() for value in own), ", ")
+            if own
+            else None
+            for own in values
+        ]
         name = "_".join(keys)
         field = DraftField(cells, role, header=name, hints=[f"@{key}" for key in reversed(keys)], key=name)
         is_flat = len(set(texts)) == 1 and len(texts) > SEVERAL and found.syntax == "state"

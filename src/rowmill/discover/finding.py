@@ -1,17 +1,22 @@
 """Everything on a page that makes a table, in the order that `read` and `tabulate` number them."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rowmill.discover.assembly import rows_of
 from rowmill.discover.grids import is_built_up, tables_of
-from rowmill.page import Node, Page, table_grid
+from rowmill.page import TEXT, Node, Page, table_grid
 from rowmill.page.embedded import EmbeddedList, item_lists
+from rowmill.page.visibility import HEADINGS
 from rowmill.records import Analysis, Record, Region, analysis_of
-from rowmill.records.labels import label_of
+from rowmill.records.labels import first_text, label_of
 from rowmill.records.outline import TAG_BIT, dice, outline_of
 from rowmill.records.region import shown
-from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
+from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
+
+_CODE = re.compile(r"highlight|lang(?:uage)?-|source-?code|prettyprint|hljs|brush|syntax|code", re.I)
 
 
 class Preformatted(NamedTuple):
@@ -67,18 +72,25 @@ def chance_of(find: Find) -> float:
 
 
 def has_prose(page: Page) -> bool:
-    """Whether the page has several paragraphs."""
-    return sum(len(line) > 2 * LINE for line in page.text.split("\n")) >= SEVERAL
+    """Whether the page has several paragraphs. They are measured in bytes, since some scripts need few characters."""
+    lines = (line for line in page.text.split("\n") if len(line) > LINE // 2)
+    return sum(len(line.encode(errors="replace")) > LINE + PHRASE for line in lines) >= SEVERAL
 
 
 def _is_prose(region: Region) -> bool:
     """Whether the records are only the paragraphs or the sections of a text."""
-    if region.content >= FEW:
+    first = region.records[len(region.records) // 2]
+    if first[0].tag in ("li", "tr") or region.content >= NEARLY_ALL:
         return False
     some = sample(region.records)
-    is_text = some[0][0].tag not in ("li", "tr") and (len(some[0]) > 1 or not some[0][0].attrs or some[0][0].tag == "p")
-    lines = (max(map(len, shown(record)[: LOOK_BACK * LINE].split("\n"))) for record in some if is_text)
-    return share(length > LINE for length in lines) >= MOST
+    if len(first) == 1 and first[0].tag in ("p", TEXT):
+        texts = [shown(record) for record in some if first_text(record[0]).parent in (record[0], record[0].parent)]
+        if sum(len(text) > LINE // 2 and "\n" not in text for text in texts) >= MOST * len(some):
+            return True
+    is_section = first[0].tag in HEADINGS and not outline_of(first[0]).linked[first[0].index] and region.main < USUAL
+    if (region.content >= FEW and not is_section) or (len(first) == 1 and first[0].attrs and first[0].tag != "p"):
+        return False
+    return share(max(map(len, shown(record)[: LOOK_BACK * LINE].split("\n"))) > LINE for record in some) >= MOST
 
 
 def _each_table_once(regions: list[Region]) -> Iterator[Region]:
@@ -109,8 +121,7 @@ def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Pref
             continue
         size = (node.end - node.start) / len(outline.tree.text) * (FEW if analysis.is_aside(node) else 1)
         if node.tag == "pre":
-            is_code = any(child.tag == "code" and child.classes for child in node.children)
-            if node.shown.strip().count("\n") + 1 >= SEVERAL and not is_code:
+            if node.shown.strip().count("\n") + 1 >= SEVERAL and not _is_code(node):
                 yield Preformatted(node, size)
         elif (
             "\t" in node.shown
@@ -126,6 +137,16 @@ def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Pref
                 yield Region(
                     [(row,) for row in grid.rows if row.end > row.start], size=1, main=size * FEW, content=size
                 )
+
+
+def _is_code(block: Node) -> bool:
+    """Whether a `<pre>` is a program: it or an element near it says so, or its words are coloured."""
+    near = [*block.children[:1], block, *islice(block.ancestors(), 2)]
+    is_coloured = sum("class" in node.attrs for node in block.walk()) > block.shown.count("\n")
+    is_named = any(_CODE.search(node.attrs.get("class") or "") for node in near)
+    return (
+        is_coloured or is_named or share(line.rstrip()[-1:] in tuple("{};") for line in block.shown.split("\n")) > FEW
+    )
 
 
 def like_region(model: Sequence[Record], page: Page) -> Region | None:

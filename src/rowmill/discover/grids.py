@@ -7,16 +7,19 @@ from rowmill.discover.rows import Rows
 from rowmill.page import Grid, Node, table_grid
 from rowmill.records import Record
 from rowmill.records.asides import plain_text
+from rowmill.records.column import excerpt_of
 from rowmill.records.headers import Cells, filled, is_declared_header, looks_like_header
+from rowmill.records.outline import TAG_BIT, mask_of, outline_of
 from rowmill.records.region import worded
 from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, sample, share
+from rowmill.text.excerpts import Excerpt, joined
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.?|sum(?:me)?:?|gesamt:?|итого:?|всего:?|合计|合計", re.I)
 
 
 def tables_of(records: Sequence[Record]) -> list[Node]:
     """The `<table>`s that the records are single rows of, if they are."""
-    if records[0][0].tag not in ("tr", "tbody") or share(len(record) > 1 for record in sample(records)) > MOST:
+    if records[0][0].tag not in ("tr", "tbody", "thead") or share(len(record) > 1 for record in sample(records)) > MOST:
         return []
     parents = {record[0].parent for record in records}
     tables = {parent if parent.tag == "table" else parent.parent for parent in parents if parent}
@@ -37,6 +40,16 @@ def is_built_up(cells: Cells) -> bool:
     return share(cell and has_fields(cell) for cell in sample(cells)) > 2 * FEW
 
 
+def cell_text(fill: Record) -> Excerpt:
+    """A whole cell's text. Lines that are each a link or a list's item are several values, and get commas."""
+    cell, text = fill[0], fill[0].shown
+    excerpt = excerpt_of(fill)
+    is_listed = outline_of(cell).linked[cell.index] >= len(text) - text.count("\n") or mask_of(cell) & TAG_BIT["li"]
+    if "\n" not in text or not is_listed or len(excerpt.text) != len(text):
+        return excerpt
+    return joined((excerpt.part(*line.span()) for line in re.finditer(".+", text)), ", ")
+
+
 def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> Rows | None:
     """The rows of one table, or of several with the same columns.
 
@@ -49,30 +62,22 @@ def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> Rows | None
         first, headers = _header(grid)
         rows.headers += headers[len(rows.headers) :]
         is_layout = grid.width < 2 or any(map(is_built_up, zip(*sample(grid.cells[first:]), strict=True)))
-        if is_layout and records[0][0].tag == "tbody":
+        if is_layout and records[0][0].tag != "tr":
             return None
         said = {tuple(cell and cell.shown for cell in cells) for cells in grid.cells[:first]}
         body = [(row, cells) for row, cells in zip(grid.rows[first:], grid.cells[first:], strict=True) if filled(cells)]
-        is_all_headers = share(is_declared_header(*pair) for pair in sample(body)) > MOST
+        has_head = first > 0 and share(row.parent and row.parent.tag == "thead" for row, _ in body) <= MOST
         for at, (row, cells) in enumerate(body):
-            if is_layout and row not in chosen:
+            group = row.parent.tag if row.parent else None
+            is_header = tuple(cell and cell.shown for cell in cells) in said or (has_head and group == "thead")
+            is_band = _is_band(cells)
+            heads_rows = is_band and not all(_is_band(below) for _, below in body[at + 1 : at + LOOK_BACK])
+            if is_header or (row not in chosen if is_layout else heads_rows):
                 continue
-            if _is_band(cells) and not (
-                is_layout and len(body) < 2 * len(chosen) and row in chosen and _is_band(body[at - 1][1])
-            ):
-                if any(not _is_band(below) for _, below in body[at + 1 : at + LOOK_BACK]):
-                    continue
-                if not is_layout:
-                    rows.remarks.add(len(rows.records))
-                    cells = cells[:1]
-            elif said and tuple(cell and cell.shown for cell in cells) in said:
-                continue
-            elif not is_all_headers and row.parent and row.parent.tag == "thead":
-                continue
-            elif (row.parent and row.parent.tag == "tfoot") or _is_total(cells, at, len(body)):
+            if (is_band and not is_layout) or group == "tfoot" or _is_total(cells, at, len(body)):
                 rows.remarks.add(len(rows.records))
             rows.records.append((row,))
-            rows.cells.append(cells)
+            rows.cells.append(cells[:1] if is_band else cells)
     return rows if rows.records else None
 
 

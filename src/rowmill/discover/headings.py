@@ -76,16 +76,17 @@ def _titles(gap: list[Node], record: Node) -> dict[Kind, Node]:
         if node.tag in _TITLING:
             found[node.tag, outline.path(node) if node.tag not in HEADINGS else 0] = node
             inside = node.stop
-        elif node.tag != TEXT and outline.leaves[node.index] == 1 and _starts_a_line(node):
-            if not any(inner.tag in _TITLING for inner in node.walk()) and node.tag not in ("tr", "tbody", "thead"):
-                if not has(senses_of(node), Sense.CONTROL, Sense.ACTION, Sense.ADVERT, Sense.MENU):
-                    found[*label_of(node), outline.path(node)] = node
-                inside = node.stop
+        elif outline.leaves[node.index] == 1 and node.tag not in (TEXT, "tr", "tbody", "thead") and _is_line(node):
+            if not has(senses_of(node), Sense.CONTROL, Sense.ACTION, Sense.ADVERT, Sense.MENU):
+                found[*label_of(node), outline.path(node)] = node
+            inside = node.stop
     return found
 
 
-def _starts_a_line(node: Node) -> bool:
-    return node.start == 0 or node.tree.text[node.start - 1] == "\n"
+def _is_line(node: Node) -> bool:
+    """Whether it starts a line, and is not just around a heading."""
+    starts = node.start == 0 or node.tree.text[node.start - 1] == "\n"
+    return starts and not any(inner.tag in _TITLING for inner in node.walk())
 
 
 def _heads_groups(kind: Kind, gaps: dict[int, dict[Kind, Node]], records: int) -> bool:

@@ -77,7 +77,9 @@ def _of_embedded(find: EmbeddedList) -> Table:
         [[cell and cell.text for cell in row] for row in rows],
         [field.key for field in draft.fields],
         score=draft.score,
-        origins=lambda: [[cell and cell.pieces[0].place.origin for cell in row] for row in rows],
+        origins=lambda: [
+            [cell.pieces[0].place.origin if cell and cell.pieces else None for cell in row] for row in rows
+        ],
         title=draft.title,
     )
 

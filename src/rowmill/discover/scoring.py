@@ -10,7 +10,6 @@ from rowmill.discover.assembly import Assembly
 from rowmill.records import Column
 from rowmill.records.shares import MOST
 
-
 CALIBRATION = Path(__file__).with_name("calibration.json")
 
 

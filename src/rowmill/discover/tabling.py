@@ -25,9 +25,10 @@ from rowmill.records import Column, Region, analysis_of
 from rowmill.records.asides import plain_text
 from rowmill.records.labels import label_of
 from rowmill.records.outline import TAG_BIT, mask_of, outline_of
-from rowmill.records.shares import FEW, MOST, SEVERAL
+from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, SEVERAL, commonest
 from rowmill.sources.lines import plain_document
 from rowmill.table import NodeOrigin
+from rowmill.text.shapes import shape_of
 
 _NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
 
@@ -47,11 +48,17 @@ def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
 
 
 def _is_worth_offering(find: Find, page: Page) -> bool:
+    """Beside an article's prose, only its own lists and tables, or what is likely to be the page's table, are."""
     if isinstance(find, EmbeddedList):
         return find.declared or not has_prose(page)
-    if chance_of(find) >= FEW:
-        return True
-    return not has_prose(page) and not (isinstance(find, Region) and analysis_of(page).is_aside(find.records[0][0]))
+    chance = chance_of(find)
+    if isinstance(find, Preformatted):
+        return chance >= FEW or not has_prose(page)
+    first = find.records[0][0]
+    is_aside = analysis_of(page).is_aside(first)
+    if has_prose(page):
+        return find.main > FEW or (chance > FEW and first.tag in ("tr", "li", "dt") and not is_aside)
+    return chance > FEW or (not is_aside and (chance > FEW**2 or len(page.text) < LOOK_BACK * LINE))
 
 
 def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:
@@ -81,11 +88,14 @@ def _of_text(find: Preformatted) -> Draft:
 def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     kept = _kept(assembly)
     fields = []
+    own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells]
     for level in [*assembly.rows.headings, *assembly.rows.groups]:
-        fields.append(_field(without_asides_in(assembly.column_of(level)), Role.HEADING))
-    fields += [_field(column, spare=column not in kept) for column in assembly.columns if column.cells]
+        heading = without_asides_in(assembly.column_of(level))
+        if heading.cells and not _fills_gaps(heading, own[0]):
+            fields.append(_field(heading, Role.HEADING))
+    fields += own
     if stars := rating(assembly.records):
-        is_written = any(has_rating(field) for field in fields if not field.spare)
+        is_written = any(_has_rating(field) for field in fields if not field.spare)
         fields.append(_field(stars[0], spare=is_written or not stars[1]))
     fields += _addresses(assembly)
     seen = Counter[str]()
@@ -97,7 +107,17 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     return Draft(fields, score, row_scores, assembly.title, context, list(assembly.notes), locate)
 
 
-def has_rating(field: DraftField) -> bool:
+def _fills_gaps(heading: Column, first: DraftField) -> bool:
+    """A date that heads several items, where single items start with their own, goes into the same field."""
+    if not first.texts or any(first.cells[row] for row in heading.cells) or heading.shape in ("words", "prose"):
+        return False
+    if heading.shape != commonest(map(shape_of, first.texts))[0]:
+        return False
+    first.cells = [cell or heading.cells.get(row) for row, cell in enumerate(first.cells)]
+    return True
+
+
+def _has_rating(field: DraftField) -> bool:
     return any("rating" in hint.lower() for hint in field.hints) and any("." in text for text in field.texts)
 
 
@@ -170,9 +190,9 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
 
 
 def _is_incidental(link: Addresses, assembly: Assembly) -> bool:
-    """Whether the links are only those that happen to be in prose, or on the first of several tags."""
+    """Whether the links are only those that happen to be in prose, on the first of several tags, or shared by many records."""
     on = link.on
-    if on is not None and on.repeated and not link.label:
+    if link.variety <= MOST * len(link.values) or (on is not None and on.repeated and not link.label):
         return True
     return on is not None and sum(len(node.shown) for node in link.nodes.values()) < FEW / 2 * sum(
         len(on.cells[row].text) for row in link.nodes if row in on.cells

@@ -37,7 +37,7 @@ def without_asides(cell: Excerpt, nodes: Record) -> Excerpt:
             piece = next(pieces, None)
     edges.append(len(cell.text))
     rest = joined(map(cell.part, edges[::2], edges[1::2]), "").without(_SPACES, " ").stripped()
-    return rest if WORD.search(rest.text) else cell
+    return rest if WORD.search(rest.text) or cell.text.startswith("[") else cell
 
 
 def plain_text(node: Node) -> str:

@@ -60,7 +60,7 @@ def _order(region: Region) -> float:
 
 
 def _is_in_footer(node: Node) -> bool:
-    """The labelled pages have too few lists in a footer or a menu that look like content for the model to learn this."""
+    """Too few labelled pages have content-like lists in a footer or a menu for the model to learn that they lose."""
     return any(above.tag in ("footer", "nav") for above in node.ancestors())
 
 

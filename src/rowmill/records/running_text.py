@@ -195,7 +195,7 @@ def _at_the_edges(rows: list[list[Node]], own: set[int], is_prose: bool) -> set[
                 if len(label := label_of(node)) == 1 or _is_quote(node):
                     break
                 recurs = outermost[label] > 1 and (side < 0 or not is_prose) and (node.tag != "a" or not is_prose)
-                if recurs and node.tag != "p" or has(senses_of(node), Sense.SIGNATURE, Sense.FACT, Sense.CONTROL):
+                if (recurs and node.tag != "p") or has(senses_of(node), Sense.SIGNATURE, Sense.FACT, Sense.CONTROL):
                     found.add(node.index)
     return found
 
