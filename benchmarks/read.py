@@ -1,5 +1,6 @@
-"""`read` beside a bare parse, its growth with the records, and the survey's experiment on ranking lists."""
+"""`read` and `tabulate` beside a bare parse, their growth with the records, and the survey's experiment on ranking lists."""
 
+import gc
 from statistics import fmean
 from unittest.mock import patch
 
@@ -7,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import rowmill
 from benchmarks.common import bag_f1, dev_cases, key, page_of, parser, show, timed
-from rowmill.discover import cards, reading
+from rowmill.discover import plain_lists, reading
 
 RIGHT_LIST = 0.9
 
@@ -18,23 +19,31 @@ def bare(html):
     ]
 
 
-def read_without_split(case, used=1):
-    """CPU seconds of `read`, and of using so many of its tables, less those spent in `split`."""
+def without_split(job, case):
+    """CPU seconds of a job on a page, less those spent splitting its plain lists, which are measured on their own."""
     spent = []
 
-    def counted(job):
+    def counted(split):
         def run(*args, **options):
-            result, seconds = timed(job, *args, **options)
+            result, seconds = timed(split, *args, **options)
             spent.append(seconds)
             return result
 
         return run
 
     with (
-        patch.object(cards, "split_list", counted(cards.split_list)),
+        patch.object(plain_lists, "split_list", counted(plain_lists.split_list)),
         patch.object(reading, "split_document", counted(reading.split_document)),
     ):
-        return timed(lambda: [table.rows for table in rowmill.read(page_of(case))[:used]])[1] - sum(spent)
+        gc.collect()  # An earlier page's tree is not this job's cost.
+        return timed(job, page_of(case))[1] - sum(spent)
+
+
+JOBS = {
+    "read": rowmill.read,
+    "read, using every table": lambda page: [table.rows for table in rowmill.read(page)],
+    "tabulate": rowmill.tabulate,
+}
 
 
 def cards_page(count):
@@ -57,16 +66,13 @@ def first_is_right(case, seeded):
 if __name__ == "__main__":
     args = parser(__doc__).parse_args()
     cases = dev_cases(args.data, "listing-pages", args.first)
-    ours = sum(min(read_without_split(case) for _ in range(2)) for case in cases)
     theirs = sum(min(timed(bare, case["html"])[1] for _ in range(2)) for case in cases)
-    every = sum(min(read_without_split(case, None) for _ in range(2)) for case in cases)
-    small, large = (min(read_without_split(cards_page(count)) for _ in range(3)) for count in (1_000, 10_000))
-    rows = [["ms a page, not counting split", 1000 * ours / len(cases)], ["times a bare parse and walk", ours / theirs]]
-    show(
-        "Cost of read",
-        ["", ""],
-        [*rows, ["the same, using every table", every / theirs], ["10,000 records against 1,000", large / small]],
-    )
+    rows = []
+    for name, job in JOBS.items():
+        ours = sum(min(without_split(job, case) for _ in range(2)) for case in cases)
+        small, large = (min(without_split(job, cards_page(count)) for _ in range(2)) for count in (1_000, 10_000))
+        rows.append([name, 1000 * ours / len(cases), ours / theirs, large / small])
+    show("Cost of a page", ["", "ms", "Times a bare parse and walk", "10,000 records against 1,000"], rows)
     ranked = {way: [first_is_right(case, way) for case in cases] for way in ("size", "two seeds", "other seeds")}
     counted = {way: [right for right in results if right is not None] for way, results in ranked.items()}
     show(

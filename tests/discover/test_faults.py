@@ -58,7 +58,11 @@ def test_read_has_the_corrections_and_keeps_the_text_as_it_stands():
 def test_a_price_keeps_its_column_on_a_later_page_that_has_the_first_sale():
     pages = [fault("sale-page-1"), fault("sale-page-2")]
     rows = [list(row) for row in zip(*texts(site_drafts(pages)), strict=True)]
-    assert (len(rows), rows[0], rows[7]) == (12, ["Copper kettle", None, "£3.00", "/0"], ["Glass jug", "£27.00", "£17.00", "/7"])
+    assert (len(rows), rows[0], rows[7]) == (
+        12,
+        ["Copper kettle", None, "£3.00", "/0"],
+        ["Glass jug", "£27.00", "£17.00", "/7"],
+    )
     assert read_pages(pages).rows == rows
 
 
@@ -68,7 +72,9 @@ def test_a_last_page_with_one_record_is_read():
 
 
 def test_preformatted_pages_are_joined_under_one_header():
-    pages = [page(f"<pre>Tree   Height\n{a}        12\n{b}       130</pre>") for a, b in (("oak", "elm"), ("ash", "yew"))]
+    pages = [
+        page(f"<pre>Tree   Height\n{a}        12\n{b}       130</pre>") for a, b in (("oak", "elm"), ("ash", "yew"))
+    ]
     assert [row[0] for row in read_pages(pages).rows] == ["oak", "elm", "ash", "yew"]
 
 

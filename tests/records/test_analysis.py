@@ -30,7 +30,10 @@ def test_the_pieces_of_a_value_are_one_column():
 
 
 def test_records_of_several_pages_align():
-    pages = [page("<h1>Oak</h1><p class=height>12 m</p>"), page("<h1>Elm</h1><p class=note>Rare</p><p class=height>9 m")]
+    pages = [
+        page("<h1>Oak</h1><p class=height>12 m</p>"),
+        page("<h1>Elm</h1><p class=note>Rare</p><p class=height>9 m"),
+    ]
     assert [column.texts for column in aligned_columns([(one.root,) for one in pages])] == [
         ["Oak", "Elm"],
         ["Rare"],

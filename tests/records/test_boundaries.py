@@ -41,5 +41,7 @@ def test_the_certainties_combine():
 
 def test_records_start_at_the_likeliest_separator_and_not_at_the_commonest():
     names = ["Oak", "Elm", "Ash", "Yew"]
-    html = "".join(f"<hr><b>{name}</b><br>Height: {at + 9} m<br><i>Seen {at + 2} times</i><br>" for at, name in enumerate(names))
+    html = "".join(
+        f"<hr><b>{name}</b><br>Height: {at + 9} m<br><i>Seen {at + 2} times</i><br>" for at, name in enumerate(names)
+    )
     assert [row[0] for row in read(Page.from_html(f"<div>{html}</div>"))[0].rows] == names

@@ -12,8 +12,8 @@ from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.page.visibility import HEADINGS
 from rowmill.records import Analysis, Record, Region, analysis_of
 from rowmill.records.labels import first_text, label_of
-from rowmill.records.outline import TAG_BIT, dice, outline_of
-from rowmill.records.region import shown
+from rowmill.records.outline import TAG_BIT, dice, mask_of, outline_of
+from rowmill.records.region import shown, worded
 from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
 
 _CODE = re.compile(r"highlight|lang(?:uage)?-|source-?code|prettyprint|hljs|brush|syntax|code", re.I)
@@ -79,18 +79,37 @@ def has_prose(page: Page) -> bool:
 
 def _is_prose(region: Region) -> bool:
     """Whether the records are only the paragraphs or the sections of a text."""
-    first = region.records[len(region.records) // 2]
-    if first[0].tag in ("li", "tr") or region.content >= NEARLY_ALL:
+    middle = region.records[len(region.records) // 2]
+    if middle[0].tag in ("li", "tr"):
         return False
     some = sample(region.records)
-    if len(first) == 1 and first[0].tag in ("p", TEXT):
-        texts = [shown(record) for record in some if first_text(record[0]).parent in (record[0], record[0].parent)]
-        if sum(len(text) > LINE // 2 and "\n" not in text for text in texts) >= MOST * len(some):
-            return True
-    is_section = first[0].tag in HEADINGS and not outline_of(first[0]).linked[first[0].index] and region.main < USUAL
-    if (region.content >= FEW and not is_section) or (len(first) == 1 and first[0].attrs and first[0].tag != "p"):
+    if share(map(_is_section, some)) >= USUAL:
+        return True
+    if region.content < NEARLY_ALL and share(map(_is_paragraph, some)) >= MOST:
+        return True
+    if region.content >= FEW or (len(middle) == 1 and middle[0].attrs and middle[0].tag != "p"):
         return False
     return share(max(map(len, shown(record)[: LOOK_BACK * LINE].split("\n"))) > LINE for record in some) >= MOST
+
+
+def _is_paragraph(record: Record) -> bool:
+    """Whether it is a long line that starts with no link or term."""
+    node = record[0]
+    if len(record) > 1 or node.tag not in ("p", TEXT) or first_text(node).parent not in (node, node.parent):
+        return False
+    return len(node.shown) > LINE // 2 and "\n" not in node.shown
+
+
+def _is_section(record: Record) -> bool:
+    """Whether it is a heading, which is no link or question, over nothing but long paragraphs."""
+    heading, *rest = worded(record)
+    if heading.tag not in HEADINGS or mask_of(heading) & TAG_BIT["a"] or heading.shown.endswith("?"):
+        return False
+    return (
+        bool(rest)
+        and all(node.tag == "p" for node in rest)
+        and min(len(node.shown) for node in rest[:2]) > LINE + PHRASE
+    )
 
 
 def _each_table_once(regions: list[Region]) -> Iterator[Region]:

@@ -73,11 +73,3 @@ def distinct(regions: list[Region], outline: Outline) -> Iterator[Region]:
             yield region
             for start, end in spans:
                 taken[start:end] = b"\1" * (end - start)
-
-
-class Prominence(Placement):
-    def __init__(self, outline: Outline) -> None:
-        super().__init__()
-
-    def of_place(self, node) -> float:  # type: ignore[no-untyped-def]
-        return FEW if self.is_aside(node) else 1.0
