@@ -1,6 +1,10 @@
 """Examples always win."""
 
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rowmill import split
 
@@ -79,3 +83,23 @@ def test_a_column_that_the_example_leaves_empty_is_still_filled():
         "by Emeric Dallow",
         "1987",
     ]
+
+
+PARTS = st.sampled_from([*"abZ17 ,;:-().\t<>é😍", "  ", " - ", "by ", "1999", "Ada "])
+
+
+@given(
+    cells=st.lists(st.sampled_from(["Ada", "by", "19", "x y", "07", "-", "😍", ""]), min_size=1, max_size=4),
+    gap=st.sampled_from(["", " ", "   ", ", ", "-"]),
+    ends=st.lists(st.tuples(st.integers(0, 12), st.lists(PARTS, max_size=6).map("".join)), max_size=7),
+)
+def test_whatever_the_example_no_letter_is_lost_and_no_cells_overlap(cells, gap, ends):
+    first = gap.join(["Q", *cells])
+    lines = [first, *(first[:at] + text + first[at + len(text) :] for at, text in ends)]
+    table = split(lines, examples=[["Q", *cells]])
+    for line, row, origins in zip(lines, table.rows, table.origins, strict=True):
+        assert len(row) == len(cells) + 1
+        assert re.sub(r"[\W_]", "", "".join(filter(None, row))) == re.sub(r"[\W_]", "", line)
+        edges = [at for origin in origins if origin for at in origin[1:]]
+        assert edges == sorted(edges)
+        assert "" not in row

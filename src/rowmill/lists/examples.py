@@ -10,6 +10,7 @@ from itertools import pairwise
 from rowmill.errors import ExampleError
 from rowmill.lists.edges import widen
 from rowmill.lists.layout import Example, Layout, Row
+from rowmill.text.finding import shared_marks
 from rowmill.text.tokens import Span, fold, letters, word_spans, words
 
 Cells = list[str]
@@ -77,22 +78,10 @@ def _locate(cells: Cells, line: str) -> Row:
             while end < ceiling and unicodedata.category(line[end])[0] == "M":
                 end += 1
             spans = word_spans(cell) or [(0, len(cell))]
-            start -= _shared(line[floor:start][::-1], cell[: spans[0][0]][::-1])
-            row.append((start, end + _shared(line[end:ceiling], cell[spans[-1][1] :])))
+            start -= shared_marks(line[floor:start][::-1], cell[: spans[0][0]][::-1])
+            row.append((start, end + shared_marks(line[end:ceiling], cell[spans[-1][1] :])))
         floor = (row[-1] or (0, floor))[1]
     return row
-
-
-def _shared(text: str, marks: str) -> int:
-    """How much of the text's beginning spells the marks, whatever its spacing and kinds of quote."""
-    wanted = fold(marks).replace(" ", "")
-    length = 0
-    for at, character in enumerate(text):
-        if folded := fold(character):
-            if not wanted.startswith(folded):
-                break
-            wanted, length = wanted[len(folded) :], at + 1
-    return length
 
 
 def unmatched_notes(

@@ -35,7 +35,11 @@ def name_of(cells: Sequence[str]) -> str | None:
         caption := _usual([match[1] if (match := _CAPTION.match(cell)) else None for cell in cells])
     ):
         return caption
-    kinds = [kind_of(cell) if len(cell) < 200 else None for cell in cells]
+    kinds, plain = [], 0
+    for cell in cells:
+        kinds.append(kind := kind_of(cell) if len(cell) < 200 else None)
+        if len(cells) - (plain := plain + (kind is None)) < _USUAL_SHARE * len(cells):
+            return None
     if "year" in kinds and {"integer", "decimal"} & set(kinds):
         kinds = ["integer" if kind == "year" else kind for kind in kinds]
     return _usual([kind and _NAME_OF_KIND.get(kind, kind) for kind in kinds])

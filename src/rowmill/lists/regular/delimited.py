@@ -10,8 +10,6 @@ from rowmill.lists.regular.sampling import LIKELY, SURE, sample_of
 from rowmill.text.kinds import NUMERIC_KINDS, find, kind_of
 from rowmill.text.tokens import WORD
 
-__all__ = ["fields", "split_at_hard_delimiter", "split_at_soft_delimiter"]
-
 # A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
 _HARD = ("\t", "\x1f", "\x01", "||", "|", "│", "¦", "｜", ";", "；", ",")
 _UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-{1,3}>|[~^*#§¤=:→⇒]")
@@ -22,6 +20,8 @@ _PUNCTUATED = re.compile(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-�
 _NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
 _CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
 _NUMBERING = re.compile(r"\d{1,4}[.)]\s")
+_WRITTEN_COMMA = re.compile(r'(?m)(?:^|,) *[,"]|,  ')  # Beside an empty, quoted or padded field.
+_QUOTE = re.compile("[\"'“]")
 _AMONG_WORDS = re.compile(r"[ (\u3041-\ud7a3]")
 _GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
 # A number with a comma for its thousands or its decimals, which stands between spaces or in brackets.
@@ -46,6 +46,8 @@ def split_at_hard_delimiter(lines: Sequence[str]) -> Layout | None:
 def _hard_candidates(sample: Sequence[str]) -> Iterator[str]:
     text = "\n".join(sample)
     for delimiter in (*_HARD, *sorted(set(_UNUSUAL.findall(text)), key=lambda mark: (-len(mark), mark))):
+        if delimiter == "," and 2 * text.count(", ") > text.count(",") and not _WRITTEN_COMMA.search(text):
+            continue
         if text.count(delimiter) > len(sample) / 2 and sum(delimiter in line for line in sample) > len(sample) / 2:
             yield delimiter
 
@@ -119,7 +121,7 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
     if len(sample) < 3:
         return None
     for delimiter in _SOFT:
-        if all(delimiter in line for line in sample):
+        if delimiter in sample[0] and _may_be_even(sample, delimiter):
             rows = [fields(line, delimiter) for line in sample]
             if len({len(row) for row in rows}) == 1 < len(rows[0]) and _fields_are_plain(sample, rows):
                 if delimiter in ", ，、" and (len(rows[0]) < _WIDE_ENOUGH or _commas_are_in_values(sample, rows)):
@@ -131,6 +133,15 @@ def split_at_soft_delimiter(lines: Sequence[str]) -> Layout | None:
     if len(set(map(len, tokens))) == 1 and all(kind_of(t) in NUMERIC_KINDS for line in tokens for t in line):
         return delimited_layout(lines, " ") if len(tokens[0]) >= _WIDE_ENOUGH else None
     return None
+
+
+def _may_be_even(sample: Sequence[str], delimiter: str) -> bool:
+    """A quick test that every line could have as many fields, and that commas make enough of them."""
+    counts = [line.count(delimiter) for line in sample]
+    unquoted = {
+        count for count, line in zip(counts, sample, strict=True) if line[0].isalnum() and not _QUOTE.search(line)
+    }
+    return len(unquoted) < 2 and min(counts) >= (_WIDE_ENOUGH - 1 if delimiter in ", ，、" else 1)
 
 
 def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = False) -> bool:
@@ -147,12 +158,12 @@ def _fields_are_plain(sample: Sequence[str], rows: list[Row], lenient: bool = Fa
         def share(test: Callable[[str], object], cells: list[str] = cells) -> float:
             return sum(bool(test(cell)) for cell in cells) / len(sample)
 
-        linking = Counter(word for cell in cells for word in set(_CONNECTIVE.findall(cell)))
         if share(_PUNCTUATED.search) > (0.3 if wide else 0.15) or share(_NUMBERING.match) > 0.5:
             return False
-        if not wide and (
-            share(_NUMBER_BESIDE_WORDS.search) > 0.5 or 2 * max(linking.values(), default=0) > len(sample)
-        ):
+        if wide:
+            continue
+        linking = Counter(word for cell in cells for word in set(_CONNECTIVE.findall(cell)))
+        if share(_NUMBER_BESIDE_WORDS.search) > 0.5 or 2 * max(linking.values(), default=0) > len(sample):
             return False
     return True
 

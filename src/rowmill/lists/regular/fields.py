@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cache
-from typing import TypeVar, overload
+from typing import TypeVar
 
+from rowmill.lazy import OnDemand
 from rowmill.lists.layout import Layout, Row, check_size, trimmed, unquoted_cells
 from rowmill.lists.punctuation import bullet_end
 from rowmill.lists.regular.sampling import SURE, UNSURE
@@ -43,6 +43,7 @@ def fields(line: str, delimiter: str) -> Row:
 
 
 def delimited_layout(lines: Sequence[str], delimiter: str, sure: float = SURE) -> Layout:
+    lines = list(lines)  # The caller's own list may change before the spans are asked for.
     cells = [_cells(line, delimiter) for line in lines]
     lengths = Counter(map(len, cells))
     usual = lengths.most_common(1)[0][0]
@@ -56,7 +57,9 @@ def delimited_layout(lines: Sequence[str], delimiter: str, sure: float = SURE) -
     check_size(len(lines), width - first)
     if first or len(lengths) > 1 or width != usual:
         cells = [_fitted(row, first, width) for row in cells]
-    return Layout(_Spans(list(lines), delimiter, first, width), scores, quoted=True, cells=cells)
+    # Spans cost several times as much as text, which is all that most callers want.
+    spans = OnDemand(len(lines), lambda at: _fitted(fields(lines[at], delimiter), first, width))
+    return Layout(spans, scores, quoted=True, cells=cells)
 
 
 def _cells(line: str, delimiter: str) -> list[str | None]:
@@ -68,25 +71,3 @@ def _cells(line: str, delimiter: str) -> list[str | None]:
 
 def _fitted(row: list[Held | None], first: int, width: int) -> list[Held | None]:
     return row[first:width] + [None] * (width - len(row))
-
-
-@dataclass(frozen=True)
-class _Spans(Sequence[Row]):
-    """Rows that are worked out when asked for. Their text is four times cheaper, and is all that most callers want."""
-
-    lines: Sequence[str]
-    delimiter: str
-    first: int
-    width: int
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    @overload
-    def __getitem__(self, at: int) -> Row: ...
-    @overload
-    def __getitem__(self, at: slice) -> Sequence[Row]: ...
-    def __getitem__(self, at: int | slice) -> Row | Sequence[Row]:
-        if isinstance(at, slice):
-            return replace(self, lines=self.lines[at])
-        return _fitted(fields(self.lines[at], self.delimiter), self.first, self.width)

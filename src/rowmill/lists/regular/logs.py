@@ -29,6 +29,8 @@ _MATCHING_SHARE = 0.6  # The rest may be a stack trace.
 
 def split_log(lines: Sequence[str]) -> Layout | None:
     sample = sample_of(lines)
+    if sum(":" in line for line in sample) < _MATCHING_SHARE * len(sample):
+        return None
     for pattern in _FORMATS:
         found = [match for line in sample if (match := pattern.fullmatch(line.rstrip()))]
         if len(found) >= _MATCHING_SHARE * len(sample):
