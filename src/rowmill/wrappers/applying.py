@@ -5,7 +5,7 @@ from itertools import islice
 
 from rowmill.text.captions import is_bare_caption
 from rowmill.wrappers.predicates import Above, Beside, Css, Then
-from rowmill.wrappers.rules import Answer, Doubt, FieldRules, Rule
+from rowmill.wrappers.rules import Doubt, FieldAnswer, FieldRules, Rule
 from rowmill.wrappers.spots import Spot, elements_above
 
 _AS_GOOD = 0.02  # Weights this close are equal but for rounding.
@@ -13,7 +13,7 @@ _LEVELS_TO_A_LIST = 2  # Each of a list's values may have one element around it,
 _LONGEST_LISTED = 80
 
 
-def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> Answer:
+def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> FieldAnswer:
     """The rules vote. Those that go by place answer alone only for a value that must be there, and with a doubt.
 
     `renamed` says that the site's classes have changed, so that a rule that finds nothing proves nothing.
@@ -21,13 +21,15 @@ def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> Answer:
     named = [rule for rule in field.rules if not rule.by_place]
     captioned = [rule for rule in named if rule.kind == "caption"]
     if captioned and not any(rule.spots(scope, field.many) for rule in captioned):
-        return Answer(_all_like(field, scope, field.vote(scope, [rule for rule in named if rule.kind == "name"])))
+        return FieldAnswer(_all_like(field, scope, field.vote(scope, [rule for rule in named if rule.kind == "name"])))
     if spots := field.vote(scope, named if named and named[0] is field.rules[0] else field.rules):
         if not field.fits(spots[0].text) and not field.rules[0].spots(scope, False):
-            return Answer([])
-        return Answer(_all_like(field, scope, spots), _doubt(field, scope, spots, renamed))
+            return FieldAnswer([])
+        return FieldAnswer(_all_like(field, scope, spots), _doubt(field, scope, spots, renamed))
     spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
-    return Answer(spots, "weaker rule" if named else "") if spots and field.fits(spots[0].text) else Answer([])
+    return (
+        FieldAnswer(spots, "weaker rule" if named else "") if spots and field.fits(spots[0].text) else FieldAnswer([])
+    )
 
 
 def _doubt(field: FieldRules, scope: Spot, spots: Sequence[Spot], renamed: bool) -> Doubt:
@@ -84,25 +86,27 @@ def _is_list(spots: Sequence[Spot]) -> bool:
     return len(kinds) == 1 and apart and inline and short and bool(set.intersection(*holders))
 
 
-def answers_for_records(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> list[Answer]:
+def answers_for_records(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> list[FieldAnswer]:
     """One rule answers for all of a page's records, so that a record with no value gets no neighbour's."""
     answers = _by_one_rule(field, scopes, renamed)
     for find in field.otherwise:
         answers = [
-            a if a.spots else Answer(Rule(find).spots(s, field.many)) for a, s in zip(answers, scopes, strict=True)
+            a if a.spots else FieldAnswer(Rule(find).spots(s, field.many)) for a, s in zip(answers, scopes, strict=True)
         ]
     if field.exceptions:
         saved = dict(field.exceptions)
         texts = [saved.get(scope.fingerprint) for scope in scopes]
         doubt: Doubt = "unsure" if field.unsure and all(text is None for text in texts) else ""
         return [
-            Answer(answer.spots, answer.doubt or doubt) if text is None else Answer([scope.part(text)] if text else [])
+            FieldAnswer(answer.spots, answer.doubt or doubt)
+            if text is None
+            else FieldAnswer([scope.part(text)] if text else [])
             for text, answer, scope in zip(texts, answers, scopes, strict=True)
         ]
     return answers
 
 
-def _by_one_rule(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> list[Answer]:
+def _by_one_rule(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> list[FieldAnswer]:
     for rule in field.rules:
         best = field.rules[0]
         if rule.by_place and not best.by_place and not renamed:
@@ -112,8 +116,8 @@ def _by_one_rule(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> li
             continue
         # A rule that tells the field from less than the best one did may now be finding its neighbour.
         if rule is not best and (rule.by_place or rule.weight < best.weight - _AS_GOOD):
-            return [Answer(s, "weaker rule") if s and field.fits(s[0].text) else Answer([]) for s in found]
+            return [FieldAnswer(s, "weaker rule") if s and field.fits(s[0].text) else FieldAnswer([]) for s in found]
         if rule is best and not renamed and _has_lost_its_name(field, scopes):
-            return [Answer(spots, "contested" if spots else "") for spots in found]
-        return [Answer(spots, "weaker rule" if spots and renamed and rule is not best else "") for spots in found]
-    return [Answer([])] * len(scopes)
+            return [FieldAnswer(spots, "contested" if spots else "") for spots in found]
+        return [FieldAnswer(spots, "weaker rule" if spots and renamed and rule is not best else "") for spots in found]
+    return [FieldAnswer([])] * len(scopes)

@@ -7,7 +7,7 @@ from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.table import Table
 from rowmill.table.types import as_text
 from rowmill.text.tokens import collapse
-from rowmill.wrappers.examples import Lesson
+from rowmill.wrappers.examples import PageLesson
 from rowmill.wrappers.predicates import Declared, DeclaredRecords, Joined
 from rowmill.wrappers.rules import FieldRules, Rule, look_of
 from rowmill.wrappers.salience import naming
@@ -19,7 +19,7 @@ Keys = tuple[str, ...]
 _JOINT = ", "
 
 
-def learn_declared_listing(lessons: Sequence[Lesson], names: Mapping[str, bool]) -> Wrapper | None:
+def learn_declared_listing(lessons: Sequence[PageLesson], names: Mapping[str, bool]) -> Wrapper | None:
     """If the first page has an embedded list in which each example is an item."""
     lesson = lessons[0]
     for found in item_lists(lesson.page):
@@ -59,7 +59,7 @@ def _records_of(found: EmbeddedList) -> Rule:
     return Rule(DeclaredRecords(found.syntax, found.key, "" if found.key else "".join(found.items[0].types[:1])))
 
 
-def _keys_by_field(lesson: Lesson, found: EmbeddedList) -> dict[str, list[Keys]] | None:
+def _keys_by_field(lesson: PageLesson, found: EmbeddedList) -> dict[str, list[Keys]] | None:
     """The keys under which every example's item has each field's values."""
     agreed: dict[str, list[Keys]] = {}
     for example in lesson.examples:

@@ -9,9 +9,9 @@ from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records import Record, analysis_of
 from rowmill.records.outline import dice, outline_of, steady_classes
-from rowmill.wrappers.examples import Lesson, Located
+from rowmill.wrappers.examples import Located, PageLesson
 from rowmill.wrappers.locating import Place
-from rowmill.wrappers.record_learning import Listing, holders, holds, listings
+from rowmill.wrappers.record_learning import ExampleListing, holders, holds, listings
 
 _REGIONS_TRIED = 6
 _ALIKE = 0.7
@@ -21,13 +21,13 @@ _FEWEST_IN_A_GROUP = 1.5
 _TITLES = HEADINGS | {"caption", "legend", "summary"}
 
 
-def is_repetitive(listing: Listing) -> bool:
+def is_repetitive(listing: ExampleListing) -> bool:
     """Whether the example's record is one of several alike, rather than the page's main section."""
     outline, own = outline_of(listing.page.root), listing.records[listing.chosen[0]]
     return sum(dice(outline.mask(own), outline.mask(r)) > _ALIKE for r in listing.records[:_RECORDS_COMPARED]) > 1
 
 
-def fields_above(lesson: Lesson, anything: bool) -> list[str]:
+def fields_above(lesson: PageLesson, anything: bool) -> list[str]:
     """The fields whose values stand above the examples' records: in a heading, or with `anything` in any element."""
     names = [
         name
@@ -63,7 +63,7 @@ def _is_title(place: Place) -> bool:
     return not place.attribute and any(node.tag in _TITLES or node.attrs.get("colspan") for node in near)
 
 
-def _heads(lesson: Lesson, name: str, listing: Listing, anything: bool) -> bool:
+def _heads(lesson: PageLesson, name: str, listing: ExampleListing, anything: bool) -> bool:
     """Whether a field's values are outside the records, and some such element stands above several."""
     for example, at in zip(lesson.examples, listing.chosen, strict=True):
         for places in example.get(name, ()):
@@ -80,7 +80,7 @@ def _heads(lesson: Lesson, name: str, listing: Listing, anything: bool) -> bool:
     return True
 
 
-def mixed_example(lesson: Lesson, certain: bool) -> ExampleError | None:
+def mixed_example(lesson: PageLesson, certain: bool) -> ExampleError | None:
     """An error for an example with two values in different records, each of which has its own value for both.
 
     The rows of a specification are like records too, but there the values stand in the same slot. Unless the page is

@@ -33,7 +33,7 @@ _WORDS_OF_A_SENTENCE = 8
 
 
 @dataclass
-class Lesson:
+class PageLesson:
     """A page, its examples as they were given, and the same located."""
 
     page: Page
@@ -44,19 +44,21 @@ class Lesson:
     def values(self) -> list[list[list[Place]]]:
         return [[places for values in example.values() for places in values] for example in self.examples]
 
-    def without(self, names: Iterable[str]) -> "Lesson":
+    def without(self, names: Iterable[str]) -> "PageLesson":
         left_out = set(names)
         examples = [{n: values for n, values in e.items() if n not in left_out} for e in self.examples]
-        return Lesson(self.page, self.given, examples)
+        return PageLesson(self.page, self.given, examples)
 
-    def with_unshown(self) -> "Lesson":
+    def with_unshown(self) -> "PageLesson":
         """The values also where they are not shown: a "4" in some text may be meant as one in a class."""
-        return Lesson(self.page, self.given, [_located(self.page, record, everywhere=True) for record in self.given])
+        return PageLesson(
+            self.page, self.given, [_located(self.page, record, everywhere=True) for record in self.given]
+        )
 
 
-def lessons_of(examples: Labels) -> tuple[list[Lesson], dict[str, bool]]:
+def lessons_of(examples: Labels) -> tuple[list[PageLesson], dict[str, bool]]:
     """Each page with its examples, and for each field whether it was given as a list."""
-    lessons: dict[tuple[str | None, str], Lesson] = {}
+    lessons: dict[tuple[str | None, str], PageLesson] = {}
     names: dict[str, bool] = {}
     for pair in examples:
         if not isinstance(pair, tuple | list) or len(pair) != 2 or not isinstance(pair[1], Iterable):
@@ -65,7 +67,7 @@ def lessons_of(examples: Labels) -> tuple[list[Lesson], dict[str, bool]]:
         for record in [pair[1]] if isinstance(pair[1], Mapping | str) else pair[1]:
             if not isinstance(record, Mapping):
                 raise ExampleError(f'an example must be a dict such as {{"name": "Ada"}}, not {record!r}')
-            lesson = lessons.setdefault((page.url, page.html), Lesson(page))
+            lesson = lessons.setdefault((page.url, page.html), PageLesson(page))
             names |= {str(name): names.get(str(name), False) or _is_list(value) for name, value in record.items()}
             lesson.given.append(record)
             lesson.examples.append(_located(lesson.page, record, everywhere=False))

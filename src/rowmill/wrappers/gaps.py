@@ -11,7 +11,7 @@ from rowmill.page.visibility import HEADINGS
 from rowmill.records.outline import steady_classes
 from rowmill.wrappers.predicates import Attribute, Css, Predicate, Texts, Then
 from rowmill.wrappers.predicates.filters import is_struck
-from rowmill.wrappers.rules import Answer, FieldRules, form_of
+from rowmill.wrappers.rules import FieldAnswer, FieldRules, form_of
 from rowmill.wrappers.spots import Spot, elements_above
 
 Signature = tuple[object, ...]
@@ -23,7 +23,9 @@ _CLASS_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
 _MOST_PARTS_NAMED = 2
 
 
-def stand_ins(field: FieldRules, scopes: Sequence[Spot], rows: Sequence[Sequence[Answer]], at: int) -> dict[int, Spot]:
+def stand_ins(
+    field: FieldRules, scopes: Sequence[Spot], rows: Sequence[Sequence[FieldAnswer]], at: int
+) -> dict[int, Spot]:
     """By record, the value in markup that the field's rules do not know, as a lead record's larger title is.
 
     It must be no other field's, in markup that the records with the field do not have beside it, and play the same
@@ -48,7 +50,7 @@ def stand_ins(field: FieldRules, scopes: Sequence[Spot], rows: Sequence[Sequence
     return found
 
 
-def missed_by_cut(field: FieldRules, scopes: Sequence[Spot], column: Sequence[Answer]) -> list[int]:
+def missed_by_cut(field: FieldRules, scopes: Sequence[Spot], column: Sequence[FieldAnswer]) -> list[int]:
     """The records that have the field's element, and in it what could be a value, but not in the form learned."""
     find = field.rules[0].find if field.rules else None
     if not isinstance(find, Then) or isinstance(find.inner, Attribute | Css) or all(a.spots for a in column):
@@ -74,7 +76,7 @@ def _parts(scope: Spot, model: Spot) -> list[Spot]:
     return [Spot(scope.page, (element,)) for element in holders.values()]
 
 
-def _unclaimed(scope: Spot, row: Sequence[Answer], model: Spot) -> list[Spot]:
+def _unclaimed(scope: Spot, row: Sequence[FieldAnswer], model: Spot) -> list[Spot]:
     spots = [spot for answer in row for spot in answer.spots if spot.attribute == model.attribute]
     if model.attribute:
         return [part for part in _parts(scope, model) if all(part.text != spot.text for spot in spots)]

@@ -8,7 +8,7 @@ from rowmill.text.tokens import letters
 from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.builders.protocol import Builder
 from rowmill.wrappers.declared_listing import learn_declared_listing
-from rowmill.wrappers.examples import Labels, Lesson, lessons_of
+from rowmill.wrappers.examples import Labels, PageLesson, lessons_of
 from rowmill.wrappers.field_learning import learn_fields
 from rowmill.wrappers.listing_learning import ListingTask, learn_listing
 from rowmill.wrappers.record_learning import listings
@@ -67,7 +67,7 @@ def learn_quietly(
     return wrapper
 
 
-def _is_unshown(lesson: Lesson, certain: bool) -> bool:
+def _is_unshown(lesson: PageLesson, certain: bool) -> bool:
     """Whether some value is only in embedded data, though not the main item's, and no visible record goes with it."""
     only_declared = [places for places in lesson.values[0] if all(place.declared for place in places)]
     is_listed = any(all(p.declared and p.declared.of != "main" for p in places) for places in only_declared)
@@ -75,7 +75,7 @@ def _is_unshown(lesson: Lesson, certain: bool) -> bool:
     return (is_listed or (certain and bool(only_declared))) and not is_shown
 
 
-def _disagreements(wrapper: Wrapper, lessons: Sequence[Lesson], method: str) -> list[str]:
+def _disagreements(wrapper: Wrapper, lessons: Sequence[PageLesson], method: str) -> list[str]:
     """The example values that the wrapper does not give back, and what it leaves out of their pages."""
     notes = []
     for lesson in lessons:

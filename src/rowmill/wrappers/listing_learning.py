@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from rowmill.errors import ExampleError
@@ -10,9 +11,16 @@ from rowmill.records.region import text_of
 from rowmill.wrappers.builders import ABOVE_RECORDS
 from rowmill.wrappers.builders.protocol import Builder
 from rowmill.wrappers.example_records import fields_above, is_repetitive, mixed_example, place_above
-from rowmill.wrappers.examples import Lesson, Located
+from rowmill.wrappers.examples import Located, PageLesson
 from rowmill.wrappers.field_learning import learn_fields
-from rowmill.wrappers.record_learning import Listing, enclosing_listing, holds, learn_record_rules, listings
+from rowmill.wrappers.record_learning import (
+    ExampleListing,
+    enclosing_listing,
+    holders,
+    holds,
+    learn_record_rules,
+    listings,
+)
 from rowmill.wrappers.rehearsal import rehearsed
 from rowmill.wrappers.rules import FieldRules
 from rowmill.wrappers.spots import Spot
@@ -36,7 +44,7 @@ class ListingTask:
     certain: bool
 
 
-def learn_listing(lessons: Sequence[Lesson], task: ListingTask) -> Wrapper | None:
+def learn_listing(lessons: Sequence[PageLesson], task: ListingTask) -> Wrapper | None:
     """None if the pages seem to hold one record each."""
     if not task.certain and _is_main_heading(lessons[0]):
         return None
@@ -51,7 +59,7 @@ def learn_listing(lessons: Sequence[Lesson], task: ListingTask) -> Wrapper | Non
     return _learn(lessons, task, [], task.certain) if task.certain or not all(task.names.values()) else None
 
 
-def _in_one_record_each(lesson: Lesson, certain: bool) -> Lesson:
+def _in_one_record_each(lesson: PageLesson, certain: bool) -> PageLesson:
     """A value that is shown only in another record may be stated in its own. If not, the example is a mistake."""
     error = mixed_example(lesson, certain)
     if error or (certain and not next(listings(lesson.page, lesson.values), None)):
@@ -63,7 +71,7 @@ def _in_one_record_each(lesson: Lesson, certain: bool) -> Lesson:
     return lesson
 
 
-def _learn(lessons: Sequence[Lesson], task: ListingTask, above: Sequence[str], sure: bool) -> Wrapper | None:
+def _learn(lessons: Sequence[PageLesson], task: ListingTask, above: Sequence[str], sure: bool) -> Wrapper | None:
     inner = [lesson.without(above) for lesson in lessons]
     names = {name: many for name, many in task.names.items() if name not in above}
     options = [_options(lesson, sure) for lesson in inner]
@@ -94,9 +102,9 @@ def _learn(lessons: Sequence[Lesson], task: ListingTask, above: Sequence[str], s
     return rehearsed(wrapper, found, task.prefix)
 
 
-def _options(lesson: Lesson, sure: bool) -> list[Listing]:
+def _options(lesson: PageLesson, sure: bool) -> list[ExampleListing]:
     regions = listings(lesson.page, lesson.values) if all(lesson.values) else ()
-    found = list(map(_without_side_blocks, islice(regions, _LISTINGS_TRIED)))
+    found = sorted(map(_without_side_blocks, islice(regions, _LISTINGS_TRIED)), key=partial(_has_twins, lesson))
     if not sure:
         return [listing for listing in found if is_repetitive(listing) and _has_room(listing, lesson)]
     if not found and (enclosing := enclosing_listing(lesson.page, lesson.values)):
@@ -109,7 +117,13 @@ def _options(lesson: Lesson, sure: bool) -> list[Listing]:
     return found
 
 
-def _without_side_blocks(listing: Listing) -> Listing:
+def _has_twins(lesson: PageLesson, listing: ExampleListing) -> bool:
+    """Whether every example is in two records, as where a card for phones stands beside the same card for desks."""
+    holding = ([set(holders(listing.records, places).values()) for places in values] for values in lesson.values)
+    return all(len(set.intersection(*records)) > 1 for records in holding) and len(lesson.values[0]) > 1
+
+
+def _without_side_blocks(listing: ExampleListing) -> ExampleListing:
     """A block that holds several elements like the example's record is no record, though it stands among them."""
     model = listing.records[listing.chosen[0]][0]
     if not model.classes:
@@ -120,17 +134,17 @@ def _without_side_blocks(listing: Listing) -> Listing:
         return record[0].classes != model.classes and len(list(islice(inside, 2))) > 1
 
     kept = [at for at, record in enumerate(listing.records) if at in listing.chosen or not is_block(record)]
-    return Listing(listing.page, [listing.records[at] for at in kept], [kept.index(at) for at in listing.chosen])
+    return ExampleListing(listing.page, [listing.records[at] for at in kept], [kept.index(at) for at in listing.chosen])
 
 
-def _has_room(listing: Listing, lesson: Lesson) -> bool:
+def _has_room(listing: ExampleListing, lesson: PageLesson) -> bool:
     """Whether the example's record has a place for each value, when several fields hold the same one."""
     record, values = listing.records[listing.chosen[0]], lesson.values[0]
     everywhere = {place for places in values for place in places}
     return sum(holds(record, place) for place in everywhere) >= min(len(values), len(everywhere))
 
 
-def _is_main_heading(lesson: Lesson) -> bool:
+def _is_main_heading(lesson: PageLesson) -> bool:
     if sum(node.tag == "h1" for node in lesson.page.nodes) > _MOST_MAIN_HEADINGS:
         return False
     places = (place for values in lesson.values[0] for place in values if not place.attribute and not place.declared)
@@ -138,7 +152,7 @@ def _is_main_heading(lesson: Lesson) -> bool:
     return any(node.tag == "h1" and place.node.text == place.text for place, node in near)
 
 
-def _is_plain_list(listing: Listing, field: FieldRules, peers: Sequence[Spot]) -> bool:
+def _is_plain_list(listing: ExampleListing, field: FieldRules, peers: Sequence[Spot]) -> bool:
     """One value in a row of a specification is not one of a list, though the rows are alike."""
     model = listing.records[listing.chosen[0]]
     value = "".join(spot.text for spot in field.vote(Spot.of_record(model), field.rules))
@@ -146,7 +160,9 @@ def _is_plain_list(listing: Listing, field: FieldRules, peers: Sequence[Spot]) -
     return caption == text_of(model) or not caption or sum(peer.text.startswith(caption) for peer in peers) > 1
 
 
-def _in_records(lessons: Sequence[Lesson], found: Sequence[Listing], above: bool) -> list[tuple[Spot, Located]]:
+def _in_records(
+    lessons: Sequence[PageLesson], found: Sequence[ExampleListing], above: bool
+) -> list[tuple[Spot, Located]]:
     """Each example's record, with the places of its values in that, or above it."""
     examples = []
     for lesson, listing in zip(lessons, found, strict=True):

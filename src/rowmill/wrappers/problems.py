@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rowmill.page import Page
 from rowmill.table.display import counted
-from rowmill.wrappers.rules import Answer, FieldRules
+from rowmill.wrappers.rules import FieldAnswer, FieldRules
 
 _FEW_RECORDS = 0.15  # For a field that most records had when it was learned.
 _VALUES_JUDGED = 50
@@ -19,7 +19,7 @@ class Problem(NamedTuple):
 
 
 def problems_with(
-    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], renamed: bool
+    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[FieldAnswer]], renamed: bool
 ) -> list[Problem]:
     """At most one problem for each field. Where the classes are `renamed`, even an optional field is missed."""
     found = ((field, _fault(page, fields, rows, at, renamed)) for at, field in enumerate(fields))
@@ -27,7 +27,7 @@ def problems_with(
 
 
 def _fault(
-    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], at: int, renamed: bool
+    page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[FieldAnswer]], at: int, renamed: bool
 ) -> str | None:
     field = fields[at]
     answers = [row[at] for row in rows if row[at].spots]
@@ -56,7 +56,7 @@ def _fault(
     return None
 
 
-def _sharing(fields: Sequence[FieldRules], rows: Sequence[Sequence[Answer]], at: int) -> FieldRules | None:
+def _sharing(fields: Sequence[FieldRules], rows: Sequence[Sequence[FieldAnswer]], at: int) -> FieldRules | None:
     """Another field that was apart from this one in the examples, and now reads the same text of the same element."""
     if not fields[at].apart:
         return None

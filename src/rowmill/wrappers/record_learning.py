@@ -33,7 +33,7 @@ _TRUST = 0.15  # The faults that a rule by name is forgiven beside one by place.
 
 
 @dataclass
-class Listing:
+class ExampleListing:
     """A page's records, and the number of each example among them."""
 
     page: Page
@@ -48,11 +48,11 @@ def holds(record: Record, place: Place) -> bool:
     return record[0].start <= place.span[0] and place.span[1] <= record[-1].end
 
 
-def listings(page: Page, examples: Sequence[Example]) -> Iterator[Listing]:
+def listings(page: Page, examples: Sequence[Example]) -> Iterator[ExampleListing]:
     """The regions in which each example lies in a record of its own, the likeliest first."""
     for region in analysis_of(page).regions:
         if (chosen := _match(region.records, examples)) is not None:
-            yield Listing(page, region.records, chosen)
+            yield ExampleListing(page, region.records, chosen)
 
 
 def holders(records: Sequence[Record], places: Sequence[Place]) -> dict[Place, int]:
@@ -89,7 +89,7 @@ def _match(records: Sequence[Record], examples: Sequence[Example]) -> list[int] 
     return chosen
 
 
-def enclosing_listing(page: Page, examples: Sequence[Example]) -> Listing | None:
+def enclosing_listing(page: Page, examples: Sequence[Example]) -> ExampleListing | None:
     """Where no region fits: the smallest elements that hold each example, and those built like them."""
     found = []
     for example in examples:
@@ -120,10 +120,10 @@ def enclosing_listing(page: Page, examples: Sequence[Example]) -> Listing | None
         if n in found
         or (n.tag == found[0].tag and outline.path(n) in paths and dice(outline.masks[n.index], mask) > 0.6)
     ]
-    return Listing(page, [(node,) for node in alike], [alike.index(node) for node in found])
+    return ExampleListing(page, [(node,) for node in alike], [alike.index(node) for node in found])
 
 
-def learn_record_rules(found: Sequence[Listing], prefix: bool, builders: Sequence[Builder]) -> list[Rule]:
+def learn_record_rules(found: Sequence[ExampleListing], prefix: bool, builders: Sequence[Builder]) -> list[Rule]:
     """Under `prefix`, a record before the last example that is no example is a negative one."""
     positives, negatives = [], set()
     for listing in found:

@@ -9,16 +9,16 @@ from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.builders.protocol import Target
 from rowmill.wrappers.predicates import Around, BodyRows, Css, Either, Except, Predicate, Runs
 from rowmill.wrappers.predicates.filters import is_body_row
-from rowmill.wrappers.record_learning import Listing, element_rules
+from rowmill.wrappers.record_learning import ExampleListing, element_rules
 from rowmill.wrappers.rows import answer_rows
-from rowmill.wrappers.rules import Answer, FieldRules, Rule
+from rowmill.wrappers.rules import FieldAnswer, FieldRules, Rule
 from rowmill.wrappers.selectors import portable
 from rowmill.wrappers.side_blocks import outside_suggestions
 from rowmill.wrappers.spots import Spot
 from rowmill.wrappers.strays import header_texts
 from rowmill.wrappers.wrapper import Wrapper
 
-Rows = dict[Spot, list[Answer]]
+Rows = dict[Spot, list[FieldAnswer]]
 
 _FAR_OFF = 0.25
 _MOST_ALTERNATIVES = 3
@@ -26,7 +26,7 @@ _PREDICATES_TRIED = 6
 _RECORDS_COMPARED = 24
 
 
-def rehearsed(wrapper: Wrapper, found: Sequence[Listing], prefix: bool) -> Wrapper:
+def rehearsed(wrapper: Wrapper, found: Sequence[ExampleListing], prefix: bool) -> Wrapper:
     """The wrapper without header rows, with rules for the records in other markup, and with selectors to export."""
     listing = found[0]
     whole = Spot.of_page(listing.page)
@@ -53,7 +53,7 @@ def rehearsed(wrapper: Wrapper, found: Sequence[Listing], prefix: bool) -> Wrapp
     return wrapper
 
 
-def _around_a_field(wrapper: Wrapper, listing: Listing) -> Rule | None:
+def _around_a_field(wrapper: Wrapper, listing: ExampleListing) -> Rule | None:
     """Where no rule comes near to finding the records, a field that each has once may."""
     whole = Spot.of_page(listing.page)
 
@@ -96,7 +96,7 @@ def _with_alternatives(field: FieldRules, at: int, rows: Rows) -> FieldRules:
     )
 
 
-def _is_safe(find: Predicate, cases: Sequence[tuple[Spot, Answer]]) -> bool:
+def _is_safe(find: Predicate, cases: Sequence[tuple[Spot, FieldAnswer]]) -> bool:
     """Whether it finds the first case's value, and in the others their own or nothing."""
     for number, (scope, answer) in enumerate(cases):
         texts = [spot.text for spot in Rule(find).spots(scope, False)]

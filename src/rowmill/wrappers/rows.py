@@ -8,7 +8,7 @@ from rowmill.records.outline import steady_classes
 from rowmill.wrappers.applying import answers_for_records
 from rowmill.wrappers.gaps import in_heading, missed_by_cut, stand_ins
 from rowmill.wrappers.predicates.filters import is_body_row
-from rowmill.wrappers.rules import Answer, FieldRules
+from rowmill.wrappers.rules import FieldAnswer, FieldRules
 from rowmill.wrappers.spots import Spot, has_word
 
 _MOST_ODD = 3  # More unmatched siblings than this are a kind of their own, such as dividers.
@@ -19,7 +19,7 @@ _MOST_LEADS = 3
 class AnsweredRows(NamedTuple):
     """The records' rows, and the elements that have one of their fields and none of the rest, as a subheading has."""
 
-    rows: dict[Spot, list[Answer]]
+    rows: dict[Spot, list[FieldAnswer]]
     fragments: list[Spot]
 
 
@@ -34,12 +34,17 @@ def answer_rows(fields: Sequence[FieldRules], scopes: Sequence[Spot], renamed: b
     rows = [list(row) for row in zip(*columns, strict=True)]
     _mend(fields, mixed, rows, usual, odd)
 
-    def is_record(scope: Spot, row: list[Answer]) -> bool:
+    def is_record(scope: Spot, row: list[FieldAnswer]) -> bool:
         if scope in odd:
             return all(row[at].spots and fields[at].fits(row[at].spots[0].text) for at in usual)
         return any(answer.spots or answer.doubt for field, answer in zip(fields, row, strict=True) if not field.above)
 
     found = {scope: row for scope, row in zip(mixed, rows, strict=True) if is_record(scope, row)}
+    if whole_list:
+        # An element around the records reads its first one's values again. The innermost comes last.
+        keys = {scope: _sources(fields, row) or scope for scope, row in found.items()}
+        innermost = {key: scope for scope, key in keys.items()}
+        found = {scope: row for scope, row in found.items() if innermost[keys[scope]] is scope}
     sparse = {scope: None for scope, row in found.items() if sum(bool(a.spots or a.doubt) for a in row) == 1}
     if not whole_list or len(usual) <= _FEWEST_FIELDS or 2 * len(sparse) >= len(found):
         return AnsweredRows(found, [])
@@ -49,14 +54,18 @@ def answer_rows(fields: Sequence[FieldRules], scopes: Sequence[Spot], renamed: b
 
 
 def _mend(
-    fields: Sequence[FieldRules], scopes: Sequence[Spot], rows: list[list[Answer]], usual: list[int], odd: set[Spot]
+    fields: Sequence[FieldRules],
+    scopes: Sequence[Spot],
+    rows: list[list[FieldAnswer]],
+    usual: list[int],
+    odd: set[Spot],
 ) -> None:
     """A lead record takes its stand-ins. Elsewhere one is only a doubt: it may differ in meaning, as offers do."""
     offers: dict[int, dict[int, Spot]] = {}
     for at, field in enumerate(fields):
         if field.always and not field.above:
             for number in missed_by_cut(field, scopes, [row[at] for row in rows]):
-                rows[number][at] = Answer([], "missed")
+                rows[number][at] = FieldAnswer([], "missed")
             for number, spot in stand_ins(field, scopes, rows, at).items():
                 offers.setdefault(number, {})[at] = spot
     plain = {_style(scope) for number, scope in enumerate(scopes) if number not in offers} if offers else set()
@@ -67,7 +76,12 @@ def _mend(
         is_lead = is_whole and (scope in odd or (number < _MOST_LEADS and stands_out))
         if is_lead or is_whole or any(answer.spots for answer in row):
             for at, spot in spots.items():
-                row[at] = Answer([spot], "other markup") if is_lead and at in usual else Answer([], "missed")
+                row[at] = FieldAnswer([spot], "other markup") if is_lead and at in usual else FieldAnswer([], "missed")
+
+
+def _sources(fields: Sequence[FieldRules], row: Sequence[FieldAnswer]) -> tuple[tuple[int, str], ...]:
+    own = (spot for field, answer in zip(fields, row, strict=True) if not field.above for spot in answer.spots[:1])
+    return tuple((spot.nodes[0].mem_id, spot.shown) for spot in own if spot.element.tag != "script")
 
 
 def _style(scope: Spot) -> tuple[object, ...]:

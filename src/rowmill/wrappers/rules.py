@@ -81,7 +81,7 @@ def form_of(value: str) -> str:
 Doubt = Literal["", "weaker rule", "other markup", "missed", "contested", "unsure"]
 
 
-class Answer(NamedTuple):
+class FieldAnswer(NamedTuple):
     """A field's values in one record. `doubt` says why they may be wrong."""
 
     spots: list[Spot]

@@ -79,8 +79,13 @@ class Spot:
         """The elements in the spot that match. One element is not in itself, but those of a run are."""
         if self.run:
             return [found for node in self.nodes if node.is_element_node for found in node.css(selector)]
-        found = self.nodes[0].css(selector) if self.nodes[0].is_element_node else []
-        return found[1:] if found and found[0].mem_id == self.nodes[0].mem_id else found
+        top = self.nodes[0]
+        if top.tag == "html":
+            # A field's rules share their captions and selectors, and each search of a whole page is costly.
+            found = self.page.derived((Spot.select, selector), lambda: top.css(selector))
+        else:
+            found = top.css(selector) if top.is_element_node else []
+        return found[1:] if found and found[0].mem_id == top.mem_id else found
 
     def shows(self, element: LexborNode) -> bool:
         """Whether an element of the page is visible. Each is judged once, however deep the page is."""

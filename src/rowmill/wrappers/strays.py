@@ -1,10 +1,11 @@
 """Header rows that have the records' own markup."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rowmill.text.tokens import letters
-from rowmill.wrappers.rules import Answer, FieldRules
+from rowmill.wrappers.rules import FieldAnswer, FieldRules
 from rowmill.wrappers.spots import Spot
 
 _HEADER_NAME = re.compile(r"(?<![a-z])(?:t?head(?:er|ing)?s?|hdr|labels|captions)(?![a-z])", re.I)
@@ -12,14 +13,17 @@ _LONGEST_HEADER = 200
 _MOST_HEADERS = 10
 
 
-def header_texts(fields: Sequence[FieldRules], rows: Mapping[Spot, Sequence[Answer]], examples: set[int]) -> list[str]:
+def header_texts(
+    fields: Sequence[FieldRules], rows: Mapping[Spot, Sequence[FieldAnswer]], examples: set[int]
+) -> list[str]:
     """The texts of the records that are headers. `examples` are the elements that start the examples' records.
 
     Words where the others have a number are not enough, since a product may be "Sold out". The markup must say so
-    too, or the words must be the fields' names, or stand in the place of several numbers.
+    too, or the words must be the fields' names, stand in the place of several numbers, or recur as a row.
     """
     models = [scope for scope in rows if scope.nodes[0].mem_id in examples]
     first = next(iter(rows), None)
+    counts = Counter(scope.text for scope in rows if scope.element.tag == "tr")
     texts = []
     for scope, row in rows.items():
         if scope.nodes[0].mem_id in examples or scope.item:
@@ -31,7 +35,10 @@ def header_texts(fields: Sequence[FieldRules], rows: Mapping[Spot, Sequence[Answ
         named = sum(letters(field.name) == letters(text) for field, text in pairs) > len(pairs) / 2
         is_first_row = scope is first and scope.element.tag == "tr"
         marked = _is_marked(scope, models, is_first_row) and (typed or is_first_row or named)
-        is_header = (named and (is_first_row or len(pairs) > 1)) or marked or (is_first_row and len(typed) > 1)
+        recurs = bool(typed) and scope.element.tag == "tr" and len(pairs) > 2 and counts[scope.text] > 1
+        is_header = (
+            recurs or (named and (is_first_row or len(pairs) > 1)) or marked or (is_first_row and len(typed) > 1)
+        )
         if is_header and len(scope.text) < _LONGEST_HEADER and not any(map(str.isdigit, scope.text)):
             texts.append(scope.text)
     return list(dict.fromkeys(texts))[:_MOST_HEADERS]

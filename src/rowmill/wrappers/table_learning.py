@@ -13,7 +13,7 @@ from rowmill.wrappers.examples import in_element
 from rowmill.wrappers.field_learning import Shown, learn_field
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.predicates import Either, Joined, Predicate
-from rowmill.wrappers.record_learning import Listing, holds, listings
+from rowmill.wrappers.record_learning import ExampleListing, holds, listings
 from rowmill.wrappers.rules import FieldRules, Rule, look_of
 from rowmill.wrappers.selectors import portable
 from rowmill.wrappers.spots import Spot
@@ -39,7 +39,7 @@ def learn_table(page: Page, table: Table) -> Wrapper | None:
     records = (records_around(own) if len(own) > 1 else None) or _in_a_region(page, table, sources)
     if not records:
         return None
-    rules = exact_record_rules(Listing(page, records, [0]))
+    rules = exact_record_rules(ExampleListing(page, records, [0]))
     by_start = {spot.nodes[0].mem_id: spot for spot in rules[0].find.find(Spot.of_page(page))}
     scopes = [by_start.get(record[0].dom.mem_id) or Spot.of_record(record) for record in records]
     fields = []

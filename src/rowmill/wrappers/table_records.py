@@ -7,7 +7,7 @@ from dataclasses import replace
 from rowmill.page import Node, Page
 from rowmill.records import Record
 from rowmill.wrappers.predicates import BodyRows, Css, Except, Runs, Union
-from rowmill.wrappers.record_learning import Listing, element_rules, learn_record_rules
+from rowmill.wrappers.record_learning import ExampleListing, element_rules, learn_record_rules
 from rowmill.wrappers.rules import Rule
 from rowmill.wrappers.spots import Spot
 
@@ -39,7 +39,7 @@ def records_around(rows: Sequence[Sequence[Node]]) -> list[Record] | None:
     return records
 
 
-def exact_record_rules(listing: Listing) -> list[Rule]:
+def exact_record_rules(listing: ExampleListing) -> list[Rule]:
     """The rules that `learn` would give, with a first one that finds these records of the page and no others."""
     whole = Spot.of_page(listing.page)
     wanted = [record[0].dom.mem_id for record in listing.records]

@@ -16,7 +16,7 @@ from rowmill.wrappers.predicates import Predicate
 from rowmill.wrappers.problems import Problem, problems_with
 from rowmill.wrappers.responses import Selectable, page_of
 from rowmill.wrappers.rows import answer_rows
-from rowmill.wrappers.rules import Answer, FieldRules, Rule
+from rowmill.wrappers.rules import FieldAnswer, FieldRules, Rule
 from rowmill.wrappers.selectors import selectors
 from rowmill.wrappers.side_blocks import outside_suggestions
 from rowmill.wrappers.spots import Spot
@@ -138,7 +138,7 @@ class Wrapper:
         changed.fields, changed.notes = fields, list(self.notes)
         return changed
 
-    def _answers(self, page: Page, renamed: bool) -> tuple[list[list[Answer]], list[str]]:
+    def _answers(self, page: Page, renamed: bool) -> tuple[list[list[FieldAnswer]], list[str]]:
         """A row for each record that has a value or should have one, and remarks on what was left out."""
         whole = Spot.of_page(page)
         if not self.records:
@@ -154,14 +154,16 @@ class Wrapper:
                 return rows, _remarks(page, len(found) - len(scopes), block, answered.fragments)
         return [], []
 
-    def _if_believed(self, rows: list[list[Answer]], rule: Rule) -> list[list[Answer]]:
+    def _if_believed(self, rows: list[list[FieldAnswer]], rule: Rule) -> list[list[FieldAnswer]]:
         rows = [row for row in rows if any(answer.spots for answer in row)]
         cells = [answer for row in rows for field, answer in zip(self.fields, row, strict=True) if field.always]
         if sum(bool(answer.spots) for answer in cells) <= _FILLED_BY_PLACE * len(cells):
             return []
         if rule.kind != "guess":
             return rows
-        return [[Answer(answer.spots, "weaker rule") if answer.spots else answer for answer in row] for row in rows]
+        return [
+            [FieldAnswer(answer.spots, "weaker rule") if answer.spots else answer for answer in row] for row in rows
+        ]
 
 
 def _remarks(page: Page, suggestions: int, block: str | None, fragments: Sequence[Spot]) -> list[str]:
@@ -174,7 +176,7 @@ def _remarks(page: Page, suggestions: int, block: str | None, fragments: Sequenc
     return remarks
 
 
-def _without_placeholders(field: FieldRules, answer: Answer) -> list[Spot]:
+def _without_placeholders(field: FieldRules, answer: FieldAnswer) -> list[Spot]:
     return [spot for spot in answer.spots if not field.is_placeholder(spot)]
 
 

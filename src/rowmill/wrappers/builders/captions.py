@@ -20,8 +20,8 @@ from rowmill.wrappers.predicates import (
     Css,
     Itself,
     Nth,
-    Pieces,
     Predicate,
+    Separated,
     Shaped,
     Texts,
     Then,
@@ -170,7 +170,7 @@ class InlineCaptionBuilder(Builder):
         if len(captions) == 1 and (caption := captions.pop()):
             for right in dict.fromkeys(("", *right_strings(firsts[0]))):
                 found = Then(Containing(caption), Between(caption, right))
-                yield then(found, Pieces(",")) if len(targets) > len(firsts) else found
+                yield then(found, Separated(",")) if len(targets) > len(firsts) else found
                 if not right and (shape := code_shape(firsts[0].node.tree.text[slice(*firsts[0].span)])):
                     yield Then(found, Shaped(shape))
 

@@ -7,7 +7,7 @@ from rowmill.page.visibility import CELLS, RENDERED
 from rowmill.wrappers.builders.paths import shared_names, tag_of
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.predicates import Css, Drawn, Predicate, TableCell, Then
-from rowmill.wrappers.predicates.geometry import Headers, table_around
+from rowmill.wrappers.predicates.geometry import GridHeaders, table_around
 
 _LONGEST_HEADER = 60
 
@@ -36,7 +36,7 @@ class TableBuilder(Builder):
         cell: Node | None = next((n for n in [target.node, *target.node.ancestors()] if n.tag in CELLS), None)
         if cell is None or cell.parent is None or (table := table_around(cell.dom)) is None:
             return None
-        headers = Headers.of(target.scope.page, table)
+        headers = GridHeaders.of(target.scope.page, table)
         row = headers.row_of.get(cell.parent.dom.mem_id, 0)
         cells = [other.dom.mem_id if other else 0 for other in headers.grid.cells[row]] if row else []
         has_header = any(other and other.tag == "th" for other in headers.grid.cells[0][1:]) if cells else False

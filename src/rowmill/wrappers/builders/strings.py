@@ -15,9 +15,9 @@ from rowmill.wrappers.predicates import (
     Itself,
     Nth,
     Numeral,
-    Pieces,
     Predicate,
     Recognized,
+    Separated,
     Shaped,
     Texts,
     Then,
@@ -108,7 +108,7 @@ class CutBuilder(Builder):
             yield Texts(deep=False) if several else Nth(Texts(deep=False), own.index(holder))
         if several:
             separator = next((match[0].strip(" ") for match in [_RIGHT[0].match(after)] if match), ",")
-            yield from (Then(Between(left, ""), Pieces(separator)) for left in _left_strings(before))
+            yield from (Then(Between(left, ""), Separated(separator)) for left in _left_strings(before))
             if kind := kind_of(value):
                 yield from (Recognized(kind, alone=True), Recognized(kind))
             return

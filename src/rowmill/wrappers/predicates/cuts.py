@@ -65,7 +65,7 @@ class Between(Predicate):
 
 
 @dataclass(frozen=True)
-class Pieces(Predicate):
+class Separated(Predicate):
     """The values in a text that a separator parts."""
 
     separator: str

@@ -14,7 +14,7 @@ _HEADER_ROWS = 3
 _PIXELS_OFF = 4
 
 
-class Headers:
+class GridHeaders:
     """A table's grid, with the headers of its columns and rows."""
 
     def __init__(self, grid: Grid) -> None:
@@ -28,7 +28,7 @@ class Headers:
         ]
 
     @classmethod
-    def of(cls, page: Page, table: LexborNode) -> "Headers":
+    def of(cls, page: Page, table: LexborNode) -> "GridHeaders":
         return page.derived((cls, table.mem_id), lambda: cls(table_grid(page.subtree(table))))
 
     def row_name(self, at: int) -> str:
@@ -54,7 +54,7 @@ class TableCell(Predicate):
         tables = [table_around(own_row)] if own_row else [t for t in scope.select("table") if scope.shows(t)]
         cells: list[Node | None] = []
         for table in filter(None, tables):
-            headers = Headers.of(scope.page, table)
+            headers = GridHeaders.of(scope.page, table)
             if self.column in headers.columns:
                 rows = [headers.row_of.get(own_row.mem_id, 0)] if own_row else range(len(headers.grid.rows))
                 named = (at for at in rows if at >= headers.depth and self.row in ("", headers.row_name(at)))
