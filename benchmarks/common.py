@@ -3,6 +3,7 @@
 import argparse
 import json
 import lzma
+import runpy
 import subprocess
 import sys
 import time
@@ -44,6 +45,11 @@ def iter_jsonl(path: Path) -> Iterator[Case]:
 def dev_cases(data: Path, name: str, first: int | None = None) -> list[Case]:
     """A labelled set, such as `web-lists`."""
     return list(islice(iter_jsonl(data / "dev" / f"{name}.jsonl.xz"), first))
+
+
+def referee(data: Path) -> dict[str, Any]:
+    """The measures of `score.py`, which stands beside the data folder."""
+    return runpy.run_path(str(data.parent / "measures.py"))
 
 
 def train_tables(data: Path) -> Iterator[Case]:

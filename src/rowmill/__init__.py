@@ -40,7 +40,7 @@ __all__ = [
 _PACKAGE_OF = {
     "Corpus": "corpus",
     "ListIndex": "evidence",
-    "Page": "page",
+    "Page": "sources",
     "Recipe": "recipes",
     "Table": "table",
     "Wrapper": "wrappers",

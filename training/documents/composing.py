@@ -19,20 +19,30 @@ HEADINGS = (
     *("{@label $number}", "{$label} / {$label}", "{@counter $letter}<: |. | - >{$title}", "{$label} ({$note})"),
     *["{<Version |v|Release |@word |>$version}~< (| - |, |  >{$date}<)|>~", "[{$version}] - {$date}"] * 2,
 )
+_SECOND_TABLE_SLOTS = 200
 _RULES = ("%", "---", "==========", "-" * 40, "=" * 72, "* * *", "_" * 30, "//", "#", "--", "~~~", "}")
 _PAGE_MARKS = ("{}", "Page {}", "- {} -", "Page {} of 12", "[{}]", "{}/9")
 _CLOSINGS = ("Total: {}", "{} results", "TOTAL {}", "({} rows)", "Showing 1 to {}", "Last updated 3 May 20{}")
 
 
-def composed(values: DocumentValues, records: Records, pages: list[FlatPage]) -> list[Block]:
+def composed(values: DocumentValues, records: Records, others: Records, page: FlatPage | None) -> list[Block]:
+    """`others` are a second table, and `page` one whose menus stand around them."""
     rng = values.rng
-    long = sum(block.role != LineRole.WRAP for record in records for block in record) > len(records)
-    _set_apart(records, rng, long)
-    blocks = _under_headings(values, records, rng.choice((0, 0, 0, 1, 1, 2) if long else (0, 0, 1, 1, 1, 2, 2, 3)))
-    if rng.random() < (0.4 if long else 0.12):
-        return _among_menus(blocks, rng.choice(pages), rng)
+    long = _set_apart(records, rng)
+    depths = (0,) * 6 + (1, 2) if page else (0, 0, 0, 1, 1, 2) if long else (0, 0, 1, 1, 1, 2, 2, 3)
+    blocks = _under_headings(values, records, rng.choice(depths))
+    if others:
+        _set_apart(others, rng)
+        second = [block for record in others for block in record]
+        for block in second:
+            block.slot += _SECOND_TABLE_SLOTS * (block.slot >= 0)
+        for table in (blocks, second):
+            table.insert(0, Block(values.one("label"), LineRole.HEADING, HEADING_SLOTS + 9, 0, 1, gap=1))
+        blocks += second
+    if page:
+        return _among_menus(blocks, page, rng)
     before, after = (
-        _remarks(values, rng.choice((0, 0, 0, 1, 1, 1, 2, 3, 6))),
+        _remarks(values, rng.choice((0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 6))),
         _remarks(values, rng.choice((0,) * 7 + (1, 3))),
     )
     if rng.random() < 0.07:
@@ -52,8 +62,9 @@ def page_breaks(values: DocumentValues) -> Callable[[], list[str]]:
     return lambda: [indent + line.format(form.format(next(numbers)), title=title) for line in layout]
 
 
-def _set_apart(records: Records, rng: Random, long: bool) -> None:
-    """Bullets, numbers, blank lines or rules between the records."""
+def _set_apart(records: Records, rng: Random) -> bool:
+    """Put bullets, numbers, blank lines or rules between the records, and say whether they have several lines."""
+    long = sum(block.role != LineRole.WRAP for record in records for block in record) > len(records)
     gap = rng.choice((0, 0, 1, 1, 1, 2) if long else (0, 0, 0, 0, 1))
     rule = rng.choice(_RULES) if rng.random() < (0.15 if long else 0.04) else None
     bulleted, numbered, as_heading = rng.random() < (0.15 if long else 0.5), rng.random() < 0.1, rng.random() < 0.15
@@ -72,6 +83,7 @@ def _set_apart(records: Records, rng: Random, long: bool) -> None:
             first.level = 3
         if rule and number < len(records):
             record.append(Block(rule, gap=min(gap, 1), wraps=False))
+    return long
 
 
 def _under_headings(values: DocumentValues, records: Records, depth: int) -> list[Block]:

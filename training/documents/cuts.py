@@ -11,6 +11,7 @@ from rowmill.lists.punctuation import bullet_end
 from rowmill.text.tokens import Span, word_spans
 from training import forests
 from training.documents.blocks import LabelledLine
+from training.real_lists import RealList
 from training.splitter.drafts import FINER, GAP, Line
 
 _MOST_ROWS = 20
@@ -38,6 +39,11 @@ def of_line(line: Line) -> Cuttable:
     pieces = [(text.replace(FINER, "").replace("›", ">").replace("‹", "<").replace("\n", " "), at) for text, at in line]
     owners = [column for text, column in pieces for _ in text]
     return cuttable("".join(text for text, _ in pieces), {at: own for at, own in enumerate(owners) if own != GAP})
+
+
+def of_list(real: RealList, alone: bool) -> tuple[list[Cuttable], Setting]:
+    owners = [{at: column for column, span in enumerate(row) if span for at in range(*span)} for row in real.spans]
+    return list(map(cuttable, real.lines, owners)), Setting(alone)
 
 
 def of_document(lines: Sequence[LabelledLine]) -> Iterator[tuple[list[Cuttable], Setting]]:
@@ -69,7 +75,8 @@ def _joined(run: Sequence[LabelledLine]) -> Cuttable:
 
 def cases_of(rows: Sequence[Cuttable], setting: Setting) -> Iterator[tuple[dict[str, float], float]]:
     """Each option's features, and how right it is. The search follows the best option."""
-    waiting = [whole_stretch([row.text for row in rows], [row.marks for row in rows])]
+    rows = [row for row in rows if row.columns]
+    waiting = [whole_stretch([row.text for row in rows], [row.marks for row in rows])] if len(rows) > 1 else []
     while waiting:
         stretch = waiting.pop()
         rated = [(_rightness(stretch, option, rows), option) for option in options_of(stretch, setting)]

@@ -67,10 +67,12 @@ def clues_for(document: Encoded, rng: Random) -> np.ndarray:
 
 
 def pairs_of(document: Encoded, generator: np.random.Generator) -> np.ndarray:
-    """Pairs of lines near each other whose slots are known."""
-    known = np.flatnonzero((document.slots >= 0) & (document.roles != LineRole.WRAP))
+    """Pairs of lines near each other. One may be an aside that is in no slot, and so not in the other's."""
+    slots, roles = document.slots, document.roles
+    known = np.flatnonzero(((slots >= 0) & (roles != LineRole.WRAP)) | (roles == LineRole.ASIDE))
     if len(known) < 2:
         return np.zeros((0, 2), np.int64)
     firsts = np.repeat(np.arange(len(known)), _PAIRS_A_LINE)
     seconds = (firsts + generator.integers(1, min(len(known), _FARTHEST_PAIR), len(firsts))) % len(known)
-    return known[np.column_stack([firsts, seconds])]
+    pairs = known[np.column_stack([firsts, seconds])]
+    return pairs[slots[pairs].max(axis=1) >= 0]

@@ -38,7 +38,9 @@ def page_sections(page: FlatPage) -> Iterator[list[Block]]:
     for window in _windows(blocks):
         items = [block for block in window if block.item]
         if sum(block.linked and len(block.text) < 30 for block in items) < len(items) / 3:
-            yield _labelled(window, False)
+            for block in _labelled(window, False):  # A page's lists may or may not be of one kind.
+                block.slot = UNKNOWN if block.role == LineRole.START else block.slot
+            yield window
 
 
 def markdown_sections(text: str) -> Iterator[list[Block]]:

@@ -22,6 +22,15 @@ _LOOSE_ROLES = (
     "title news label person org city country date time timestamp year count small price quantity serial code email "
     "url phone category description sentence prose badge user age percent address job duration score"
 ).split()
+_PAGE_LINES = (
+    "{$price} {$price}",
+    "{$date}< |, | - | at >{$time}",
+    "{$goods}",
+    "{$several}",
+    "{$person} {$age} {$small}",
+    "{$small points} {by $user} {$age} ¦ {$small comments}",
+    "{<by |>$user}< » | - |, | >{$date} {$time}",
+)
 _LOGS = (
     "[{$date}, {$time}] {$user}: {$post}",
     "{$timestamp} - {$person}: {$post}",
@@ -53,19 +62,33 @@ def _layouts() -> tuple[list[list[str]], list[int]]:
 
 def spelled(line: Line) -> tuple[str, int]:
     cells = {column for text, column in line if column != GAP and text}
-    return "".join(text for text, _ in line).translate(_PLAIN), int(len(cells) > 1)
+    return "".join(text for text, _ in line).translate(_PLAIN).rstrip(), int(len(cells) > 1)
 
 
 def one_liners(values: DocumentValues, count: int) -> OneLiners:
     rng = values.rng
     pattern = rng.choice(_LOGS) if rng.random() < 0.4 else rng.choices(*patterns.patterns())[0]
-    lines = [spelled(patterns.tidy(line)) for line in patterns.fill(pattern, values, count).lines]
+    filled = list(map(patterns.tidy, patterns.fill(pattern, values, count).lines))
+    lines = list(map(spelled, _in_columns(filled, rng) if rng.random() < 0.12 else filled))
     return [(text, UNKNOWN) for text, _ in lines] if pattern.startswith(patterns.NEEDS_EXAMPLES) else lines
+
+
+def _in_columns(lines: list[Line], rng: Random) -> list[Line]:
+    """The cells padded to one width, and in some lists the first left blank where it repeats."""
+    rows = [{column: text.translate(_PLAIN) for text, column in line if column != GAP} for line in lines]
+    widths = {column: min(30, max(len(row.get(column, "")) for row in rows)) for row in rows for column in row}
+    blanks = rng.choice((0, 0.5)) * (len(widths) > 2)
+    for row in rows[1:]:
+        if rng.random() < blanks and len(row) > 2:
+            del row[min(row)]
+    return [[(row.get(at, "").ljust(widths[at]) + "  ", at) for at in sorted(widths)] for row in rows]
 
 
 def field_pattern(rng: Random) -> tuple[str, bool]:
     """The pattern of one line of any document, and whether that line is a whole record."""
     kind = rng.random()
+    if kind < 0.12:
+        return rng.choice(_PAGE_LINES), False
     if kind < 0.45:
         return rng.choice(rng.choices(*_layouts())[0]).lstrip(_SIGNS), False
     return rng.choice(_LOGS) if kind < 0.75 else rng.choices(*patterns.patterns())[0], True

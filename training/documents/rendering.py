@@ -11,6 +11,7 @@ from rowmill.text.excerpts import Excerpt
 from training.documents.blocks import UNKNOWN, Block, LabelledLine
 
 _NO_ADDRESS = Excerpt("", ())
+_SHORTEST_BROKEN = 50
 _BULLETS = (
     "- ",
     "- ",
@@ -75,6 +76,7 @@ class _Style:
     hanging: int  # How much further in a wrapped line starts. Negative: the first line is the indented one.
     spaced: bool
     hyphens: bool
+    by_hand: float  # The share of long lines that are broken after a comma.
 
 
 def as_text(blocks: list[Block], rng: Random, page_break: Callable[[], list[str]] | None = None) -> list[LabelledLine]:
@@ -122,12 +124,18 @@ def _style(blocks: list[Block], rng: Random) -> _Style:
         rng.choice((0, 0, 0, 2, 4, 4, 7, -3)),
         bool(width) and rng.random() < 0.05,
         rng.random() < 0.12,
+        0 if width else rng.choice((0, 0, 0, 0.3, 0.7)),
     )
 
 
 def _wrapped(block: Block, style: _Style, rng: Random) -> list[str]:
     lead = " " * style.margin + style.step * max(block.item - 1, block.indent) if block.wraps else ""
     bullet = style.bullets[block.item > 1] if block.item else ""
+    if style.by_hand and len(block.text) > _SHORTEST_BROKEN and rng.random() < style.by_hand:
+        breaks = [at + 2 for at in range(25, len(block.text) - 8) if block.text.startswith(", ", at)]
+        if breaks and not block.item:
+            at = rng.choice(breaks[:6])
+            return [lead + block.text[:at], lead + block.text[at:]]
     if not (style.width and block.wraps) or len(lead + bullet + block.text) <= style.width:
         return [lead + bullet + block.text]
     hanging = 0 if block.indent else len(bullet) if bullet and style.hanging else style.hanging

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -11,13 +12,15 @@ from random import Random
 from benchmarks.common import Case, iter_jsonl
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.cutting.choosing import Setting
+from rowmill.sources.lines import SourceLine
+from rowmill.text.excerpts import Excerpt
 from training import real_documents, real_lists
 from training.documents import records
 from training.documents.blocks import UNKNOWN, Block, LabelledLine
 from training.documents.composing import HEADINGS, composed, page_breaks
 from training.documents.cuts import Cuttable, of_line
 from training.documents.labelling import labelled_case
-from training.documents.listings import listings
+from training.documents.listings import listings, varied
 from training.documents.natural import markdown_sections, page_sections
 from training.documents.pages import flat_pages
 from training.documents.rendering import as_markdown, as_text
@@ -28,7 +31,7 @@ from training.splitter.material import load_material
 
 Lines = list[LabelledLine]
 
-_HELD_OUT_ONE_IN = 4
+_HELD_OUT_ONE_IN = 5
 _LANGUAGES = ["en"] * 22 + "de de fr fr es es pt it nl pl ru ru ja zh zh ko sv cs tr el".split()
 _MOST_WINDOWS_OF_A_SOURCE = 3
 
@@ -66,8 +69,13 @@ class Sampler:
     def real(self) -> list[Lines]:
         return [labelled_case(case) for case in real_cases(self.labelled) if not is_held_out(case["source"])]
 
-    def copied_pages(self) -> list[Lines]:
-        return [lines for host, lines in listings(self.data, self.work) if not is_held_out(host)]
+    def copied_pages(self) -> Iterator[Lines]:
+        by_host = defaultdict(list)
+        for host, lines in listings(self.data, self.work):
+            by_host[host].append(lines)
+        pages = [lines for host, own in by_host.items() if not is_held_out(host) for lines in own[:2]]
+        for lines in pages:
+            yield from (varied(lines, self.rng.choice(pages) if at else lines, self.rng) for at in range(3))
 
     def natural(self) -> Iterator[Lines]:
         for blocks in self.markdown:
@@ -75,13 +83,29 @@ class Sampler:
         for blocks in self.sections:
             yield as_text(blocks, self.rng)
 
+    def bare_lists(self) -> Iterator[Lines]:
+        """Lists with nothing around them, whose first line is a record however odd it looks."""
+        items = [[(b.text, UNKNOWN) for b in blocks if b.role == LineRole.START][:14] for blocks in self.sections]
+        for lines in filter(None, [*self.lists, *items]):
+            yield [
+                LabelledLine(SourceLine(Excerpt(text, ())), 0, LineRole.START, 0, several)
+                for text, several in lines
+                if text.strip()
+            ]
+
     def made_up(self) -> Lines:
         rng = self.rng
         values = DocumentValues(self.material, self.written, rng, rng.choice(_LANGUAGES), self.wordings)
-        blocks = composed(values, self._records(values) or records.laid_out(values, 5), self.web)
-        if rng.random() < 0.1 and all(block.wraps for block in blocks):
+        page = rng.choice(self.web) if rng.random() < 0.2 else None
+        if page and rng.random() < 0.85:
+            own = records.laid_out(values, rng.choice((5, 8, 10, 12, 16, 20, 30)))
+        else:
+            own = self._records(values)
+        others = self._records(values)[:8] if rng.random() < 0.07 else []
+        blocks = composed(values, own or records.laid_out(values, 5), others, page)
+        if rng.random() < 0.1 and not page:
             return as_markdown(blocks)
-        return as_text(blocks, rng, page_breaks(values) if rng.random() < 0.06 else None)
+        return as_text(blocks, rng, page_breaks(values) if rng.random() < 0.06 and not page else None)
 
     def made_up_field(self) -> tuple[list[Cuttable], Setting]:
         rng = self.rng

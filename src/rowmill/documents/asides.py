@@ -21,7 +21,8 @@ def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Do
     first, last = min(used), max(used)
     shapes = Counter(_shape(line) for at, line in enumerate(lines) if at not in used)
     short = [len(line.text) <= _LONGEST_MENU_LINE for line in lines]
-    is_copied = sum(short[:first]) + sum(short[last + 1 :]) >= _FEWEST_MENU_LINES + (first + len(lines) - last) / 2
+    around = short[:first] + short[last + 1 :]
+    is_copied = sum(around) >= max(_FEWEST_MENU_LINES, len(around) / 2)
     for at, line in enumerate(lines):
         if at in used:
             continue

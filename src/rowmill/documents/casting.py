@@ -1,13 +1,25 @@
 """Each line's role: the model's, unless a rule of keys or the user says otherwise."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
 
 from rowmill.documents.clues import Clues
 from rowmill.documents.keys import keyed_roles
+from rowmill.documents.roles import describing
 from rowmill.documents.roles.kinds import Clue, LineRole
 from rowmill.documents.roles.network import Judgement, judge
+from rowmill.documents.template import records_on_the_beat
+from rowmill.fitted import Numbers
 from rowmill.sources.lines import SourceLine
+
+_FEWEST_BEATS = 5
+_DOUBTFUL_STARTS = 0.12  # Expected wrong starts for each record.
+_UNIFORM_SHARE = 0.9
+_ASIDE_DISCOUNT = 0.5  # To lose a line of a record is worse than to keep one of junk.
+_MARGIN = 2  # Lines around the records, which may be a heading or the rest of the last one.
 
 
 @dataclass
@@ -37,8 +49,13 @@ class Written:
 
 def cast(written: Written, clues: Clues) -> Judgement:
     judgement = judge(written.lines, written.gaps, clues)
+    certain = keyed_roles([line.text for line in written.lines], written.gaps) or _uniform_roles(judgement)
+    if not certain and _is_off_the_beat(judgement):
+        judgement = _on_the_beat(written, judgement, clues)
     chances = judgement.roles
-    certain = keyed_roles([line.text for line in written.lines], written.gaps)
+    if not judgement.by_template:
+        chances[:, LineRole.ASIDE] *= _ASIDE_DISCOUNT
+        chances /= chances.sum(axis=1, keepdims=True)
     for at, own in clues.items():
         if min(own) < len(LineRole):
             certain[at] = LineRole(min(own))
@@ -50,3 +67,73 @@ def cast(written: Written, clues: Clues) -> Judgement:
     chances[list(certain)] = 0
     chances[list(certain), list(certain.values())] = 1
     return judgement
+
+
+def _uniform_roles(judgement: Judgement) -> dict[int, LineRole]:
+    """Lines that nearly all have the same punctuation, and cells, are each a record, whatever recurs among them."""
+    marks = judgement.keys[:, describing.MARKS]
+    values, counts = np.unique(marks, return_counts=True)
+    usual = marks == values[counts.argmax()]
+    if usual.mean() < _UNIFORM_SHARE or marks[usual][0] == hash("") or judgement.several[usual].mean() < 0.5:
+        return {}
+    return dict.fromkeys(np.flatnonzero(usual)[1:].tolist(), LineRole.START) if usual.sum() > _FEWEST_BEATS else {}
+
+
+def _is_off_the_beat(judgement: Judgement) -> bool:
+    """Whether the text has a beat, and the network neither starts one record in each bar nor is sure of itself."""
+    beats, chances = judgement.beats, judgement.roles
+    if len(beats) < _FEWEST_BEATS:
+        return False
+    roles = chances.argmax(axis=1)
+    starts = np.diff(np.cumsum(roles == LineRole.START)[beats])
+    if (starts == 1).all() and (roles == LineRole.START).sum() <= len(beats):
+        return False
+    own = chances[beats[0] : beats[-1], LineRole.START]
+    doubt = np.minimum(own, 1 - own).sum() / max(len(beats), own.sum())
+    is_ignored = starts.sum() < len(starts) / 2 and len(own) > (roles != LineRole.ASIDE).sum()
+    # Several records in every bar, always as many and under no heading, are the parts of one.
+    bars = roles[beats[0] : beats[-1]]
+    is_parted = (starts == np.median(starts)).mean() > 0.7 and np.median(starts) > 1 and (bars == LineRole.FIELD).any()
+    return bool(
+        doubt > _DOUBTFUL_STARTS or is_ignored or (is_parted and (bars == LineRole.HEADING).sum() < len(beats) / 2)
+    )
+
+
+def _on_the_beat(written: Written, first: Judgement, clues: Clues) -> Judgement:
+    """The template finds the records. The network then reads them again, alone and with blank lines between."""
+    shown = sorted(at for at, own in clues.items() if Clue.SHOWN in own)
+    together = [
+        (one, other)
+        for one, other in pairwise(shown)
+        if Clue.LAST not in clues[one] and other - one < np.median(np.diff(first.beats))
+    ]
+    records = records_on_the_beat(first, together)
+    if len(records) < _FEWEST_BEATS:
+        return first
+    low, high = max(0, records[0].start - _MARGIN), min(len(written.lines), records[-1].stop + _MARGIN)
+    gaps = [min(gap, 1) for gap in written.gaps]
+    for record in records:
+        gaps[record.start] = 2
+    given = {at - low: own for at, own in clues.items() if low <= at < high}
+    again = judge(written.lines[low:high], gaps[low:high], given)
+    chances = np.zeros_like(first.roles)
+    chances[:, LineRole.ASIDE] = 1
+    chances[low:high], first.places[low:high], first.several[low:high] = again.roles, again.places, again.several
+    _one_start_each(chances, records)
+    return replace(first, roles=chances, by_template=True)
+
+
+def _one_start_each(chances: Numbers, records: Sequence[range]) -> None:
+    outside = np.ones(len(chances), bool)
+    outside[records[0].start : records[-1].stop] = False
+    opening = chances[:, LineRole.START] + chances[:, LineRole.FIELD]
+    chances[:, [LineRole.START, LineRole.FIELD]] = 0
+    chances[outside, LineRole.ASIDE] += opening[outside]
+    chances[~outside, LineRole.FIELD] = opening[~outside]
+    for record in records:
+        data = [at for at in record if chances[at, LineRole.ASIDE] < 0.5] or list(record)
+        last = max((at for at in record if chances[at].argmax() >= LineRole.FIELD), default=record[-1])
+        for at in range(record.start, last):  # Only what ends a record can be the heading of the next.
+            chances[at, LineRole.FIELD] += chances[at, LineRole.HEADING]
+            chances[at, LineRole.HEADING] = 0
+        chances[data[0]] = [float(role == LineRole.START) for role in LineRole]

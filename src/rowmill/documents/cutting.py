@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from rowmill.documents.aligning import Slot
@@ -16,7 +17,10 @@ from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import WORD, Span
 
 _USUAL_SHARE = 0.6
-_SEVERAL_CELLS = 0.25  # The splitter is asked unless the network is fairly sure that a text is one cell.
+_HARDLY_SEVERAL = 0.01  # Below this chance of several cells, no cut is tried.
+_LEAN = 0.3  # How far that chance moves the first cut's.
+_FEWEST_CUT = 3  # A rarer line of a record shows no pattern to cut by.
+_PADDING = re.compile(r"\s{2,}|\t")
 _NUMBERING = re.compile(r"(?:\W*\d{1,4}[.)]\s+)?\W*")
 _SEPARATORS = " \t-–—:：,，;|·"
 
@@ -27,21 +31,25 @@ def slot_fields(slot: Slot, count: int, role: Role, judgement: Judgement, alone:
     whole = DraftField([_text_of(parts) for parts in distinct], role, caption=slot.key)
     marks = [_marks(parts, cell) for parts, cell in zip(distinct, whole.cells, strict=True)]
     several = float(judgement.several[[parts[0].at for parts in distinct]].mean())
-    fields = _with_links(_cut(whole, marks, 0.0 if slot.key else several, alone), distinct)
+    is_rare = len(slot.parts) < min(_FEWEST_CUT, count / 2)
+    fields = _with_links(_cut(whole, marks, 0.0 if slot.key or is_rare else several, alone), distinct)
     place = {id(parts[0]): at for at, parts in enumerate(distinct)}
     rows = [place[id(slot.parts[row][0])] if row in slot.parts else None for row in range(count)]
     spread: dict[int, DraftField] = {}
-    return [field.of_rows(rows, spread) for field in fields]
+    return [_with_single_spaces(field).of_rows(rows, spread) for field in fields]
+
+
+def _with_single_spaces(field: DraftField) -> DraftField:
+    cells = [cell and cell.without(_PADDING, " ") for cell in field.cells]
+    return field if cells == field.cells else replace(field, cells=cells, whole=field)
 
 
 def _text_of(parts: Sequence[Part]) -> Excerpt | None:
-    text = (
-        joined(part.excerpt if part.key else part.excerpt.part(bullet_end(part.text)) for part in parts)
-        if len(parts) > 1
-        else parts[0].excerpt
-    )
-    if len(parts) == 1 and not parts[0].key and (start := bullet_end(text.text)):
-        text = text.part(start)
+    texts = [
+        part.excerpt.part(start) if (start := not part.key and bullet_end(part.text)) else part.excerpt
+        for part in parts
+    ]
+    text = joined(texts) if len(texts) > 1 else texts[0]
     return text if text.text else None
 
 
@@ -74,9 +82,9 @@ def _cut(field: DraftField, marks: list[list[Span]], several: float, alone: bool
                 for cell, whole, own in zip(rest.cells, field.cells, marks, strict=True)
             ]
             return [*split_field(first), *split_field(rest, marks=rest_marks)]
-    if several < 0.01:
+    if several < _HARDLY_SEVERAL:
         return [trimmed_field(field)]
-    return split_field(field, marks=marks, alone=alone, lean=0.3 * (several - 0.5))
+    return split_field(field, marks=marks, alone=alone, lean=_LEAN * (several - 0.5))
 
 
 def _lead(cell: Excerpt | None, marks: list[Span]) -> int:

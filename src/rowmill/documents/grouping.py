@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from rowmill.documents.aligning import likeness
 from rowmill.documents.outline import Entry
+from rowmill.documents.roles import describing
 from rowmill.documents.roles.network import Judgement
 
-_UNLIKE = -2.5  # Log-odds. A table that is cut in two loses rows, where two that are joined only look untidy.
+_UNLIKE = -1.5  # Log-odds. A table that is cut in two loses rows, where two that are joined only look untidy.
+_ALIKE = 2.5
 _FEWEST_RECORDS = 2
 _RECORDS_COMPARED = 8
 _MOST_TABLES = 12
@@ -35,9 +39,20 @@ def tables_among(entries: Sequence[Entry], judgement: Judgement) -> list[list[En
 
 
 def _likeness(section: Sequence[Entry], table: Sequence[Entry], judgement: Judgement) -> float:
-    """How well the section's lines find their like in the table's last records."""
+    """How well the section's lines find their like in the table's last records, against how well among themselves.
+
+    Records that have the same punctuation as some of the table's are alike enough, whatever else differs.
+    """
     ones, others = (
-        [part.at for entry in side for part in entry.parts[:8]]
+        [part.at for entry in side for part in entry.parts[:_RECORDS_COMPARED]]
         for side in (section[:_RECORDS_COMPARED], table[-_RECORDS_COMPARED:])
     )
-    return float(likeness(judgement, ones, others).max(axis=1).mean())
+    across = float(likeness(judgement, ones, others).max(axis=1).mean())
+    marks = judgement.keys[:, describing.MARKS]
+    if (
+        across > _ALIKE
+        or min(len(section), len(table)) <= _FEWEST_RECORDS
+        or np.isin(marks[ones], marks[others]).mean() > 0.3
+    ):
+        return across
+    return across - min(float(np.sort(likeness(judgement, own, own))[:, -2].mean()) for own in (ones, others))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rowmill.documents.parts import Part
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.lists.punctuation import bullet_end
-from rowmill.text.captions import MARK, caption_of
+from rowmill.text.captions import MARK, SUBJECT_MARKS, caption_of
 from rowmill.text.tokens import collapse
 
 _MARK = re.compile(rf'"[^"]{{0,2000}}"|(?<=[\w)#%.]){MARK}\s*+')
@@ -20,7 +20,6 @@ _LATER_KEY = re.compile(
     rf"(?:[,;|\t·•]|  | [-–] )\s*+({_NAME}(?: {_NAME}){{0,3}})$|(?<![^\s&])([A-Z][a-z]+(?: [a-z]+){{1,2}}|{_NAME})$"
 )
 _LONGEST_KEY = 60
-_NO_KEYS = frozenset(("re", "aw", "fw", "fwd", "sv"))  # They belong to a message's subject.
 _BETWEEN_PAIRS = " \t,;|&·•"
 _INNER_SHARE = 0.25  # Of the records. A rarer key inside a line is a colon in someone's sentence.
 _KEYED_SHARE = 0.7  # Of the lines, for the keys alone to say where a record starts.
@@ -38,7 +37,7 @@ def keys_in(text: str) -> Iterator[Key]:
         return
     at = bullet_end(text)
     caption = caption_of(text[at:])
-    if caption and "  " not in text[at : at + len(caption.name)] and caption.name.lower() not in _NO_KEYS:
+    if caption and "  " not in text[at : at + len(caption.name)] and caption.name.lower() not in SUBJECT_MARKS:
         yield Key(caption.name, 0, at + caption.end)
         at += caption.end
     for mark in _MARK.finditer(text, at):

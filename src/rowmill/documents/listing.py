@@ -17,14 +17,19 @@ from rowmill.documents.parts import Part
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.roles.network import Judgement
 from rowmill.documents.scoring import evidence_of, expected_share, row_scores
+from rowmill.documents.sorting import data_slots
 from rowmill.documents.tables.header_model import header_chance
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.lists.punctuation import bullet_end
 from rowmill.sources.lines import Document
-from rowmill.text.captions import caption_of, is_bare_caption
+from rowmill.text.captions import is_bare_caption
 from rowmill.text.excerpts import joined
 
+_SURELY_ASIDE = 0.6
 _SENTENCE_END = re.compile(r"[.!?…。！？]['\"”’)»]?$")
+_ENTRY_START = re.compile(r"\W?\d|\S{1,30}(?: \S{1,30}){0,3}?(?:[.:：]\s|\s[-–—(]|--|\t)|[^\Wa-z]{3,30}[ ,]")
+_RUNNING_SHARE = 0.65
+_LONGEST_NAME_WORDS = 4
 _PROSE_LENGTH = 110  # Characters: two sentences or a long one.
 _BETWEEN_NAMES = re.compile(r"\s*(?:\t|\s\s|[|;,:()]|\s[-–—/]\s)\s*")
 _SURE_OF_A_HEADER = 0.8  # To lose a record is worse than to leave a header among the rows.
@@ -43,7 +48,16 @@ class Listing:
 
     @cached_property
     def slots(self) -> list[Slot]:
-        return align(keyed([entry.parts for entry in self.entries]), self.judgement)
+        """Asides that most records have are buttons and captions, which help to align the rest."""
+        aside = self.judgement.roles[:, LineRole.ASIDE].tolist()
+        records = [entry.parts for entry in self.entries]
+        data = [[part for part in parts if aside[part.at] < _SURELY_ASIDE] or parts for parts in records]
+        with_asides = sum(len(parts) > len(own) for parts, own in zip(records, data, strict=True))
+        slots = align(keyed(records if 2 * with_asides > len(records) else data), self.judgement)
+        for slot in slots:
+            for row, parts in slot.parts.items():
+                slot.parts[row] = [part for part in parts if aside[part.at] < _SURELY_ASIDE] or parts
+        return slots
 
     @cached_property
     def headings(self) -> list[Slot]:
@@ -51,26 +65,16 @@ class Listing:
 
     @cached_property
     def content(self) -> list[Slot]:
-        """The slots that are data, by what the model makes of all their lines."""
-        aside = self.judgement.roles[:, LineRole.ASIDE]
-        return [slot for slot in self.slots if aside[slot.lines].mean() <= 0.5] or self.slots
+        return data_slots(self.slots, len(self.entries), self.judgement)
 
     @property
     def is_prose(self) -> bool:
         """Whether the records are only paragraphs, with no bullet, number or rule to make items of them."""
         firsts = [entry.parts[0] for entry in self.entries]
         is_marked = any(RULE.fullmatch(line.text) for line in self.written.lines[firsts[0].at : firsts[-1].at])
-        plain = [
-            not (part.lines[0].item or bullet_end(part.text) or part.text[0].isdigit() or caption_of(part.text))
-            and bool(_SENTENCE_END.search(part.text))
-            and self.judgement.several[part.at] < 0.5
-            for part in firsts
-        ]
-        return (
-            not is_marked
-            and sum(plain) > 0.6 * len(plain)
-            and median(len(part.text) for part in firsts) > _PROSE_LENGTH
-        )
+        plain = [not (part.lines[0].item or bullet_end(part.text)) and _is_paragraph(part.text) for part in firsts]
+        is_long = median(len(part.text) for part in firsts) > _PROSE_LENGTH
+        return is_long and not is_marked and sum(plain) > len(plain) / 2
 
     def draft(self, header: bool | None = None) -> Draft:
         """`header` says whether the line above the records, or else the first record, names the columns."""
@@ -89,6 +93,8 @@ class Listing:
         """The line cut into one name for each field, if it is a header."""
         text = self.written.lines[at].text.strip(" \t|#")
         own = _own(fields)
+        if not forced and len(text.split()) > _LONGEST_NAME_WORDS * len(own):
+            return []
         rows = [
             [cell and cell.text for cell in row]
             for row in zip(*(field.cells[is_record:30] for field in own), strict=True)
@@ -108,7 +114,7 @@ class Listing:
             ]
         usual = [slot for slot in self.content if 2 * len(slot.parts) > count]
         caption = None
-        for slot in self.slots:
+        for slot in filter(lambda slot: slot.parts, self.slots):
             if slot in self.content:
                 own = slot_fields(slot, count, Role.TEXT, self.judgement, usual == [slot])
                 own[0].caption = own[0].caption or caption
@@ -144,10 +150,18 @@ class Listing:
                 field.header = name
             reasons |= dict.fromkeys(places_of(lines[named_by]), "header")
         score = expected_share(evidence_of(self.judgement, self.entries, self.content, fields))
-        return Draft(
+        draft = Draft(
             fields, score, row_scores(score, self.judgement, self.entries, fields), titles[-1] if titles else None,
             titles[::-1], notes, self.document.locate, self.document.source, reasons,
         )  # fmt: skip
+        return draft.of_rows(sorted({row for slot in self.content for row in slot.parts}))
+
+
+def _is_paragraph(text: str) -> bool:
+    """Sentences, mostly in lower case, that do not start with a number or with a term and its mark."""
+    words = text.split()[:_PROSE_LENGTH]
+    is_running = sum(not word[0].isupper() and not word[0].isdigit() for word in words) > _RUNNING_SHARE * len(words)
+    return is_running and bool(_SENTENCE_END.search(text[-3:])) and not _ENTRY_START.match(text)
 
 
 def _own(fields: Sequence[DraftField]) -> list[DraftField]:

@@ -15,11 +15,12 @@ from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.splitting import split_field
 from rowmill.lazy import OnDemand
-from rowmill.sources.lines import Document
+from rowmill.sources.lines import Document, SourceLine
 from rowmill.text.excerpts import Excerpt
 
 _SURE_OF_COLUMNS = 0.9  # An exact format is taken at its word, and the model is not asked.
 _COLUMNS_ADVANTAGE = 0.1
+_SMALLER_TABLE = 2  # One that has so many times fewer lines than the list must be that much likelier.
 _FEWEST_OTHER_RECORDS = 3
 _SECOND_LOOKS = 2
 
@@ -36,15 +37,17 @@ def document_drafts(
     `roles` overrules lines of the source, each as "record", "continuation", "heading", "header" or "aside".
     `examples` show which lines make a record. With them, the other reading of the same lines is offered too.
     """
+    roles = roles or {}
+    document = _without_asides(document, roles) if roles else document
     written = Written.of(document.lines)
     if not written.lines:
         raise NoTableError("the text is empty; give a list, a table or a page")
-    roles = roles or {}
-    header = header or "header" in roles.values() or header
-    laid_out = _laid_out(document, header, roles)
+    header = True if "header" in roles.values() else header
+    # Columns cannot be told what a line is, so any other role is for the model.
+    laid_out = table_drafts(document, header=header) if set(roles.values()) <= {"aside", "header"} else []
     listings: list[Listing] = []
     if examples or not laid_out or laid_out[0].score < _SURE_OF_COLUMNS:
-        listings = _listings(document, written, clues_of(written.lines, roles, examples))
+        listings = listings_of(document, written, clues_of(written.lines, roles, examples))
     ready = _ranked(laid_out, listings[0].draft(header) if listings else None, bool(examples))
     if not ready:
         raise NoTableError(
@@ -63,22 +66,17 @@ def item_draft(items: Sequence[str]) -> Draft:
     return Draft(fields, sum(field.score for field in fields) / len(fields), fields[0].cell_scores, source=items)
 
 
-def _laid_out(document: Document, header: bool | None, roles: Mapping[int, str]) -> list[Draft]:
-    """Columns cannot be told what a line is, but for leaving it out. Any other role is for the model."""
-    if not set(roles.values()) <= {"aside", "header"}:
-        return []
-    lines = (
-        [
-            replace(line, aside="set aside by hand") if "aside" in map(roles.get, places_of(line)) else line
-            for line in document.lines
-        ]
-        if roles
-        else document.lines
+def _without_asides(document: Document, roles: Mapping[int, str]) -> Document:
+    def is_aside(line: SourceLine) -> bool:
+        return "aside" in map(roles.get, places_of(line))
+
+    return replace(
+        document,
+        lines=[replace(line, aside="set aside by hand") if is_aside(line) else line for line in document.lines],
     )
-    return table_drafts(replace(document, lines=lines), header=header)
 
 
-def _listings(document: Document, written: Written, clues: Clues) -> list[Listing]:
+def listings_of(document: Document, written: Written, clues: Clues) -> list[Listing]:
     judgement = cast(written, clues)
     outline = outline_of(written.lines, judgement.roles.argmax(axis=1).tolist())
     if not outline.entries:  # A few lines give the model too little to go on.
@@ -95,7 +93,8 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
         return [listed] if listed else laid_out
     own = _places(listed)
     rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
-    if laid_out[0].score + _COLUMNS_ADVANTAGE >= listed.score:
+    shares = len(_places(laid_out[0])) / len(own)
+    if (laid_out[0].score + _COLUMNS_ADVANTAGE) * min(1, _SMALLER_TABLE * shares) >= listed.score:
         return [*laid_out, listed] if keep_both or not rivals else laid_out
     return [listed, *(draft for draft in laid_out if keep_both or not any(draft is rival for rival in rivals))]
 
@@ -105,6 +104,7 @@ def _second_looks(
 ) -> Iterator[Listing]:
     """The model finds the main list and takes all else for asides, so it is shown what is left."""
     taken = set().union(*map(_places, ready), *map(_places_listed, listings))
+    taken |= {place for draft in ready for place, reason in draft.reasons.items() if reason in ("header", "total")}
     for _ in range(_SECOND_LOOKS):
         left = written.only([at for at, line in enumerate(written.lines) if taken.isdisjoint(places_of(line))])
         if len(left.lines) < _FEWEST_OTHER_RECORDS:

@@ -12,6 +12,7 @@ from rowmill.documents.aligning import Slot, likeness
 from rowmill.documents.outline import Entry
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.roles.network import Judgement
+from rowmill.finish.doubt import scores_by_row
 from rowmill.finish.draft import DraftField, Role
 
 WEIGHTS = Path(__file__).with_name("score.json")
@@ -45,6 +46,7 @@ def evidence_of(
         "lines of a record": log(lengths.mean()),
         "few records": 1 / count,
         "text aside": float(np.mean(chances.argmax(axis=1) == LineRole.ASIDE)),
+        "by template": judgement.by_template,
         "one field": len(kept) == 1,
     }
 
@@ -59,10 +61,7 @@ def row_scores(
 ) -> list[float]:
     """The table's score, lowered for each record whose lines or cuts are less sure than the usual one's."""
     sure = judgement.roles.max(axis=1).tolist()
-    own = np.array([sure[entry.parts[0].at] for entry in entries])
-    cuts = [field.cell_scores for field in fields if len(field.cell_scores) and not field.spare]
-    own *= np.min(cuts, axis=0) if cuts else 1
-    return list(map(float, score * np.minimum(1, own / max(float(np.median(own)), 1e-3))))
+    return scores_by_row(score, [sure[entry.parts[0].at] for entry in entries], fields)
 
 
 @cache

@@ -4,64 +4,112 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.edges import trimmed_field
-from rowmill.text.captions import USUAL_SHARE, Caption, caption_of
-from rowmill.text.kinds import kind_of
+from rowmill.text.captions import SUBJECT_MARKS, USUAL_SHARE, Caption, caption_of
+from rowmill.text.kinds import find, kind_of
 
 _PREPOSITIONS = (
-    "by at in on as from with for to via aka alias feat featuring ft vs v versus born died von mit bei als aus um am "
-    "vom seit gegen par avec à chez dans depuis por con en em desde di da door met av przez от автор"
+    "by at in on as from with for to of via aka alias feat featuring ft vs v versus def beat born died von mit bei als "
+    "aus um am vom seit gegen zu zum zur par avec à chez dans depuis sur por con en em desde di da door met op av "
+    "przez от автор"
 ).split()
 _ABBREVIATIONS = "b d p pp vol no nr tel fax ed eds dir geb gest fig s t éd hrsg trad coll".split()
 _CONNECTIVE = re.compile(
     rf"((?:[^\W\d_][a-zß-ÿ]+ ){{0,2}}?(?:{'|'.join(_PREPOSITIONS)})(?: by)?\.?|(?i:(?:{'|'.join(_ABBREVIATIONS)})\.)"
-    r"|By|Von|Par|Por|In|From|With)\s+(?=\S)"
+    r"|By|Von|Par|Por|In|From|With|@)(?:\s+|(?<=\.)(?=\d))(?=\S)"
 )
-_FIXED_WORDS = re.compile(r"([^\W\d_]{2,20}\.?(?: [^\W\d_]{1,20}\.?){0,3}?)\s+(?=[#\"$€£(]?\w*\d|[IVXLC]+\b|[ivx]+\b)")
-_LOWER_CASE_WORDS = re.compile(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=\S)")
-_SMALL_NUMBER = re.compile(r"\w{1,3}")
-_NEARLY_ALL = 0.9
+_OPTION_LETTER = re.compile(r"\(?([A-Fa-f])\)\s+(?=\S)")
+_WORDS = r"[^\W\d_]{2,20}\.?(?:(?:[ -]| / )[^\W\d_]{1,20}\.?){0,3}?"
+_BEFORE_NUMBER = re.compile(
+    rf"({_WORDS})\s+(?:# )?(?=[-+#\"$€£(]?\w*\d|[IVXLC]+\b|[ivx]+\b)|([\u3040-\u9fff]{{2,6}})\s?(?=#?\d)"
+)
+_PROGRAM_KEY = re.compile(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=\S)")
+_PART_OF_A_NAME = re.compile(r"(?i:the|a|an|le|la|les|el|los|der|die|das|il|de|not|no|new|st\.?|per|over|under|up to)")
+_NUMBER_AND_NOUN = re.compile(r"\W?\d[\d.,:/-]*\W?(?:\s?\S+){0,7}|\w*\d\S*|[IVXLCivx]+\b\S*|\".*")
+_NEARLY_ALL = 0.85
+_LONGEST_VALUE = 150  # A longer text is prose, which may start as it likes.
 _SAMPLE = 200
+_MOST_CAPTIONS = 2  # As in "Figure: No. 4".
+
+
+class _Reading(NamedTuple):
+    read: Callable[[str], Caption | None]
+    share: float  # Of the cells that must start with the same words,
+    fewest: int  # and how many at least.
 
 
 def without_caption(field: DraftField) -> DraftField:
     """The field without the words that its cells start with, if those only say what the rest is.
 
     They are a caption with a colon, a connective such as "by" or "b.", or the same words before every number.
-    A table with a header has its names already, so its cells stay as they are.
+    Under a header, which has said what the cells are, only the first two are taken out.
     """
-    texts = list(dict.fromkeys(field.texts[:_SAMPLE])) if field.role == Role.HEADING else field.texts[:_SAMPLE]
-    if field.header or not texts:
-        return field
-    readings: list[tuple[Callable[[str], Caption | None], float, int]] = [
-        (caption_of, USUAL_SHARE, 2),
-        (_connective, USUAL_SHARE, 1),
-        (_before_number, _NEARLY_ALL, 2 if field.role == Role.HEADING else 3),
+    readings = [
+        _Reading(caption_of, USUAL_SHARE, 2),
+        _Reading(_letter, 1, 2),
+        _Reading(_connective, USUAL_SHARE, 1 + bool(field.header) * 2),
     ]
-    for read, share, fewest in readings[: 2 if field.caption else None]:
-        names = Counter(caption.name.lower() for text in texts if (caption := read(text)))
-        name, count = names.most_common(1)[0] if names else ("", 0)
-        if count >= max(fewest, share * len(texts)) and not _is_part_of_value(name, read, texts, field.role):
-            return trimmed_field(_taken_out(field, read, name))
+    if not field.header:
+        readings += [_Reading(_before_number, _NEARLY_ALL, 2 if field.role == Role.HEADING else 3)]
+        readings += [_Reading(_program_key, 1, 3)] * (not field.caption and not field.hints)
+    for _ in range(_MOST_CAPTIONS):
+        texts = field.texts[:_SAMPLE]
+        texts = list(dict.fromkeys(texts)) if field.role == Role.HEADING else texts
+        found = next(((reading, name) for reading in readings if (name := _usual(reading, texts, field))), None)
+        if not found:
+            break
+        field = trimmed_field(_taken_out(field, found[0].read, found[1]))
     return field
 
 
+def _usual(reading: _Reading, texts: Sequence[str], field: DraftField) -> str | None:
+    captions = [(caption, text) for text in texts if (caption := reading.read(text))]
+    names = Counter(caption.name.lower() for caption, _ in captions)
+    name, count = names.most_common(1)[0] if names else ("", 0)
+    if count < max(reading.fewest, reading.share * len(texts)) or name in SUBJECT_MARKS:
+        return None
+    rests = {text[caption.end :] for caption, text in captions}
+    if reading.read in (caption_of, _letter):
+        return name if any(rests) else None
+    if reading.read is _connective:
+        is_phrase = len(rests) < 2 and (
+            captions[0][0].name.istitle() or min(rests)[0].islower() or len(name) > 4 > count
+        )  # As "In stock" is.
+        return None if is_phrase else name
+    # "Round 1" is what one calls the round, and a text that never varies has no value to part from its caption.
+    numbers = [
+        int(rest) for rest in (text[caption.end :] for caption, text in captions) if rest.isdecimal() and len(rest) < 4
+    ]
+    is_counted = len(numbers) == len(captions) and numbers == sorted(numbers) and captions[0][0].name.istitle()
+    is_constant = len(rests) < 2 and reading.read is _before_number
+    return None if _PART_OF_A_NAME.fullmatch(name) or (is_counted and name.isalpha()) or is_constant else name
+
+
+def _letter(text: str) -> Caption | None:
+    return Caption(match[1], match.end()) if (match := _OPTION_LETTER.match(text)) else None
+
+
 def _connective(text: str) -> Caption | None:
-    return Caption(match[1], match.end()) if (match := _CONNECTIVE.match(text)) else None
+    match = _CONNECTIVE.match(text) if len(text) < _LONGEST_VALUE else None
+    return Caption(match[1], match.end()) if match else None
 
 
 def _before_number(text: str) -> Caption | None:
-    match = _FIXED_WORDS.match(text) or _LOWER_CASE_WORDS.match(text)
-    return Caption(match[1], match.end()) if match and not kind_of(text) else None
+    match = _BEFORE_NUMBER.match(text)
+    if not match or not _NUMBER_AND_NOUN.fullmatch(text, match.end()) or _starts_a_value(text):
+        return None
+    return Caption(match[1] or match[2], match.end())
 
 
-def _is_part_of_value(name: str, read: Callable[[str], Caption | None], texts: Sequence[str], role: Role) -> bool:
-    """ "Re:" belongs to a subject, and "Round 1" is what one calls the round."""
-    rests = [text[caption.end :] for text in texts if (caption := read(text))]
-    counted = read is _before_number and role == Role.HEADING and all(rest.isdigit() for rest in rests)
-    return name in ("re", "aw") or (counted and all(map(_SMALL_NUMBER.fullmatch, rests)))
+def _starts_a_value(text: str) -> bool:
+    return bool(kind_of(text)) or any(start == 0 for start, _ in find("date", text[:40]))
+
+
+def _program_key(text: str) -> Caption | None:
+    return Caption(match[1], match.end()) if len(text) < 80 and (match := _PROGRAM_KEY.match(text)) else None
 
 
 def _taken_out(field: DraftField, read: Callable[[str], Caption | None], name: str) -> DraftField:
@@ -72,3 +120,14 @@ def _taken_out(field: DraftField, read: Callable[[str], Caption | None], name: s
             spelling, cell = caption.name, cell.part(caption.end)
         cells.append(cell if cell and cell.text else None)
     return replace(field, cells=cells, caption=field.caption or spelling, whole=field)
+
+
+def is_connective(field: DraftField) -> bool:
+    """Whether a field was cut out of a longer text, and is only the word that led to the next."""
+    texts = set(field.texts[:_SAMPLE])
+    return (
+        bool(field.whole)
+        and len(texts) == 1
+        and (caption := _connective(f"{min(texts)} x")) is not None
+        and caption.name == min(texts)
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rowmill.finish.captions import without_caption
+from rowmill.finish.captions import is_connective, without_caption
 from rowmill.finish.draft import Draft, Role
 from rowmill.finish.leftovers import account, set_aside
 from rowmill.finish.naming import name_fields
@@ -16,6 +16,10 @@ DOUBTFUL_SCORE = 0.7
 def tidied(draft: Draft) -> Draft:
     """The draft with captions out of its cells. Fields are asked for, and named, after this."""
     fields = [without_caption(field) if field.role in (Role.TEXT, Role.HEADING) else field for field in draft.fields]
+    for at, field in enumerate(fields[:-1]):
+        if is_connective(field) and not field.header:
+            fields[at + 1] = replace(fields[at + 1], caption=fields[at + 1].caption or field.texts[0])
+            fields[at] = replace(field, spare=True)
     return replace(draft, fields=[field for field in fields if field.name or any(field.cells)])
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from rowmill.finish.cutting.choosing import Column, Setting, columns_of, whole_stretch
+from rowmill.finish.cutting.gaps import content_spans
 from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.edges import trimmed_field
 from rowmill.lists.api import split_list
 from rowmill.lists.edges import widen
-from rowmill.lists.examples import word_range
 from rowmill.lists.layout import Marks, Row
 from rowmill.table import TextOrigin
 from rowmill.text.tokens import Span
 
+_SENTENCE_WORDS = 4
 _TRIAL_ROWS = 60
 _LONG_FIELD = 300  # A longer one is first tried on a few rows, since most are not cut at all.
 
@@ -70,11 +72,25 @@ def _columns(texts: Sequence[str], marks: Marks | None, setting: Setting) -> lis
 def _edges(texts: Sequence[str], columns: Sequence[Column]) -> list[Row]:
     """A cell that the splitter made too has the splitter's edges. Any other is widened from its words."""
     own: list[Row] = [list(spans) for spans in zip(*(column.stretch.spans for column in columns), strict=True)]
-    bare = [[word_range(text, span) or span for span in row] for text, row in zip(texts, own, strict=True)]
+    bare = [[span and _bare(text, span) for span in row] for text, row in zip(texts, own, strict=True)]
     rows = widen(texts, bare)
     for at, (stretch, _) in enumerate(columns):
         for row, span in enumerate(stretch.spans):
             cells: list[Span] = [cell for _, cell in stretch.cells(row, span)] if span else []
-            if len(cells) == 1 and (word_range(texts[row], cells[0]) or cells[0]) == bare[row][at]:
+            if len(cells) == 1 and _bare(texts[row], cells[0]) == bare[row][at]:
                 rows[row][at] = cells[0]
+    return _with_last_stops(texts, rows)
+
+
+def _bare(text: str, span: Span) -> Span:
+    words = content_spans(text, *span) or [span]
+    return words[0][0], words[-1][1]
+
+
+def _with_last_stops(texts: Sequence[str], rows: list[Row]) -> list[Row]:
+    """A stop that ends every line is the list's, unless the last column is of sentences."""
+    lasts = [(text, row, span) for text, row in zip(texts, rows, strict=True) if (span := row[-1])]
+    if lasts and median(len(text[slice(*span)].split()) for text, _, span in lasts) >= _SENTENCE_WORDS:
+        for text, row, (start, end) in lasts:
+            row[-1] = (start, end + 1) if text[end:] in (".", "。") else (start, end)
     return rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -27,6 +27,9 @@ class Page:
 
     `url` is the address that its links are resolved against, and `name` is what messages call it.
     """
+
+    # Files, fetching and browsers are built on pages, so `rowmill.sources` hands `load` its work.
+    loader: ClassVar[Callable[..., "Page"]]
 
     def __init__(self, html: str, url: str | None = None, name: str | None = None) -> None:
         self.html = html
@@ -59,9 +62,7 @@ class Page:
         `render` runs the page's scripts in Chromium first, and records where each element was drawn.
         `headers` are sent with the request.
         """
-        from rowmill.sources import load_page
-
-        return load_page(path_or_url, render=render, encoding=encoding, headers=headers)
+        return Page.loader(path_or_url, render=render, encoding=encoding, headers=headers)
 
     def __repr__(self) -> str:
         return f"<Page {self.name}>"

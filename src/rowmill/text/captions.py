@@ -13,6 +13,7 @@ NAME = rf"{_WORD}(?: {{1,2}}[\w(#%&/][\w.'’/#%&()-]{{0,30}}){{0,4}}?"
 MARK = r"(?:[ \t\u00a0]*+|[ .]*+)(?:：|=(?![=>])|(?:(?<!\d):|:(?!\d))(?![/\\:]))"
 _CAPTION = re.compile(rf"\s*+({NAME}){MARK}\s*+")
 
+SUBJECT_MARKS = frozenset(("re", "aw", "fw", "fwd", "sv"))  # They look like captions, but belong to a subject.
 USUAL_SHARE = 0.7  # Of a column's cells. Fewer that start alike are values that happen to.
 
 

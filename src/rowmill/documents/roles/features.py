@@ -5,17 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from rowmill.documents.roles import describing
+from rowmill.documents.roles.beat import Beat, Indexes, beat_features, beat_of
 from rowmill.documents.roles.describing import KEYS, MEASURES, Description
 from rowmill.fitted import Numbers
-
-Indexes = NDArray[np.intp]
 
 _FARTHEST_TWIN = 80  # In lines: the longest record whose likeness to the next one is seen.
 _WIDTH_WINDOW = 10  # Lines on each side that show where the text is wrapped.
 _COPY_WINDOW = 8
+_BEAT_KEYS = (describing.MASKED, describing.FIRST_WORD, describing.LAST_WORD, describing.MARKS, describing.COARSE)
 
 
 @dataclass
@@ -27,13 +26,19 @@ class Features:
     keys: Indexes
     reads: dict[str, Indexes]
     groups: dict[str, Indexes]
+    beat: Beat
 
 
 def features_of(lines: Sequence[Description]) -> Features:
     keys = np.column_stack([_numbered(line.keys[at] for line in lines) for at in range(len(KEYS))])
     counts = np.column_stack([np.bincount(column)[column] for column in keys.T]).astype(np.float32)
     measures = dict(zip(MEASURES, np.array([line.measures for line in lines], np.float32).T, strict=True))
-    back, ahead, likeness = _twins(keys, counts)
+    alike = _alike(keys, counts)
+    back, ahead, likeness = _twins(alike)
+    groups = _groups(keys, counts, measures)
+    kinds = [*(keys[:, key] for key in _BEAT_KEYS), groups["shape"], groups["layout"], groups["opening"]]
+    beat = beat_of(kinds, alike, np.log1p(measures["length"]) / 3)
+    on_the_beat, beat_groups = beat_features(beat, len(lines))
     places = np.arange(len(lines))
     columns = [
         *(np.sign(values) * np.log1p(np.abs(values)) for values in measures.values()),
@@ -44,20 +49,21 @@ def features_of(lines: Sequence[Description]) -> Features:
         *(keys == keys[back % len(lines)]).T * (back < len(lines)),
         *_recurrence(places, back, ahead, likeness),
         *_copies(lines),
+        *on_the_beat,
         np.log1p(places) / 3,
         np.log1p(places[::-1]) / 3,
         places == 0,
         places[::-1] == 0,
     ]
     reads = {"twin before": back, "twin after": ahead}
-    groups = _groups(keys, counts, measures)
+    groups |= beat_groups
     for step in (-5, -3, -2, -1, 1, 2, 3, 5):
         reads[f"{step:+}"] = _within(places + step, len(lines))
     for size in (6, 30):
         for step in (-1, 1):
             groups[f"{step * size:+} chunk"] = places // size
             reads[f"{step * size:+} chunk"] = _within(places // size + step, (len(lines) - 1) // size + 1)
-    return Features(np.column_stack(columns).astype(np.float32), keys, {**groups, **reads}, groups)
+    return Features(np.column_stack(columns).astype(np.float32), keys, {**groups, **reads}, groups, beat)
 
 
 def _numbered(keys: Iterable[object]) -> Indexes:
@@ -107,16 +113,19 @@ def _wrapping(measures: dict[str, Numbers]) -> list[np.ndarray]:
     ]
 
 
-def _twins(keys: Indexes, counts: Numbers) -> tuple[Indexes, Indexes, list[Numbers]]:
-    """For each line, the line before and the line after that are most like it, among their neighbours.
-
-    A rare key that two lines share says more than a common one. The nearer of two equals wins.
-    """
+def _alike(keys: Indexes, counts: Numbers) -> Numbers:
+    """How like each line is to the one 1, 2, 3… after it. A rare key that two share says more than a common one."""
     count, reach = len(keys), max(1, min(_FARTHEST_TWIN, len(keys) - 1))
-    alike = np.zeros((count, reach), np.float32)  # Of each line to the one 1, 2, 3… after it.
+    alike = np.zeros((count, reach), np.float32)
     for key, weight in zip(keys.T, np.minimum(np.log(count / counts) + 0.5, 2).T, strict=True):
         later = sliding_window_view(np.append(key[1:], np.full(reach, -1)), reach)[:count]
         alike += (later == key[:, None]) * weight[:, None]
+    return alike
+
+
+def _twins(alike: Numbers) -> tuple[Indexes, Indexes, list[Numbers]]:
+    """For each line, the line before and the line after that are most like it, with their neighbours."""
+    count, reach = alike.shape
     rows = np.pad(alike, ((2, 2), (0, 0)))
     distances = np.arange(1, reach + 1)
     ahead = alike + 0.4 * (rows[1:-3] + rows[3:-1]) + 0.2 * (rows[:-4] + rows[4:])

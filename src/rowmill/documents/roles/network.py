@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from rowmill.documents.roles.beat import Indexes
 from rowmill.documents.roles.describing import Description, describe
-from rowmill.documents.roles.features import Features, Indexes, features_of
+from rowmill.documents.roles.features import Features, features_of
 from rowmill.documents.roles.kinds import CLUES, LineRole
 from rowmill.fitted import Numbers
 from rowmill.sources.lines import SourceLine
@@ -17,11 +18,12 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 LAYERS = (
     ("-1", "+1", "-2", "+2", "all"),
     ("-1", "+1", "twin before", "twin after", "layout"),
-    ("-1", "+1", "opening", "shape", "paragraph"),
+    ("-1", "+1", "opening", "shape", "paragraph", "since"),
     ("-1", "+1", "-3", "+3", "-6 chunk", "+6 chunk"),
     ("twin before", "twin after", "follower", "-30 chunk", "+30 chunk", "all"),
+    ("-1", "+1", "since", "until", "bar"),
     ("-1", "+1", "-2", "+2", "-5", "+5"),
-    ("-1", "+1", "opening", "layout", "shape"),
+    ("-1", "+1", "opening", "layout", "shape", "until"),
     ("-1", "+1", "twin before", "twin after", "-2"),
 )
 PLACE_SIZE = 16
@@ -41,6 +43,8 @@ class Judgement:
     keys: Indexes  # plus `key_weights` for the keys that they share, plus `base`.
     key_weights: Numbers
     base: float
+    beats: Indexes  # The lines of the kind that seems to come once in each record.
+    by_template: bool = False  # Whether the records were found from those, because the network was in doubt.
 
 
 def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, Sequence[int]]) -> Judgement:
@@ -49,11 +53,13 @@ def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, 
     known = np.zeros((len(lines), CLUES), np.float32)
     for at, given in clues.items():
         known[at, list(given)] = 1
-    outputs, keys = [], []
+    outputs, keys, beats = [], [], []
     for first in range(0, len(lines), _WINDOW):
         start, stop = max(0, first - _OVERLAP), first + _WINDOW + _OVERLAP
         described = list(map(describe, lines[start:stop], gaps[start:stop]))
-        found = _forward(weights, features_of(described), term_numbers(described, terms), known[start:stop])
+        features = features_of(described)
+        beats += [at for at in (features.beat.lines + start).tolist() if first <= at < first + _WINDOW]
+        found = _forward(weights, features, term_numbers(described, terms), known[start:stop])
         own = slice(first - start, first - start + _WINDOW)
         outputs.append(found[own])
         keys.append(np.array([list(map(hash, line.keys)) for line in described[own]]))
@@ -66,6 +72,7 @@ def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, 
         np.concatenate(keys),
         weights["pair.weight"][0],
         float(weights["pair.bias"][0]),
+        np.array(beats, np.intp),
     )
 
 

@@ -14,6 +14,9 @@ from rowmill.text.tokens import WORD, Span
 WEIGHTS = Path(__file__).with_name("weights.npz")
 
 _AGREED_SHARE = 0.8  # Where the splitter made fewer of a cut's rows so, it is asked again about each half.
+# Under a half, since a missed cut spoils two cells and a false one only one.
+_LIKELY = 0.45
+_LIKELY_ALONE = 0.3
 _DEEPEST = 40
 
 
@@ -49,7 +52,7 @@ def columns_of(stretch: Stretch, setting: Setting) -> Iterator[Column]:
     chances = forest.chances(forest.of_rows([option.features for option in options])).tolist()
     chance, at = max(((chance, -at) for at, chance in enumerate(chances)), default=(0.0, 0))
     doubt = min(chance, 1 - chance) * options[-at].features["cut"] if options else 0
-    if chance + setting.lean * (not stretch.depth) < 0.5:
+    if chance + setting.lean * (not stretch.depth) < (_LIKELY_ALONE if setting.alone else _LIKELY):
         yield Column(stretch, 1 - doubt)
         return
     for half in halves_of(stretch, options[-at]):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from rowmill.text.tokens import word_spans
+from rowmill.text.tokens import WORD, Span
 
 _SEPARATORS = {
     "wide": r"\t|\s\s",
@@ -32,6 +32,9 @@ _PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SEPARATORS.items(
 SEPARATORS = (*_SEPARATORS, "space", "before number", "after number", "after capitals", "other script")
 
 _OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"
+_CONTENT = re.compile(
+    rf"{WORD.pattern}|[\U0001f000-\U0001faff\u2600-\u27bf][\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\u200d]*"
+)
 _MOST_WORDS = 400
 
 
@@ -46,8 +49,13 @@ class Gap(NamedTuple):
     kinds: tuple[str, ...]
 
 
+def content_spans(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """The words, and the runs of emoji."""
+    return [match.span() for match in _CONTENT.finditer(text, start, len(text) if end is None else end)]
+
+
 def gaps_of(text: str) -> list[Gap]:
-    spans = word_spans(text)
+    spans = content_spans(text)
     if len(spans) > _MOST_WORDS:
         del spans[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
     gaps = []

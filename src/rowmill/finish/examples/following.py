@@ -7,10 +7,11 @@ from itertools import islice
 from statistics import fmean
 
 from rowmill.errors import ExampleError
+from rowmill.finish.doubt import scores_by_row
 from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.examples.imitating import as_given, with_their_edges
 from rowmill.finish.examples.records import (
     Example,
-    key_at,
     key_of,
     lineage,
     nearest_text,
@@ -20,7 +21,7 @@ from rowmill.finish.examples.records import (
 )
 from rowmill.finish.examples.recutting import recut
 from rowmill.finish.examples.sources import Shown, Source, sources_of
-from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.excerpts import joined
 from rowmill.text.finding import Haystack
 from rowmill.text.tokens import words
 
@@ -72,11 +73,13 @@ def _check_presence(draft: Draft, columns: Sequence[Shown], sources: Sequence[So
 
 
 def _followed(draft: Draft, names: Sequence[str], columns: Sequence[Shown], sources: Sequence[Source]) -> Draft:
+    _add_later_lines(draft, columns, sources)
     found, left_out = _cut_again(draft, columns, sources)
     for at, source in enumerate(sources):
         found.setdefault(at, _joined(source.fields, len(draft)))
     wanted = [
-        replace(_as_given(found[at], columns[at], draft), name=name, spare=False) for at, name in enumerate(names)
+        replace(as_given(with_their_edges(found[at], columns[at]), columns[at], draft), name=name, spare=False)
+        for at, name in enumerate(names)
     ]
     used = {id(own) for source in sources for own in source.fields}
     spare = [*left_out, *(field for field in draft.fields if used.isdisjoint(map(id, lineage(field))))]
@@ -89,12 +92,28 @@ def _followed(draft: Draft, names: Sequence[str], columns: Sequence[Shown], sour
     score = (1 - (1 - _TAUGHT_SHARE) * (1 - draft.score)) * (1 + fit) / 2
     given = {row for row, _ in columns[0]}
     rows = [row for row in range(len(draft)) if any(field.cells[row] for field in wanted)]
-    scores = [1.0 if row in given else score for row in rows]
+    own = scores_by_row(score, draft.row_scores or [1.0] * len(draft), wanted)
+    scores = [1.0 if row in given else own[row] for row in range(len(draft))]
     fields = [*wanted, *(replace(field, spare=True, name=None) for field in spare)]
     if len(rows) < len(draft):
         notes.append(f"left out {len(draft) - len(rows):,} records that have none of the examples' fields")
-        fields = [field.of_rows(rows) for field in fields]
-    return replace(draft, fields=fields, score=score, row_scores=scores, notes=[*draft.notes, *notes])
+    return replace(draft, fields=fields, score=score, row_scores=scores, notes=[*draft.notes, *notes]).of_rows(rows)
+
+
+def _add_later_lines(draft: Draft, columns: Sequence[Shown], sources: Sequence[Source]) -> None:
+    """A value that spans lines in an example takes in the fields after its own that no example's record has."""
+    rows = [row for row, _ in columns[0]]
+    for source in sources:
+        cells = [cell for field in source.fields for row in rows if (cell := field.cells[row])]
+        spans_lines = len(source.fields) > 1 or any(len({piece.place for piece in cell.pieces}) > 1 for cell in cells)
+        if draft.source and spans_lines and not source.inside:
+            own = [
+                at for at, field in enumerate(draft.fields) if any(one is source.fields[-1] for one in lineage(field))
+            ]
+            for field in draft.fields[own[-1] + 1 :]:
+                if any(field.cells[row] for row in rows) and not field.spare:
+                    break
+                source.fields += [field] * (not field.spare)
 
 
 def _cut_again(
@@ -127,18 +146,3 @@ def _joined(fields: Sequence[DraftField], count: int) -> DraftField:
         return fields[0]
     cells = [joined(cell for field in fields if (cell := field.cells[row])) for row in range(count)]
     return DraftField([cell if cell.text else None for cell in cells])
-
-
-def _as_given(field: DraftField, shown: Shown, draft: Draft) -> DraftField:
-    """The examples' own cells as they were given, in the source's own text where that can be found."""
-    cells = list(field.cells)
-    for row, value in shown:
-        if not value:
-            cells[row] = None
-        elif (cell := cells[row]) is None or cell.text != value:
-            holders = [
-                own.cells[row] for own in [*lineage(field), *roots_of(draft)] if key_of(value) in key_at(own, row)
-            ]
-            found = [holder.part(*span) for holder in holders if holder for span in Haystack(holder.text).find(value)]
-            cells[row] = found[0] if found else Excerpt(value, cell.pieces if cell else ())
-    return replace(field, cells=cells)

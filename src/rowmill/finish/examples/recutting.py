@@ -1,7 +1,7 @@
 """A field cut again, where the examples show values inside its cells."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import DraftField
@@ -41,9 +41,9 @@ def _placed(text: str, values: Mapping[int, str | None]) -> dict[int, Span]:
 
     def cost(spans: Sequence[Span]) -> tuple[int, int, int]:
         ordered = sorted(spans)
-        overlaps = sum(one[1] > other[0] for one, other in zip(ordered, ordered[1:], strict=False))
+        overlaps = sum(one[1] > other[0] for one, other in pairwise(ordered))
         inside = sum(text[start - 1 : start].isalnum() or text[end : end + 1].isalnum() for start, end in spans)
-        return overlaps, inside, sum(one > other for one, other in zip(spans, spans[1:], strict=False))
+        return overlaps, inside, sum(one > other for one, other in pairwise(spans))
 
     best = min(islice(product(*found.values()), _MOST_PLACINGS), key=cost)
     placed: dict[int, Span] = {}

@@ -1,0 +1,80 @@
+"""The beat of a text: the kind of line that comes once in each record, found by what recurs around it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rowmill.fitted import Numbers
+
+Indexes = NDArray[np.intp]
+
+_FEWEST_BEATS = 3
+_KINDS_TRIED = 25  # Under each key, the commonest.
+_COST_OF_A_LINE = 0.3  # So that the beat ends where the records do.
+_STEADY = 0.55  # The log of how much longer or shorter than usual a record may be, and still keep time.
+
+
+class Beat(NamedTuple):
+    lines: Indexes
+    strength: float  # How much more alike the stretches between them are than any others, for each line of the text.
+
+
+def beat_of(kinds: list[Indexes], alike: Numbers, weights: Numbers) -> Beat:
+    """`kinds` number the lines in several ways, and `alike[line, n]` compares a line with the one `n + 1` after it.
+
+    Each kind of line is tried as the beat. It is a good one if the lines around each beat are like those around
+    the next, and no more like any others: that leaves out a menu, whose lines are all alike.
+    """
+    count, reach = alike.shape
+    excess = (alike - alike[:, : min(reach, 24)].mean(axis=1, keepdims=True)) * weights[:, None]
+    sums = np.vstack([np.zeros((1, reach), np.float32), np.cumsum(excess, axis=0)])
+    best = Beat(np.zeros(0, np.intp), 0.0)
+    for kind in kinds:
+        sizes = np.bincount(kind)
+        for value in np.argsort(-sizes, kind="stable")[:_KINDS_TRIED]:
+            lines = np.flatnonzero(kind == value) if sizes[value] >= _FEWEST_BEATS else best.lines[:0]
+            steps = np.diff(lines)
+            if not len(steps) or (usual := np.sort(steps)[len(steps) // 2]) < 2:
+                continue
+            near = np.minimum(steps, usual)
+            first, stop = np.maximum(0, lines[:-1] - near // 2), np.minimum(count, lines[:-1] + (near + 1) // 2)
+            column = np.minimum(steps, reach) - 1
+            gains = (sums[stop, column] - sums[first, column]) * (steps <= reach)
+            totals = np.append(0, np.cumsum(gains - _COST_OF_A_LINE * np.maximum(steps, usual)))
+            last = int((totals - np.minimum.accumulate(totals)).argmax())
+            start = int(totals[: last + 1].argmin())
+            steady = (np.abs(np.log(steps[start:last] / usual)) < _STEADY).sum() / len(steps)
+            strength = float((totals[last] - totals[start]) / count * steady**0.7 * usual**-0.15)
+            if strength > best.strength and last - start >= _FEWEST_BEATS - 1:
+                best = Beat(lines[start : last + 1], strength)
+    return best
+
+
+def beat_features(beat: Beat, count: int) -> tuple[list[np.ndarray], dict[str, Indexes]]:
+    """Where each line stands between two beats, and the groups of lines that stand alike."""
+    places = np.arange(count)
+    lines = beat.lines if len(beat.lines) else np.array([-count, 2 * count])
+    usual = float(np.median(np.diff(lines)))
+    bar = np.searchsorted(lines, places, side="right")
+    since = np.where(bar > 0, places - lines[np.maximum(bar - 1, 0)], count)
+    until = np.where(bar < len(lines), lines[np.minimum(bar, len(lines) - 1)] - places, count)
+    inside = (bar > 0) & (bar < len(lines)) & bool(len(beat.lines))
+    columns = [
+        np.full(count, np.sqrt(beat.strength)),
+        np.full(count, np.log(usual) / 2 * bool(len(beat.lines))),
+        np.full(count, np.log1p(len(beat.lines)) / 2),
+        inside,
+        since == 0,
+        until == 1,
+        np.minimum(since / usual, 2),
+        np.minimum(until / usual, 2),
+        np.clip(np.log((since + until) / usual), -2, 2) * inside,
+        (bar == 0) & (until < usual),
+        (bar == len(lines)) & (since < usual),
+        bar == 1,
+        bar == len(lines) - 1,
+    ]
+    farthest = 2 * usual + 2
+    groups = {"since": np.minimum(since, farthest), "until": np.minimum(until, farthest), "bar": bar}
+    return columns, {name: np.unique(group, return_inverse=True)[1] for name, group in groups.items()}

@@ -1,0 +1,65 @@
+import pytest
+
+from rowmill import Page, tabulate
+from rowmill.errors import ExampleError
+
+FILMS = """\
+Drama
+Seven Samurai (Akira Kurosawa, 1954) - 207 min
+Paris, Texas (Wim Wenders, 1984) - 145 min
+Tokyo Story (Yasujiro Ozu, 1953) - 136 min
+
+Comedy
+Playtime (Jacques Tati, 1967) - 124 min
+Some Like It Hot (Billy Wilder, 1959) - 121 min
+"""
+
+
+def test_the_table_has_exactly_the_examples_columns_in_their_order():
+    table = tabulate(text=FILMS, examples=[{"year": "1954", "genre": "Drama", "film": "Seven Samurai"}])
+    assert table.columns == ["year", "genre", "film"]
+    assert table.rows[3] == ["1967", "Comedy", "Playtime"]
+    assert "Jacques Tati" in " ".join(item.text for item in table.set_aside)
+
+
+def test_examples_may_leave_words_out_and_cut_inside_a_cell():
+    table = tabulate(text=FILMS, examples=[["Kurosawa", "207"], ["Wenders", "145"]])
+    assert table.rows[2:] == [["Ozu", "136"], ["Tati", "124"], ["Wilder", "121"]]
+
+
+def test_marks_that_examples_drop_are_dropped_in_every_row():
+    assert tabulate(text="Tea - $4.00\nJam - $3.50\nOil - $9.75", examples=[["Tea", "4.00"]]).rows[2] == ["Oil", "9.75"]
+
+
+def test_examples_may_join_cells():
+    table = tabulate(text=FILMS, examples=[["Playtime", "Jacques Tati, 1967"]])
+    assert table.rows[1] == ["Paris, Texas", "Wim Wenders, 1984"]
+
+
+def test_examples_may_span_lines():
+    text = "Ilse Varnholt\n14 Kiln Lane\nTilby\n\nTobias Quenby\n220 Harbour Road\nCorrow\n\nMira Oduvane\n7 Quarry Way\nDunmere"
+    table = tabulate(text=text, examples=[["Ilse Varnholt", "14 Kiln Lane Tilby"]])
+    assert table.rows[2] == ["Mira Oduvane", "7 Quarry Way Dunmere"]
+
+
+def test_an_example_s_own_row_comes_out_as_given_and_is_sure():
+    examples = [["Seven Samurai", "1954"], ["Texas", None]]
+    table = tabulate(text=FILMS, examples=examples)
+    assert (table.rows[:2], table.row_scores[:2]) == (examples, [1, 1])
+
+
+def test_an_example_is_found_whatever_its_case_and_spelled_as_the_source_has_it():
+    assert tabulate(text=FILMS, examples=[["paris texas", "1984"]]).rows[1] == ["Paris, Texas", "1984"]
+
+
+def test_an_example_that_is_not_there_shows_the_nearest_text():
+    with pytest.raises(ExampleError, match="example 1 has 'Tokio Story'.*nearest text is 'Tokyo Story'"):
+        tabulate(text=FILMS, examples=[["Tokio Story", "1953"]])
+
+
+def test_examples_choose_a_page_s_table_and_cut_its_text():
+    cards = "".join(f"<li><h3>Lamp {n}</h3><p>Seller: Shop{n} - {n}0 sold</p></li>" for n in range(1, 6))
+    staff = "".join(f"<tr><td>{name}</td><td>{age}</td></tr>" for name, age in [("Ann", 31), ("Bo", 45), ("Cy", 28)])
+    page = Page.from_html(f"<ul>{cards}</ul><table>{staff}</table>")
+    assert tabulate(page, examples=[["Lamp 1", "10"], ["Lamp 2", "20"]]).rows[4] == ["Lamp 5", "50"]
+    assert tabulate(page, examples=[["45", "Bo"]]).rows == [["31", "Ann"], ["45", "Bo"], ["28", "Cy"]]
