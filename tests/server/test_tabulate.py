@@ -7,7 +7,10 @@ import mimetypes
 import os
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import httpx
@@ -70,6 +73,23 @@ def test_a_visit_fetches_a_page_once(api, site):
     for route, visit in (("open", "one"), ("tabulate", "one"), ("tabulate", "two")):
         assert api.post(f"/api/{route}", json={"url": url, "visit": visit}).status_code == 200
     assert site.paths == ["/", "/"]
+
+
+def test_a_walk_ends_when_its_client_goes_away(api, app_url, site):
+    for n in range(300):
+        tools = [(f"{name} {n}", *rest) for name, *rest in MORE_TOOLS]
+        site.add(f"/{n}", shop(tools, f"<a rel=next href=/{n + 1}>Next</a>"))
+
+    gate = Gate(site, "/1")
+    body = json.dumps({"url": f"{site.url}/0", "follow": 299, "delay": 0.2, "run": "left", "visit": "left"})
+    with closing(HTTPConnection(app_url.removeprefix("http://"))) as client:
+        client.request("POST", "/api/tabulate", body, {"Content-Type": "application/json"})
+        assert gate.reached.wait(120)
+        assert api.post("/api/progress", json={"run": "left"}).json() == {"stage": "pages", "done": 1, "total": 300}
+    gate.open()
+    while api.post("/api/progress", json={"run": "left"}).json():
+        time.sleep(0.1)
+    assert "/299" not in site.paths
 
 
 def test_no_file_of_the_server_is_read(api, tmp_path):

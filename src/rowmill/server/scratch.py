@@ -26,15 +26,20 @@ class Run:
     def report(self, stage: str, done: int, total: int | None) -> None:
         self.steps += 1
         with suppress(OSError):
-            self.path.write_text(json.dumps({"stage": stage, "done": done, "total": total}))
+            self.path.with_suffix(".new").write_text(json.dumps({"stage": stage, "done": done, "total": total}))
+            self.path.with_suffix(".new").replace(self.path)
+
+    @property
+    def is_called_off(self) -> bool:
+        return self.path.with_suffix(".stop").exists()
 
     def must_stop(self) -> bool:
-        if (self.stop_at is not None and self.steps >= self.stop_at) or self.path.with_suffix(".stop").exists():
+        if (self.stop_at is not None and self.steps >= self.stop_at) or self.is_called_off:
             self.stopped_at = self.steps
         return self.stopped_at is not None
 
     def progress(self) -> Any:
-        """The last report, or None if there is none or it is being written."""
+        """The last report, if there is one."""
         with suppress(OSError, ValueError):
             return json.loads(self.path.read_text())
         return None

@@ -24,6 +24,8 @@ from rowmill.table.types import as_text
 
 def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:
     """The reply's bytes: JSON, or the table as a file."""
+    if order.run and order.run.is_called_off:  # It waited its turn while its client typed on.
+        raise InputError("the request was stopped before it started")
     if format == "json":
         return json.dumps(_JOBS[job](order)).encode()
     sheet = order.table().to_sheet()

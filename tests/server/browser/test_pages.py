@@ -38,6 +38,20 @@ def test_a_fetched_page_runs_and_loads_nothing_and_is_fetched_once(app, site):
     assert (site.paths, app.tab.evaluate("window.ran")) == (["/"], None)
 
 
+def test_a_row_of_a_page_is_corrected_by_typing_with_a_wrapper_or_without(app):
+    app.open({"shop.html": shop()})
+    width = len(app.names)
+    app.cut(1, 0, "drill")
+    app.submit()
+    assert (app.rows[0][:2], len(app.names)) == (["Claw", "hammer"], width + 1)
+    app.pick("Hand drill", "tool")
+    app.pick("$32.50", "price")
+    app.start_correcting(1)
+    app.box("Value 2").fill("32.50")
+    app.submit()
+    assert app.rows[1:3] == [["Hand drill", "32.50"], ["Spirit level", "9.75"]]
+
+
 def test_values_picked_in_two_records_give_all_records_and_a_wrapper_with_the_renames(app):
     app.button("Shop page").click()
     app.pick("Copper kettle", "name")
@@ -63,7 +77,7 @@ def test_the_clicked_place_is_learned_and_can_be_replaced_doubled_or_marked_abse
     app.tab.wait_for_load_state("networkidle")
     app.open({"second.html": game("Tide", "Reef", "Big Fish", ["Action", "Retro"])})
     assert app.rows == [["Tide", "Big Fish", "Action, Retro"]]
-    app.open({"third.html": game("Kiln", "Clay Co", "Coming soon").replace("Publisher:", "Release:")})
+    app.open({"third.html": game("Kiln", "Clay Co", "Coming soon")})
     app.choose("Field publisher", "Not on this page")
     expect(app.cell(0, 1)).to_have_text("")
     app.button("Undo").click()

@@ -101,7 +101,10 @@ def test_names_and_hiding_outlive_a_change_of_width_but_not_of_list(app):
     assert app.rows[1] == ["Elm chair", "Bob", "Ray", "£35.00"]
     app.write(PLACES)
     assert ("thing" in app.names, app.rows[0][0]) == (False, "Oslo")
-    expect(app.tab.locator("#steps")).to_be_hidden()
+    expect(app.tab.locator("#steps .chip")).to_have_count(0)
+    app.open({"more.csv": "item,maker,price\nFir bed,Di Fox,£80.00\nYew box,Ed Kim,£9.50\n"})
+    app.button("Use the steps of the text before").click()
+    assert app.table[:2] == [["thing", "maker", "new_1", "price"], ["Fir bed", "Di", "Fox", "£80.00"]]
 
 
 def test_a_correction_outlives_another_of_a_different_width_and_a_change_of_text(app):

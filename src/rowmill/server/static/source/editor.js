@@ -2,7 +2,7 @@
 /** @import {Piece, Role, Table} from "../state/types.js" */
 import { $, button, element, find, redraw } from "../parts/dom.js";
 import { toast } from "../parts/toast.js";
-import { shown } from "../state/results.js";
+import { offerOf, shown } from "../state/results.js";
 import { change, changeOptions, work } from "../state/store.js";
 import { isRelated, linesOf, movedRoles } from "../state/texts.js";
 import {
@@ -12,7 +12,6 @@ import {
   planOf,
   recipeOf,
   sourcesInUse,
-  tidy,
   withNewPlan,
   withOptions,
   withSource,
@@ -139,10 +138,8 @@ function edit(event) {
   [text, split, lit] = [area.value, undefined, new Map()];
   const next = withSource(work, { text, blob: undefined });
   if (hasSteps(work) && !plan.isLoaded && !work.together && !isRelated(old, text)) {
-    change(withNewPlan(next, { recipe: {} }));
-    const recipe = tidy({ ...plan.recipe, learned, roles: undefined, encoding: undefined });
-    const restore = () => next.current === work.current && change(withNewPlan(work, { recipe }));
-    return toast("This is another text, so it starts with no steps.", ["Keep the steps", restore]);
+    change(withNewPlan(next, { recipe: {}, offered: offerOf("the steps of the text before") }));
+    return toast("This is another text, so it starts with no steps.");
   }
   const changes = {
     roles: movedRoles(roles, old, text),

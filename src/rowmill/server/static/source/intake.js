@@ -2,18 +2,16 @@
 /** @import {Recipe, Source} from "../state/types.js" */
 import { $, button, find, showPane } from "../parts/dom.js";
 import { withMenu } from "../parts/menu.js";
-import { dismiss, telling, toast } from "../parts/toast.js";
+import { dismiss, telling } from "../parts/toast.js";
 import { call, REQUEST_BYTES } from "../state/api.js";
-import { shown } from "../state/results.js";
+import { offerOf } from "../state/results.js";
 import { change, work } from "../state/store.js";
 import {
   currentSource,
-  hasSteps,
   isBlank,
   PASTED,
   planId,
   planOf,
-  pruned,
   tidy,
   withNewPlan,
   withOpened,
@@ -35,22 +33,13 @@ const ADDRESS = /^https?:\/\/\S+$/i;
  * @param {(Partial<Source> & {name: string})[]} added
  */
 export function open(added) {
-  const [plan, old] = [planOf(work), planId(work)];
+  const plan = planOf(work);
   const mayBePages = added.every(({ url, name }) => url || /\.(m?html?|xhtml|mht)$/i.test(name));
   const isShared = plan.recipe.wrapper ? mayBePages || isBlank(currentSource(work)) : Boolean(plan.isLoaded);
-  const finished = shown.table && !shown.isPending && hasSteps(work) ? tidy(shown.table.recipe) : undefined;
-  const name = currentSource(work).name;
-  change(withOpened(work, added, isShared));
+  const next = withOpened(work, added, isShared);
+  const isOffered = planId(next) !== planId(work) && !plan.recipe.wrapper;
+  change(isOffered ? withPlan(next, { offered: offerOf(`the steps of ${currentSource(work).name}`) }) : next);
   dismiss();
-  if (finished && planId(work) !== old && !added.every(({ text }) => text === "")) {
-    const fresh = planId(work);
-    const share = () => {
-      if (planId(work) !== fresh || !work.plans[old]) return;
-      const sources = work.sources.map((one) => (one.plan === fresh ? { ...one, plan: old } : one));
-      change(withPlan(pruned({ ...work, sources }), { recipe: finished }));
-    };
-    toast("This one starts with no steps.", [`Use those of ${name}`, share]);
-  }
   showPane(added[0].text === "" ? "source" : "table");
 }
 

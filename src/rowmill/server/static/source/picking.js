@@ -81,7 +81,12 @@ export async function pick(clicked, selected = "") {
     lead: known.length ? undefined : "The table will hold the fields that you pick, from every record like this one.",
     body: [
       field("Name", name),
-      element("div", { className: "chips" }, ...known.map(reuse)),
+      element(
+        "div",
+        { className: "chips" },
+        ...(known.length ? [element("small", {}, "Or one of")] : []),
+        ...known.map(reuse),
+      ),
       partField,
       valueField,
       howField,

@@ -18,11 +18,14 @@ import { open } from "./intake.js";
 
 const together = find("together", HTMLInputElement);
 
+const revealCurrent = () =>
+  $("tabs").querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+
 export function drawTabs() {
   const source = currentSource(work);
   const tabs = work.sources.map(({ id, name }) => ({ id, name, isCurrent: id === source.id }));
   const isNew = redraw($("tabs"), tabs, () => tabs.map(tab));
-  if (isNew) $("tabs").querySelector(".current")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (isNew) revealCurrent();
   $("together-label").hidden = work.sources.length < 2;
   together.checked = Boolean(work.together);
   $("as-plain").hidden = !source.plain;
@@ -55,6 +58,7 @@ export function readAsPlain() {
 }
 
 export function startTabs() {
+  new ResizeObserver(revealCurrent).observe($("tabs"));
   together.onchange = () => change(pruned({ ...work, together: together.checked ? planId(work) : null }));
   $("as-plain").onclick = readAsPlain;
   $("new-text").onclick = () => {

@@ -1,8 +1,8 @@
 // What the server makes of the work. Only the answer to the latest work is ever shown.
-/** @import {Opened, Summary, Table, Work} from "./types.js" */
+/** @import {Opened, Plan, Summary, Table, Work} from "./types.js" */
 import { call, keyOf, requestOf } from "./api.js";
 import { change, onChange, work } from "./store.js";
-import { currentSource, newId, planOf, readingOf, recipeOf, sourcesInUse, withPlan } from "./work.js";
+import { currentSource, hasSteps, newId, planOf, readingOf, recipeOf, sourcesInUse, tidy, withPlan } from "./work.js";
 
 const TYPING_DELAY = 200;
 const PROGRESS_DELAY = 400;
@@ -155,6 +155,13 @@ export async function settled() {
   while (shown.isPending) await latest.done;
   if (!shown.table) throw new Error(shown.error ?? "There is no table yet.");
   return shown.table;
+}
+
+/** The steps in view with what they learned, for a source that comes next. @param {string} words @returns {Plan["offered"]} */
+export function offerOf(words) {
+  if (!hasSteps(work)) return planOf(work).offered;
+  const recipe = shown.table && !shown.isPending ? shown.table.recipe : { ...recipeOf(work), roles: undefined };
+  return { words, recipe: tidy(recipe) };
 }
 
 /** A walk ends with the rows that it has. Anything else is given up. */

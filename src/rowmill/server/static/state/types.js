@@ -57,6 +57,7 @@
  * @property {Recipe} recipe
  * @property {Lessons} [lessons]
  * @property {boolean} [isLoaded] It came from a file, so it is meant for whatever is opened next.
+ * @property {{words: string, recipe: Recipe}} [offered] The steps of the source before, until it has its own.
  * @property {number} [stopAt] Where its walk of a site was stopped.
  *
  * @typedef {object} Work All that the screen, the downloads and the copied code come from.

@@ -25,9 +25,10 @@ export function drawStatus() {
   if (progress?.total) bar.value = progress.done / progress.total;
   else bar.removeAttribute("value");
   if (!isPending) $("stop").textContent = "Stop";
-  const size =
-    table && `${counted(table.rows.length, "row")}, ${counted((table.typed ?? table).columns.length, "column")}`;
-  $("size").textContent = size ?? (error ? "No table" : "");
+  const size = table
+    ? [`${counted(table.rows.length, "row")},`, counted((table.typed ?? table).columns.length, "column")]
+    : [error ? "No table" : ""];
+  redraw($("size"), size, () => size.flatMap((part) => [element("span", {}, part), " "]));
   $("score").textContent = table ? `score ${table.score.toFixed(2)}` : "";
   redraw($("error"), error, () =>
     error ? [element("p", {}, sentence(error)), element("div", { className: "chips" }, ...remedies(error))] : [],

@@ -42,7 +42,8 @@ function stepsOf(recipe) {
   const steps = options.filter(([name]) => name in recipe).map(([name, words]) => [words, { [name]: undefined }]);
   if (recipe.wrapper)
     steps.push([planOf(work).lessons ? "Picked fields" : "Wrapper", { wrapper: undefined, edits: undefined }]);
-  if (recipe.learned && planOf(work).isLoaded) steps.push(["Saved columns", { learned: undefined }]);
+  if (recipe.learned && (planOf(work).isLoaded || !examples.length))
+    steps.push(["Saved columns", { learned: undefined }]);
   examples.forEach((example, at) => {
     const words = `Correct “${clipped(Object.values(example).find(Boolean) ?? "", 22)}”`;
     steps.push([words, { examples: examples.toSpliced(at, 1) }]);
@@ -58,7 +59,11 @@ export function startAfresh() {
 
 export function drawSteps() {
   const steps = hasSteps(work) ? stepsOf(recipeOf(work)) : [];
-  $("steps").hidden = !steps.length;
+  const offered = hasSteps(work) ? undefined : planOf(work).offered;
+  $("steps").hidden = !steps.length && !offered;
+  $("offered").hidden = !offered;
+  $("offered").textContent = `Use ${offered?.words}`;
+  $("offered").onclick = () => offered && change(withNewPlan(work, { recipe: offered.recipe }));
   const chip = (/** @type {[string, Recipe]} */ [words, removal]) =>
     element(
       "span",
