@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.common import rowmill_command, show
+from benchmarks.harvest import children_cpu_seconds
 from benchmarks.read import cards_page
 from benchmarks.scaling import write_input
 from tests.support.archive import Archive
@@ -46,7 +47,7 @@ def cpu_seconds(process):
 
 
 def interrupted(command):
-    """The seconds from the signal until the command and its children are gone, and its last words."""
+    """The seconds and CPU seconds from the signal until the command and its children are gone, and its last words."""
     process = psutil.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, start_new_session=True
     )
@@ -56,11 +57,11 @@ def interrupted(command):
         before, spent = spent, cpu_seconds(process)
         idle_since = time.monotonic() if spent > before + 0.015 else idle_since
     if process.poll() is not None:
-        return "ended by itself", process.stderr.read()
-    start = time.perf_counter()
+        return "ended by itself", "", process.stderr.read()
+    start, before = time.perf_counter(), children_cpu_seconds() + cpu_seconds(process)
     os.killpg(process.pid, signal.SIGINT)
     said = process.communicate()[1]
-    return f"{time.perf_counter() - start:.2f}", said
+    return f"{time.perf_counter() - start:.2f}", f"{children_cpu_seconds() - before:.2f}", said
 
 
 if __name__ == "__main__":
@@ -75,6 +76,6 @@ if __name__ == "__main__":
         places |= {"wrapper": FROZEN / "v1.wrapper.json", "index": FROZEN / "v2.index"}
         rows = []
         for command in COMMANDS:
-            seconds, said = interrupted(rowmill_command(*(word.format(**places) for word in command.split())))
-            rows.append([" ".join(command.split()[:2]), seconds, "Traceback" in said])
-    show("Ctrl-C", ["Command", "Seconds to end", "Traceback"], rows)
+            *seconds, said = interrupted(rowmill_command(*(word.format(**places) for word in command.split())))
+            rows.append([" ".join(command.split()[:2]), *seconds, "Traceback" in said])
+    show("Ctrl-C", ["Command", "Seconds to end", "CPU seconds", "Traceback"], rows)

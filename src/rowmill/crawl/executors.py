@@ -3,15 +3,16 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Thread
 
 from rowmill.crawl.options import Options
 from rowmill.crawl.supervising import Outcome, new_worker, run_task
 from rowmill.crawl.tasks import Task
 from rowmill.errors import FetchError, needs_extra
 from rowmill.isolation import Worker
+from rowmill.threads import DaemonPool
 
 Submit = Callable[[Task], Future[Outcome]]
 Capacity = Callable[[], int]  # How many tasks may be under way now.
@@ -44,40 +45,24 @@ def _cores() -> int:
 
 @contextmanager
 def _pool(cores: int, options: Options, seconds: float) -> Iterator[tuple[Submit, Capacity]]:
-    """Not a `ThreadPoolExecutor`, which at exit waits for each thread's download or pause to end."""
-    queue: SimpleQueue[tuple[Task, Future[Outcome]] | None] = SimpleQueue()
     workers = [new_worker(options) for _ in range(cores)]
+    idle = list(workers)
 
-    def work(worker: Worker) -> None:
-        for task, future in iter(queue.get, None):
-            try:
-                future.set_result(run_task(task, options, seconds, worker))
-            except Exception as error:
-                future.set_exception(error)
-        worker.close()
+    def run(task: Task) -> Outcome:
+        worker = idle.pop()  # The last one used, which has the model loaded.
+        try:
+            return run_task(task, options, seconds, worker)
+        finally:
+            idle.append(worker)
 
-    def submit(task: Task) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
-        queue.put((task, future))
-        return future
-
-    threads = [Thread(target=work, args=(worker,), daemon=True) for worker in workers]
     try:
-        for thread in threads:
-            thread.start()
-        yield submit, lambda: 2 * cores
-    except BaseException:
-        threads.clear()
-        with suppress(Empty):
-            while queue.get_nowait():
-                pass
-        raise
+        with DaemonPool(cores) as threads:
+            yield partial(threads.submit, run), lambda: 2 * cores
     finally:
         for worker in workers:
             worker.abandon()
-            queue.put(None)
-        for thread in threads:
-            thread.join()
+        for worker in list(idle):  # A busy one is closed by its own thread, when it finds its process dead.
+            worker.close()
 
 
 @contextmanager

@@ -16,7 +16,9 @@ def page_records(page: Page, options: Options) -> Iterator[Found]:
     for found, region in assemblies(page):
         if not found.is_plain:
             taken |= {parent.dom.mem_id for record in found.records if (parent := record[0].parent)}
-            table = verbatim_table(found, chance_of(region)) if len(found.records) >= options.min_lines else TOO_FEW_LINES
+            table = (
+                verbatim_table(found, chance_of(region)) if len(found.records) >= options.min_lines else TOO_FEW_LINES
+            )
             holder = found.records[0][0].parent
             yield Found("records", table, holder.dom if holder else None)
     yield from page_lists(page, options, taken)
