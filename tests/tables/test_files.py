@@ -93,6 +93,18 @@ def test_a_row_with_only_its_first_cell_is_a_record(opened):
     assert opened("a.csv", b"Tree,Height\noak,12\nelm,\nash,9\n").rows[1] == ["elm", None]
 
 
+def test_missing_values_of_an_export_are_not_filled(opened):
+    text = b"Title,Name\nMr,Ash\n,Birch\nMs,Cole\n,Dunn\nMr,Eze\n,Fox\nMs,Gray\n,Hale\n"
+    assert [row[0] for row in opened("a.csv", text).rows[:4]] == ["Mr", None, "Ms", None]
+
+
+def test_an_invoice_loses_what_stands_above_and_below_its_items(opened):
+    items = [["lamp", "2", "3.5"], ["Total eclipse glasses", "1", "120"], ["chair", "4", "45"]]
+    sums = [["Subtotal", None, 168.5], ["VAT", None, 33.7], ["Total", None, 202.2], ["Prices exclude delivery."]]
+    rows = [["Client:", "Varn Ltd"], ["Date:", "3 May"], [], ["Item", "Qty", "Price"], *items, [], *sums]
+    assert opened("a.xlsx", xlsx({"Order": rows, "Longer": [HEADER, *TREES, *TREES]})).rows == items
+
+
 REPORT = [
     ["Stock of the nursery"],
     [],

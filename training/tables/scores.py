@@ -26,7 +26,7 @@ from training import forests
 from training.tables.fixtures import fixtures
 from training.tables.printing import beheaded, delimited, printed
 
-PUBLIC_TABLES = 700
+PUBLIC_TABLES = 400
 FOLDS = 5
 WEIGHT_OF = {"labelled": 4.0, "fixture": 1.0, "beheaded": 1.5, "report": 1.5, "printed": 0.5}
 LESSER_TABLE = 0.15  # The weight of a text's other tables: its labels say only that they are not the main one.

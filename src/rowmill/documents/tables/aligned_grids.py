@@ -91,7 +91,7 @@ def _grid(
     ceiling: int,
 ) -> tuple[Grid, int] | None:
     """The grid, and the place of the first line after it."""
-    head, naming = heads[0], {at: at < own[-1] for own in heads for at in own}
+    head, naming = heads[0], {at: _may_span(at, own, rows) for own in heads for at in own}
     names = [rows[at].words for at in head]
     ruler = _ruler(lines, rows[head[-1]].at, rows[head[-1] + 1].at) if head else []
     sample = [rows[at].words for at in members[:: (len(members) // _LINES_SAMPLED) | 1]]
@@ -132,6 +132,11 @@ def _grid(
         stop += 1
         found.append(row)
     return Grid(found, Form.ALIGNED), stop
+
+
+def _may_span(at: int, head: Sequence[int], rows: Sequence[GridRow]) -> bool:
+    """A line with names for groups of columns stands over one with more phrases."""
+    return any(len(phrases(rows[lower].words)) > len(phrases(rows[at].words)) for lower in head if lower > at)
 
 
 def _is_sentence(row: GridRow, fit: Fit) -> bool:

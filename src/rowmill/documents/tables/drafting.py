@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rowmill.documents.tables.body import Body, read_body
-from rowmill.documents.tables.grid import Grid, GridRow
+from rowmill.documents.tables.body import read_body
+from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.habits import USUALLY
 from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.headings import heading_fields, heading_text
 from rowmill.documents.tables.parting import parted
@@ -31,7 +32,7 @@ def grid_draft(
     if not body.records:
         return None
     columns = [list(cells) for cells in zip(*(_cells(group) for group in body.records), strict=True)]
-    _fill_down(columns, body)
+    _fill_down(columns, grid.form in (Form.STATED, Form.DELIMITED))
     names = head.names or [None] * grid.width
     fields = [DraftField(cells, header=name) for cells, name in zip(columns, names, strict=True)]
     fields = parted([field for field in fields if any(field.cells)], grid.form, bool(head.names))
@@ -69,15 +70,15 @@ def _unbroken(cell: Excerpt) -> Excerpt:
     return cell.without(_BROKEN_WORD).without(_JOINED_AT_BREAK).without(_BREAK, " ")
 
 
-def _fill_down(columns: Sequence[Cells], body: Body) -> None:
+def _fill_down(columns: Sequence[Cells], may_be_data: bool) -> None:
     """The first columns of a table leave out a value that repeats the one above. Any column may have ditto marks."""
     for cells in columns:
         for at in range(1, len(cells)):
             if (cell := cells[at]) and cell.text in _DITTO and cells[at - 1]:
                 cells[at] = cells[at - 1]
-    starts = [False] * len(body.records)
+    starts = [False] * len(columns[0])
     for place, cells in enumerate(columns[:-1]):
-        if not _leaves_repeats_out(cells, starts, place):
+        if not _leaves_repeats_out(cells, starts, place, may_be_data):
             if place or not all(cells):
                 return
             continue
@@ -88,10 +89,13 @@ def _fill_down(columns: Sequence[Cells], body: Body) -> None:
                 cells[at] = cells[at - 1]
 
 
-def _leaves_repeats_out(cells: Cells, starts: Sequence[bool], place: int) -> bool:
+def _leaves_repeats_out(cells: Cells, starts: Sequence[bool], place: int, may_be_data: bool) -> bool:
+    """An exported table has values that are missing. The others of such a column recur, as a group's name does not."""
     texts = [cell.text for cell in cells if cell]
     blanks = [at for at, cell in enumerate(cells) if not cell]
-    if not cells[0] or len(blanks) < _FEWEST_BLANKS * len(cells) or (place and not any(starts)):
+    if not cells[0] or len(blanks) < max(2, _FEWEST_BLANKS * len(cells)) or (place and not any(starts)):
+        return False
+    if may_be_data and (len(blanks) < len(cells) / 3 or (not place and len(set(texts)) < USUALLY * len(texts))):
         return False
     repeats = sum(text == before for before, text in pairwise(texts))
     return repeats <= len(texts) / 2 and sum(starts[at] for at in blanks) <= len(texts) / 10

@@ -184,7 +184,7 @@ def _is_upper(grid: Grid, row: GridRow, under: GridRow) -> bool:
         or any(len(cell.text) > _LONGEST_NAME for cell in own_cells(row))
     ):
         return False
-    if any(cell.text.endswith(":") for cell in own_cells(row)):
+    if any(cell.text.endswith((":", ",")) for cell in own_cells(row)) or (row.misfit and not row.is_placed):
         return False
     if len(row.filled) > 1:
         return not (under.ruled and row.cells[0] and len(row.filled) < len(under.filled))

@@ -90,7 +90,7 @@ def _style(row: GridRow) -> _Style:
     opening = "" if body[:1].isalnum() else body[:1]
     is_upper = not any(map(str.islower, body.partition("(")[0]))
     return _Style(
-        row.line.heading,
+        0 if row.is_placed and row.is_bold else row.line.heading,
         row.is_bold,
         is_upper and not opening and not any(map(str.isdigit, body)),
         opening,

@@ -14,8 +14,9 @@ from rowmill.text.tokens import WORD
 _MOST_ROWS_CUT = 5_000  # Longer tables are a program's, whose columns are as it means them.
 _NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
 _NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
-_CODE = re.compile(r"\S*[-/_.]\S*\w[./]")
+_CODE = re.compile(r"\S*[-/_.]\S*\w[./]|\S*::")
 _CELLS_SAMPLED = 300
+_BRANCH = re.compile(r"^[│| ]*(?:[├└]─+|[|`]-)(?=.)")
 _ARROW = re.compile(r" +[-=]> +")
 _SEPARATORS = (",", ";", ":", "/", ".")
 _LEADING_MARKS = (": ", "- ", "– ", "= ", "• ", "* ")
@@ -53,12 +54,15 @@ def _unnumbered(field: DraftField) -> DraftField:
 def _bare(field: DraftField) -> DraftField:
     texts, cells = field.texts[:: len(field.cells) // _CELLS_SAMPLED + 1], field.cells
     for mark in _SEPARATORS:
-        is_value = mark in "./" and (field.header or any(_CODE.fullmatch(text) for text in texts[:5]))
+        is_value = mark in "./:" and any(_CODE.fullmatch(text) for text in texts[:5])
+        is_value = is_value or (bool(field.header) and mark != "," and not any(t.endswith(" " + mark) for t in texts))
         if not is_value and sum(text.endswith(mark) for text in texts) >= USUALLY * len(texts):
             cells = [cell and _some(cell.part(0, len(cell.text.removesuffix(mark))).stripped()) for cell in cells]
     for mark in _LEADING_MARKS:
         if sum(text.startswith(mark) for text in texts) >= USUALLY * len(texts):
             cells = [cell and cell.part(len(mark) * cell.text.startswith(mark)).stripped() for cell in cells]
+    if any(map(_BRANCH.match, texts)):
+        cells = [cell and _some(cell.without(_BRANCH)) for cell in cells]
     for opening, closing in () if field.header else _BRACKETS:
         if all(text[0] == opening and text.find(closing, 1) == len(text) - 1 for text in field.texts):
             cells = [cell and _some(cell.part(1, len(cell.text) - 1).stripped()) for cell in cells]

@@ -23,6 +23,7 @@ Finder = Callable[[Sequence[GridRow]], Iterable[Grid]]
 
 _LONG, _TRIALS, _TRIAL_LINES = 5_000, 5, 200
 _PROMISING = 0.65
+_FIRST_SHEET = 5  # The first sheet with a table is the main one, unless another has so many times its cells.
 
 
 def table_drafts(document: Document, *, header: bool | None = None) -> list[Draft]:
@@ -30,7 +31,7 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
 
     A score is low where much of the document is neither in a table nor prose, since its list may be there.
     """
-    drafts = []
+    ranked: list[tuple[float, Draft]] = []
     parts = list(parts_of(document.lines))
     if header is not False and [len(rows) for _, rows in parts] == [1] and len(parts[0][1][0].line.cells) > 1:
         raise NoTableError(
@@ -39,17 +40,17 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
     for title, rows in parts:
         grids = grids_in(rows, document.lines) if _is_promising(rows, document) else []
         around = surroundings_of(rows, grids) if grids else None
+        weight = 1 if any(draft.score > _PROMISING for _, draft in ranked) else _FIRST_SHEET
         for grid in grids:
             grid.title = title
             if (draft := grid_draft(grid, document, header=header, around=around)) and len(draft.fields) > 1:
-                drafts.append(draft)
+                ranked.append((weight * draft.score**2 * sum(len(field.texts) for field in draft.fields), draft))
     aside = {piece.place: line.aside for line in document.lines if line.aside for piece in line.excerpt.pieces}
     reasons = {**document.reasons, **aside}
-    for draft in drafts:
+    for _, draft in ranked:
         draft.reasons = {**reasons, **draft.reasons}
         draft.notes += document.notes
-    drafts.sort(key=lambda draft: -(draft.score**2) * sum(len(field.texts) for field in draft.fields))
-    return drafts
+    return [draft for _, draft in sorted(ranked, key=lambda pair: -pair[0])]
 
 
 def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:

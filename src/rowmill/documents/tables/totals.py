@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rowmill.documents.tables.grid import GridRow, own_cells
 from rowmill.documents.tables.habits import ColumnHabits, is_numeric
@@ -14,10 +15,12 @@ _BALANCE = (
     r"(?:opening|closing|beginning|ending|starting|previous|new) balance|(?:balance )?(?:brought|carried) forward"
 )
 _ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM}|{_BALANCE})\W*(?:\(.*\)\W*)?", re.I)
+_ONLY_BALANCE = re.compile(_BALANCE, re.I)
 _WITH_TOTAL = re.compile(rf"(?<!\w)(?:{_SUM}|{_BALANCE}|average|overall)(?!\w)", re.I)
 _AMOUNT = re.compile(r"[^\w(-]{0,3}([-(]?)[^\w]{0,2}(\d[\d,. ']{0,24})\W{0,3}")
 _LONGEST_LABEL = 80
 _FEWEST_SUMMED = 3
+_MOST_LAST_ROWS = 8
 _ROUNDING = 0.002
 
 
@@ -26,6 +29,9 @@ def total_rows(body: Sequence[GridRow], habits: ColumnHabits) -> set[int]:
     found = {at for at, row in enumerate(body) if row.cells and _says_total(row, habits, at >= len(body) - 3)}
     if 2 * len(found) > len(body) + 1:  # Then "Total" is a value.
         return set()
+    for first, last in pairwise(sorted(at for at in found if at >= len(body) - _MOST_LAST_ROWS)):
+        if not any(habits.usual.issubset(row.filled) for row in body[first + 1 : last]):  # Tax, or a discount.
+            found.update(at for at in range(first, last) if len(body[at].filled) > 1)
     records = [at for at, row in enumerate(body) if len(row.filled) > 1 or (row.ruled and row.cells)]
     if len(records) > _FEWEST_SUMMED and records[-1] not in found:
         last, others = body[records[-1]], [body[at] for at in records[:-1] if at not in found]
@@ -50,6 +56,8 @@ def _says_total(row: GridRow, habits: ColumnHabits, is_last: bool) -> bool:
         return False
     column = row.cells.index(labels[0])
     is_only = bool(_ONLY_TOTAL.fullmatch(labels[0].text))
+    if _ONLY_BALANCE.fullmatch(labels[0].text):
+        return True
     lacks = not habits.usual.issubset(row.filled)
     if lacks or column in habits.numeric or row.is_bold or (row.ruled and is_last):
         return lacks or is_only or row.is_bold or column in habits.numeric

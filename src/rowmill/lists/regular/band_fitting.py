@@ -81,7 +81,7 @@ class BandFitter:
         """Whether the words are names of their own, each in line with its band."""
         firsts = [(word, self.bands[homes[at]]) for at, word in enumerate(run) if not at or homes[at] != homes[at - 1]]
         in_line = [abs(word.left - band.left) <= NEAR or abs(word.right - band.right) <= NEAR for word, band in firsts]
-        return len(firsts) > 1 and sum(in_line) > len(firsts) / 2
+        return len(firsts) > 1 and (sum(in_line) > len(firsts) / 2 or len(firsts) == len(run) > 2)
 
     def _nearest(self, word: Word) -> int:
         at = bisect_right(self.cuts, word.left)

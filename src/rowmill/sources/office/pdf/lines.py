@@ -91,11 +91,12 @@ class PageReader:
         tight, usual = max(ordered[len(ordered) // 5], _TIGHTEST_LEADING), ordered[len(ordered) // 2]
         above = None
         for line, step in zip(block, [0.0, *steps], strict=True):
+            words = [word for word in line if word.order >= 0]
+            if above and words and self._is_ruled(above, words):
+                yield SourceLine(NOTHING, aside="ruler")
             if step > _APART * tight:
                 yield SourceLine(NOTHING)
-            if words := [word for word in line if word.order >= 0]:
-                if above and self._is_ruled(above, words):
-                    yield SourceLine(NOTHING, aside="ruler")
+            if words:
                 yield self._line(words, shift, is_close=bool(above) and step < max(_CLOSE * usual, 0.8))
             above = words
             for word in line:
@@ -108,6 +109,8 @@ class PageReader:
             return max(0.0, min(stroke.end, right) - max(stroke.start, left))
 
         between = [stroke for stroke in self.content.across if above[0].baseline < stroke.at < line[0].middle[1]]
+        if _is_underlined(above, between):
+            return False
         reaches = any(stroke.start < left + (right - left) / 5 for stroke in between if shared(stroke))
         return reaches and sum(map(shared, between)) > _SHORTEST_RULE * (right - left)
 
@@ -160,6 +163,15 @@ class PageReader:
         self.source.texts.append(text)
         self.source.boxes.append((self.number, numbers))
         return Excerpt.of(text, len(self.source.texts) - 1), starts
+
+
+def _is_underlined(line: Sequence[PageWord], strokes: Sequence[Stroke]) -> bool:
+    near = line[0].size
+    return (
+        len(strokes) == 1
+        and all(b.left - a.right < near for a, b in pairwise(line))
+        and abs(strokes[0].end - line[-1].right) < near
+    )
 
 
 def _size(line: Sequence[PageWord]) -> float:

@@ -13,7 +13,7 @@ from rowmill.sources.lines import Document, SourceLine
 from rowmill.sources.office.archives import damaged
 from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.office.pdf.geometry import PageContent
-from rowmill.sources.office.pdf.lines import PageReader, PdfSource, PlacedLine
+from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource, PlacedLine
 from rowmill.sources.office.pdf.strokes import page_strokes
 from rowmill.sources.office.pdf.words import page_words
 from rowmill.table.display import counted
@@ -21,6 +21,8 @@ from rowmill.table.display import counted
 _PDFIUM = threading.Lock()  # It must not be called from two threads at once, even for two files.
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?")
 _HEADING_SIZE = 1.15  # Times that of the body.
+_FULL_LINE = 0.85
+_MOST_LINES_A_PARAGRAPH = 8
 _PAGES_NAMED = 5
 _RECOGNISE = "run text recognition (OCR) on it first, as with ocrmypdf"
 
@@ -86,13 +88,17 @@ def _is_legible(content: PageContent) -> bool:
 
 
 def _trimmed(page: Sequence[SourceLine]) -> list[SourceLine]:
-    """Without the empty lines at its ends, since a record may go on over the page."""
+    """Without the empty lines at its ends, since a record may go on over the page, unless its last line is short."""
     written = [at for at, line in enumerate(page) if line.text and not line.aside] or [0]
     first = written[0] - bool(page and page[written[0]].cells)
-    return [line for at, line in enumerate(page) if line.text or first <= at <= written[-1]]
+    lines = [line for at, line in enumerate(page) if line.text or first <= at <= written[-1]]
+    ends = [line.words[-1].right for line in lines if isinstance(line, PlacedLine) and line.words and not line.aside]
+    is_spaced = sum(not line.text and not line.aside for line in lines) > len(ends) / _MOST_LINES_A_PARAGRAPH
+    return lines + [SourceLine(NOTHING)] * bool(ends and is_spaced and ends[-1] < _FULL_LINE * max(ends))
 
 
 def _mark_headings(lines: Sequence[SourceLine]) -> None:
+    """A heading is in larger type, or it is bold and stands by itself."""
     placed = [line for line in lines if isinstance(line, PlacedLine) and line.words and not line.aside]
     sizes: Counter[int] = Counter()
     for line in placed:
@@ -103,3 +109,12 @@ def _mark_headings(lines: Sequence[SourceLine]) -> None:
     )
     for line in placed:
         line.heading = min(larger.index(round(line.size)) + 1, 6) if round(line.size) in larger else 0
+    shown = [line for line in lines if not line.aside]
+    for above, line, below in zip([None, *shown], shown, shown[1:], strict=False):
+        stands_alone = not (above and above.text) and not below.text and "  " not in line.text.strip()
+        if stands_alone and not line.heading and not line.cells and line.marks and _is_marked(line):
+            line.heading = min(len(larger) + 1, 6)
+
+
+def _is_marked(line: SourceLine) -> bool:
+    return sum(end - start for start, end in line.marks) > _FULL_LINE * len(line.text.strip())
