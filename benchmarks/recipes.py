@@ -49,8 +49,8 @@ def column_f(
     """For each labelled column, the F1 of the column that was nearest to it on the first source: there, and later."""
 
     def f(table: Table, at: int, gold: list[list[Any]], place: int) -> float:
-        ours, theirs = (filter(None, (key(row[n]) for row in rows)) for rows, n in ((table.rows, at), (gold, place)))
-        return bag_f1(ours, theirs)
+        ours, theirs = [key(row[at]) for row in table.rows], [key(row[place]) for row in gold]
+        return bag_f1(filter(None, ours), filter(None, theirs))
 
     pairs = []
     for place in range(len(first_gold[0])):

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,7 @@ from rowmill.page import Page
 from rowmill.page.parsing import too_large
 from rowmill.sources.fetch import Identity, cookie_pairs, origin_of
 from rowmill.sources.unfolding import Unfolder, snapshot
+from rowmill.threads import DaemonPool
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext, Playwright, Route
@@ -67,7 +67,7 @@ def render_views(page: Page, address: str | None, identity: Identity, unfolding:
             return runner.run(_render(page, address or page.url or _NOWHERE, identity, unfolding))
 
     # A thread of its own, because the caller's may already run an event loop, as a notebook's does.
-    with ThreadPoolExecutor(1) as thread:
+    with DaemonPool(1) as thread:
         views = thread.submit(render).result()
     if len(views[0]) > limits.PAGE_BYTES:
         raise too_large(page.name)

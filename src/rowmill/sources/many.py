@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from threading import Lock
 
 from rowmill.errors import RowmillError
@@ -10,6 +10,7 @@ from rowmill.page import Page
 from rowmill.sources.fetch import Fetcher, Identity, origin_of
 from rowmill.sources.manners import Manners
 from rowmill.sources.pages import fetched_page, is_url, iter_pages
+from rowmill.threads import DaemonPool
 
 _THREADS = 8
 _AHEAD = 32
@@ -31,7 +32,7 @@ class PoliteLoader:
 
     def pages(self, sources: Sequence[str], failures: list[str]) -> Iterator[Page]:
         """The pages of files, folders, WARC files and URLs, in order. What fails is added to `failures`."""
-        pool = ThreadPoolExecutor(_THREADS)
+        pool = DaemonPool(_THREADS)
         ahead: deque[Future[Page] | None] = deque()
         try:
             for at, source in enumerate(sources):
