@@ -43,7 +43,7 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(path, tmp_path):
         ("chat.txt", 5, 1, ["03.05.21", "10:00:09", "Bob", "😍"]),
         ("chat.txt", 5, 2, ["03.05.21", "10:01:12", "Ann", "Wait for it... it is coming"]),
         ("first-row.txt", 5, 0, ["Harry Potter", "J. K. Rowling", "ongoing"]),
-        ("padded.txt", 4, 1, ["22", "Bo Lind", "SWE", "GK", "1995", "Malmo"]),
+        ("padded.txt", 4, 2, ["4", "Cy Oduya", "DF", "2003", None]),
         ("jobs.txt", 10, 4, ["Nurse", "St Thomas Hospital", "London"]),
     ],
 )

@@ -8,14 +8,17 @@ from itertools import combinations
 import numpy as np
 
 from rowmill.documents.parts import Part
+from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.roles.network import Judgement
 from rowmill.fitted import Numbers
 
 # Log-odds, beside those that the network gives for two lines being the same field.
 _SAME_KEY = 8.0
 _NEW_SLOT = -3.0
-_REPEAT = -2.5  # A part joins the one before it in its slot.
+_REPEAT = -2.5  # A part joins the one before it in its slot; more if it may be wrapped.
 _SKIP = -1.5  # For a slot that every record has; less for a rarer one.
+
+_Path = tuple[tuple[int, bool], ...]
 
 _RECORDS_IN_PROFILE = 48
 _MOST_SLOTS = 80
@@ -84,16 +87,18 @@ class _Profile:
                 if part.key or slot.key:
                     fit[at] = _SAME_KEY if part.key == slot.key else -_SAME_KEY
         most = max((len(slot.parts) for slot in self.slots), default=1)
-        path = _best_path(fits, [_SKIP * len(slot.parts) / most for slot in self.slots])
+        chances = self._judgement.roles[[part.at for part in parts]] + 1e-3
+        repeats = np.maximum(_REPEAT, np.log(chances[:, LineRole.WRAP] / chances[:, LineRole.FIELD])).tolist()
+        path = _best_path(fits, repeats, [_SKIP * len(slot.parts) / most for slot in self.slots])
         before = list(self.slots)
         last = None
         for part, (at, is_new) in zip(parts, path, strict=True):
-            slot = next((s for s in self.slots if s.key == part.key), None) if part.key else None
-            if not slot and is_new and (len(self.slots) < _MOST_SLOTS or not last):
-                slot = Slot(part.key)
-                self.slots.insert(self.slots.index(before[at]) if at < len(before) else len(self.slots), slot)
+            own = next((slot for slot in self.slots if slot.key == part.key), None) if part.key else None
+            if not own and is_new and (len(self.slots) < _MOST_SLOTS or not last):
+                own = Slot(part.key)
+                self.slots.insert(self.slots.index(before[at]) if at < len(before) else len(self.slots), own)
                 self._shares = None
-            last = slot or (last if is_new else before[at])
+            last = own or (last if is_new else before[at])
             if last:
                 last.parts.setdefault(row, []).append(part)
         self._shares = None if learn else self._shares
@@ -118,21 +123,23 @@ class _Profile:
         return likeness(self._judgement, lines, self._lines) @ self._shares
 
 
-def _best_path(fits: list[list[float]], skips: list[float]) -> list[tuple[int, bool]]:
+def _best_path(fits: list[list[float]], repeats: list[float], skips: list[float]) -> list[tuple[int, bool]]:
     """For each part its slot, or with True the slot that a new one is to stand before. Order is kept."""
     count = len(skips)
     # scores[n]: the best so far with n slots behind. `held` is the same, where the last part went to slot n - 1.
     scores = list(np.cumsum([0.0, *skips]))
     held = [-np.inf] * (count + 1)
-    paths: list[tuple[tuple[int, bool], ...]] = [()] * (count + 1)
+    paths: list[_Path] = [()] * (count + 1)
     held_paths = list(paths)
-    for fit in fits:
-        new_scores, new_paths = [], []
+    for fit, repeat in zip(fits, repeats, strict=True):
+        new_scores: list[float] = []
+        new_paths: list[_Path] = []
         for behind in range(count + 1):
             score, path = scores[behind] + _NEW_SLOT, (*paths[behind], (behind, True))
             if behind:
-                if held[behind] + _REPEAT + min(fit[behind - 1], 0) > scores[behind - 1] + fit[behind - 1]:
-                    held[behind] += _REPEAT + min(fit[behind - 1], 0)
+                joining = repeat + min(fit[behind - 1], 0) * (repeat <= _REPEAT)
+                if held[behind] + joining > scores[behind - 1] + fit[behind - 1]:
+                    held[behind] += joining
                 else:
                     held[behind], held_paths[behind] = scores[behind - 1] + fit[behind - 1], paths[behind - 1]
                 held_paths[behind] = (*held_paths[behind], (behind - 1, False))

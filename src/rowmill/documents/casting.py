@@ -17,6 +17,7 @@ from rowmill.sources.lines import SourceLine
 
 _FEWEST_BEATS = 5
 _DOUBTFUL_STARTS = 0.12  # Expected wrong starts for each record.
+_MAY_BE_A_FIELD = 0.04
 _UNIFORM_SHARE = 0.9
 _ASIDE_DISCOUNT = 0.5  # To lose a line of a record is worse than to keep one of junk.
 _MARGIN = 2  # Lines around the records, which may be a heading or the rest of the last one.
@@ -67,6 +68,15 @@ def cast(written: Written, clues: Clues) -> Judgement:
     chances[list(certain)] = 0
     chances[list(certain), list(certain.values())] = 1
     return judgement
+
+
+def roles_of(judgement: Judgement) -> list[int]:
+    """The likeliest roles. In records of several lines, a doubtful wrap is left to the alignment to settle."""
+    chances = judgement.roles
+    roles = chances.argmax(axis=1)
+    if (roles == LineRole.FIELD).sum() > (roles == LineRole.START).sum() / 2:
+        roles[(roles == LineRole.WRAP) & (chances[:, LineRole.FIELD] > _MAY_BE_A_FIELD)] = LineRole.FIELD
+    return list(map(int, roles))
 
 
 def _uniform_roles(judgement: Judgement) -> dict[int, LineRole]:

@@ -1,10 +1,8 @@
 """A slot's texts as fields: cut at tabs and at the edge of markup, and then by the splitter."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from rowmill.documents.aligning import Slot
 from rowmill.documents.parts import Part
@@ -20,6 +18,7 @@ _USUAL_SHARE = 0.6
 _HARDLY_SEVERAL = 0.01  # Below this chance of several cells, no cut is tried.
 _LEAN = 0.3  # How far that chance moves the first cut's.
 _FEWEST_CUT = 3  # A rarer line of a record shows no pattern to cut by.
+_BETWEEN_TABS = re.compile(r"[^\t\s][^\t]*")
 _PADDING = re.compile(r"\s{2,}|\t")
 _NUMBERING = re.compile(r"(?:\W*\d{1,4}[.)]\s+)?\W*")
 _SEPARATORS = " \t-–—:：,，;|·"
@@ -59,32 +58,38 @@ def _marks(parts: Sequence[Part], cell: Excerpt | None) -> list[Span]:
 
 
 def _cut(field: DraftField, marks: list[list[Span]], several: float, alone: bool) -> list[DraftField]:
-    tabs = Counter(len(re.findall(r"\t\s*", text)) for text in field.texts)
-    if field.texts and (usual := tabs.most_common(1)[0])[0] and usual[1] == len(field.texts):
-        edges = [[m.span() for m in re.finditer(r"[^\t\s][^\t]*", cell.text)] if cell else [] for cell in field.cells]
-        return [
-            trimmed_field(_sliced(field, [own[at] if at < len(own) else None for own in edges]))
-            for at in range(usual[0] + 1)
-        ]
-    leads = [_lead(cell, own) for cell, own in zip(field.cells, marks, strict=True)]
-    if leads and fmean(map(bool, leads)) > _USUAL_SHARE:
-        first = _sliced(
-            field,
-            [
-                (0, end) if end else (0, len(cell.text) if cell else 0)
-                for end, cell in zip(leads, field.cells, strict=True)
-            ],
-        )
-        rest = _sliced(field, [(end, None) if end else None for end in leads], _SEPARATORS)
-        if any(WORD.search(text) for text in rest.texts):
-            rest_marks = [
-                [span for start, end in own if cell and whole and (span := cell.span_of(whole.part(start, end)))]
-                for cell, whole, own in zip(rest.cells, field.cells, marks, strict=True)
-            ]
-            return [*split_field(first), *split_field(rest, marks=rest_marks)]
+    if by_tabs := _cut_at_tabs(field):
+        return by_tabs
+    if by_markup := _cut_after_markup(field, marks):
+        return by_markup
     if several < _HARDLY_SEVERAL:
         return [trimmed_field(field)]
     return split_field(field, marks=marks, alone=alone, lean=_LEAN * (several - 0.5))
+
+
+def _cut_at_tabs(field: DraftField) -> list[DraftField]:
+    """Only if every cell has as many."""
+    spans = [[match.span() for match in _BETWEEN_TABS.finditer(cell.text)] if cell else [] for cell in field.cells]
+    widths = set(map(len, spans)) - {0}
+    if len(widths) != 1 or widths == {1}:
+        return []
+    return [trimmed_field(_sliced(field, [own[at] if own else None for own in spans])) for at in range(widths.pop())]
+
+
+def _cut_after_markup(field: DraftField, marks: list[list[Span]]) -> list[DraftField]:
+    """Where most cells start with a link or bold text, that is cut off before anything else."""
+    leads = [_lead(cell, own) for cell, own in zip(field.cells, marks, strict=True)]
+    if sum(map(bool, leads)) <= _USUAL_SHARE * len(leads):
+        return []
+    first = _sliced(field, [(0, end or None) for end in leads])
+    rest = _sliced(field, [(end, None) if end else None for end in leads], _SEPARATORS)
+    if not any(map(WORD.search, rest.texts)):
+        return []
+    rest_marks = [
+        [span for mark in own if cell and whole and (span := cell.span_of(whole.part(*mark)))]
+        for cell, whole, own in zip(rest.cells, field.cells, marks, strict=True)
+    ]
+    return [*split_field(first, lean=-_LEAN / 2), *split_field(rest, marks=rest_marks)]
 
 
 def _lead(cell: Excerpt | None, marks: list[Span]) -> int:
@@ -108,18 +113,18 @@ def _with_links(fields: list[DraftField], records: Sequence[Sequence[Part]]) -> 
         for line in (line for part in parts for line in part.lines):
             for span, address in line.links:
                 text = line.excerpt.part(*span)
-                cells = [(at, cell) for at, field in enumerate(fields) if (cell := field.cells[row])]
-                inside = [
-                    (end - start, -at)
-                    for at, cell in cells
-                    for start, end in [cell.span_of(text) or (0, 0)]
-                    if end - start > _USUAL_SHARE * len(cell.text)
-                ]
-                if inside and not addresses[at := -max(inside)[1]][row] and address.text != text.text:
-                    addresses[at][row] = address
+                length, at = max((_linked_length(field.cells[row], text), -at) for at, field in enumerate(fields))
+                if length and not addresses[-at][row] and address.text != text.text:
+                    addresses[-at][row] = address
     found = []
     for field, cells in zip(fields, addresses, strict=True):
         found.append(field)
         if any(cells):
             found.append(DraftField(cells, Role.LINK, spare=field.role == Role.HEADING))
     return found
+
+
+def _linked_length(cell: Excerpt | None, link: Excerpt) -> int:
+    """How much of a cell a link covers, if that is most of it."""
+    start, end = (cell and cell.span_of(link)) or (0, 0)
+    return end - start if cell and end - start > _USUAL_SHARE * len(cell.text) else 0

@@ -59,8 +59,10 @@ def keyed(records: Sequence[list[Part]]) -> list[list[Part]]:
     fewest = 1 if pairs > _KEYED_SHARE * sum(map(len, records)) else 2
 
     def is_key(key: Key, first: bool) -> bool:
-        opens = key.start == 0 and counts[key.name] >= fewest and (not first or fewest == 1)
-        return key.name in usual or opens or (fewest == 1 and not several_lines)
+        if key.start > 0 or (fewest == 1 and not several_lines):
+            return key.name in usual or (fewest == 1 and not several_lines)
+        # A title with a colon in it may well recur, so a record's first line needs more.
+        return counts[key.name] >= (_KEYED_SHARE * len(records) if first and fewest > 1 else fewest)
 
     return [
         [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rowmill.documents.asides import places_of
-from rowmill.documents.casting import Written, cast
+from rowmill.documents.casting import Written, cast, roles_of
 from rowmill.documents.clues import Clues, clues_of
 from rowmill.documents.grouping import tables_among
 from rowmill.documents.listing import Listing
@@ -78,7 +78,7 @@ def _without_asides(document: Document, roles: Mapping[int, str]) -> Document:
 
 def listings_of(document: Document, written: Written, clues: Clues) -> list[Listing]:
     judgement = cast(written, clues)
-    outline = outline_of(written.lines, judgement.roles.argmax(axis=1).tolist())
+    outline = outline_of(written.lines, roles_of(judgement))
     if not outline.entries:  # A few lines give the model too little to go on.
         judgement.roles[:] = [float(role == LineRole.START) / 2 for role in LineRole]
         outline = outline_of(written.lines, [LineRole.START] * len(written.lines))
@@ -110,7 +110,7 @@ def _second_looks(
         if len(left.lines) < _FEWEST_OTHER_RECORDS:
             return
         judgement = cast(left, {})
-        outline = outline_of(left.lines, judgement.roles.argmax(axis=1).tolist())
+        outline = outline_of(left.lines, roles_of(judgement))
         listing = Listing(document, left, judgement, outline)
         if len(outline.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
             return

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from rowmill.documents.aligning import Slot, likeness
 from rowmill.documents.roles.kinds import LineRole
@@ -64,7 +64,7 @@ def _goes_on(slot: Slot, before: Slot, count: int, judgement: Judgement) -> bool
     if slot.key or sum(row in before.parts for row in slot.parts) < USUAL_SHARE * len(slot.parts):
         return False
     lines, others = slot.lines[:_ROWS_COMPARED], before.lines[:_ROWS_COMPARED]
-    if judgement.roles[lines, LineRole.WRAP].mean() > _MAY_GO_ON:
+    if median(judgement.roles[lines, LineRole.WRAP].tolist()) > _MAY_GO_ON:
         return True
     is_long = (
         fmean(len(" ".join(part.text for part in parts)) for parts in list(before.parts.values())[:_ROWS_COMPARED])

@@ -129,7 +129,7 @@ def _cut_at(first: int, steps: Sequence[_Step], end: int, ring: _Ring) -> tuple[
     return sum(values[low:high]), list(map(range, edges[low:high], edges[low + 1 : high + 1]))
 
 
-def _with_stray_firsts(records: list[range], fitted: set[int], starts: Numbers) -> list[range]:
+def _with_stray_firsts(records: list[range], fitted: set[int], starts: np.ndarray) -> list[range]:
     """A line in no slot, such as a rare badge, goes to the record after it if it looks more like a start."""
     edges = [record.start for record in records]
     for at, edge in enumerate(edges):

@@ -1,6 +1,6 @@
 """The network: layer by layer, each line hears from its neighbours, its twins and the lines of its kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -47,7 +47,7 @@ class Judgement:
     by_template: bool = False  # Whether the records were found from those, because the network was in doubt.
 
 
-def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, Sequence[int]]) -> Judgement:
+def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, Collection[int]]) -> Judgement:
     """`lines` are not blank, and `gaps` count the blank ones above each. `clues` are roles and `Clue`s, by line."""
     weights, terms = _shipped()
     known = np.zeros((len(lines), CLUES), np.float32)

@@ -66,12 +66,12 @@ def cut_features(stretch: Stretch, cut: Cut, halves: Sequence[Halves]) -> dict[s
     features["same column"] = _commonest([column for column in columns if column is not None])
     features["same from start"], features["same from end"] = (_commonest([o[end] for o in orders]) for end in (0, 1))
     for name, side in (("left", 0), ("right", 1)):
-        cells = [
+        own_texts = [
             texts[row][slice(*span)]
             for (row, _), both in zip(stretch.sample, halves, strict=True)
             if (span := both[side])
         ]
-        features |= {f"{name} {trait}": value for trait, value in _side(cells).items()}
+        features |= {f"{name} {trait}": value for trait, value in _side(own_texts).items()}
     whole = _side([texts[row][slice(*span)] for row, span in stretch.sample])
     return features | {
         f"whole {trait}": whole[trait] for trait in ("kind", "length", "same look", "running", "distinct")
