@@ -198,9 +198,8 @@ def is_data(links: Addresses) -> bool:
     if links.variety < USUAL * len(links.values):
         return False
     if share(_DATA.search(links.values[row]) for row in rows) > MOST:
-        return not (
-            links.on and all(links.on.cells[row].text in links.values[row] for row in rows if not links.label)
-        ) or bool(links.label)
+        on = links.on
+        return on is None or not all(row in on.cells and "@" in on.cells[row].text for row in rows)  # Or it is shown.
     if links.on is not None and not links.label:
         return False
     is_own_cell = all((links.nodes[row].parent or links.nodes[row]).tag == "td" for row in rows) and bool(

@@ -11,7 +11,7 @@ from rowmill.discover.grids import cell_text, imitated_rows, is_built_up, table_
 from rowmill.discover.headings import heading_above, heading_levels, unnested
 from rowmill.discover.junk import Verdict, verdicts
 from rowmill.discover.plain_lists import is_plain_list, line_and_marks, share_of_links, split_items, whole_items
-from rowmill.discover.rows import Level, Rows
+from rowmill.discover.rows import Level, RecordRows
 from rowmill.discover.tidying import with_addresses_whole, without_asides_in, without_empty_states, without_endings
 from rowmill.records import Column, Record, Region, aligned_columns
 from rowmill.records.column import excerpt_of
@@ -24,13 +24,13 @@ from rowmill.table.display import counted
 from rowmill.text.captions import usual_caption
 
 
-def rows_of(region: Region) -> Rows:
+def rows_of(region: Region) -> RecordRows:
     records = _without_twins(region.records)
     tables = tables_of(records)
     rows = table_rows(tables, records) if tables else imitated_rows(records)
     if rows is None:
         items, groups = unnested(records)
-        rows = Rows([worded(item) for item in items], groups=groups)
+        rows = RecordRows([worded(item) for item in items], groups=groups)
     if len(records) == len(region.records):
         rows.headings = heading_levels(rows.records)
     return rows
@@ -66,7 +66,7 @@ def _are_ragged(parts: list[Column], cells: int) -> bool:
 class Assembly:
     """Rows with their columns of text. A `finished` one is cut and tidied as `tabulate` gives it."""
 
-    rows: Rows
+    rows: RecordRows
     finished: bool = False
     splitting: bool = True
     notes: list[str] = field(default_factory=list)

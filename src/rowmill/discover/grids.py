@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from rowmill.discover.rows import Rows
+from rowmill.discover.rows import RecordRows
 from rowmill.page import Grid, Node, table_grid
 from rowmill.records import Record
 from rowmill.records.asides import plain_text
@@ -50,12 +50,12 @@ def cell_text(fill: Record) -> Excerpt:
     return joined((excerpt.part(*line.span()) for line in re.finditer(".+", text)), ", ")
 
 
-def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> Rows | None:
+def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> RecordRows | None:
     """The rows of one table, or of several with the same columns.
 
     Where cells are values, every row counts. Where they are built up, only the rows that are among `records` do.
     """
-    rows = Rows([], title=next((child.text for child in tables[0].children if child.tag == "caption"), None))
+    rows = RecordRows([], title=next((child.text for child in tables[0].children if child.tag == "caption"), None))
     chosen = {record[0] for record in records}
     for table in tables:
         grid = table_grid(table)
@@ -111,7 +111,7 @@ def _header(grid: Grid) -> tuple[int, list[str | None]]:
     return first, names or [None] * grid.width
 
 
-def imitated_rows(records: Sequence[Record]) -> Rows | None:
+def imitated_rows(records: Sequence[Record]) -> RecordRows | None:
     """Records with as many children each, as a grid, if the first or the element before it is their header."""
     if len(records[0]) > 1 or records[0][0].tag == "tr":
         return None
@@ -127,7 +127,7 @@ def imitated_rows(records: Sequence[Record]) -> Rows | None:
             is_short = not any("\n" in cell.shown or len(cell.shown) > PHRASE for cell in head)
             is_likely = is_short and (is_named or width >= SEVERAL)
             if is_declared_header(row, head) or (is_likely and looks_like_header(row, head, cells[skipped:])):
-                return Rows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
+                return RecordRows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
     return None
 
 

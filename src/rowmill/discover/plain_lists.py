@@ -20,19 +20,19 @@ _LONGEST_ITEM = 1_000  # Characters. A citation may have hundreds; more is a tex
 _MARKING = frozenset({"a", "b", "i", "em", "strong", "cite", "code", "q", "small", "time"})
 
 
-class MarkedLine(NamedTuple):
+class ItemLine(NamedTuple):
     """A record as a line for `split`, with the spans of its inline elements, and those elements."""
 
     line: str
     marks: list[Span]
     marked: list[Node]
 
-    def shortened(self, text: str) -> "MarkedLine":
+    def shortened(self, text: str) -> "ItemLine":
         """The line without its end, if the text is all but that, as it is without a footnote's mark."""
         if not self.line.startswith(text):
             return self
         kept = [at for at, (_, end) in enumerate(self.marks) if end <= len(text)]
-        return MarkedLine(text, [self.marks[at] for at in kept], [self.marked[at] for at in kept])
+        return ItemLine(text, [self.marks[at] for at in kept], [self.marked[at] for at in kept])
 
 
 def is_plain_list(records: Sequence[Record]) -> bool:
@@ -57,11 +57,11 @@ def _has_fields(record: Record) -> bool:
     return len(elements) > 1 and (glued or (named > 0 and loose == 0) or (named > 1 and loose < SEVERAL))
 
 
-def line_and_marks(record: Record) -> MarkedLine:
+def line_and_marks(record: Record) -> ItemLine:
     start = record[0].start
     line = record[0].tree.text[start : record[-1].end].replace("\n", " ")
     marked = [node for node in walk(record) if node.tag in _MARKING and node.end > node.start]
-    return MarkedLine(line, [(node.start - start, node.end - start) for node in marked], marked)
+    return ItemLine(line, [(node.start - start, node.end - start) for node in marked], marked)
 
 
 def share_of_links(lines: Sequence[str], marks: Sequence[Sequence[Span]]) -> float:
@@ -78,7 +78,7 @@ def whole_items(records: Sequence[Record]) -> Column:
     return Column(records, dict(enumerate(records)), dict(enumerate(map(excerpt_of, records))))
 
 
-def split_items(items: Column, marked: Sequence[MarkedLine]) -> tuple[list[Column], list[float]]:
+def split_items(items: Column, marked: Sequence[ItemLine]) -> tuple[list[Column], list[float]]:
     """The items' cells as columns, and each row's score. A cell's nodes are the inline element that it is in."""
     lines, marks = [one.line for one in marked], [one.marks for one in marked]
     if is_menu(lines, marks) or max(map(len, lines)) > limits.LINE_CHARACTERS:

@@ -10,7 +10,7 @@ Level = dict[int, Record]  # By row, the heading or the list item that it stands
 
 
 @dataclass
-class Rows:
+class RecordRows:
     """Records, and where they are rows of a grid, each one's cells and each column's header."""
 
     records: list[Record]
@@ -22,7 +22,7 @@ class Rows:
     title: str | None = None
     is_settled: bool = False  # Whether the rows that are no records have been left out.
 
-    def extend(self, more: "Rows") -> None:
+    def extend(self, more: "RecordRows") -> None:
         """Add the rows of another page."""
         shift = len(self.records)
         if self.cells:
@@ -34,7 +34,7 @@ class Rows:
             for level, other in zip(levels, others, strict=False):
                 level.update({row + shift: heading for row, heading in other.items()})
 
-    def _in_own_order(self, more: "Rows") -> list[Sequence[Node | None]]:
+    def _in_own_order(self, more: "RecordRows") -> list[Sequence[Node | None]]:
         """Another grid's cells under the same headers. A header that is new adds a column."""
         if more.headers == self.headers or not all([*self.headers, *more.headers]):
             self.headers += more.headers[len(self.headers) :]
@@ -43,11 +43,13 @@ class Rows:
         places = [more.headers.index(header) if header in more.headers else None for header in self.headers]
         return [[None if at is None else cells[at] for at in places] for cells in more.cells]
 
-    def only(self, kept: Sequence[int]) -> "Rows":
+    def only(self, kept: Sequence[int]) -> "RecordRows":
         """Some of the rows."""
 
         def renumbered(levels: list[Level]) -> list[Level]:
             return [{new: level[old] for new, old in enumerate(kept) if old in level} for level in levels]
 
         records, cells = [self.records[row] for row in kept], [self.cells[row] for row in kept if self.cells]
-        return Rows(records, cells, self.headers, renumbered(self.groups), renumbered(self.headings), set(), self.title)
+        return RecordRows(
+            records, cells, self.headers, renumbered(self.groups), renumbered(self.headings), set(), self.title
+        )

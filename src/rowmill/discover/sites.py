@@ -6,16 +6,16 @@ from itertools import cycle, dropwhile
 
 from rowmill.discover.assembly import Assembly, rows_of
 from rowmill.discover.finding import Preformatted, finds, like_region
-from rowmill.discover.rows import Rows
+from rowmill.discover.rows import RecordRows
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.records import Region
 
 
-def rows_of_site(region: Region, others: Sequence[Page], finished: bool) -> Rows:
+def rows_of_site(region: Region, others: Sequence[Page], finished: bool) -> RecordRows:
     """A region's rows, and then the like rows of other pages. Each page gives just the rows that it would alone."""
 
-    def settled(found: Region) -> Rows:
+    def settled(found: Region) -> RecordRows:
         return Assembly(rows_of(found), finished, splitting=False).rows
 
     rows = settled(region)

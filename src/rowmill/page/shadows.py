@@ -29,8 +29,8 @@ def _flatten(host: LexborNode) -> None:
                 del child.attrs[name]
             content = (child.html or "").removeprefix("<template>").removesuffix("</template>")
         else:
-            slot = child.attributes.get("slot") if child.is_element_node else None
-            assigned[slot or ""].append(child.html or "")
+            wanted = child.attributes.get("slot") if child.is_element_node else None
+            assigned[wanted or ""].append(child.html or "")
     host.inner_html = content or ""
     slots = [(slot, "".join(assigned.pop(slot.attributes.get("name") or "", ()))) for slot in host.css("slot")]
     for slot, filling in reversed(slots):

@@ -17,7 +17,7 @@ from rowmill.records.repeats import in_runs
 from rowmill.records.running_text import as_lines, as_running_text, is_one_value
 
 
-class Slot(NamedTuple):
+class TemplatePart(NamedTuple):
     """One part of the template: by record number, the nodes that fill it."""
 
     fills: Mapping[int, Record]
@@ -25,10 +25,10 @@ class Slot(NamedTuple):
     whole: bool = False  # It is not to be taken apart.
 
 
-def align(records: Mapping[int, Record]) -> list[Slot]:
+def align(records: Mapping[int, Record]) -> list[TemplatePart]:
     """The parts that hold text, in reading order. The records may be of several pages."""
     slots = []
-    waiting = [Slot({row: nodes for row, record in records.items() if (nodes := worded(record))})]
+    waiting = [TemplatePart({row: nodes for row, record in records.items() if (nodes := worded(record))})]
     while waiting:
         slot = waiting.pop()
         if slot.whole or all(len(fill) == 1 and leaves_of(fill[0]) == 1 for fill in slot.fills.values()):
@@ -39,7 +39,7 @@ def align(records: Mapping[int, Record]) -> list[Slot]:
             continue
         children = _children(slot.fills)
         if all(len(nodes) == 1 for nodes in children.values()):
-            waiting.append(Slot(children))
+            waiting.append(TemplatePart(children))
         elif is_one_value(children):
             slots.append(slot)
         else:
@@ -47,7 +47,7 @@ def align(records: Mapping[int, Record]) -> list[Slot]:
     return slots
 
 
-def _is_signature(slot: Slot) -> bool:
+def _is_signature(slot: TemplatePart) -> bool:
     """Whether it is what a writer puts under a post, which has no template however it looks."""
     fill = next(iter(slot.fills.values()))
     return len(fill) == 1 and has(senses_of(fill[0]), Sense.SIGNATURE) and fill[0].tag != "li"
@@ -67,16 +67,18 @@ def _children(fills: Mapping[int, Record]) -> Children:
     return children
 
 
-def _slots(children: Children, records: int) -> list[Slot]:
+def _slots(children: Children, records: int) -> list[TemplatePart]:
     if _is_one_pattern(children):
-        return [Slot(dict(zip(children, zip(part), strict=True))) for part in zip(*children.values(), strict=True)]
+        return [
+            TemplatePart(dict(zip(children, zip(part), strict=True))) for part in zip(*children.values(), strict=True)
+        ]
     if parts := as_lines(children) or as_running_text(children):
-        return [Slot(fills, whole=_is_all(fills, children)) for fills in matched(parts)]
+        return [TemplatePart(fills, whole=_is_all(fills, children)) for fills in matched(parts)]
     without_joints = {row: [node for node in nodes if not is_joint(node)] for row, nodes in children.items()}
     slots = []
     for fills in matched(in_runs(without_joints, records)):
         is_repeated = any(len(fill) > 1 for fill in fills.values())
-        slots.append(Slot(fills, is_repeated, is_repeated))
+        slots.append(TemplatePart(fills, is_repeated, is_repeated))
     return slots
 
 

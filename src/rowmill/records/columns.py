@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from rowmill.records.alignment import Slot, align
+from rowmill.records.alignment import TemplatePart, align
 from rowmill.records.captions import with_captions
 from rowmill.records.column import Column, excerpt_of, listed
 from rowmill.records.copies import mark_copies
@@ -28,7 +28,7 @@ def aligned_columns(records: Sequence[Record], parts: Mapping[int, Record] | Non
     return columns
 
 
-def _column(records: Sequence[Record], slot: Slot) -> Column:
+def _column(records: Sequence[Record], slot: TemplatePart) -> Column:
     cells = {}
     for row in sorted(slot.fills):
         fill = slot.fills[row]

@@ -27,8 +27,8 @@ def mark_copies(columns: list[Column]) -> None:
             if len(others := holders.setdefault(value, [])) < LOOK_BACK:
                 others.append(column)
     for column in kept:
-        others = (other for other in kept[: SEVERAL * LOOK_BACK] if other is not column and not other.is_furniture)
-        column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in others)
+        rivals = (other for other in kept[: SEVERAL * LOOK_BACK] if other is not column and not other.is_furniture)
+        column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in rivals)
 
 
 def _inner_caption(column: Column) -> str | None:

@@ -32,7 +32,9 @@ class _Traits(NamedTuple):
 
 
 def matched(parts: Parts) -> list[Fills]:
-    """For each part of the template, in order, the nodes of each record that has it."""
+    """For each part of the template, in order, the nodes of each record that has it. Too many are one part."""
+    if SEVERAL * max(map(len, parts.values())) > _MOST_PARTS:
+        return [{row: [node for part in own for node in part] for row, own in parts.items() if own}]
     literals = {row: [literal_of(part[0]) for part in own] for row, own in parts.items()}
     counts = Counter(literal for own in literals.values() for literal in set(own))
     recurring = {literal for literal, count in counts.items() if count >= max(2, FEW * len(parts))}

@@ -53,11 +53,13 @@ def _are_tables(records: Sequence[Record], outline: Outline) -> bool:
 
 def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
     """Whether one region's records hold nothing but a heading and several of the other's, which are not fields."""
-    if len(inner.records) <= 2 * len(outer.records) or inner.finding == Finding.PARTED:
+    if len(inner.records) <= len(outer.records) or inner.finding == Finding.PARTED:
         return False
     model = inner.records[len(inner.records) // 2][0]
     if model.tag not in ("li", "tr", "article") and not (outline.is_rich((model,)) and outline.linked[model.index]):
         return False
+    if len(inner.records) <= 2 * len(outer.records) and not (model.tag == "li" and outline.linked[model.index]):
+        return False  # Any record may have two like parts.
     starts = [record[0].start for record in outer.records]
     rests = [shown(record).count("\n") + 1 for record in outer.records]
     held = covered = 0

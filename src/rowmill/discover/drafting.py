@@ -1,0 +1,146 @@
+"""Rows and columns as `tabulate` gets them: a draft, with the evidence for what each field means."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rowmill.discover.addresses import Addresses, is_data
+from rowmill.discover.assembly import Assembly
+from rowmill.discover.attributes import machine_forms, rating
+from rowmill.discover.finding import chance_of
+from rowmill.discover.headings import headings_above
+from rowmill.discover.junk import Verdict
+from rowmill.discover.origins import address_cell, locate
+from rowmill.discover.scoring import scores
+from rowmill.discover.tidying import without_asides_in
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.page import Page
+from rowmill.records import Column, Region
+from rowmill.records.asides import plain_text
+from rowmill.records.labels import label_of
+from rowmill.records.outline import TAG_BIT, mask_of, outline_of
+from rowmill.records.shares import FEW, MOST, SEVERAL, commonest
+from rowmill.text.shapes import shape_of
+
+_NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
+
+
+def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
+    """Headings come first, then the text in reading order, then addresses. Junk stays in, as spare fields."""
+    kept = _kept(assembly)
+    fields = []
+    own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells]
+    for level in [*assembly.rows.headings, *assembly.rows.groups]:
+        heading = without_asides_in(assembly.column_of(level))
+        if heading.cells and not _fills_gaps(heading, own[0]):
+            fields.append(_field(heading, Role.HEADING))
+    fields += own
+    if stars := rating(assembly.records):
+        is_written = any(_has_rating(field) for field in fields if not field.spare)
+        fields.append(_field(stars[0], spare=is_written or not stars[1]))
+    fields += _addresses(assembly)
+    seen = Counter[str]()
+    for field in fields:
+        seen[field.key] += 1
+        field.key += f" {seen[field.key]}" * (seen[field.key] > 1)
+    score, row_scores = scores(assembly, kept, chance_of(region))
+    context = [*map(plain_text, headings_above(assembly.records[0][0])), *filter(None, [page.title])]
+    return Draft(fields, score, row_scores, assembly.title, context, list(assembly.notes), locate)
+
+
+def _fills_gaps(heading: Column, first: DraftField) -> bool:
+    """A date that heads several items, where single items start with their own, goes into the same field."""
+    if not first.texts or any(first.cells[row] for row in heading.cells) or heading.shape in ("words", "prose"):
+        return False
+    if heading.shape != commonest(map(shape_of, first.texts))[0]:
+        return False
+    first.cells = [cell or heading.cells.get(row) for row, cell in enumerate(first.cells)]
+    return True
+
+
+def _has_rating(field: DraftField) -> bool:
+    return any("rating" in hint.lower() for hint in field.hints) and any("." in text for text in field.texts)
+
+
+def _kept(assembly: Assembly) -> set[Column]:
+    """The columns that are likelier data than junk. A grid's own column is data unless it is all one button."""
+    verdicts = assembly.verdicts
+    kept = {column for column, verdict in verdicts.items() if _is_data(column, verdict)}
+    return kept or set(sorted(verdicts, key=lambda column: -verdicts[column].data)[:1]) or set(assembly.columns)
+
+
+def _is_data(column: Column, verdict: Verdict) -> bool:
+    cell = column.fills[column.rows[0]][0]
+    if not column.is_cell:
+        return verdict.data > MOST
+    if not mask_of(cell) & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]):
+        return True
+    if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > MOST * len(cell.shown):
+        return False
+    return verdict.data > MOST or len(set(column.texts)) > max(2, MOST * len(column.texts))
+
+
+def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> DraftField:
+    cells = [column.cells.get(row) for row in range(len(column.records))]
+    own = column.own_elements(column.rows[len(column.rows) // 2]) if column.cells else []
+    key = (
+        column.header or column.caption or "".join(column.inferred) or " ".join(".".join(label_of(n)) for n in own[:2])
+    )
+    field = DraftField(
+        cells, role, None, column.header, column.caption, list(_hints(column)), spare=spare, key=key or role
+    )
+    field.machine = () if spare else machine_forms(column)
+    field.whole = _field(column.whole, role, spare=True) if column.whole else None
+    return field
+
+
+def _hints(column: Column) -> Iterator[str]:
+    """What the markup says of a typical value, from the innermost element out."""
+    yield from column.inferred
+    row = column.rows[len(column.rows) // 2]
+    own = column.own_elements(row)
+    for node in column.around(row)[: len(own) + (len(own) < SEVERAL)]:
+        if node not in own and node is column.records[row][0]:
+            break
+        yield node.tag
+        yield from (f"@{name}" for name in (node.attrs.get("itemprop") or "").split())
+        yield from (f".{name}" for name in (*node.classes, *map(node.attrs.get, _NAMING_ATTRIBUTES)) if name)
+
+
+def _addresses(assembly: Assembly) -> Iterator[DraftField]:
+    """The records' own link and image, and other links where they are data."""
+    links, images = assembly.addresses
+    rows = range(len(assembly.records))
+
+    def field(found: Addresses, role: Role, is_wanted: bool, name: str | None) -> DraftField:
+        cells = [address_cell(found.nodes[row], found.values[row]) if row in found.values else None for row in rows]
+        node = next(iter(found.nodes.values()))
+        hints = [node.tag, *(f".{one}" for one in node.classes)]
+        return DraftField(cells, role, header=name, hints=hints, spare=not is_wanted, key=name or role)
+
+    is_own = bool(links) and len(links[0].values) > FEW * len(rows) and not _is_incidental(links[0], assembly)
+    for at, link in enumerate(links[: 2 * SEVERAL]):
+        label = link.label or (link.on and (link.on.header or link.on.caption)) or _header_above(link, assembly)
+        is_first = at == 0 and is_own
+        # Of several documents, the first is no more the record's own than the others are.
+        is_named = label and (not is_first or (link.label and is_data(link) and any(map(is_data, links[1:]))))
+        yield field(link, Role.LINK, is_first or is_data(link), f"{label} link" if is_named else None)
+    for at, image in enumerate(images[:2]):
+        yield field(image, Role.IMAGE, at == 0 and len(image.values) > FEW * len(rows), None)
+
+
+def _is_incidental(link: Addresses, assembly: Assembly) -> bool:
+    """Whether the links are only those that happen to be in prose, on the first of several tags, or shared by many records."""
+    on = link.on
+    if link.variety <= MOST * len(link.values) or (on is not None and on.repeated and not link.label):
+        return True
+    return on is not None and sum(len(node.shown) for node in link.nodes.values()) < FEW / 2 * sum(
+        len(on.cells[row].text) for row in link.nodes if row in on.cells
+    )
+
+
+def _header_above(link: Addresses, assembly: Assembly) -> str | None:
+    row, node = next(iter(link.nodes.items()))
+    cells = assembly.rows.cells[row] if assembly.rows.cells else ()
+    return next(
+        (name for cell, name in zip(cells, assembly.rows.headers, strict=False) if cell and cell.contains(node)), None
+    )
