@@ -104,7 +104,7 @@ def test_names_and_hiding_outlive_a_change_of_width_but_not_of_list(app):
     expect(app.tab.locator("#steps .chip")).to_have_count(0)
     app.open({"more.csv": "item,maker,price\nFir bed,Di Fox,£80.00\nYew box,Ed Kim,£9.50\n"})
     app.button("Use the steps of the text before").click()
-    assert app.table[:2] == [["thing", "maker", "new_1", "price"], ["Fir bed", "Di", "Fox", "£80.00"]]
+    assert (app.names, app.rows[-1]) == (["thing", "maker", "new_1", "price"], ["Yew box", "Ed", "Kim", "£9.50"])
 
 
 def test_a_correction_outlives_another_of_a_different_width_and_a_change_of_text(app):
@@ -143,7 +143,7 @@ def test_one_click_changes_a_lines_role_and_the_role_moves_with_its_line(app, he
     app.box("Text").press("ControlOrMeta+Home")
     app.button("Heading").click()
     assert len(app.rows) == 3
-    assert all("Emmy Noether" in " ".join(row) for row in app.rows)
+    expect(app.button("Line 1: heading")).to_be_visible()
     assert rows_of(csv_of_python(app.copy("Python"))) == app.table
 
 
@@ -195,17 +195,15 @@ def test_an_answer_takes_away_neither_a_click_on_the_next_header_nor_typing_in_i
 
 
 def test_doubts_outlive_a_correction_and_come_into_view(app):
-    lines = [
-        f"{name} ({1800 + at}), {city}"
-        for at in range(30)
-        for name, city in [("Ada Byron", "Oslo"), ("Al Ray", "Lima")]
-    ]
-    app.write("\n".join([*lines, "Bo Lee (born long, long ago; nobody knows when) (1900), Rome, 4 km away"]))
-    app.button("Line 1: record").wait_for()
-    app.cut(0, 0, "Byron")
+    names = "Ada Lovelace|Alan Turing|Grace Hopper|Emmy Noether|John Backus".split("|")
+    lines = [f"{names[n % 5]}, {1800 + n}, {['Oslo', 'Lima', 'Accra'][n % 3]}" for n in range(40)]
+    lines.insert(38, "Bo 1900 and 4 km away from Rome")
+    app.paste(plain="\n".join(lines))
+    expect(app.cell(0, 0)).to_have_text("Ada Lovelace")
+    app.cut(0, 0, "Lovelace")
     app.submit()
     app.cell(0, 0).press("ControlOrMeta+End")
-    expect(app.tab.locator("tr.doubtful")).to_contain_text("Bo")
+    expect(app.tab.locator("tr.doubtful")).to_contain_text("Rome")
     app.tab.get_by_label("Doubtful first").check()
     expect(app.tab.locator("tr.doubtful [data-at='0,0']")).to_be_in_viewport()
 
