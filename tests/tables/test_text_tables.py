@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rowmill.documents.tables import table_drafts
 from rowmill.documents.tables.header_model import header_chance
+from rowmill.errors import LimitError
 from rowmill.finish.finishing import finished, tidied
 from rowmill.sources.lines import plain_document
 from rowmill.sources.markdown import markdown_document
@@ -130,6 +131,16 @@ def test_records_of_two_lines_under_a_header_of_two():
         "WEIGHT": "1.5",
         "FOUND": "2031-04-01",
     }
+
+
+def test_a_copied_table_with_line_breaks_in_its_cells():
+    text = "Boat\tHarbour\tSeats\nHeron\tPort\nAverill\t42\nTern\tEast\nCorrow\t8\nPuffin\tTilby\t9"
+    assert tables(text)[0].rows == cells("Heron|Port Averill|42\nTern|East Corrow|8\nPuffin|Tilby|9")
+
+
+def test_one_very_wide_row_is_refused_before_the_others_are_padded():
+    with pytest.raises(LimitError, match="columns"):
+        tables("a\tb\n" * 2_000 + "x\t" * 9_000)
 
 
 def test_wide_characters_take_two_places():

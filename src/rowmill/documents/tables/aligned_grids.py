@@ -6,6 +6,7 @@ from itertools import pairwise
 from rowmill.documents.tables.aligned_heads import MOST_HEADER_LINES, head_lines, is_wordy, sections
 from rowmill.documents.tables.aligned_runs import LineShape, aligned_runs
 from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.lists.layout import check_size
 from rowmill.lists.regular.band_fitting import BandFitter, Fit
 from rowmill.lists.regular.bands import find_bands
 from rowmill.lists.regular.gutters import alignment
@@ -98,6 +99,7 @@ def _grid(
     bands = find_bands(sample, names, ruler)
     if len(bands) < 2:
         return None
+    check_size(len(members), len(bands))
     fitter = BandFitter(bands, sample)
     indents = _indents(fitter, sample)
     known = set(members)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
 
+from rowmill.lists.layout import check_size
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
 from rowmill.text.excerpts import Excerpt
@@ -106,11 +107,16 @@ def own_cells(row: GridRow) -> list[Excerpt]:
 
 def padded(rows: list[GridRow], form: Form) -> Grid:
     """The rows at one width, without the columns that are empty in all of them."""
-    width = max((len(row.cells) for row in rows), default=0)
+    width = 0
+    for row in rows:
+        if len(row.cells) > width and row.filled:
+            width = max(width, max(at for at, cell in enumerate(row.cells, 1) if cell))
+    check_size(len(rows), width)
     empty = set(range(width))
     for row in rows:
         if row.cells:
-            row.cells += [None] * (width - len(row.cells))
+            if len(row.cells) != width:
+                row.cells = row.cells[:width] + [None] * (width - len(row.cells))
             empty = {at for at in empty if not row.cells[at]}
     for row in rows if empty else ():
         row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]

@@ -87,7 +87,7 @@ def _is_even(rows: Sequence[GridRow]) -> bool:
 
 def _tabbed(run: Sequence[GridRow]) -> Grid | None:
     """Tabs part cells one by one, or they only pad. None if spaces do part of the work."""
-    rows = _cut(run, "\t")
+    rows = _mended(_cut(run, "\t"))
     sample = [row for row in sampled(rows) if len(row.filled) > 1]
     if len(sample) < 2:
         return None
@@ -102,6 +102,40 @@ def _tabbed(run: Sequence[GridRow]) -> Grid | None:
         if len(row.cells) == 1 and len(sample) < len(rows) and max(map(_length, sample)) > 2:
             row.cells = []
     return padded(rows, Form.TABBED)
+
+
+def _mended(rows: list[GridRow]) -> list[GridRow]:
+    """A table copied from a page has a line for each line break in a cell. Short lines that add up to a row are one."""
+    width = max(map(_length, rows[:_MOST_LINES_BETWEEN]), default=0)
+    short = sum(1 < len(row.cells) < width for row in rows)
+    if short < len(rows) / 3:
+        return rows
+    mended = min(
+        (_joined_to(rows, width, inside) for inside in (True, False)),
+        key=lambda own: sum(len(row.cells) != width for row in own),
+    )
+    return mended if sum(1 < len(row.cells) < width for row in mended) <= (1 - _NEARLY_ALL) * short else rows
+
+
+def _joined_to(rows: Sequence[GridRow], width: int, inside: bool) -> list[GridRow]:
+    """The break is `inside` a cell, or else at the end of one."""
+    found = []
+    at = 0
+    while at < len(rows):
+        cells, stop = list(rows[at].cells), at + 1
+        while 1 < len(cells) < width and stop < min(len(rows), at + 2 * _MOST_LINES_BETWEEN):
+            first, *rest = rows[stop].cells
+            parts = [cell for cell in (cells[-1], first) if cell]
+            cells = [*cells[:-1], joined(parts) if parts else None, *rest] if inside else [*cells, first, *rest]
+            stop += 1
+        if stop > at + 1 and len(cells) == width:
+            line = replace(rows[at].line, excerpt=joined(row.line.excerpt for row in rows[at:stop]))
+            found.append(replace(rows[at], line=line, cells=cells, at=rows[stop - 1].at))
+        else:
+            found.append(rows[at])
+            stop = at + 1
+        at = stop
+    return found
 
 
 def _length(row: GridRow) -> int:

@@ -7,6 +7,7 @@ from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.reading import grids_in, parts_of
 from rowmill.errors import NoTableError
 from rowmill.finish.draft import Cells
+from rowmill.lists.layout import check_size
 from rowmill.sources.lines import Document
 from rowmill.text.tokens import fold
 
@@ -49,6 +50,7 @@ def plain_table(document: Document, header: bool | None = None, column: str | No
 def _whole_grid(rows: list[GridRow], document: Document) -> Grid:
     width = max(len(row.line.cells) for row in rows)
     if width and all(row.line.cells for row in rows):
+        check_size(len(rows), width)
         for row in rows:
             row.cells = [*row.line.cells, *[None] * (width - len(row.line.cells))]
         return Grid(rows)
