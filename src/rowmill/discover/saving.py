@@ -38,13 +38,13 @@ def wrapper_of_column(page: Page, items: Sequence[str], nodes: Sequence[Node]) -
         if [row[0] for row in direct.extract(page).rows] == list(items):
             return direct
     links = [link_on(node, item) for node, item in zip(nodes, items, strict=True)]
-    width = 2 if any(link and link.link for link in links) else 1
-    rows = [[item, link and link.link][:width] for item, link in zip(items, links, strict=True)]
-    origins: list[list[Origin]] = [
-        [NodeOrigin(node.path), NodeOrigin(link.path, "href") if link else None][:width]
-        for node, link in zip(nodes, links, strict=True)
-    ]
-    return wrapper_of_table(page, Table(rows, ["text", "link"][:width], origins=origins))
+    rows: list[list[Cell]] = [[item] for item in items]
+    origins: list[list[Origin]] = [[NodeOrigin(node.path)] for node in nodes]
+    is_linked = any(link and link.link for link in links)
+    for row, own, link in zip(rows, origins, links, strict=True) if is_linked else ():
+        row.append(link.link if link else None)
+        own.append(NodeOrigin(link.path, "href") if link else None)
+    return wrapper_of_table(page, Table(rows, ["text", "link"][: 1 + is_linked], origins=origins))
 
 
 def wrapper_of_table(page: Page, table: Table, *, exceptions: bool = True) -> Wrapper:

@@ -20,6 +20,7 @@ from rowmill.wrappers.spots import Spot
 from rowmill.wrappers.unshown import in_main_items
 
 _OCCURRENCES_TRIED = 4
+_MOST_OCCURRENCES = 8  # The rest are tried only while no rule goes by more than place.
 _BY_CHANCE = 0.55  # An occurrence this much less salient than the best is a word in some prose.
 _AS_SALIENT = 0.95  # An occurrence this salient beside the best may as well be the one meant.
 _LONGEST_BLANK = 40
@@ -114,13 +115,14 @@ def _learn_field(
     values: Collection[str],
 ) -> FieldRules:
     filled = [example for example in shown if example.places]
-    seeds = sorted(filled[0].places[0], key=lambda place: -salience(place, name))[:_OCCURRENCES_TRIED]
+    seeds = sorted(filled[0].places[0], key=lambda place: -salience(place, name))[:_MOST_OCCURRENCES]
     is_sound = caption_test(values, peers)
     rules: list[Rule] = []
     attempts: list[tuple[Learner, list[Target]]] = []
     for occurrence, seed in enumerate(seeds):
         share = salience(seed, name) / salience(seeds[0], name)
-        if rules and share < _BY_CHANCE:
+        is_named = any(not rule.by_place for rule in rules)
+        if (rules and share < _BY_CHANCE) or (is_named and occurrence >= _OCCURRENCES_TRIED):
             break
         attempts.append(_attempt(seed, shown, partial(Learner, builders, many=many, is_sound=is_sound)))
         rules += (_scaled(rule, share, occurrence) for rule in _rules(seed, *attempts[-1], 2 if peers else 1))
@@ -209,7 +211,7 @@ def _declared_too(name: str, learner: Learner, first: Shown, rules: Sequence[Rul
     known = {rule.find for rule in rules}
     fitting = [find for find in finds if find not in known and learner.is_consistent(find)]
     return [
-        Rule(find, _DECLARED_LIST if len(first.places) > 2 else _DECLARED_TOO, "name", _OCCURRENCES_TRIED)
+        Rule(find, _DECLARED_LIST if len(first.places) > 2 else _DECLARED_TOO, "name", _MOST_OCCURRENCES)
         for find in fitting[:1]
     ]
 
