@@ -32,7 +32,10 @@ def rows_of(region: Region) -> RecordRows:
         items, groups = unnested(records)
         rows = RecordRows([worded(item) for item in items], groups=groups)
     if len(records) == len(region.records):
-        rows.headings = heading_levels(rows.records)
+        levels = heading_levels(rows.records)
+        rows.headings = [
+            one for one in levels if not any(heading[0].text in rows.headers for heading in set(one.values()))
+        ]
     return rows
 
 
@@ -145,6 +148,9 @@ class Assembly:
         grid = [[own[at] if at < len(own) else None for own in self.rows.cells] for at in range(width)]
         built_up = list(map(is_built_up, grid))
         is_layout = any(built_up) or self.records[0][0].tag != "tr"
+        # A grid of many columns that all have lines is a chart of results, whose header names each whole cell.
+        lined = sum(share(cell and "\n" in cell.shown for cell in sample(cells)) > MOST for cells in grid)
+        is_chart = lined > 2 * SEVERAL and all(self.rows.headers[1:])
         columns = []
         for at, (cells, header) in enumerate(zip(grid, self.rows.headers, strict=True)):
             fills: dict[int, Record] = {
@@ -157,7 +163,7 @@ class Assembly:
             has_lines = share("\n" in cell.shown for cell in some) >= USUAL
             has_parts = is_layout and share(leaves_of(cell) > 1 for cell in some) > MOST
             is_opened = built_up[at] or has_parts or (self.finished and has_lines)
-            parts = aligned_columns(self.records, own) if is_opened else []
+            parts = aligned_columns(self.records, own) if is_opened and not is_chart else []
             if parts and not (header and _are_ragged(parts, len(own))):
                 columns += self._under(header, parts)
             else:
@@ -191,5 +197,9 @@ class Assembly:
         had = Counter(row for column in usual for row in column.cells)
         alone = Counter(row for column in self.columns if len(column.cells) == 1 for row in column.cells)
         strays = {row for row in range(count) if had[row] <= len(usual) / SEVERAL and len(usual) > SEVERAL}
-        strays |= {row for row, own in alone.items() if own > 2 * len(usual) and had[row] <= MOST * len(usual)}
+        strays |= {
+            row
+            for row, own in alone.items()
+            if own > 2 * len(usual) and had[row] < len(usual) and (had[row] <= MOST * len(usual) or row == count - 1)
+        }
         return strays if len(strays) <= max(1, FEW * count) else set()

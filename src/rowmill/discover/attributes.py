@@ -70,11 +70,11 @@ def _rating(record: Record) -> Excerpt | None:
             and (node.end == node.start)
             and ("star" in (names := node.attrs.get("class") or "") or "rat" in names)
         ):
-            if stated := _RATING.search(names):
-                return Excerpt.of(stated["value"], AttributeOf(node, "class"), stated.start("value"))
             for name in _TITLING:
                 if _RATED.search(text := collapse(node.attrs.get(name) or "")):
                     return Excerpt.of(text, AttributeOf(node, name))
+            if stated := _RATING.search(names):
+                return Excerpt.of(stated["value"], AttributeOf(node, "class"), stated.start("value"))
     return None
 
 

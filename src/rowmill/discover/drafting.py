@@ -71,7 +71,7 @@ def _kept(assembly: Assembly) -> set[Column]:
 def _is_data(column: Column, verdict: Verdict) -> bool:
     cell = column.fills[column.rows[0]][0]
     if not column.is_cell:
-        return verdict.data > MOST
+        return verdict.data > MOST and not column.texts[0].startswith(('{"', '{ "'))
     if not mask_of(cell) & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]):
         return True
     if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > MOST * len(cell.shown):

@@ -15,7 +15,7 @@ from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
 from rowmill.records import Region, analysis_of
-from rowmill.records.shares import FEW, LINE, LOOK_BACK
+from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, SEVERAL
 from rowmill.sources.lines import plain_document
 from rowmill.table import NodeOrigin
 
@@ -44,7 +44,14 @@ def _is_worth_offering(find: Find, page: Page) -> bool:
     first = find.records[0][0]
     is_aside = analysis_of(page).is_aside(first)
     if has_prose(page):
-        return find.main > FEW or (chance > FEW and first.tag in ("tr", "li", "dt") and not is_aside)
+        # Several readings of one thread share its chance, and it fills the page as no box beside an article does.
+        length = sum(record[-1].end - record[0].start for record in find.records)
+        is_thread = len(find.records) > SEVERAL and length > MOST * len(page.text) and chance > FEW**2
+        return (
+            sum(region.main for region in analysis_of(page).regions) > FEW
+            or is_thread
+            or (chance > FEW and first.tag in ("tr", "li", "dt") and not is_aside)
+        )
     return chance > FEW or (not is_aside and (chance > FEW**2 or len(page.text) < LOOK_BACK * LINE))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
+from rowmill.records.labels import label_of
 from rowmill.records.outline import Outline, class_count, dice
 from rowmill.records.region import Finding, Record, Region, shown
 from rowmill.records.shares import LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
@@ -70,7 +71,8 @@ def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
     between = outline.tree.text[last[-1].end : first[0].start].strip()
     if first[0].tag != "tr" and (len(between) > LINE or between.count("\n") > 1):
         return False
-    return not between or _read_alike(earlier, run)
+    is_one_column = not between and label_of(first[0].parent or first[0]) == label_of(last[0].parent or last[0])
+    return is_one_column or _read_alike(earlier, run)
 
 
 def _read_alike(earlier: Run, run: Run) -> bool:
