@@ -62,7 +62,7 @@ class Order:
     def table(self) -> Tabulation:
         return tabulate(
             self.source, recipe=self.recipe, headers=self.body.get("headers"), cache=self.cache,
-            progress=self.run and self.run.report, stop=self.run and self.run.must_stop,
+            progress=self.run.report if self.run else None, stop=self.run.must_stop if self.run else None,
         )  # fmt: skip
 
     def _single(self, given: Body) -> Single:

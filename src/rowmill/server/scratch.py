@@ -65,7 +65,7 @@ class Scratch:
 
     def pages_of(self, visit: str) -> Path:
         """The folder of a visit's pages. Those of the visit that has been idle longest may go."""
-        self._visits[visit] = self._visits.pop(visit, None) or self._new_path()
+        self._visits[visit] = self._visits.pop(visit, self._new_path())
         if len(self._visits) > _VISITS_KEPT:
             shutil.rmtree(self._visits.pop(next(iter(self._visits))), ignore_errors=True)
         return self._visits[visit]

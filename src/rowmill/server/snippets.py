@@ -30,6 +30,7 @@ def snippets(order: Order) -> Body:
     text = _inline_text(given, stored)
     sources = [] if text is not None else [_place_of(one) for one in given]
     files = [source for source in sources if not is_url(source)]
+    options: Body
     if len(json.dumps(stored)) > _LONGEST_INLINE:
         files.append(RECIPE_FILE)
         flags, options = [["--recipe", RECIPE_FILE]], {"recipe": RECIPE_FILE}

@@ -34,7 +34,7 @@ def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:
 
 def _tabulate(order: Order) -> Body:
     table = order.table()
-    reply = table_as_json(table) | {
+    reply: Body = table_as_json(table) | {
         "notes": list(map(without_flags, table.notes)),
         "problems": list(map(without_flags, table.problems)),
         "number": table.number,
@@ -43,7 +43,7 @@ def _tabulate(order: Order) -> Body:
         "lines": [line[1:] for line in table.lines],
         "others": list(map(_summary, table.others[: order.body["others"]] if order.body["others"] else ())),
         "typed": None,
-        "stopped_at": order.run and order.run.stopped_at,
+        "stopped_at": order.run.stopped_at if order.run else None,
     }
     if order.recipe.types:
         sheet = table.to_sheet()
@@ -74,7 +74,7 @@ def _opened(order: Order) -> Opened:
     source, recipe = order.source, order.recipe
     if isinstance(source, Several):
         raise InputError("this takes one source at a time")
-    kept = order.cache and KeptReplies(order.cache)
+    kept = KeptReplies(order.cache) if order.cache else None
     walk = Walk(recipe.delay, recipe.render, recipe.encoding, order.body["headers"], kept)
     return opened(source, recipe.changed(follow=0), walk)
 
