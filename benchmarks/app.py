@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import time
+from random import Random
 from statistics import median, quantiles
 
 import httpx
@@ -49,13 +50,17 @@ PLAIN_BOX = (
 
 
 def lines(count: int) -> list[str]:
-    return [f"{NAMES[n % 6]} ({1800 + n % 200}), {PLACES[n % 4]}" for n in range(count)]
+    choose = Random(0).choice
+    people = (f"{choose(NAMES).split()[0]} {choose(NAMES).split()[-1]}" for _ in range(count))
+    return [f"{person} ({choose(range(1800, 2000))}), {choose(PLACES)}" for person in people]
 
 
 def open_file(tab: Page, name: str, text: str, rows: int) -> float:
     start = time.perf_counter()
     tab.set_input_files("#files", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-    tab.locator("#size", has_text=f"{rows:,} rows").wait_for()
+    tab.locator(".tab.current", has_text=name).wait_for()
+    tab.locator("#working[hidden]").wait_for(state="attached")
+    assert tab.locator("#size").inner_text().startswith(f"{rows:,} rows"), tab.locator("#size").inner_text()
     return time.perf_counter() - start
 
 
