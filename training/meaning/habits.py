@@ -23,7 +23,8 @@ _FREE_CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _VALUE = re.compile(r"\{([^{}]*)\}")
 _ROLES = {"link": Role.LINK, "image": Role.IMAGE}
 _TAGS = {"title": "h2 h3 a h4", "product": "h2 h3 a", "old price": "del s span strike", "date": "time span div",
-         "summary": "p div", "text": "p div", "link": "a", "image": "img", "other": "a button", "user": "a strong"}  # fmt: skip
+         "summary": "p div", "text": "p div", "link": "a", "image": "img", "other": "a button",
+         "user": "a strong"}  # fmt: skip
 _OWNERS = "product post item card entry result article listing c js".split()
 _MONEY = "${} ${} ${} £{} €{} {}_€ {}_€ R$_{} {}_zł ¥{} {}_руб. CHF_{} {}_EUR {}円 {}_kr".split()
 
@@ -50,7 +51,7 @@ def _spelled(day: date, style: str, language: str) -> str:
 
 @cache
 def _words_for(name: str) -> list[str]:
-    names, _, by_word = vocabulary()
+    names, _, by_word, _ = vocabulary()
     return [name] * 4 + [word for word, at in by_word.items() if names[at] == name and word.isascii()][-6:]
 
 

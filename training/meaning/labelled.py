@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any, NamedTuple
 
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
@@ -64,6 +66,24 @@ def from_document(case: dict[str, Any]) -> LabelledDraft:
         role = Role.HEADING if at in case["heading_columns"] else Role.LINK if is_link else Role.TEXT
         fields.append(DraftField(cells_of(column), role, name=case["header"][at]))
     return _unnamed(Draft(fields, 1))
+
+
+def some_of(labelled: LabelledDraft, rng: Random) -> LabelledDraft:
+    """With about half of its rows."""
+    rows = sorted(rng.sample(range(len(labelled.draft)), min(len(labelled.draft), rng.randint(2, 5))))
+    fields = [replace(field, cells=[field.cells[at] for at in rows]) for field in labelled.draft.fields]
+    kept = [at for at, field in enumerate(fields) if any(field.cells)]
+    return LabelledDraft(
+        replace(labelled.draft, fields=[fields[at] for at in kept]), [labelled.names[at] for at in kept]
+    )
+
+
+def single_values(labelled: LabelledDraft, rng: Random) -> Iterator[LabelledDraft]:
+    """One value of each field with nothing around it, as a detail page has it. At times it is a few, joined."""
+    for field, name in zip(labelled.draft.fields, labelled.names, strict=True):
+        if texts := field.texts:
+            values = rng.sample(texts, min(len(texts), rng.choice((1, 1, 1, 1, 3)) if texts[0][:1].isalpha() else 1))
+            yield LabelledDraft(Draft([DraftField(cells_of([", ".join(dict.fromkeys(values))]))], 1), [name])
 
 
 def _unnamed(draft: Draft) -> LabelledDraft:

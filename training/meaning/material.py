@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from training import real_lists
 from training.meaning.habits import HabitTable
-from training.meaning.labelled import LabelledDraft, from_document, from_list, from_tables
+from training.meaning.labelled import LabelledDraft, from_document, from_list, from_tables, single_values
+from training.meaning.listing_labels import labelled_listings
 from training.meaning.pools import completed, gather
 from training.meaning.sources import stored
 
@@ -19,7 +20,7 @@ HABIT_TABLES = 7_000
 
 
 @dataclass
-class Material:
+class MeaningMaterial:
     data: Path
     documents: Path  # What `training.real_documents` wrote.
     cache: Path
@@ -33,16 +34,27 @@ class Material:
     def tables(self) -> list[LabelledDraft]:
         return list(from_tables(self.data))
 
-    def habits(self) -> list[LabelledDraft]:
+    def habits(self, count: int = HABIT_TABLES, seed: int = 0) -> list[LabelledDraft]:
         pools = self.kept("all-pools", lambda: completed(self.kept("pools", lambda: gather(self.data)), self.tables()))
+        rng = Random(seed)
+        return [HabitTable(pools, rng).labelled() for _ in range(count)]
+
+    def singles(self) -> list[LabelledDraft]:
         rng = Random(0)
-        return [HabitTable(pools, rng).labelled() for _ in range(HABIT_TABLES)]
+        tables = [*self.few_tables(), *self.habits(2_500, seed=1)]
+        return [single for table in tables for single in single_values(table, rng)]
+
+    def few_tables(self) -> list[LabelledDraft]:
+        return self.kept("few-tables", lambda: self.tables()[::4])
 
     def real_lists(self) -> list[real_lists.RealList]:
         return self.kept("real-lists", lambda: real_lists.load(self.data))
 
     def lists(self) -> list[LabelledDraft]:
         return [from_list(real) for real in self.real_lists()]
+
+    def pages(self) -> list[LabelledDraft]:
+        return self.kept("listings", lambda: [labelled for _, labelled in labelled_listings(self.data)])
 
     def cases(self) -> list[dict[str, Any]]:
         return list(stored(self.documents, "train/*"))

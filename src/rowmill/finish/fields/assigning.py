@@ -11,8 +11,9 @@ from rowmill.fitted import Forest, Numbers
 WEIGHTS = Path(__file__).parent
 
 # The share of right cells that a candidate must promise. Below it, an empty column is the better answer.
-LEAST_PROMISE = 0.2
+LEAST_PROMISE = 0.15
 _CLASH = 0.3  # The share of a candidate's text that another may also have, where they were cut differently.
+_EXACT_PROMISE, _NEARLY_ALL, _MOST_OF_A_DATE = 0.45, 0.8, 0.4
 _BEAM, _TRIED = 16, 5
 
 
@@ -24,7 +25,26 @@ class Assignment(NamedTuple):
 def assign(choice: Choice) -> Assignment:
     """A first forest judges each pair alone, and a second again in the light of the first one's answer."""
     first = promises(Forest.load(WEIGHTS / "alone.npz"), choice.features)
-    return best_assignment(choice, promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, first)))
+    second = promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, _with_forms(choice, first)))
+    return best_assignment(choice, _with_forms(choice, second))
+
+
+def _with_forms(choice: Choice, promised: Numbers) -> Numbers:
+    """A date or a surname that was found by its form is a fair answer, and no other cut of its field is one.
+
+    Nor is a column that lacks the name's form, unless its header says so.
+    """
+    features = choice.features
+    is_exact = features["is_exact"] * (features["filled_of_its_field"] >= _NEARLY_ALL)
+    promised = promised * np.maximum(features["could_be"], features["label"] >= _NEARLY_ALL)
+    starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
+    is_within = (starts[:, None] >= starts) & (starts[:, None] < stops)
+    # A weekday or a time may belong to a date, so a date displaces only a text that is mostly something else.
+    is_dated = np.array([way.part == "date" for way in choice.ways])
+    displaces = is_within & (~is_dated[:, None] | (features["is_field"] == 0) | (choice.overlap.T < _MOST_OF_A_DATE))
+    displaced = promised * (is_exact @ (displaces & (features["is_join"] == 0)) > 0)
+    inherited = np.maximum(displaced.max(axis=1, keepdims=True), _EXACT_PROMISE)
+    return np.asarray(np.where(is_exact, inherited, promised - displaced))
 
 
 def matrix_of(features: Features, keys: list[str]) -> Numbers:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rowmill.finish.captions import without_caption
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
-from rowmill.finish.fields.parts import finders_for, part_of
+from rowmill.finish.fields.parts import HALVES, finders_for, part_of
 from rowmill.finish.splitting import split_field
 from rowmill.text.excerpts import Excerpt, joined
 
@@ -15,6 +15,7 @@ _LONGEST_JOIN = 4
 _MOST_TO_JOIN = 16  # Fields. In a wider table, each has its own place in the source.
 _MOST_RECUT = 3  # Runs of the splitter, each of which costs as much as the table did.
 _PART_SHARE = 0.3  # Of a field's cells. A part that fewer have is there by chance.
+_HALVED_SHARES = {"last by brackets": 0, "last by space": 0.7}
 _LONGEST_RECUT_CELL = 300
 
 
@@ -37,7 +38,7 @@ class Maker:
 
     def __init__(self, draft: Draft, names: Sequence[str], recuts: Recuts | None = None) -> None:
         self.draft, self.names = draft, names
-        self._finders = finders_for(names)
+        self._finders = finders_for(names) | HALVES
         self._recuts = {} if recuts is None else recuts
 
     def candidates(self, *, recut: bool) -> dict[Way, DraftField]:
@@ -46,7 +47,8 @@ class Maker:
         for way in self._ways(recut):
             field = self.made(way)
             texts = tuple(cell.text if cell else None for cell in field.cells)
-            least = _PART_SHARE * len(self.draft.fields[way.start].texts) if way.kind == "part" else 0
+            is_found = way.kind == "part" and way.part not in HALVES
+            least = _PART_SHARE * len(self.draft.fields[way.start].texts) if is_found else 0
             if way.kind == "field" or (texts not in seen and len(field.texts) > least):
                 found[way] = field
                 seen.add(texts)
@@ -82,9 +84,18 @@ class Maker:
                     yield Way("join", start, stop)
         for at in range(len(fields)):
             if textual[at]:
-                yield from (Way("part", at, at + 1, part) for part in self._finders)
+                yield from (Way("part", at, at + 1, part) for part in self._finders if part not in HALVES)
+                if recut and not fields[at].spare:
+                    yield from (Way("part", at, at + 1, part) for part in self._halves(fields[at]))
         for start, stop, width in self._widths(fields)[: _MOST_RECUT if recut else 0]:
             yield from (Way("recut", start, stop, width=width, at=at) for at in range(width))
+
+    def _halves(self, field: DraftField) -> Iterator[str]:
+        texts, parts = field.texts, list(HALVES)
+        for first, last in zip(parts[::2], parts[1::2], strict=True):
+            share = sum(bool(part_of(HALVES[last], text)) for text in texts) / max(1, len(texts))
+            if share > _HALVED_SHARES.get(last, _PART_SHARE):
+                yield from (first, last)
 
     def _widths(self, fields: Sequence[DraftField]) -> list[tuple[int, int, int]]:
         """For the runs of fields that were cut from one, the longest first, other widths to try."""
@@ -143,12 +154,5 @@ def some_rows(draft: Draft, most: int) -> Draft:
     if len(draft) <= most:
         return draft
     rows = [at * len(draft) // most for at in range(most)]
-    thinned: dict[int, DraftField] = {}
-
-    def thin(field: DraftField) -> DraftField:
-        if id(field) not in thinned:
-            whole = field.whole and thin(field.whole)
-            thinned[id(field)] = replace(field, cells=[field.cells[at] for at in rows], machine=(), whole=whole)
-        return thinned[id(field)]
-
-    return replace(draft, fields=list(map(thin, draft.fields)))
+    done: dict[int, DraftField] = {}
+    return replace(draft, fields=[field.of_rows(rows, done) for field in draft.fields])

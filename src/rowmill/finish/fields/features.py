@@ -7,10 +7,10 @@ import numpy as np
 
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.fields.candidates import Way
-from rowmill.finish.fields.parts import finders_for
+from rowmill.finish.fields.parts import EXACT_PARTS, HALVES, could_be, finders_for, kinds_meant
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.likeness import UNLIKE, Likeness, likeness
-from rowmill.finish.naming.model import Setting, meanings
+from rowmill.finish.naming.model import FieldPlace, meanings
 from rowmill.finish.naming.suiting import suiting
 from rowmill.fitted import Numbers
 
@@ -52,6 +52,7 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         features[f"{key}_over_names"] = lead(features[key])
         features[f"{key}_over_fields"] = features[key] - features[key][:, is_base].max(axis=1, keepdims=True)
     features["direction_over_its_field"] = features["direction"] - features["direction"][:, [way.start for way in ways]]
+    texts = [field.texts for field in fields]
     overlap, sizes = _overlap(fields, shown)
     places = np.array([_place(way) for way in ways], np.float32)
     features |= _of_candidates(draft, candidates, labels) | _of_places(len(names), ways, places, shown)
@@ -59,6 +60,9 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         [[way.part in own for way in ways] for own in (finders_for([name], with_rest=False) for name in names)],
         np.float32,
     )
+    features["could_be"] = np.array([[could_be(name, own) for own in texts] for name in names], np.float32)
+    exact = [EXACT_PARTS & kinds_meant(name, with_general=False) for name in names]
+    features["is_exact"] = np.array([[way.part in own for way in ways] for own in exact], np.float32)
     features["size"] = sizes
     return Choice(ways, features, overlap, places, sizes)
 
@@ -69,7 +73,7 @@ def lead(figures: Numbers) -> Numbers:
     return np.asarray(figures - np.where(figures >= ranked[-1], ranked[-2], ranked[-1]))
 
 
-def _setting(ways: Sequence[Way], at: int, shown: Sequence[int]) -> Setting:
+def _setting(ways: Sequence[Way], at: int, shown: Sequence[int]) -> FieldPlace:
     way = ways[at]
     before, after = [n for n in shown if n < way.start], [n for n in shown if n >= way.stop]
     if way.kind == "recut":
@@ -82,7 +86,7 @@ def _setting(ways: Sequence[Way], at: int, shown: Sequence[int]) -> Setting:
         before, after = (
             (before, [way.start, *after]) if _place(way) < way.start + 0.5 else ([*before, way.start], after)
         )
-    return Setting(at, before, after)
+    return FieldPlace(at, before, after)
 
 
 def _place(way: Way) -> float:
@@ -134,6 +138,7 @@ def _of_candidates(draft: Draft, candidates: dict[Way, DraftField], labels: Sequ
         rows.append({
             **{f"is_{kind}": way.kind == kind for kind in ("field", "join", "part", "recut")},
             "is_rest": way.part.startswith(("before", "after")),
+            "half": list(HALVES).index(way.part) + 1 if way.part in HALVES else 0,
             "span": way.stop - way.start,
             "more_columns": (way.width - (way.stop - way.start)) * (way.kind == "recut"),
             "is_spare": field.spare,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rowmill.finish.naming.vocabulary import nearness, vocabulary
+from rowmill.finish.naming.vocabulary import listed, nearness, vocabulary
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
@@ -20,7 +20,7 @@ _DATE = re.compile(
     rf"|{_YEAR}-\d\d-\d\d|\d\d?\s(?:second|minute|hour|day|week|month|year)s?\sago)(?!\d)"
 )
 _CLOCK = re.compile(r"(?<![\d:.])\d\d?(?:h\d\d|時\d\d?分|:[0-5]\d\sUhr)")
-_NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,]\d+)*(?:[kKM]\b)?")
+_NUMBER = re.compile(r"(?<![\w.,])(?<!\d[-:])\d++(?:[.,]\d++)*+(?:[kKM]\b)?(?![-:]\w)")
 _AMOUNT = r"(?:\d+\s\d/\d|\d*\s?[¼-¾⅐-⅞]|\d+(?:[.,/]\d+)?)"
 _MEASURED = re.compile(rf"({_AMOUNT}(?:\s?(?:-|–|to)\s?{_AMOUNT})?)\s?([^\W\d_]+\.?)?(?:\s(?:of\s|de\s)?(\S.*))?")
 _PARTICLE = r"(?:van|von|de|der|den|del|della|di|da|du|la|le|bin|al|dos|ter|ten)"
@@ -28,7 +28,7 @@ _SUFFIX = r"(?:,?\s(?:Jr|Sr|II|III|IV)\.?)?"
 _GIVEN_FIRST = re.compile(rf"(?P<first>[^\d,]+?)\s(?P<last>(?:{_PARTICLE}\s)*[^\s\d,]+{_SUFFIX})")
 _FAMILY_FIRST = re.compile(r"(?P<last>[^\d,]+),\s(?P<first>[^\d,]+)")
 _POSTCODE = re.compile(r"(?<![\d-])(?:\d{5}(?:-\d{4})?|\d{4}\s?[A-Z]{2}\b)(?!\d)(?!.*\d{5})")
-_STATE = re.compile(r"(?<=[, ] )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
+_STATE = re.compile(r"(?<=, )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
 _CITY = re.compile(r"(?:^|, )([^\d,]+?)(?:, [A-Z][\w ]+|,? [A-Z]{2},? \d{5}.*)$|\b\d{4,5} ([^\d,]+)$")
 _RANGE = re.compile(r"(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
 _BRACKETED = re.compile(r"\s\(([^()]+)\)$")
@@ -91,12 +91,43 @@ _INNER: dict[str, dict[str, Finder]] = {
 }
 
 
+def _halves(mark: str, pattern: str) -> dict[str, Finder]:
+    """A text is cut in two where the pattern says. One that it does not fit is all the first half."""
+    compiled = re.compile(pattern)
+    first = _either(_group(compiled, 1, whole=True), lambda text: (0, len(text)))
+    return {f"first by {mark}": first, f"last by {mark}": _group(compiled, 2, whole=True)}
+
+
+_FORMS = {
+    "email": re.compile(r"\w@\w|\Wat\W"),
+    "phone": re.compile(r"\d(?:[-. ()/]{0,2}\d){3}"),
+    "isbn": re.compile(r"(?<!\d)(?:97[89][- ]?)?\d(?:[- ]?\d){8}[- ]?[\dX](?!\d)"),
+    **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), re.compile(r"\d")),
+}
+# The parts whose form leaves no doubt of what they are.
+EXACT_PARTS = frozenset({"date", "email", "phone", "first name", "last name", "quantity", "unit"})
+# The cuts that any two names might call for.
+HALVES = {
+    **_halves("brackets", r"(.*?\S)\s*[(（\[]([^()（）\[\]]+)[)）\]]?"),
+    **_halves("comma", r"(.*\S)(?:, |，|(?<=\D)\s?/\s?(?=\D))([^,/]+)"),
+    **_halves("dash", r"(.*?\S)(?:\s[-–—|·]|:)\s(.+)"),
+    **_halves("space", r"(\S+)\s(\S+)"),
+}
+
+
 def kinds_meant(name: str, *, with_general: bool = True) -> set[str]:
     """The vocabulary's names that a name means."""
     names, general, _, _ = vocabulary()
     near = nearness(name)
     meant = near >= max(_NEAR_ENOUGH, near.max())
     return {names[at] for at in (meant + with_general * (meant @ general)).nonzero()[0]}
+
+
+def could_be(name: str, texts: Sequence[str]) -> bool:
+    """False where the name's kind has a form, as an email has, and none of the texts has it."""
+    at = listed(name)
+    form = None if at is None else _FORMS.get(vocabulary().names[at])
+    return form is None or any(form.search(text[:_LONGEST]) for text in texts)
 
 
 def finders_for(names: Sequence[str], *, with_rest: bool = True) -> dict[str, Finder]:

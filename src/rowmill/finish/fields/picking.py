@@ -1,5 +1,6 @@
 """A draft with exactly the fields that were asked for."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -9,7 +10,7 @@ from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.fields.assigning import assign
 from rowmill.finish.fields.candidates import Maker, Way, some_rows
 from rowmill.finish.fields.features import choice_of
-from rowmill.finish.naming import name_fields
+from rowmill.finish.naming import name_fields, own_name
 from rowmill.finish.naming.vocabulary import spelled
 from rowmill.text.tokens import fold, letters
 
@@ -24,7 +25,7 @@ _ROLE_OF_NAME = {
 _MOST_LISTED = 20
 
 
-class Answer(NamedTuple):
+class NamesAnswer(NamedTuple):
     """For each name, how its field is made, and the share of its cells that are expected to be right."""
 
     ways: list[Way | None]
@@ -70,11 +71,13 @@ def missing_note(missing: Sequence[str], present: Sequence[str]) -> str:
     )
 
 
-def answer(draft: Draft, names: Sequence[str], *, recut: bool = True) -> Answer:
+def answer(draft: Draft, names: Sequence[str], *, recut: bool = True) -> NamesAnswer:
     """The best that one draft can do for the names."""
     stated = _stated(draft, names)
     if len(stated) == len(names) or not any(any(field.cells) for field in draft.fields):
-        return Answer([stated.get(at) for at in range(len(names))], [float(at in stated) for at in range(len(names))])
+        return NamesAnswer(
+            [stated.get(at) for at in range(len(names))], [float(at in stated) for at in range(len(names))]
+        )
     sample = some_rows(draft, ROWS_JUDGED)
     maker = Maker(sample, names)
     for is_recut in dict.fromkeys((False, recut)):
@@ -83,22 +86,22 @@ def answer(draft: Draft, names: Sequence[str], *, recut: bool = True) -> Answer:
         ways = [None if at is None else choice.ways[at] for at in picks]
         if min(promise for at, promise in enumerate(promises) if at not in stated) >= _SURE:
             break
+    cut = Counter(way.start for way in ways if way and way.kind in ("part", "recut"))
     for at, way in enumerate(ways):
-        if at in stated:
+        # "Author" heads "Ann <ann@example.org>", but not all of it is the author once the email is asked for too.
+        if at in stated and not (way and way.start == stated[at].start and cut[way.start] > 1):
             ways[at], promises[at] = stated[at], 1.0
-        elif way in stated.values():
+        elif at not in stated and way in stated.values():
             ways[at], promises[at] = None, 0.0
-    return Answer(ways, promises)
+    return NamesAnswer(ways, promises)
 
 
 def _stated(draft: Draft, names: Sequence[str]) -> dict[int, Way]:
-    """The names that need no judgement: a field's own header, and the record's own link or image."""
+    """The names that need no judgement: a field's own header or caption, and the record's own link or image."""
     stated: dict[int, Way] = {}
     for form in (fold, letters):
         for at, name in enumerate(names):
-            headed = [
-                n for n, field in enumerate(draft.fields) if form(name) == form(field.name or field.header or "") != ""
-            ]
+            headed = [n for n, field in enumerate(draft.fields) if form(name) == form(own_name(field) or "") != ""]
             by_role = [n for n, field in enumerate(draft.fields) if field.role == _ROLE_OF_NAME.get(spelled(name))]
             ways = [Way("field", n, n + 1) for n in headed + sorted(by_role, key=lambda n: draft.fields[n].spare)]
             if at not in stated and (way := next((way for way in ways if way not in stated.values()), None)):

@@ -1,18 +1,19 @@
 """Names for a draft's fields: the source's own where it has them, and else a small model's."""
 
-from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.naming.choosing import choose_names
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.model import in_a_row, meanings
 from rowmill.finish.naming.vectors import plain_words
-from rowmill.finish.naming.vocabulary import listed, spelled
+from rowmill.finish.naming.vocabulary import spelled
 
-__all__ = ["name_fields"]
+__all__ = ["name_fields", "own_name"]
 
 # A caption that ends in one of these says how the value relates, not what it is.
 _CONNECTIVES = frozenset(
-    "by at on in of for with as from to v vs versus and via feat ft featuring von vom am um bei mit und zu de du par le "
-    "à avec et por en el con y em com di da il door op van przez от в на".split()
+    "by at on in of for with as from to v vs versus and via feat ft featuring von vom am um bei mit und zu de du "
+    "par le à avec et por en el con y em com di da il door op van przez от в на als aus seit gegen chez dans depuis "
+    "desde met av def".split()
 )
 _MOST_MODELLED = 200  # Fields. A wider table with no header is a matrix, whose columns have only numbers.
 
@@ -36,15 +37,6 @@ def own_name(field: DraftField) -> str | None:
     if field.name or field.header:
         return field.name or field.header
     words = plain_words(field.caption or "")
-    if (
-        not words
-        or words[-1] in _CONNECTIVES
-        or (
-            len(words[-1]) < 3
-            and words[-1].isascii()
-            and listed(words[-1]) is None
-            and (field.caption or "").endswith(".")
-        )
-    ):
-        return None
-    return field.caption
+    # "b." and "pp." are too short to be names.
+    is_clipped = len(words) == 1 and len(words[0]) < 3 and (field.caption or "").endswith(".")
+    return None if not words or words[-1] in _CONNECTIVES or is_clipped else field.caption

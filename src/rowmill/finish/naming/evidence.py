@@ -35,14 +35,14 @@ class Evidence(NamedTuple):
     recurring: Sequence[str] = ()  # The words that most cells have, such as a counted noun.
 
 
-class _Classes(dict[int, str]):
+class _CharacterClasses(dict[int, str]):
     def __missing__(self, code: int) -> str:
         mark = chr(code)
         kind = "9" if mark.isdecimal() else "A" if mark.isupper() else "a" if mark.islower() else None
         return self.setdefault(code, kind or ("字" if mark.isalpha() else " " if mark.isspace() else mark))
 
 
-_CLASSES = _Classes()
+_CLASSES = _CharacterClasses()
 
 
 def rows_seen(field: DraftField) -> list[int]:

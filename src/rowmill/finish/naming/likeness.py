@@ -1,5 +1,6 @@
 """How nearly a header, caption or class says what a user's name says."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -7,6 +8,9 @@ from rowmill.finish.naming.vectors import phrase_vector, plain_words
 from rowmill.finish.naming.vocabulary import entry_of, vocabulary
 from rowmill.text.tokens import letters
 
+OTHER_KIND = 0.25  # The kinship of two kinds of one thing, such as wins and losses.
+
+_DIGITS = re.compile(r"\d+")
 _MOST_WORDS = 8
 _STEM = 5  # "director" and "directed", "developer" and "developed".
 
@@ -34,7 +38,12 @@ def likeness(name: str, label: str) -> Likeness:
         return Likeness(same * bool(mine), 0, 0, 0, 0)
     pairs = [[_word_likeness(one, other) for other in others] for one in words]
     recall, precision = sum(map(max, pairs)) / len(words), sum(map(max, zip(*pairs, strict=True))) / len(others)
-    return Likeness(same, float(phrase_vector(name).dot(phrase_vector(label))), recall, precision, _kin(name, label))
+    found = same, float(phrase_vector(name).dot(phrase_vector(label))), recall, precision, _kin(name, label)
+    # The words are all that the vectors see, and "ISBN-10" is not "ISBN-13".
+    numbers = _DIGITS.findall(mine), _DIGITS.findall(theirs)
+    return (
+        Likeness(*(figure / 2 for figure in found)) if all(numbers) and numbers[0] != numbers[1] else Likeness(*found)
+    )
 
 
 @lru_cache(maxsize=1 << 13)
@@ -63,7 +72,9 @@ def _kin(name: str, label: str) -> float:
     if one is None or other is None:
         return 0.0
     (mine, my_sense), (theirs, their_sense) = one, other
+    if mine == theirs and ("fax" in name.lower()) != ("fax" in label.lower()):
+        return OTHER_KIND  # It looks like a phone's number, which is why it is listed there, but nobody calls it.
     if mine == theirs:
-        return 1.0 if my_sense == their_sense else 0.8 if not my_sense else 0.6 if not their_sense else 0.25
+        return 1.0 if my_sense == their_sense else 0.8 if not my_sense else 0.6 if not their_sense else OTHER_KIND
     general = vocabulary().general
     return 0.7 if general[theirs, mine] and not my_sense else 0.5 if general[mine, theirs] and not their_sense else 0.0

@@ -13,7 +13,7 @@ from rowmill.fitted import Numbers
 _NEIGHBOURS_SEEN = 12  # On each side.
 
 
-class Setting(NamedTuple):
+class FieldPlace(NamedTuple):
     """A field, and those that stand before and after it, each by its place in a list of evidence."""
 
     own: int
@@ -26,8 +26,8 @@ class Meanings(NamedTuple):
     directions: Numbers  # For each field, a vector that is near the `name_direction` of any good name.
 
 
-def in_a_row(count: int) -> list[Setting]:
-    return [Setting(at, range(at), range(at + 1, count)) for at in range(count)]
+def in_a_row(count: int) -> list[FieldPlace]:
+    return [FieldPlace(at, range(at), range(at + 1, count)) for at in range(count)]
 
 
 @cache
@@ -42,7 +42,7 @@ def _layer(name: str, values: Numbers) -> Numbers:
     return np.asarray((weights[f"{name}.weight"] @ values[:, :, None])[:, :, 0] + weights[f"{name}.bias"])
 
 
-def meanings(evidence: Sequence[Evidence], settings: Sequence[Setting], context: Numbers) -> Meanings:
+def meanings(evidence: Sequence[Evidence], settings: Sequence[FieldPlace], context: Numbers) -> Meanings:
     weights = _weights()
     marks = np.stack([np.array(item.weights, np.float32) @ weights["marks"][item.slots] for item in evidence])
     inputs = np.hstack([np.stack([item.vectors for item in evidence]), marks * weights["mark_scale"]])

@@ -10,7 +10,7 @@ from rowmill.finish.naming.vectors import phrase_vector, plain_words
 from rowmill.fitted import Numbers
 
 
-class Vocabulary(NamedTuple):
+class NameVocabulary(NamedTuple):
     names: list[str]
     general: Numbers  # [name, other] is 1 where the other name is also true of it.
     by_word: dict[str, int]  # Each name and each other word for it.
@@ -28,7 +28,7 @@ def _entries(file: str) -> list[list[str]]:
 
 
 @cache
-def vocabulary() -> Vocabulary:
+def vocabulary() -> NameVocabulary:
     entries = [(*head.partition(" < ")[::2], words) for head, words in _entries("names.txt")]
     names = [name for name, _, _ in entries]
     place = {name: at for at, name in enumerate(names)}
@@ -44,7 +44,7 @@ def vocabulary() -> Vocabulary:
     }
     translated = {word: place[name] for name, words in _entries("translations.txt") for word in words.split(", ")}
     by_word = translated | {word: at for word, (at, _) in senses.items()} | place
-    return Vocabulary(names, general, by_word, {word: senses.get(word, (0, 0))[1] for word in by_word})
+    return NameVocabulary(names, general, by_word, {word: senses.get(word, (0, 0))[1] for word in by_word})
 
 
 @lru_cache(maxsize=1 << 14)

@@ -19,7 +19,8 @@ _QUANTITY = re.compile(
 _SCALED = re.compile(r"([^\W\d_\u2e80-\ud7ff]+\.?|[\u2e80-\ud7ff])\s?(.*)")
 _CONVENTIONS = {
     point: re.compile(
-        rf"(0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|(?=\.))(?:[{point}](\d+))?"
+        rf"(0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|(?=\.))"
+        rf"(?:[{point}](\d+))?"
     )
     for point, group in (".,", ",.")
 }

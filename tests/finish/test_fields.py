@@ -1,0 +1,94 @@
+"""Fields asked for by name."""
+
+import pytest
+from support import EXAMPLES
+
+import rowmill
+from rowmill import Page
+from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.fields import pick_fields
+from rowmill.text.excerpts import Excerpt
+
+GOODS = [
+    ("Kupferkessel groß", "24,90 €"),
+    ("Tablett aus Nussbaum", "41,00 €"),
+    ("Schürze aus Leinen", "18,50 €"),
+    ("Teekanne aus Glas", "32,00 €"),
+]
+SHOP = "<h1>Küche</h1><ul>{}</ul>".format(
+    "".join(
+        f'<li><a href="/p/{at}"><img src="/{at}.jpg"><h3>{name}</h3></a><span class="a1">{price}</span></li>'
+        for at, (name, price) in enumerate(GOODS)
+    )
+)
+
+
+def draft_of(*columns, headers=()):
+    fields = [DraftField([Excerpt.of(text, (at, n)) for n, text in enumerate(own)]) for at, own in enumerate(columns)]
+    for field, header in zip(fields, headers, strict=False):
+        field.header = header
+    return Draft(fields, 1)
+
+
+def picked(names, *drafts):
+    return [field.texts for field in pick_fields(drafts, names).fields if not field.spare]
+
+
+def test_the_table_has_exactly_the_fields_in_their_order():
+    table = rowmill.tabulate(EXAMPLES / "films.txt", fields=["running time", "movie", "released"])
+    assert table.columns == ["running time", "movie", "released"]
+    assert table.rows[0] == ["207 min", "Seven Samurai", "1954"]
+    assert "Akira Kurosawa" in " ".join(item.text for item in table.set_aside)
+
+
+def test_a_field_that_is_not_there_is_empty_and_a_note_lists_what_is():
+    table = rowmill.tabulate(EXAMPLES / "films.txt", fields=["title", "isbn", "email"])
+    assert {tuple(row[1:]) for row in table.rows} == {(None, None)}
+    assert any("'isbn', 'email'" in note and "director, year" in note for note in table.notes)
+
+
+def test_english_names_find_the_fields_of_a_german_page():
+    table = rowmill.tabulate(Page(SHOP, "https://shop.example/"), fields=["price", "title", "link", "image"])
+    assert table.rows[1] == [
+        "41,00 €",
+        "Tablett aus Nussbaum",
+        "https://shop.example/p/1",
+        "https://shop.example/1.jpg",
+    ]
+
+
+def test_a_header_in_other_words_tells_columns_of_one_kind_apart():
+    draft = draft_of(["12", "7", "30"], ["140", "95", "310"], headers=["Antworten", "Zugriffe"])
+    assert picked(["views", "replies"], draft) == [["140", "95", "310"], ["12", "7", "30"]]
+
+
+def test_a_name_is_parted():
+    table = rowmill.tabulate(text="Maria Jansen\nLudwig van Beethoven\nHelen Clarke", fields=["surname", "first name"])
+    assert table.rows == [["Jansen", "Maria"], ["van Beethoven", "Ludwig"], ["Clarke", "Helen"]]
+
+
+def test_an_amount_is_parted():
+    draft = draft_of(["2 cups", "1/2 tsp", "200 g"], ["flour", "salt", "butter"])
+    assert picked(["quantity", "unit", "ingredient"], draft)[:2] == [["2", "1/2", "200"], ["cups", "tsp", "g"]]
+
+
+def test_a_date_is_found_inside_a_byline():
+    bylines = ["Posted by Ann Lee on 3 May 2021 in News", "Posted by Bo Park on 19 June 2021 in Sport"] * 2
+    assert picked(["date"], draft_of(bylines)) == [["3 May 2021", "19 June 2021"] * 2]
+
+
+def test_a_long_table_is_judged_on_some_rows_and_cut_on_all():
+    people = [f"{first} {last}" for first in ("Maria", "Peter", "Helen") for last in ("Jansen", "Clarke")] * 50
+    assert picked(["last name"], draft_of(people)) == [["Jansen", "Clarke"] * 150]
+
+
+def test_another_table_is_taken_only_if_it_answers_much_better():
+    staff = draft_of(["Ann Lee", "Bo Park"], ["a@example.org", "b@example.org"], headers=["Name", "Email"])
+    stock = draft_of(["Kettle", "Tray"], ["$5", "$7"], ["2 kg", "1 kg"], headers=["Name", "Price", "Weight"])
+    assert picked(["price", "weight"], staff, stock)[0] == ["$5", "$7"]
+    assert picked(["name"], staff, stock) == [["Ann Lee", "Bo Park"]]
+
+
+@pytest.mark.parametrize("name", ["?", "😀", "x" * 5000, "2020"])
+def test_an_odd_name_is_only_not_found(name):
+    assert picked(["year", name], draft_of(["1999", "2004", "2011"])) == [["1999", "2004", "2011"], []]
