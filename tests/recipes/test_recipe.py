@@ -166,6 +166,12 @@ def test_one_example_of_a_page_about_one_thing_reads_all_such_pages():
     assert whole(table) == [["tool", "cost", "colour"], *([name, price, None] for name, _, price, _ in TOOLS[:3])]
 
 
+def test_examples_from_a_pasted_text_take_no_files_header_for_a_record():
+    recipe = tabulate(text=STAFF, examples=[{"first": "Ada", "town": "London"}]).recipe
+    later = "Name,Town,Born,Pay\nKarl Menger,Vienna,1902,£38.00\nMary Somerville,Jedburgh,1780,£44.10\n"
+    assert [row[1] for row in tabulate(sheet(later), recipe=recipe).rows] == ["Vienna", "Jedburgh"]
+
+
 def test_a_lines_role_follows_its_text_and_never_passes_to_another_line():
     table = tabulate(text=FILMS, roles={1: "aside"})
     assert [(line.role, line.row) for line in table.lines] == [

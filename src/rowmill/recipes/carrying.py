@@ -103,13 +103,14 @@ def _restored(line: SampleLine, place: int) -> SourceLine:
     return SourceLine(Excerpt.of(line.text, place), line.heading, line.item, cells=cells)
 
 
-def without_sample(draft: Draft, content: Document | Items) -> Draft:
-    """The draft with only what came from the content itself."""
+def without_sample(draft: Draft, content: Document | Items, plain: Draft) -> Draft:
+    """The draft with only the content's own records. The header of its `plain` table is none of them."""
     source = content.texts if isinstance(content, Items) else content.source
-    rows = [row for row in range(len(draft)) if min(_places(draft, row, False), default=0) < len(source)]
-    draft = records_of(draft, rows)
+    header = {line: reason for line, reason in plain.reasons.items() if reason == "header"}
+    starts = (min(_places(draft, row, False), default=-1) for row in range(len(draft)))
+    draft = records_of(draft, [row for row, line in enumerate(starts) if line < len(source) and line not in header])
     for field in draft.fields:
         field.cells = [
             None if cell and any(piece.place >= len(source) for piece in cell.pieces) else cell for cell in field.cells
         ]
-    return replace(draft, source=source)
+    return replace(draft, source=source, reasons={**draft.reasons, **header})

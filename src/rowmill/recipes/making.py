@@ -139,7 +139,7 @@ class Making:
             return self._of_tables(changed(plain, fields=tuple(column.name for column in self.learned.columns)))
         first = SourceTables(self.source, plain).chosen()
         both = self.source._replace(content=carrying.with_sample(content, self.learned.sample, first))
-        return carrying.without_sample(SourceTables(both, recipe).chosen(), content)
+        return carrying.without_sample(SourceTables(both, recipe).chosen(), content, first)
 
     def _one_column(self, column: str) -> Draft:
         def split(items: Items) -> Draft:

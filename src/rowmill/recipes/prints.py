@@ -60,5 +60,11 @@ def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
     if (old.label and old.label == new.label) or (old.key and old.key == new.key):
         return 1 + evidence
     # In another place of a page's template, a value of the same kind is not enough: that may be any other price.
-    is_elsewhere = bool(old.key and new.key) and not is_named_alike
+    is_elsewhere = bool(old.key and new.key) and not is_named_alike and not _is_nested(old.key, new.key)
     return 0.0 if is_elsewhere or (looks < _SELDOM and digits < MOSTLY) else evidence
+
+
+def _is_nested(key: str, other: str) -> bool:
+    """Whether one place is just inside the other, as when a page wraps a value in one more element."""
+    steps, others = key.split(), other.split()
+    return steps[-2:-1] == others[-1:] or others[-2:-1] == steps[-1:]
