@@ -29,7 +29,7 @@ _SEPARATOR = re.compile(r"[,;:] | [-–—|/·•] |[()\"“”\n]")
 
 
 @dataclass(slots=True)
-class Listing:
+class NameList:
     """One list: its names in order, and for each the number of its row in `PageLists.rows`, or -1."""
 
     kind: str
@@ -44,7 +44,7 @@ class PageLists(NamedTuple):
 
     address: str
     topic: str
-    lists: list[Listing]
+    lists: list[NameList]
     rows: list[str]
 
 
@@ -74,7 +74,7 @@ class _Reader:
         self.text = root.tree.text
         self.rows: list[str] = []
         self._row_numbers: dict[int, int] = {}
-        self._lists: dict[tuple[object, ...], Listing] = {}
+        self._lists: dict[tuple[object, ...], NameList] = {}
         self._columns: dict[Node, tuple[Node, tuple[int, str], str]] = {}  # A cell's table, slot and header.
         self._table_titles: dict[Node, str] = {}
         self._outline: dict[str, str] = {}
@@ -106,10 +106,10 @@ class _Reader:
     def topic(self) -> str:
         return "\n".join([self.root.tree.page.title or self._title, self._lead])
 
-    def lists(self) -> list[Listing]:
+    def lists(self) -> list[NameList]:
         """Cards have a heading each, so the lone texts at one tag path are joined across headings."""
-        found: list[Listing] = []
-        cards: dict[tuple[object, ...], Listing] = {}
+        found: list[NameList] = []
+        cards: dict[tuple[object, ...], NameList] = {}
         for key, listing in self._lists.items():
             if listing.kind == "path" and len(listing.names) == 1:
                 first = cards.setdefault(key[2:], listing)
@@ -171,7 +171,7 @@ class _Reader:
 
     def _qualify(self, name: str, remark: str) -> None:
         key = (None, None, "qualifier", remark)
-        listing = self._lists.get(key) or self._lists.setdefault(key, Listing("qualifier", remark, ""))
+        listing = self._lists.get(key) or self._lists.setdefault(key, NameList("qualifier", remark, ""))
         listing.names.append(name)
         listing.rows.append(-1)
 
@@ -209,7 +209,7 @@ class _Reader:
         key = (self._heading, container.index, slot, role)
         listing = self._lists.get(key)
         if listing is None:
-            listing = self._lists[key] = Listing(kind, caption, self._heading_of(container))
+            listing = self._lists[key] = NameList(kind, caption, self._heading_of(container))
         listing.names.append(name)
         listing.rows.append(self._row_number(row or holder, node))
 
@@ -270,7 +270,7 @@ def table_lists(table: dict[str, Any]) -> PageLists:
             n for n, row in enumerate(rows) if row[at] and len(row[at]) <= _NAME_CHARACTERS and _LETTER.search(row[at])
         ]
         caption = "" if name.startswith("column_") else name
-        lists += [Listing("column", caption, table["heading"] or "", [rows[n][at] for n in filled], filled)] * bool(
+        lists += [NameList("column", caption, table["heading"] or "", [rows[n][at] for n in filled], filled)] * bool(
             filled
         )
     texts = [" ".join(filter(None, row))[:_CONTEXT_CHARACTERS] for row in rows]
