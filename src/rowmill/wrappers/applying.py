@@ -44,7 +44,9 @@ def _doubt(field: FieldRules, scope: Spot, spots: Sequence[Spot], renamed: bool)
         return "contested"
     if renamed:
         says = [backs(rule) for rule in field.rules]
-        return "weaker rule" if says[0] is None else "contested" if False in says else ""
+        kinds = {rule.kind for rule, agrees in zip(field.rules, says, strict=True) if agrees}
+        is_alone = None in says and len(kinds) < 2
+        return "weaker rule" if says[0] is None or is_alone else "contested" if False in says else ""
     if not backs(best := field.rules[0]):
         is_named = any(rule.kind in ("caption", "name") and backs(rule) for rule in field.rules[1:])
         return "" if is_named or best.kind not in ("caption", "name") else "weaker rule"

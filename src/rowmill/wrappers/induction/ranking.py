@@ -78,6 +78,8 @@ class _TemplateContext:
         distinct = len({tuple(place.text for place in places) for places in part.places.values()})
         traits = self._traits(part, distinct)
         are_captions = sum(text in self.captions for _, text in part.values) > len(part.values) / 2
+        # A captioned value that varies may well be a word that is a caption elsewhere, as "Manga" is.
+        are_captions &= not part.caption or part.repeated or distinct == 1
         is_telling = traits["captioned"] or traits["microdata"] or (traits["named"] and self._nearness(part) > 1.2)
         if are_captions or (distinct == 1 and (not is_telling or traits["aside"] or traits["in a control"])):
             return 0.0
