@@ -9,6 +9,7 @@ import numpy as np
 
 from rowmill.discover import junk, scoring
 from rowmill.records import ranking
+from rowmill.records.shares import FEW
 from training import forests
 from training.pages import columns, material, regions
 
@@ -73,6 +74,8 @@ def calibrate(tried):
     firsts = [
         (group.classes[at := chances[:, regions.MAIN].argmax()], chances[at, regions.NONE]) for group, chances in tried
     ]
+
+    firsts = [(kind, doubt) for kind, doubt in firsts if doubt < 1 - FEW]  # `tabulate` offers no others.
 
     def likelihood(power):
         return sum(np.log(doubt**power if kind == regions.NONE else 1 - doubt**power) for kind, doubt in firsts)

@@ -44,14 +44,12 @@ def _is_worth_offering(find: Find, page: Page) -> bool:
     first = find.records[0][0]
     is_aside = analysis_of(page).is_aside(first)
     if has_prose(page):
-        # Several readings of one thread share its chance, and it fills the page as no box beside an article does.
+        # A thread fills its page as no box beside an article does, and several readings of it share its chance.
         length = sum(record[-1].end - record[0].start for record in find.records)
         is_thread = len(find.records) > SEVERAL and length > MOST * len(page.text) and chance > FEW**2
-        return (
-            sum(region.main for region in analysis_of(page).regions) > FEW
-            or is_thread
-            or (chance > FEW and first.tag in ("tr", "li", "dt") and not is_aside)
-        )
+        is_listed = first.tag in ("tr", "li", "dt") and not is_aside
+        is_likely = sum(region.main for region in analysis_of(page).regions) > FEW
+        return is_thread or (chance > FEW and (is_listed or is_likely))
     return chance > FEW or (not is_aside and (chance > FEW**2 or len(page.text) < LOOK_BACK * LINE))
 
 
