@@ -1,4 +1,4 @@
-"""`read` and `tabulate` beside a bare parse, their growth with the records, and the survey's experiment on ranking lists."""
+"""`read` and `tabulate` beside a bare parse, their growth, and the survey's experiment on ranking lists."""
 
 import gc
 from statistics import fmean

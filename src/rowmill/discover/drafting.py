@@ -129,7 +129,7 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
 
 
 def _is_incidental(link: Addresses, assembly: Assembly) -> bool:
-    """Whether the links are only those that happen to be in prose, on the first of several tags, or shared by many records."""
+    """Whether the links only happen to be in prose, are on the first of several tags, or are shared by many."""
     on = link.on
     if link.variety <= MOST * len(link.values) or (on is not None and on.repeated and not link.label):
         return True
