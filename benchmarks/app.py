@@ -60,7 +60,9 @@ def open_file(tab: Page, name: str, text: str, rows: int) -> float:
     tab.set_input_files("#files", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
     tab.locator(".tab.current", has_text=name).wait_for()
     tab.locator("#working[hidden]").wait_for(state="attached")
-    assert tab.locator("#size").inner_text().startswith(f"{rows:,} rows"), tab.locator("#size").inner_text()
+    assert tab.locator("#size").inner_text().startswith(f"{rows:,} rows"), tab.locator(
+        "#size, #error"
+    ).all_inner_texts()
     return time.perf_counter() - start
 
 
@@ -101,8 +103,10 @@ def measure(url: str, times: int, frames: int) -> None:
         tab.wait_for_selector("body:not([inert])")
         columns = ["In the app, median ms", "Slowest, ms", "In the library, median ms"]
         show(f"{times} corrections of {CORRECTED_ROWS} rows", columns, [corrections(tab, times)])
-        table = (f"{n},{NAMES[n % 6]},{1800 + n % 200},{PLACES[n % 4]}" for n in range(SCROLLED_ROWS))
-        seconds = open_file(tab, "long.csv", "\n".join(["number,name,year,place", *table]), SCROLLED_ROWS)
+        table = (
+            f"{n},{NAMES[n % 6]},{1800 + n % 200},{PLACES[n % 4].replace(', ', ',')}" for n in range(SCROLLED_ROWS)
+        )
+        seconds = open_file(tab, "long.csv", "\n".join(["number,name,year,city,country", *table]), SCROLLED_ROWS)
         rows += [
             ["The table, 100 px a frame", *scrolling(tab, "#scroller", 100, frames)],
             ["The table, 5,000 px a frame", *scrolling(tab, "#scroller", 5_000, frames)],
