@@ -88,10 +88,10 @@ def main() -> None:
                 (path := Path(name, f"{case['id']}.pdf")).write_bytes(base64.b64decode(case["base64"]))
                 cases.append((path, [case["rows"]]))
         show("The dev PDFs", header, compared(cases))
+        show("A bank statement", ["Pages", "Rows", "All right", "CPU seconds", "Peak MB"], growth(Path(name)))
         if options.icdar:
             held_out = [(report.path, report.tables) for report in reports(options.icdar) if report.is_held_out]
             show("ICDAR 2013, held out", header, compared(held_out[: options.first]))
-        show("A bank statement", ["Pages", "Rows", "All right", "CPU seconds", "Peak MB"], growth(Path(name)))
 
 
 if __name__ == "__main__":

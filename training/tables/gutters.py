@@ -18,7 +18,7 @@ from rowmill.text.placed import WIDE
 from rowmill.text.tokens import collapse
 from training import forests
 from training.tables.fixtures import fixtures
-from training.tables.printing import beheaded, printed
+from training.tables.printing import printed
 
 PUBLIC_TABLES = 3_000
 PRINTS_OF_A_FIXTURE = 3
@@ -63,9 +63,6 @@ def material(data: Path, sources: Path, labelled: Path) -> Iterator[tuple[list[C
     rng = random.Random(0)
     for fixture in fixtures(sources, data):
         yield gutters_in(fixture.text, fixture.rows), "held out" if fixture.is_held_out else "real"
-        if not fixture.is_held_out:
-            bare = beheaded(fixture.text)
-            yield gutters_in(bare[0], fixture.rows) if bare else [], "real"
         for _ in range(0 if fixture.is_held_out else PRINTS_OF_A_FIXTURE):
             yield gutters_in(*printed(fixture.header, fixture.rows, rng)), "printed"
     for path in sorted((labelled / "train").glob("*.jsonl.xz")):

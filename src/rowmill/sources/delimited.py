@@ -19,12 +19,12 @@ _SHARE_OF_FULL_ROWS = 0.5
 DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.I)  # Excel's own hint, as a first line.
 
 
-class Record(NamedTuple):
+class DelimitedRecord(NamedTuple):
     line: int
     cells: list[str]
 
 
-def records(lines: Iterator[str], name: str) -> Iterator[Record]:
+def records(lines: Iterator[str], name: str) -> Iterator[DelimitedRecord]:
     """The rows that are not empty, their cells trimmed."""
     lines = ("\n" if CODE_FENCE.fullmatch(line) else line for line in lines)
     sample = list(islice(lines, _SAMPLE_LINES))
@@ -43,7 +43,7 @@ def records(lines: Iterator[str], name: str) -> Iterator[Record]:
                 raise InputError(f'{name}, line {start}: a quote is never closed; write a quote in a value as ""')
             cells = [cell.strip() for cell in row]
             if any(cells):
-                yield Record(start, cells)
+                yield DelimitedRecord(start, cells)
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{name}, line {start}: {error}; look for a quote that is never closed") from error
@@ -72,7 +72,7 @@ def _evenness(lines: Iterable[str], separator: str) -> float:
     return max(floor, (max(cut.values()) + cut.total()) / (2 * len(widths)))
 
 
-def title_rows(first: list[Record]) -> int:
+def title_rows(first: list[DelimitedRecord]) -> int:
     """How many of a file's first rows stand above its header: those of one cell, or a preamble set apart."""
     widths = [width(record.cells) for record in first]
     for at in range(1, min(len(first) - 1, _MOST_TITLE_ROWS + 1)):

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rowmill.documents.tables.aligned_heads import MOST_HEADER_LINES, head_lines, is_wordy, sections
 from rowmill.documents.tables.aligned_runs import LineShape, aligned_runs
-from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow
 from rowmill.lists.layout import check_size
 from rowmill.lists.regular.band_fitting import BandFitter, Fit
 from rowmill.lists.regular.bands import find_bands
@@ -21,7 +21,7 @@ _MOST_LINES_BEYOND = 12
 _OFF_THE_GRID = 0.45  # What a line may cost for each of its cells, and still be a row.
 
 
-def aligned_grids(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> Iterator[Grid]:
+def aligned_grids(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> Iterator[CellGrid]:
     """`lines` are the document's, among which the rulers are."""
     runs = _unbroken(aligned_runs(row.words for row in rows), rows)
     tables: list[tuple[list[int], list[int]]] = []
@@ -90,7 +90,7 @@ def _grid(
     members: list[int],
     floor: int,
     ceiling: int,
-) -> tuple[Grid, int] | None:
+) -> tuple[CellGrid, int] | None:
     """The grid, and the place of the first line after it."""
     head, naming = heads[0], {at: _may_span(at, own, rows) for own in heads for at in own}
     names = [rows[at].words for at in head]
@@ -133,7 +133,7 @@ def _grid(
     while stop < ceiling and _belongs(row := row_at(stop), found[-1], above=False):
         stop += 1
         found.append(row)
-    return Grid(found, Form.ALIGNED), stop
+    return CellGrid(found, Form.ALIGNED), stop
 
 
 def _may_span(at: int, head: Sequence[int], rows: Sequence[GridRow]) -> bool:

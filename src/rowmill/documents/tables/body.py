@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells
 from rowmill.documents.tables.habits import ColumnHabits, is_numeric
 from rowmill.documents.tables.head import Head, renames_header
 from rowmill.documents.tables.totals import total_rows
@@ -25,7 +25,7 @@ class Body:
     aside: list[tuple[GridRow, str]] = field(default_factory=list)
 
 
-def read_body(grid: Grid, head: Head) -> Body:
+def read_body(grid: CellGrid, head: Head) -> Body:
     header = grid.rows[head.first : head.stop]
     rows, repeats = _without_repeats(grid.rows[head.stop :], header)
     opening = []
@@ -97,7 +97,9 @@ def _has_headings(groups: Sequence[RowGroup], lone: Sequence[bool], first: int, 
     return (first > 0 or (has_title and is_set_off)) and sum(lone[first:]) <= 3 * len(starts)
 
 
-def _is_sparse_record(group: RowGroup, grid: Grid, habits: ColumnHabits, has_headings: bool, is_inside: bool) -> bool:
+def _is_sparse_record(
+    group: RowGroup, grid: CellGrid, habits: ColumnHabits, has_headings: bool, is_inside: bool
+) -> bool:
     """Whether a row of one cell is a record whose other cells are empty."""
     row = group.rows[0]
     if not row.cells or not group.filled or row.is_bold or row.line.heading:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow
 from rowmill.sources.delimited_cells import trimmed_part
 from rowmill.text.excerpts import joined
 from rowmill.text.placed import without_leaders
@@ -21,7 +21,7 @@ _MOST_LINES_BETWEEN = 5
 _NEARLY_ALL = 0.85
 
 
-def contents_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+def contents_grids(rows: Sequence[GridRow]) -> Iterator[CellGrid]:
     """Its depth of numbering moves each title, so gutters cannot part it. Page numbers that rise tell it."""
     entries = {}
     for at, row in enumerate(rows):
@@ -39,7 +39,7 @@ def contents_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
             found = [entries.get(at) or _entry(rows[at]) for at in range(places[first], places[stop - 1] + 1)]
             has_numbers = sum(bool(row.cells[0]) for row in found if row.cells) > len(run) / 3
             if has_numbers or any(without_leaders(row.line.text) != row.line.text for row in run):
-                yield Grid(list(_joined(found, has_numbers)), Form.CONTENTS)
+                yield CellGrid(list(_joined(found, has_numbers)), Form.CONTENTS)
 
 
 def _entry(row: GridRow) -> GridRow:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rowmill.documents.tables.body import read_body
-from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow
 from rowmill.documents.tables.habits import USUALLY
 from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.headings import heading_fields, heading_text
@@ -24,7 +24,7 @@ _FEWEST_BLANKS = 0.2  # Of a column's cells. Fewer are values that are missing, 
 
 
 def grid_draft(
-    grid: Grid, document: Document, *, header: bool | None = None, around: Surroundings | None = None
+    grid: CellGrid, document: Document, *, header: bool | None = None, around: Surroundings | None = None
 ) -> Draft | None:
     """None if the grid has no record. Without `around`, the score takes it that this is the table wanted."""
     head = find_head(grid, header)

@@ -78,7 +78,7 @@ class GridRow:
 
 
 @dataclass
-class Grid:
+class CellGrid:
     """One table, with the lines above and between its rows. Every row with cells has as many as the others."""
 
     rows: list[GridRow]
@@ -105,7 +105,7 @@ def own_cells(row: GridRow) -> list[Excerpt]:
     return [cell for at in row.filled if (cell := row.cells[at])]
 
 
-def padded(rows: list[GridRow], form: Form) -> Grid:
+def padded(rows: list[GridRow], form: Form) -> CellGrid:
     """The rows at one width, without the columns that are empty in all of them."""
     width = 0
     for row in rows:
@@ -120,4 +120,4 @@ def padded(rows: list[GridRow], form: Form) -> Grid:
             empty = {at for at in empty if not row.cells[at]}
     for row in rows if empty else ():
         row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]
-    return Grid(rows, form)
+    return CellGrid(rows, form)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells
 from rowmill.documents.tables.header_model import ROWS_LOOKED_AT, header_chance
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.kinds import kind_of
@@ -33,7 +33,7 @@ class Head:
     names: list[str | None] = field(default_factory=list)
 
 
-def find_head(grid: Grid, header: bool | None = None) -> Head:
+def find_head(grid: CellGrid, header: bool | None = None) -> Head:
     """`header` overrules the guess whether there is one."""
     rows = grid.rows[: _MOST_ROWS_ABOVE + 3 * ROWS_LOOKED_AT]
     counts = [count for row in rows if (count := _span(row)) > 1] or [1]
@@ -72,7 +72,7 @@ def find_head(grid: Grid, header: bool | None = None) -> Head:
     return Head(first, stop, 1.0 if header else chance, names)
 
 
-def _between_rules(grid: Grid, rows: Sequence[GridRow], main: int) -> tuple[int, int] | None:
+def _between_rules(grid: CellGrid, rows: Sequence[GridRow], main: int) -> tuple[int, int] | None:
     """The rows between the first two rules, if they are the header and what is above them is only a title."""
     rules = [at for at, row in enumerate(rows[: main + 2 * _MOST_HEADER_ROWS]) if row.ruled and at > main]
     if len(rules) < 2 or not 1 < rules[1] - rules[0] <= _MOST_HEADER_ROWS or not rows[rules[0] - 1].cells[:1]:
@@ -94,7 +94,7 @@ def renames_header(texts: Sequence[str | None], names: Sequence[str | None]) -> 
     return bool(texts and texts[0]) and texts[1:] == names[1:] and texts[0] != names[0] and any(names[1:])
 
 
-def looks_like_header(grid: Grid, at: int) -> bool:
+def looks_like_header(grid: CellGrid, at: int) -> bool:
     """Whether a row in the middle of a grid surely starts another table."""
     chance, above = _chance(grid, grid.rows, at), [row.texts for row in grid.rows[max(0, at - 8) : at][1:] if row.cells]
     is_unlike = not _holds_values(grid.rows[at]) and header_chance(grid.rows[at].texts, above) > 0.5
@@ -121,7 +121,7 @@ def _is_ruled_off(rows: Sequence[GridRow], at: int) -> bool:
     return at + 1 < len(rows) and rows[at + 1].ruled and not all(row.ruled for row in rows[at + 2 : at + 5] or rows[:0])
 
 
-def _chance(grid: Grid, rows: Sequence[GridRow], at: int) -> float:
+def _chance(grid: CellGrid, rows: Sequence[GridRow], at: int) -> float:
     below = _below(rows, at)
     is_typeset = grid.form is Form.STATED or rows[at].is_placed
     odds = _TYPESET_ODDS if is_typeset else 1.0
@@ -138,7 +138,7 @@ def _with_odds(chance: float, odds: float) -> float:
     return chance * odds / (chance * odds + 1 - chance)
 
 
-def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
+def _goes_on(grid: CellGrid, rows: Sequence[GridRow], main: int, at: int) -> bool:
     """Whether the row is a further one of the header."""
     row, above = rows[at], rows[at - 1]
     if (
@@ -176,7 +176,7 @@ def _goes_on(grid: Grid, rows: Sequence[GridRow], main: int, at: int) -> bool:
     return False
 
 
-def _is_upper(grid: Grid, row: GridRow, under: GridRow) -> bool:
+def _is_upper(grid: CellGrid, row: GridRow, under: GridRow) -> bool:
     """Whether a row above the header is part of it, as names for groups of columns are. A title is not."""
     if (
         not row.cells

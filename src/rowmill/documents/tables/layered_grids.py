@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from rowmill.documents.tables.aligned_heads import is_wordy
-from rowmill.documents.tables.grid import Form, Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow
 from rowmill.documents.tables.habits import USUALLY
 from rowmill.lists.regular.band_fitting import BandFitter
 from rowmill.lists.regular.bands import Band, find_bands
@@ -19,7 +19,7 @@ _FEWEST_RECORDS = 3
 _LINES_LOOKED_AT = 80
 
 
-def layered_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+def layered_grids(rows: Sequence[GridRow]) -> Iterator[CellGrid]:
     """Each line of the header names the cells of one line of a record."""
     for first in range(min(len(rows) - 2 * _FEWEST_RECORDS, _LINES_LOOKED_AT)):
         if len(_names(rows[first])) < _FEWEST_NAMES or len(_names(rows[first + 1])) < 2 or rows[first + 1].gap:
@@ -94,7 +94,7 @@ def _shape(row: GridRow) -> str:
     return shape_of(row.words[0].text)
 
 
-def _grid(header: Sequence[GridRow], records: Sequence[Sequence[GridRow]]) -> Grid:
+def _grid(header: Sequence[GridRow], records: Sequence[Sequence[GridRow]]) -> CellGrid:
     fitters, cells = [], []
     for at, row in enumerate(header):
         body = [record[at].words for record in records[:_LINES_LOOKED_AT] if at < len(record)]
@@ -114,7 +114,7 @@ def _grid(header: Sequence[GridRow], records: Sequence[Sequence[GridRow]]) -> Gr
         ]
         rows.append(replace(_as_one(record), cells=found, gap=False, ruled=len(rows) == 1))
     rows[-1].at = records[-1][-1].at  # So that the grid ends after all of its lines.
-    return Grid(rows, Form.LAYERED)
+    return CellGrid(rows, Form.LAYERED)
 
 
 def _cells(row: GridRow, cells: Sequence[Words]) -> list[Excerpt | None]:

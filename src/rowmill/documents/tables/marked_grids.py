@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, padded, sampled
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, padded, sampled
 from rowmill.lists.regular.delimited import split_at_hard_delimiter
 from rowmill.sources.delimited import separator_of
 from rowmill.sources.delimited_cells import delimited_rows, trimmed_part
@@ -18,7 +18,7 @@ _MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
 _NEARLY_ALL = 0.8
 
 
-def delimited_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+def delimited_grids(rows: Sequence[GridRow]) -> Iterator[CellGrid]:
     """A text that is CSV as a whole, or else each run of lines with tabs."""
     texts = [row.line.text for row in rows[:200]]
     separator = separator_of(texts)
@@ -42,7 +42,7 @@ def _has_tabs(rows: Sequence[GridRow]) -> Iterator[bool]:
         yield above
 
 
-def boxed_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+def boxed_grids(rows: Sequence[GridRow]) -> Iterator[CellGrid]:
     """Lines with bars between their cells."""
     for run in _runs(rows, [bool(_BAR.search(row.line.text)) and not row.line.item for row in rows]):
         bars = [[match.start() for match in _BAR.finditer(row.line.text)] for row in run]
@@ -85,7 +85,7 @@ def _is_even(rows: Sequence[GridRow]) -> bool:
     return most >= _NEARLY_ALL * len(rows) and odd < len(rows) / 2
 
 
-def _tabbed(run: Sequence[GridRow]) -> Grid | None:
+def _tabbed(run: Sequence[GridRow]) -> CellGrid | None:
     """Tabs part cells one by one, or they only pad. None if spaces do part of the work."""
     rows = _mended(_cut(run, "\t"))
     sample = [row for row in sampled(rows) if len(row.filled) > 1]
@@ -146,7 +146,7 @@ def _pads(rows: Sequence[GridRow]) -> bool:
     return sum("\t\t" in row.line.text.strip() or " \t" in row.line.text for row in rows) > len(rows) / 3
 
 
-def _boxed(run: Sequence[GridRow], bars: Sequence[list[int]]) -> Grid | None:
+def _boxed(run: Sequence[GridRow], bars: Sequence[list[int]]) -> CellGrid | None:
     barred = [places for places in bars if places]
     usual, in_line = Counter(map(tuple, barred)).most_common(1)[0] if barred else ((), 0)
     count, alike = Counter(map(len, barred)).most_common(1)[0] if barred else (0, 0)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rowmill.documents.tables.grid import Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, GridRow
 from rowmill.documents.tables.head import find_head
 from rowmill.documents.tables.reading import grids_in, parts_of
 from rowmill.errors import NoTableError
@@ -47,18 +47,18 @@ def plain_table(document: Document, header: bool | None = None, column: str | No
     return table
 
 
-def _whole_grid(rows: list[GridRow], document: Document) -> Grid:
+def _whole_grid(rows: list[GridRow], document: Document) -> CellGrid:
     width = max(len(row.line.cells) for row in rows)
     if width and all(row.line.cells for row in rows):
         check_size(len(rows), width)
         for row in rows:
             row.cells = [*row.line.cells, *[None] * (width - len(row.line.cells))]
-        return Grid(rows)
+        return CellGrid(rows)
     if grids := grids_in(rows, document.lines):
         return max(grids, key=lambda grid: len(grid.rows))
     for row in rows:
         row.cells = [row.line.excerpt.stripped()]
-    return Grid(rows)
+    return CellGrid(rows)
 
 
 def _cells(row: GridRow | None, width: int) -> Cells:

@@ -7,7 +7,7 @@ from functools import partial
 from rowmill.documents.tables.aligned_grids import aligned_grids
 from rowmill.documents.tables.contents import contents_grids
 from rowmill.documents.tables.drafting import grid_draft
-from rowmill.documents.tables.grid import Grid, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow
 from rowmill.documents.tables.layered_grids import layered_grids
 from rowmill.documents.tables.marked_grids import boxed_grids, delimited_grids
 from rowmill.documents.tables.scoring import surroundings_of
@@ -17,12 +17,13 @@ from rowmill.errors import NoTableError
 from rowmill.finish.draft import Draft
 from rowmill.sources.lines import Document, SourceLine
 from rowmill.sources.office.sheets import SHEET_NAME
-from rowmill.text.placed import is_rule
+from rowmill.text.placed import is_rule, phrases
 
-Finder = Callable[[Sequence[GridRow]], Iterable[Grid]]
+Finder = Callable[[Sequence[GridRow]], Iterable[CellGrid]]
 
 _LONG, _TRIALS, _TRIAL_LINES = 5_000, 5, 200
 _PROMISING = 0.65
+_FEWEST_TIGHT_ROWS = 20
 _FIRST_SHEET = 5  # The first sheet with a table is the main one, unless another has so many times its cells.
 
 
@@ -39,6 +40,7 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
         )
     for title, rows in parts:
         grids = grids_in(rows, document.lines) if _is_promising(rows, document) else []
+        grids = [grid for grid in grids if not _is_by_chance(grid, len(rows))]
         around = surroundings_of(rows, grids) if grids else None
         weight = 1 if any(draft.score > _PROMISING for _, draft in ranked) else _FIRST_SHEET
         for grid in grids:
@@ -51,6 +53,13 @@ def table_drafts(document: Document, *, header: bool | None = None) -> list[Draf
         draft.reasons = {**reasons, **draft.reasons}
         draft.notes += document.notes
     return [draft for _, draft in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _is_by_chance(grid: CellGrid, lines: int) -> bool:
+    """In any long list, a few neighbours have words of the same lengths. They have no wide gap."""
+    rows = [row for row in grid.rows if row.cells]
+    is_few = grid.form is Form.ALIGNED and len(rows) < min(_FEWEST_TIGHT_ROWS, lines / 3)
+    return is_few and all(len(phrases(row.words)) == 1 for row in rows)
 
 
 def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:
@@ -88,7 +97,7 @@ def parts_of(lines: Sequence[SourceLine]) -> Iterator[tuple[str | None, list[Gri
         yield title, rows
 
 
-def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]:
+def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[CellGrid]:
     finders: list[Finder] = [
         stated_grids,
         boxed_grids,
@@ -100,7 +109,7 @@ def grids_in(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> list[Grid]
     return joined_sections([part for grid in _found(rows, finders) for part in parted_at_headers(grid)], rows)
 
 
-def _found(rows: Sequence[GridRow], finders: Sequence[Finder]) -> Iterator[Grid]:
+def _found(rows: Sequence[GridRow], finders: Sequence[Finder]) -> Iterator[CellGrid]:
     """What the first finder finds, and between that what the others do."""
     if not finders or not rows or (len(rows) < 2 and not rows[0].line.cells):
         return

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rowmill.documents.tables.body import Body
-from rowmill.documents.tables.grid import Form, Grid, GridRow, own_cells, sampled
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells, sampled
 from rowmill.documents.tables.habits import is_numeric
 from rowmill.documents.tables.head import Head
 from rowmill.documents.tables.header_model import WEIGHTS
@@ -35,7 +35,7 @@ class Surroundings(NamedTuple):
     others: int = 0
 
 
-def surroundings_of(rows: Sequence[GridRow], grids: Sequence[Grid]) -> Surroundings:
+def surroundings_of(rows: Sequence[GridRow], grids: Sequence[CellGrid]) -> Surroundings:
     inside = {piece.place for grid in grids for row in grid.rows if row.cells for piece in row.line.excerpt.pieces}
     outside = [row.line for row in rows if not any(piece.place in inside for piece in row.line.excerpt.pieces[:1])]
     step = len(outside) // _LINES_LOOKED_AT + 1
@@ -46,7 +46,7 @@ def surroundings_of(rows: Sequence[GridRow], grids: Sequence[Grid]) -> Surroundi
     return Surroundings(len(rows) - len(outside), prose, max(0, len(outside) - prose))
 
 
-def table_score(grid: Grid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings) -> float:
+def table_score(grid: CellGrid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings) -> float:
     """A format that states the cells leaves only two doubts: about the header, and whether this is the list wanted."""
     others = max(0, around.others - _LINES_AROUND) * (_WEIGHT_IN_PDF if grid.rows[0].is_placed else 1)
     is_wanted = min(1.0, 2 * around.in_tables / (around.in_tables + others)) if others else 1.0
@@ -58,7 +58,7 @@ def table_score(grid: Grid, head: Head, body: Body, fields: Sequence[DraftField]
 
 
 def score_features(
-    grid: Grid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings
+    grid: CellGrid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings
 ) -> dict[str, float]:
     rows = [row for group in body.records for row in group.rows]
     sample = sampled(rows)[:: len(rows[:300]) // _CELLS_LOOKED_AT + 1]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, padded
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, padded
 from rowmill.documents.tables.habits import USUALLY, ColumnHabits
 from rowmill.documents.tables.head import Head, find_head, looks_like_header, renames_header
 from rowmill.text.tokens import letters
@@ -15,7 +15,7 @@ _TOP_ROWS = 30
 _MOST_TESTS = 200  # A sheet with an empty row after each record is not asked about them all.
 
 
-def parted_at_headers(grid: Grid) -> Iterator[Grid]:
+def parted_at_headers(grid: CellGrid) -> Iterator[CellGrid]:
     """Tables may stand one under another, with an empty row or a title between them."""
     rows, first, tests, start = grid.rows, 0, 0, None
     for at, row in enumerate(rows[:-1] if grid.form not in (Form.ALIGNED, Form.LAYERED, Form.CONTENTS) else ()):
@@ -32,10 +32,10 @@ def parted_at_headers(grid: Grid) -> Iterator[Grid]:
     yield padded(rows[first:], grid.form) if first else grid
 
 
-def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid]:
+def joined_sections(grids: Sequence[CellGrid], rows: Sequence[GridRow]) -> list[CellGrid]:
     """Each grid with those that go on with it, and with the loose lines above and between them."""
     places = {row.at: place for place, row in enumerate(rows)}
-    found: list[tuple[Grid, Head, ColumnHabits]] = []
+    found: list[tuple[CellGrid, Head, ColumnHabits]] = []
     floor = 0
     for grid in grids:
         first, head = places[grid.rows[0].at], find_head(grid)
@@ -49,7 +49,9 @@ def joined_sections(grids: Sequence[Grid], rows: Sequence[GridRow]) -> list[Grid
     return [grid for grid, _, _ in found]
 
 
-def _goes_on(grid: Grid, head: Head, habits: ColumnHabits, other: Grid, own: Head, between: Sequence[GridRow]) -> bool:
+def _goes_on(
+    grid: CellGrid, head: Head, habits: ColumnHabits, other: CellGrid, own: Head, between: Sequence[GridRow]
+) -> bool:
     if grid.form != other.form or len(between) > _MOST_LINES_BETWEEN:
         return False
     if own.names and head.names:
@@ -65,7 +67,7 @@ def _goes_on(grid: Grid, head: Head, habits: ColumnHabits, other: Grid, own: Hea
     return sum(share >= 0.5 for share in alike) >= USUALLY * len(alike)
 
 
-def _widened(grid: Grid, names: Sequence[str], other: Grid, others: Sequence[str]) -> bool:
+def _widened(grid: CellGrid, names: Sequence[str], other: CellGrid, others: Sequence[str]) -> bool:
     """Give two sections the same columns, if they differ only in unnamed ones at the end."""
     shorter = min(len(names), len(others))
     if names[:shorter] != others[:shorter]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from rowmill.documents.tables.grid import Form, Grid, GridRow, padded
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, padded
 from rowmill.documents.tables.habits import is_numeric
 from rowmill.documents.tables.head import find_head
 from rowmill.sources.office.pdf import PlacedLine
@@ -13,7 +13,7 @@ _MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
 _ROWS_FOR_A_HEADER = 40
 
 
-def stated_grids(rows: Sequence[GridRow]) -> Iterator[Grid]:
+def stated_grids(rows: Sequence[GridRow]) -> Iterator[CellGrid]:
     """Rows that came with their cells. A run of them with no header goes on with the last, if it is as wide."""
     table: list[GridRow] = []
     between: list[GridRow] = []
@@ -43,7 +43,7 @@ def _stated_runs(rows: Sequence[GridRow]) -> Iterator[list[GridRow]]:
     yield from [run] if run else []
 
 
-def _stated(run: list[GridRow]) -> Grid:
+def _stated(run: list[GridRow]) -> CellGrid:
     wraps = any(isinstance(row.line, PlacedLine) and row.line.wraps for row in run)
     return padded(run, Form.STACKED if wraps else Form.STATED)
 

@@ -30,7 +30,7 @@ class Fit(NamedTuple):
     cost: float
 
 
-class _Habit(NamedTuple):
+class _BandHabit(NamedTuple):
     """What a band's values are like."""
 
     edge: float
@@ -132,7 +132,7 @@ class BandFitter:
         return Fit([words[first:last] for first, last in pairwise((0, *stops))], max(cost, NEAR))
 
 
-def _cost(words: Words, first: int, last: int, band: Band, habit: _Habit, shift: float) -> tuple[float, float]:
+def _cost(words: Words, first: int, last: int, band: Band, habit: _BandHabit, shift: float) -> tuple[float, float]:
     left, right = words[first].left, words[last - 1].right
     moved = (right if habit.is_flush_right else left) - habit.edge
     cost = 0.0
@@ -154,14 +154,14 @@ def _is_overlong(word: Word, band: Band, shift: float) -> bool:
     return word.left < band.left + max(shift, 0) - _OVERLONG
 
 
-def _habit(band: Band, at: int, rows: Sequence[list[Words]]) -> _Habit:
+def _habit(band: Band, at: int, rows: Sequence[list[Words]]) -> _BandHabit:
     cells = [row[at] for row in rows if row[at]]
     if not cells:
-        return _Habit(band.left, False, 0.0, 1, frozenset(), False)
+        return _BandHabit(band.left, False, 0.0, 1, frozenset(), False)
     left, on_left = alignment(cell[0].left for cell in cells)
     right, on_right = alignment(cell[-1].right for cell in cells)
     gaps = Counter(row[at][0].left - row[at - 1][-1].right >= WIDE for row in rows if at and row[at] and row[at - 1])
-    return _Habit(
+    return _BandHabit(
         right if on_right > on_left else left,
         on_right > on_left,
         len(cells) / len(rows),
