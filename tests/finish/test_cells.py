@@ -40,6 +40,7 @@ def test_words_that_only_say_what_the_rest_is_come_out(texts, caption, rests):
         ["Alien: Covenant", "Blade: Trinity", "Tron: Legacy"],
         ["Re: Lost key", "Re: Found key", "Re: Key"],
         ["In stock", "In stock", "In stock"],
+        ["People v Sabb", "People v Reed", "People v Lind"],
         ["March 4", "March 9", "March 21"],
         ["Round 1", "Round 2", "Round 3"],
         ["the Netherlands", "the Gambia", "the Bahamas"],
@@ -49,6 +50,11 @@ def test_words_that_only_say_what_the_rest_is_come_out(texts, caption, rests):
 )
 def test_words_that_are_part_of_the_value_stay(texts):
     assert without_caption(field_of(texts)).texts == texts
+
+
+def test_a_file_s_cells_under_a_header_stay_as_they_are():
+    texts = ["Ref: 12", "Ref: 31", "Ref: 45"]
+    assert without_caption(field_of(texts, header="Note")).texts == texts
 
 
 def test_a_heading_loses_its_ornaments():

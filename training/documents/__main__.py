@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.common import referee
 from rowmill.documents.roles.network import WEIGHTS
-from rowmill.finish.cutting.choosing import Setting
+from rowmill.finish.cutting.choosing import FieldSetting
 from training import real_lists
 from training.documents import calibration, cuts, fitting
 from training.documents.encoding import common_terms, encode
@@ -16,13 +16,16 @@ from training.documents.listings import listings
 from training.documents.sampling import Sampler, is_held_out, real_cases
 
 _MADE_UP_DOCUMENTS = 11_000
-_MADE_UP_FIELDS = 2_000
-_STEPS = 8_000
+_MADE_UP_FIELDS = 1_500
+_LONG_DOCUMENTS = 500
+_LONGEST_PAGE = 500
+_STEPS = 10_000
 
 
 def fit_roles(sampler: Sampler) -> None:
     pools = {
-        0.53: (sampler.made_up() for _ in range(_MADE_UP_DOCUMENTS)),
+        0.04: (sampler.long_and_plain() for _ in range(_LONG_DOCUMENTS)),
+        0.49: (sampler.made_up() for _ in range(_MADE_UP_DOCUMENTS)),
         0.17: sampler.natural(),
         0.13: sampler.bare_lists(),
         0.11: sampler.copied_pages(),
@@ -37,20 +40,23 @@ def fit_roles(sampler: Sampler) -> None:
 def fit_cuts(sampler: Sampler) -> None:
     documents = [labelled_case(case) for case in real_cases(sampler.labelled) if not is_held_out(case["source"])]
     pages = [lines for host, lines in listings(sampler.data, sampler.work) if not is_held_out(host)]
-    pools: list[tuple[float, Iterable[tuple[list[cuts.Cuttable], Setting]]]] = [
+    lists = [cuts.of_list(real, at % 4 > 0) for at, real in enumerate(real_lists.load(sampler.data, part="train"))]
+    pools: list[tuple[float, Iterable[tuple[list[cuts.Cuttable], FieldSetting]]]] = [
         (3, (field for lines in documents for field in cuts.of_document(lines))),
-        (1.5, (cuts.of_list(real, at % 4 > 0) for at, real in enumerate(real_lists.load(sampler.data, part="train")))),
+        (1, lists),
         (0.7, (field for lines in pages for field in cuts.of_document(lines))),
         (0.7, (sampler.made_up_field() for _ in range(_MADE_UP_FIELDS))),
     ]
     found = [(case, weight) for weight, pool in pools for field in pool for case in cuts.cases_of(*field)]
+    found += [(case, 0.5) for rows, setting in lists for case in cuts.cases_of(rows, setting, blind=True)]
     cuts.fit_cuts(*zip(*found, strict=True))
 
 
 def fit_score(sampler: Sampler) -> None:
-    cases = [case for case in real_cases(sampler.labelled) if is_held_out(case["source"])] * 3
-    cases += [calibration.case_of(lines) for host, lines in listings(sampler.data, sampler.work) if is_held_out(host)]
-    calibration.fit_score(calibration.observed(cases, referee(sampler.data)["score_finished"]))
+    score = referee(sampler.data)["score_finished"]
+    pages = {host: lines for host, lines in listings(sampler.data, sampler.work)[::-1] if len(lines) < _LONGEST_PAGE}
+    copied = calibration.observed((calibration.case_of(own) for host, own in pages.items() if is_held_out(host)), score)
+    calibration.fit_score(calibration.observed(real_cases(sampler.labelled), score), copied)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fits the score of a listed table, on documents that the other models have not seen."""
+"""Fits the score of a listed table, on real documents and on pages that the other models have not seen."""
 
 import json
 from collections import defaultdict
@@ -18,6 +18,10 @@ from rowmill.sources.lines import plain_document
 from rowmill.sources.markdown import markdown_document
 from training.documents.blocks import LabelledLine
 
+Observed = Sequence[tuple[dict[str, float], float]]
+
+# An estimate: the pages' labels are another model's tables, and allow no neighbours to be joined.
+_PAGE_LABELS_RIGHT = 0.85
 _SHRINKAGE = 0.002
 
 
@@ -51,7 +55,7 @@ def case_of(lines: Sequence[LabelledLine]) -> Case:
     }
 
 
-def observed(cases: Iterable[Case], score_finished: Callable) -> list[tuple[dict[str, float], float]]:
+def observed(cases: Iterable[Case], score_finished: Callable) -> Observed:
     """Each case's signs of trouble, and the F of its table."""
     found = []
     for case in cases:
@@ -64,8 +68,9 @@ def observed(cases: Iterable[Case], score_finished: Callable) -> list[tuple[dict
     return found
 
 
-def fit_score(cases: Sequence[tuple[dict[str, float], float]]) -> None:
+def fit_score(documents: Observed, pages: Observed) -> None:
     """A logistic fit, in which no sign of trouble may raise the score."""
+    cases = [*documents, *((evidence, min(1, share / _PAGE_LABELS_RIGHT)) for evidence, share in pages)]
     names = list(cases[0][0])
     matrix = np.array([[1, *(evidence[name] for name in names)] for evidence, _ in cases], float)
     shares = np.array([share for _, share in cases])

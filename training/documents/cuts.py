@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.cutting.candidates import Stretch
-from rowmill.finish.cutting.choosing import WEIGHTS, Option, Setting, halves_of, options_of, whole_stretch
+from rowmill.finish.cutting.choosing import WEIGHTS, Option, FieldSetting, halves_of, options_of, whole_stretch
 from rowmill.lists.punctuation import bullet_end
 from rowmill.text.tokens import Span, word_spans
 from training import forests
@@ -14,6 +14,7 @@ from training.documents.blocks import LabelledLine
 from training.real_lists import RealList
 from training.splitter.drafts import FINER, GAP, Line
 
+_BLIND_SCORE = 0.8
 _MOST_ROWS = 20
 _AFTER_THE_LAST_CELL = 999
 
@@ -41,12 +42,12 @@ def of_line(line: Line) -> Cuttable:
     return cuttable("".join(text for text, _ in pieces), {at: own for at, own in enumerate(owners) if own != GAP})
 
 
-def of_list(real: RealList, alone: bool) -> tuple[list[Cuttable], Setting]:
+def of_list(real: RealList, alone: bool) -> tuple[list[Cuttable], FieldSetting]:
     owners = [{at: column for column, span in enumerate(row) if span for at in range(*span)} for row in real.spans]
-    return list(map(cuttable, real.lines, owners)), Setting(alone)
+    return list(map(cuttable, real.lines, owners)), FieldSetting(alone)
 
 
-def of_document(lines: Sequence[LabelledLine]) -> Iterator[tuple[list[Cuttable], Setting]]:
+def of_document(lines: Sequence[LabelledLine]) -> Iterator[tuple[list[Cuttable], FieldSetting]]:
     """Each slot of a labelled document, with its wrapped lines joined."""
     slots: dict[int, list[list[LabelledLine]]] = defaultdict(list)
     run: list[LabelledLine] = []
@@ -59,7 +60,7 @@ def of_document(lines: Sequence[LabelledLine]) -> Iterator[tuple[list[Cuttable],
     for runs in slots.values():
         heading = runs[0][0].role == LineRole.HEADING
         if len(runs) > 1:
-            yield list(map(_joined, runs[:_MOST_ROWS])), Setting(fields == 1 and not heading, heading)
+            yield list(map(_joined, runs[:_MOST_ROWS])), FieldSetting(fields == 1 and not heading, heading)
 
 
 def _joined(run: Sequence[LabelledLine]) -> Cuttable:
@@ -73,10 +74,19 @@ def _joined(run: Sequence[LabelledLine]) -> Cuttable:
     return cuttable(text[:-1], owners, marks)
 
 
-def cases_of(rows: Sequence[Cuttable], setting: Setting) -> Iterator[tuple[dict[str, float], float]]:
-    """Each option's features, and how right it is. The search follows the best option."""
+def cases_of(
+    rows: Sequence[Cuttable], setting: FieldSetting, blind: bool = False
+) -> Iterator[tuple[dict[str, float], float]]:
+    """Each option's features, and how right it is. The search follows the best option.
+
+    If `blind`, the splitter is made to miss every cut, as it may on a kind of list that it has not met.
+    """
     rows = [row for row in rows if row.columns]
     waiting = [whole_stretch([row.text for row in rows], [row.marks for row in rows])] if len(rows) > 1 else []
+    for stretch in waiting * blind:
+        stretch.opinion = stretch.opinion._replace(
+            rows=[[span] for span in stretch.spans], score=_BLIND_SCORE, by_rule=False
+        )
     while waiting:
         stretch = waiting.pop()
         rated = [(_rightness(stretch, option, rows), option) for option in options_of(stretch, setting)]

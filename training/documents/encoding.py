@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from rowmill.documents.roles.describing import describe
-from rowmill.documents.roles.features import Features, features_of
+from rowmill.documents.roles.features import LineFeatures, features_of
 from rowmill.documents.roles.kinds import CLUES, Clue, LineRole
 from training.documents.blocks import LabelledLine
 
@@ -19,7 +19,7 @@ _FARTHEST_PAIR = 60
 
 @dataclass
 class Encoded:
-    features: Features
+    features: LineFeatures
     terms: np.ndarray  # Numbers in a growing vocabulary, until `renumbered`.
     roles: np.ndarray
     slots: np.ndarray

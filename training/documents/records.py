@@ -147,6 +147,8 @@ def _column(values: DocumentValues, part: str, slot: int, count: int) -> list[li
     share = rng.choice((0, 0.2, 0.5, 0.8, 0.95, 1, 1)) if "?" in signs else 1
     repeats = 4 if "+" in signs else 1
     lines = [spelled(line) for line in patterns.fill(pattern, values, count * repeats).lines] if share else []
+    if lines and values.few_values and rng.random() < 0.7:
+        lines = rng.choices(lines[: rng.randint(2, 8)], k=len(lines))
     plain = Block("", LineRole.ASIDE if "!" in signs else LineRole.FIELD, slot)
     plain.indent, plain.gap = ">" in signs and rng.random() < 0.7, "%" in signs and rng.random() < 0.6
     between, bullet = rng.random() < 0.5 and "$verse" not in pattern, rng.choice(("", "- ", "• ", "* "))

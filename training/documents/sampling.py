@@ -11,7 +11,7 @@ from random import Random
 
 from benchmarks.common import Case, iter_jsonl
 from rowmill.documents.roles.kinds import LineRole
-from rowmill.finish.cutting.choosing import Setting
+from rowmill.finish.cutting.choosing import FieldSetting
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt
 from training import real_documents, real_lists
@@ -26,13 +26,14 @@ from training.documents.pages import flat_pages
 from training.documents.rendering import as_markdown, as_text
 from training.documents.values import DocumentValues, wordings
 from training.splitter import patterns
-from training.splitter.drafts import written_lists
+from training.splitter.drafts import FINER, written_lists
 from training.splitter.material import load_material
 
 Lines = list[LabelledLine]
 
 _HELD_OUT_ONE_IN = 5
 _LANGUAGES = ["en"] * 22 + "de de fr fr es es pt it nl pl ru ru ja zh zh ko sv cs tr el".split()
+_LONGEST_PLAIN = 900
 _MOST_WINDOWS_OF_A_SOURCE = 3
 
 
@@ -93,6 +94,25 @@ class Sampler:
                 if text.strip()
             ]
 
+    def long_and_plain(self) -> Lines:
+        """Many records with nothing between or around them. Copied menus look much the same, but are never all."""
+        rng = self.rng
+        values = DocumentValues(self.material, self.written, rng, rng.choice(_LANGUAGES), self.wordings)
+        values.few_values, count = rng.random() < 0.5, rng.choice((8, 20, 40, 80, 150, 300))
+        if rng.random() < 0.55:
+            own = records.laid_out(values, count)
+        else:
+            maker = values.maker(rng.choice(("label", "label", "word", "person", "city", "title", "news", "org")))
+            own = records.as_records([(maker().replace(FINER, ""), 0) for _ in range(count)])
+        gap = rng.choice((0, 0, 0, 1, 2))
+        return [
+            LabelledLine(
+                SourceLine(Excerpt(block.text, ())), block.gap if at else gap, block.role, block.slot, block.several
+            )
+            for record in own
+            for at, block in enumerate(record)
+        ][:_LONGEST_PLAIN]
+
     def made_up(self) -> Lines:
         rng = self.rng
         values = DocumentValues(self.material, self.written, rng, rng.choice(_LANGUAGES), self.wordings)
@@ -107,7 +127,7 @@ class Sampler:
             return as_markdown(blocks)
         return as_text(blocks, rng, page_breaks(values) if rng.random() < 0.06 and not page else None)
 
-    def made_up_field(self) -> tuple[list[Cuttable], Setting]:
+    def made_up_field(self) -> tuple[list[Cuttable], FieldSetting]:
         rng = self.rng
         values = DocumentValues(self.material, self.written, rng, rng.choice(_LANGUAGES), self.wordings)
         heading = rng.random() < 0.12
@@ -116,9 +136,9 @@ class Sampler:
         )
         lines = patterns.fill(pattern, values, rng.choice((2, 3, 4) if heading else (3, 5, 8, 12, 16))).lines
         whole = pattern.startswith(patterns.NEEDS_EXAMPLES)
-        return [of_line([(text, 0 if whole else at) for text, at in patterns.tidy(line)]) for line in lines], Setting(
-            alone, heading
-        )
+        return [
+            of_line([(text, 0 if whole else at) for text, at in patterns.tidy(line)]) for line in lines
+        ], FieldSetting(alone, heading)
 
     def _records(self, values: DocumentValues) -> records.Records:
         rng, kind = self.rng, self.rng.random()

@@ -47,6 +47,7 @@ class DocumentValues(Values):
     def __init__(self, material: Material, written: list[Draft], rng: Random, language: str, pool: list[Wording]):
         super().__init__(material, written, rng, language, rng.randrange(8))
         self.pool, self.wording = pool, rng.choice(pool)
+        self.few_values = rng.random() < 0.12  # As in a long register, where the same names come again and again.
 
     def word(self, role: str) -> str:
         if role == "button":

@@ -1,5 +1,6 @@
 """Each line's role: the model's, unless a rule of keys or the user says otherwise."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -15,9 +16,11 @@ from rowmill.documents.template import records_on_the_beat
 from rowmill.fitted import Numbers
 from rowmill.sources.lines import SourceLine
 
+_PAGE_NUMBER = re.compile(r" {16,}\d{1,3}\s*")  # Centred, or at the right.
 _FEWEST_BEATS = 5
 _DOUBTFUL_STARTS = 0.12  # Expected wrong starts for each record.
 _MAY_BE_A_FIELD = 0.04
+_NEVER_CERTAIN = 0.999  # A chance of 1 is kept for what a rule or the user says.
 _UNIFORM_SHARE = 0.9
 _ASIDE_DISCOUNT = 0.5  # To lose a line of a record is worse than to keep one of junk.
 _MARGIN = 2  # Lines around the records, which may be a heading or the rest of the last one.
@@ -57,6 +60,10 @@ def cast(written: Written, clues: Clues) -> Judgement:
     if not judgement.by_template:
         chances[:, LineRole.ASIDE] *= _ASIDE_DISCOUNT
         chances /= chances.sum(axis=1, keepdims=True)
+    chances *= _NEVER_CERTAIN
+    for at in np.flatnonzero(chances.argmax(axis=1) == LineRole.HEADING).tolist():
+        if _PAGE_NUMBER.fullmatch(written.lines[at].text):
+            certain[at] = LineRole.ASIDE
     for at, own in clues.items():
         if min(own) < len(LineRole):
             certain[at] = LineRole(min(own))
@@ -80,13 +87,21 @@ def roles_of(judgement: Judgement) -> list[int]:
 
 
 def _uniform_roles(judgement: Judgement) -> dict[int, LineRole]:
-    """Lines that nearly all have the same punctuation, and cells, are each a record, whatever recurs among them."""
-    marks = judgement.keys[:, describing.MARKS]
+    """Lines that nearly all have the same punctuation are each a record, whatever recurs among them.
+
+    With no punctuation at all they may be the lines of longer records, or headings; but then none is a menu.
+    """
+    marks, roles = judgement.keys[:, describing.MARKS], judgement.roles.argmax(axis=1)
     values, counts = np.unique(marks, return_counts=True)
     usual = marks == values[counts.argmax()]
-    if usual.mean() < _UNIFORM_SHARE or marks[usual][0] == hash("") or judgement.several[usual].mean() < 0.5:
+    if usual.mean() < _UNIFORM_SHARE or usual.sum() <= _FEWEST_BEATS:
         return {}
-    return dict.fromkeys(np.flatnonzero(usual)[1:].tolist(), LineRole.START) if usual.sum() > _FEWEST_BEATS else {}
+    if marks[usual][0] != hash("") and judgement.several[usual].mean() > 0.5:
+        return dict.fromkeys(np.flatnonzero(usual)[1:].tolist(), LineRole.START)
+    is_plain = len(set(judgement.keys[:, describing.LAYOUT].tolist())) == 1 and not len(judgement.beats)
+    if is_plain and 2 * (roles >= LineRole.FIELD).sum() < (roles == LineRole.START).sum():
+        return dict.fromkeys(np.flatnonzero(roles != LineRole.HEADING)[1:].tolist(), LineRole.START)
+    return {}
 
 
 def _is_off_the_beat(judgement: Judgement) -> bool:
@@ -98,11 +113,13 @@ def _is_off_the_beat(judgement: Judgement) -> bool:
     starts = np.diff(np.cumsum(roles == LineRole.START)[beats])
     if (starts == 1).all() and (roles == LineRole.START).sum() <= len(beats):
         return False
+    bars = roles[beats[0] : beats[-1]]
     own = chances[beats[0] : beats[-1], LineRole.START]
     doubt = np.minimum(own, 1 - own).sum() / max(len(beats), own.sum())
-    is_ignored = starts.sum() < len(starts) / 2 and len(own) > (roles != LineRole.ASIDE).sum()
+    is_ignored = (
+        starts.sum() < len(starts) / 2 and len(own) > (roles != LineRole.ASIDE).sum() - (bars != LineRole.ASIDE).sum()
+    )
     # Several records in every bar, always as many and under no heading, are the parts of one.
-    bars = roles[beats[0] : beats[-1]]
     is_parted = (starts == np.median(starts)).mean() > 0.7 and np.median(starts) > 1 and (bars == LineRole.FIELD).any()
     return bool(
         doubt > _DOUBTFUL_STARTS or is_ignored or (is_parted and (bars == LineRole.HEADING).sum() < len(beats) / 2)

@@ -62,7 +62,7 @@ def _cut(field: DraftField, marks: list[list[Span]], several: float, alone: bool
         return by_tabs
     if by_markup := _cut_after_markup(field, marks):
         return by_markup
-    if several < _HARDLY_SEVERAL:
+    if several < _HARDLY_SEVERAL and not alone:
         return [trimmed_field(field)]
     return split_field(field, marks=marks, alone=alone, lean=_LEAN * (several - 0.5))
 

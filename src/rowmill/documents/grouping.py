@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from rowmill.documents.aligning import likeness
-from rowmill.documents.outline import Entry
+from rowmill.documents.entries import Entry
 from rowmill.documents.roles import describing
 from rowmill.documents.roles.network import Judgement
 

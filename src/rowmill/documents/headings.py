@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from rowmill.documents.aligning import Slot, likeness
-from rowmill.documents.outline import Outline
+from rowmill.documents.entries import Contents
 from rowmill.documents.parts import Part
 from rowmill.documents.roles.network import Judgement
 
@@ -15,17 +15,17 @@ _MEMBERS_COMPARED = 12
 _BELOW_ANY_HEADING = 10  # A list item that heads others ranks under the headings proper.
 
 
-def heading_slots(outline: Outline, judgement: Judgement) -> list[Slot]:
+def heading_slots(contents: Contents, judgement: Judgement) -> list[Slot]:
     """A slot for each level, the highest first. A heading ends those of the levels under it."""
-    firsts = sorted({entry.headings for entry in outline.entries})
-    runs = [range(max(start, outline.run_starts.get(stop, 0)), stop) for start, stop in pairwise([0, *firsts])]
-    levels = _levels(outline.headings, runs, judgement)
+    firsts = sorted({entry.headings for entry in contents.entries})
+    runs = [range(max(start, contents.run_starts.get(stop, 0)), stop) for start, stop in pairwise([0, *firsts])]
+    levels = _levels(contents.headings, runs, judgement)
     slots = [Slot() for _ in set(levels.values())]
     current: list[Part | None] = [None] * len(slots)
     passed = 0
-    for row, entry in enumerate(outline.entries):
+    for row, entry in enumerate(contents.entries):
         for at in filter(levels.__contains__, range(passed, entry.headings)):
-            current[levels[at] :] = [outline.headings[at]] + [None] * (len(slots) - levels[at] - 1)
+            current[levels[at] :] = [contents.headings[at]] + [None] * (len(slots) - levels[at] - 1)
         passed, depth = entry.headings, entry.parts[0].lines[0].item
         for level, heading in enumerate(current):
             if heading and 0 < depth <= heading.lines[0].item:

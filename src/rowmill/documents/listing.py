@@ -8,10 +8,10 @@ from rowmill.documents.aligning import Slot, align
 from rowmill.documents.asides import TITLE, places_of, reasons_for
 from rowmill.documents.casting import Written
 from rowmill.documents.cutting import slot_fields
+from rowmill.documents.entries import Contents, Entry
 from rowmill.documents.header_lines import header_names
 from rowmill.documents.headings import heading_slots
 from rowmill.documents.keys import keyed
-from rowmill.documents.outline import Entry, Outline
 from rowmill.documents.parts import Part
 from rowmill.documents.prose import is_prose
 from rowmill.documents.roles.kinds import LineRole
@@ -27,15 +27,15 @@ _SURELY_ASIDE = 0.6
 
 
 @dataclass
-class Listing:
+class TextListing:
     document: Document
     written: Written
     judgement: Judgement
-    outline: Outline
+    contents: Contents
 
     @property
     def entries(self) -> list[Entry]:
-        return self.outline.entries
+        return self.contents.entries
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -52,7 +52,7 @@ class Listing:
 
     @cached_property
     def headings(self) -> list[Slot]:
-        return heading_slots(self.outline, self.judgement)
+        return heading_slots(self.contents, self.judgement)
 
     @cached_property
     def content(self) -> list[Slot]:
@@ -76,13 +76,14 @@ class Listing:
         names = header_names(lines[first].text, below, bool(header)) or [lines[first].text.strip()] * bool(header)
         if not names or len(self.entries) < 2:
             return self._drafted(fields)
-        rest = replace(self, outline=replace(self.outline, entries=self.entries[1:]))
+        rest = replace(self, contents=replace(self.contents, entries=self.entries[1:]))
         return rest._drafted(rest._fields(), first, names)
 
     def _fields(self) -> list[DraftField]:
         count, fields = len(self.entries), []
         for slot in self.headings:
-            is_title = len({parts[0].at for parts in slot.parts.values()}) < 2 and len(slot.parts) == count
+            is_title = len({parts[0].text for parts in slot.parts.values()}) < 2 and len(slot.parts) == count
+            is_title = is_title and self.judgement.roles[slot.lines[0], LineRole.HEADING] < 1  # Or the user said so.
             fields += [
                 replace(own, spare=own.spare or is_title)
                 for own in slot_fields(slot, count, Role.HEADING, self.judgement)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import median
 
-from rowmill.documents.outline import RULE, Entry
+from rowmill.documents.entries import RULE, Entry
 from rowmill.lists.punctuation import bullet_end
 from rowmill.sources.lines import SourceLine
 

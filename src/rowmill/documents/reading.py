@@ -6,9 +6,9 @@ from dataclasses import replace
 from rowmill.documents.asides import places_of
 from rowmill.documents.casting import Written, cast, roles_of
 from rowmill.documents.clues import Clues, clues_of
+from rowmill.documents.entries import contents_of
 from rowmill.documents.grouping import tables_among
-from rowmill.documents.listing import Listing
-from rowmill.documents.outline import outline_of
+from rowmill.documents.listing import TextListing
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.tables import table_drafts
 from rowmill.errors import NoTableError
@@ -19,7 +19,7 @@ from rowmill.sources.lines import Document, SourceLine
 from rowmill.text.excerpts import Excerpt
 
 _SURE_OF_COLUMNS = 0.9  # An exact format is taken at its word, and the model is not asked.
-_COLUMNS_ADVANTAGE = 0.1
+_COLUMNS_ADVANTAGE = 0.15  # Their score is also the chance that there is a table at all, so it runs lower.
 _SMALLER_TABLE = 2  # One that has so many times fewer lines than the list must be that much likelier.
 _FEWEST_OTHER_RECORDS = 3
 _SECOND_LOOKS = 2
@@ -45,7 +45,7 @@ def document_drafts(
     header = True if "header" in roles.values() else header
     # Columns cannot be told what a line is, so any other role is for the model.
     laid_out = table_drafts(document, header=header) if set(roles.values()) <= {"aside", "header"} else []
-    listings: list[Listing] = []
+    listings: list[TextListing] = []
     if examples or not laid_out or laid_out[0].score < _SURE_OF_COLUMNS:
         listings = listings_of(document, written, clues_of(written.lines, roles, examples))
     ready = _ranked(laid_out, listings[0].draft(header) if listings else None, bool(examples))
@@ -76,14 +76,14 @@ def _without_asides(document: Document, roles: Mapping[int, str]) -> Document:
     )
 
 
-def listings_of(document: Document, written: Written, clues: Clues) -> list[Listing]:
+def listings_of(document: Document, written: Written, clues: Clues) -> list[TextListing]:
     judgement = cast(written, clues)
-    outline = outline_of(written.lines, roles_of(judgement))
-    if not outline.entries:  # A few lines give the model too little to go on.
+    contents = contents_of(written.lines, roles_of(judgement))
+    if not contents.entries:  # A few lines give the model too little to go on.
         judgement.roles[:] = [float(role == LineRole.START) / 2 for role in LineRole]
-        outline = outline_of(written.lines, [LineRole.START] * len(written.lines))
-    tables = tables_among(outline.entries, judgement) if outline.entries else []
-    found = [Listing(document, written, judgement, replace(outline, entries=entries)) for entries in tables]
+        contents = contents_of(written.lines, [LineRole.START] * len(written.lines))
+    tables = tables_among(contents.entries, judgement) if contents.entries else []
+    found = [TextListing(document, written, judgement, replace(contents, entries=entries)) for entries in tables]
     return [listing for listing in found if clues or not listing.is_prose]
 
 
@@ -100,8 +100,8 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
 
 
 def _second_looks(
-    document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[Listing]
-) -> Iterator[Listing]:
+    document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[TextListing]
+) -> Iterator[TextListing]:
     """The model finds the main list and takes all else for asides, so it is shown what is left."""
     taken = set().union(*map(_places, ready), *map(_places_listed, listings))
     taken |= {place for draft in ready for place, reason in draft.reasons.items() if reason in ("header", "total")}
@@ -110,9 +110,9 @@ def _second_looks(
         if len(left.lines) < _FEWEST_OTHER_RECORDS:
             return
         judgement = cast(left, {})
-        outline = outline_of(left.lines, roles_of(judgement))
-        listing = Listing(document, left, judgement, outline)
-        if len(outline.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
+        contents = contents_of(left.lines, roles_of(judgement))
+        listing = TextListing(document, left, judgement, contents)
+        if len(contents.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
             return
         yield listing
         taken |= _places_listed(listing)
@@ -122,5 +122,5 @@ def _places(draft: Draft) -> set[int]:
     return {piece.place for field in draft.fields for cell in field.cells if cell for piece in cell.pieces}
 
 
-def _places_listed(listing: Listing) -> set[int]:
+def _places_listed(listing: TextListing) -> set[int]:
     return {piece.place for entry in listing.entries for part in entry.parts for piece in part.excerpt.pieces}

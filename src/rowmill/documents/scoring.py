@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from rowmill.documents.aligning import Slot, likeness
-from rowmill.documents.outline import Entry
+from rowmill.documents.entries import Entry
 from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.roles.network import Judgement
 from rowmill.finish.doubt import scores_by_row

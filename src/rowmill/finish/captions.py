@@ -26,9 +26,10 @@ _WORDS = r"[^\W\d_]{2,20}\.?(?:(?:[ -]| / )[^\W\d_]{1,20}\.?){0,3}?"
 _BEFORE_NUMBER = re.compile(
     rf"({_WORDS})\s+(?:# )?(?=[-+#\"$€£(]?\w*\d|[IVXLC]+\b|[ivx]+\b)|([\u3040-\u9fff]{{2,6}})\s?(?=#?\d)"
 )
-_PROGRAM_KEY = re.compile(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=\S)")
+_PROGRAM_KEY = re.compile(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=[\w\"]|/\w)")
 _PART_OF_A_NAME = re.compile(r"(?i:the|a|an|le|la|les|el|los|der|die|das|il|de|not|no|new|st\.?|per|over|under|up to)")
 _NUMBER_AND_NOUN = re.compile(r"\W?\d[\d.,:/-]*\W?(?:\s?\S+){0,7}|\w*\d\S*|[IVXLCivx]+\b\S*|\".*")
+_INSIDE_A_NAME = re.compile(r" (?:of|for|to|vs?|versus|di|da|en|zu[mr]?)\.?$")
 _NEARLY_ALL = 0.85
 _LONGEST_VALUE = 150  # A longer text is prose, which may start as it likes.
 _SAMPLE = 200
@@ -44,14 +45,13 @@ class _Reading(NamedTuple):
 def without_caption(field: DraftField) -> DraftField:
     """The field without the words that its cells start with, if those only say what the rest is.
 
-    They are a caption with a colon, a connective such as "by" or "b.", or the same words before every number.
-    Under a header, which has said what the cells are, only the first two are taken out.
+    They are a caption with a colon, an option's letter, a connective such as "by" or "b.", or the same words before
+    every number. The cells of a file's table with a header stay as they are; a page's may repeat their caption.
     """
-    readings = [
-        _Reading(caption_of, USUAL_SHARE, 2),
-        _Reading(_letter, 1, 2),
-        _Reading(_connective, USUAL_SHARE, 1 + bool(field.header) * 2),
-    ]
+    if field.header and not field.hints:
+        return field
+    readings = [_Reading(caption_of, USUAL_SHARE, 2), _Reading(_letter, 1, 2)]
+    readings += [_Reading(_connective, USUAL_SHARE, 3 if field.header else 1)]
     if not field.header:
         readings += [_Reading(_before_number, _NEARLY_ALL, 2 if field.role == Role.HEADING else 3)]
         readings += [_Reading(_program_key, 1, 3)] * (not field.caption and not field.hints)
@@ -71,21 +71,26 @@ def _usual(reading: _Reading, texts: Sequence[str], field: DraftField) -> str | 
     name, count = names.most_common(1)[0] if names else ("", 0)
     if count < max(reading.fewest, reading.share * len(texts)) or name in SUBJECT_MARKS:
         return None
-    rests = {text[caption.end :] for caption, text in captions}
-    if reading.read in (caption_of, _letter):
-        return name if any(rests) else None
+    rests, spelling = [text[caption.end :] for caption, text in captions], captions[0][0].name
     if reading.read is _connective:
-        is_phrase = len(rests) < 2 and (
-            captions[0][0].name.istitle() or min(rests)[0].islower() or len(name) > 4 > count
-        )  # As "In stock" is.
-        return None if is_phrase else name
-    # "Round 1" is what one calls the round, and a text that never varies has no value to part from its caption.
-    numbers = [
-        int(rest) for rest in (text[caption.end :] for caption, text in captions) if rest.isdecimal() and len(rest) < 4
-    ]
-    is_counted = len(numbers) == len(captions) and numbers == sorted(numbers) and captions[0][0].name.istitle()
-    is_constant = len(rests) < 2 and reading.read is _before_number
-    return None if _PART_OF_A_NAME.fullmatch(name) or (is_counted and name.isalpha()) or is_constant else name
+        return None if _is_a_phrase(spelling, rests) else name
+    if reading.read in (_before_number, _program_key):
+        is_constant = len(set(rests)) < 2 and reading.read is _before_number
+        return None if is_constant or _PART_OF_A_NAME.fullmatch(name) or _is_counted(spelling, rests) else name
+    return name if any(rests) else None
+
+
+def _is_a_phrase(words: str, rests: Sequence[str]) -> bool:
+    """Such as "Court of Appeals", or "In stock" in every row."""
+    if words[0].isupper() and _INSIDE_A_NAME.search(words):
+        return True
+    return len(set(rests)) < 2 and (words.istitle() or rests[0][0].islower() or (len(words) > 4 > len(rests)))
+
+
+def _is_counted(word: str, rests: Sequence[str]) -> bool:
+    """One calls a round "Round 1", and not "1"."""
+    numbers = [int(rest) for rest in rests if rest.isdecimal() and len(rest) < 4]
+    return word.isalpha() and word.istitle() and len(numbers) == len(rests) and numbers == sorted(numbers)
 
 
 def _letter(text: str) -> Caption | None:

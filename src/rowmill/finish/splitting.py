@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
-from rowmill.finish.cutting.choosing import Column, Setting, columns_of, whole_stretch
+from rowmill.finish.cutting.choosing import FieldSetting, Settled, columns_of, whole_stretch
 from rowmill.finish.cutting.gaps import content_spans
 from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.edges import trimmed_field
@@ -38,7 +38,7 @@ def split_field(
         table = split_list(texts, columns=width, examples=examples, marks=marks)
         rows = [[cell[1:] if isinstance(cell, TextOrigin) else None for cell in cells] for cells in table.origins]
         return _fields_at(field, rows, [(table.score, table.row_scores)] * len(table.columns))
-    setting = Setting(alone, field.role == Role.HEADING, lean)
+    setting = FieldSetting(alone, field.role == Role.HEADING, lean)
     filled = [row for row, text in enumerate(texts) if text]
     trial = filled[:: len(filled) // _TRIAL_ROWS] if len(filled) > _LONG_FIELD else []
     columns = _columns([texts[row] for row in trial], marks and [marks[row] for row in trial], setting) if trial else []
@@ -46,7 +46,8 @@ def split_field(
         columns = _columns(texts, marks, setting)
     if len(columns) < 2:
         return [replace(trimmed_field(field), score=field.score * columns[0].score)]
-    return _fields_at(field, _edges(texts, columns), [(score, own.opinion.row_scores) for own, score in columns])
+    parts = _fields_at(field, _edges(texts, columns), [(score, own.opinion.row_scores) for own, score in columns])
+    return list(map(trimmed_field, parts))
 
 
 def _fields_at(
@@ -65,11 +66,11 @@ def _fields_at(
     return parts
 
 
-def _columns(texts: Sequence[str], marks: Marks | None, setting: Setting) -> list[Column]:
+def _columns(texts: Sequence[str], marks: Marks | None, setting: FieldSetting) -> list[Settled]:
     return list(columns_of(whole_stretch(texts, marks), setting))
 
 
-def _edges(texts: Sequence[str], columns: Sequence[Column]) -> list[Row]:
+def _edges(texts: Sequence[str], columns: Sequence[Settled]) -> list[Row]:
     """A cell that the splitter made too has the splitter's edges. Any other is widened from its words."""
     own: list[Row] = [list(spans) for spans in zip(*(column.stretch.spans for column in columns), strict=True)]
     bare = [[span and _bare(text, span) for span in row] for text, row in zip(texts, own, strict=True)]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from rowmill.sources.lines import SourceLine
@@ -14,7 +15,7 @@ MEASURES = (
     "colons", "dashes", "trailing space",
 )  # fmt: skip
 
-_RUNS = re.compile(r"(.)\1+")
+_REPEATS = re.compile(r"(.)(?=\1)")
 _DIGITS = re.compile(r"\d+")
 _FIRST_WORD = re.compile(r"[^\w\s]{0,3}(?:[\u2e80-\ud7af]{1,2}|\w{1,20})?[^\w\s]?")
 _LAST_WORD = re.compile(r"(?:[\u2e80-\ud7af]{1,2}|[^\W\u2e80-\ud7af]{1,20})?[^\w\s]{0,3}$")
@@ -23,7 +24,7 @@ _NOT_MARKS = str.maketrans("", "", "Aax0 '’")
 _LONGEST_LABEL = 48  # A longer text is never a button or a fixed phrase.
 
 
-class _Classes(dict[int, str]):
+class _Shapes(dict[int, str]):
     """For `str.translate`: each letter as A, a or x, each digit as 0, and marks as themselves."""
 
     def __missing__(self, code: int) -> str:
@@ -34,7 +35,7 @@ class _Classes(dict[int, str]):
         return self[code]
 
 
-_CLASSES = _Classes()
+_SHAPES = _Shapes()
 
 
 class Description(NamedTuple):
@@ -49,9 +50,9 @@ def describe(line: SourceLine, gap: int) -> Description:
     raw = line.text
     text = raw.strip()
     indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs())
-    shape = text.translate(_CLASSES)
-    head, tail = _RUNS.sub(r"\1", shape[:24])[:4], _RUNS.sub(r"\1", shape[-16:])[-3:]
-    marks = _RUNS.sub(r"\1", shape[:300].translate(_NOT_MARKS))[:6]
+    shape = text.translate(_SHAPES)
+    head, tail = _squeezed(shape[:24])[:4], _squeezed(shape[-16:])[-3:]
+    marks = _squeezed(shape[:300].translate(_NOT_MARKS))[:6]
     masked = _DIGITS.sub("0", text[:_LONGEST_LABEL].lower())
     ending = masked if len(text) <= _LONGEST_LABEL else _DIGITS.sub("0", text[-24:].lower())
     first = _matched(_FIRST_WORD.match(masked))
@@ -103,6 +104,11 @@ def describe(line: SourceLine, gap: int) -> Description:
         ),
         frozenset(words[:12]),
     )  # fmt: skip
+
+
+@lru_cache(maxsize=1 << 12)
+def _squeezed(shape: str) -> str:
+    return _REPEATS.sub("", shape)
 
 
 def _matched(match: re.Match[str] | None) -> str:

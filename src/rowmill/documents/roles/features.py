@@ -18,7 +18,7 @@ _BEAT_KEYS = (describing.MASKED, describing.FIRST_WORD, describing.LAST_WORD, de
 
 
 @dataclass
-class Features:
+class LineFeatures:
     """`reads` gives for each relation the row that a line hears from: a line's, or if `groups` has the relation,
     a group's mean. One past the last row stands for none."""
 
@@ -29,7 +29,7 @@ class Features:
     beat: Beat
 
 
-def features_of(lines: Sequence[Description]) -> Features:
+def features_of(lines: Sequence[Description]) -> LineFeatures:
     keys = np.column_stack([_numbered(line.keys[at] for line in lines) for at in range(len(KEYS))])
     counts = np.column_stack([np.bincount(column)[column] for column in keys.T]).astype(np.float32)
     measures = dict(zip(MEASURES, np.array([line.measures for line in lines], np.float32).T, strict=True))
@@ -63,7 +63,7 @@ def features_of(lines: Sequence[Description]) -> Features:
         for step in (-1, 1):
             groups[f"{step * size:+} chunk"] = places // size
             reads[f"{step * size:+} chunk"] = _within(places // size + step, (len(lines) - 1) // size + 1)
-    return Features(np.column_stack(columns).astype(np.float32), keys, {**groups, **reads}, groups, beat)
+    return LineFeatures(np.column_stack(columns).astype(np.float32), keys, {**groups, **reads}, groups, beat)
 
 
 def _numbered(keys: Iterable[object]) -> Indexes:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rowmill.documents.roles.beat import Indexes
 from rowmill.documents.roles.describing import Description, describe
-from rowmill.documents.roles.features import Features, features_of
+from rowmill.documents.roles.features import LineFeatures, features_of
 from rowmill.documents.roles.kinds import CLUES, LineRole
 from rowmill.fitted import Numbers
 from rowmill.sources.lines import SourceLine
@@ -31,6 +31,7 @@ PLACE_SIZE = 16
 # A long document is read in windows, so that time and memory grow with its length and no faster.
 _WINDOW = 1_500
 _OVERLAP = 100
+_FAINT_BEAT = 0.6  # Lines in a random order reach about half of this.
 
 
 @dataclass
@@ -58,7 +59,8 @@ def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, 
         start, stop = max(0, first - _OVERLAP), first + _WINDOW + _OVERLAP
         described = list(map(describe, lines[start:stop], gaps[start:stop]))
         features = features_of(described)
-        beats += [at for at in (features.beat.lines + start).tolist() if first <= at < first + _WINDOW]
+        if features.beat.strength > _FAINT_BEAT:
+            beats += [at for at in (features.beat.lines + start).tolist() if first <= at < first + _WINDOW]
         found = _forward(weights, features, term_numbers(described, terms), known[start:stop])
         own = slice(first - start, first - start + _WINDOW)
         outputs.append(found[own])
@@ -89,7 +91,7 @@ def _shipped() -> tuple[dict[str, Numbers], dict[str, int]]:
     return weights, {term: number for number, term in enumerate(terms, 1)}
 
 
-def _forward(weights: Mapping[str, Numbers], features: Features, terms: Indexes, clues: Numbers) -> Numbers:
+def _forward(weights: Mapping[str, Numbers], features: LineFeatures, terms: Indexes, clues: Numbers) -> Numbers:
     def linear(name: str, *inputs: np.ndarray) -> Numbers:
         return np.asarray(np.hstack(inputs) @ weights[f"{name}.weight"].T + weights[f"{name}.bias"])
 

@@ -15,13 +15,13 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 
 _AGREED_SHARE = 0.8  # Where the splitter made fewer of a cut's rows so, it is asked again about each half.
 # Under a half, since a missed cut spoils two cells and a false one only one.
-_LIKELY = 0.45
-_LIKELY_ALONE = 0.3
+_LIKELY = 0.4
+_LIKELY_ALONE = 0.25
 _DEEPEST = 40
 
 
 @dataclass(frozen=True)
-class Setting:
+class FieldSetting:
     """What the caller knows of a field."""
 
     alone: bool = False  # It is all of its record.
@@ -35,7 +35,7 @@ class Option(NamedTuple):
     features: dict[str, float]
 
 
-class Column(NamedTuple):
+class Settled(NamedTuple):
     stretch: Stretch
     score: float
 
@@ -46,28 +46,38 @@ def whole_stretch(texts: Sequence[str], marks: Marks | None) -> Stretch:
     return Stretch(rows, spans, rows.opinion(spans))
 
 
-def columns_of(stretch: Stretch, setting: Setting) -> Iterator[Column]:
+def columns_of(stretch: Stretch, setting: FieldSetting) -> Iterator[Settled]:
     options = options_of(stretch, setting) if stretch.depth < _DEEPEST else []
     forest = Forest.load(WEIGHTS)
     chances = forest.chances(forest.of_rows([option.features for option in options])).tolist()
     chance, at = max(((chance, -at) for at, chance in enumerate(chances)), default=(0.0, 0))
     doubt = min(chance, 1 - chance) * options[-at].features["cut"] if options else 0
     if chance + setting.lean * (not stretch.depth) < (_LIKELY_ALONE if setting.alone else _LIKELY):
-        yield Column(stretch, 1 - doubt)
+        yield Settled(stretch, 1 - doubt)
         return
     for half in halves_of(stretch, options[-at]):
-        yield from (Column(own, score * (1 - doubt / 2)) for own, score in columns_of(half, setting))
+        yield from (Settled(own, score * (1 - doubt / 2)) for own, score in columns_of(half, setting))
 
 
-def options_of(stretch: Stretch, setting: Setting) -> list[Option]:
+def options_of(stretch: Stretch, setting: FieldSetting) -> list[Option]:
     """Cuts that part the sample alike are offered once."""
     options: dict[tuple[Halves, ...], Option] = {}
     for cut in cuts_of(stretch):
         halves = cut.halves(stretch, stretch.sample)
         if tuple(halves) not in options and any(left and right for left, right in halves):
             features = cut_features(stretch, cut, halves) | {"alone": setting.alone, "heading": setting.heading}
-            options[tuple(halves)] = Option(cut, halves, features)
+            if not _is_through_a_bracketed_phrase(stretch, halves, features):
+                options[tuple(halves)] = Option(cut, halves, features)
     return list(options.values())
+
+
+def _is_through_a_bracketed_phrase(stretch: Stretch, halves: Sequence[Halves], features: dict[str, float]) -> bool:
+    """Whoever wrote "[Sun Dec 04 04:47:44 2005]" meant one value, where a comma in brackets may part two."""
+    return features.get("in brackets", 0) == 1 and all(
+        stretch.rows.texts[row][left[1] : right[0]] == " "
+        for (row, _), (left, right) in zip(stretch.sample, halves, strict=True)
+        if left and right
+    )
 
 
 def halves_of(stretch: Stretch, option: Option) -> Iterator[Stretch]:

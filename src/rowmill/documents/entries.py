@@ -26,7 +26,7 @@ class Entry:
 
 
 @dataclass
-class Outline:
+class Contents:
     entries: list[Entry]
     headings: list[Part]
     # Where the run of headings that ends at a place began. Those before it may head another table.
@@ -47,7 +47,7 @@ class _Words:
         return word in self._counts
 
 
-def outline_of(lines: Sequence[SourceLine], roles: Sequence[int]) -> Outline:
+def contents_of(lines: Sequence[SourceLine], roles: Sequence[int]) -> Contents:
     """A line that cannot play its role where it stands, such as a field before any record, starts a record."""
     runs: list[tuple[int, int, list[SourceLine]]] = []
     open_run: list[SourceLine] | None = None
@@ -57,7 +57,7 @@ def outline_of(lines: Sequence[SourceLine], roles: Sequence[int]) -> Outline:
         elif not RULE.fullmatch(line.text):
             runs.append((at, role, [line]))
             open_run = open_run if role == LineRole.ASIDE else runs[-1][2]
-    known, outline = _Words(lines), Outline([], [])
+    known, contents = _Words(lines), Contents([], [])
     entry, waiting = None, []
     for at, role, run in runs:
         part = part_of(run, at, known)
@@ -70,12 +70,12 @@ def outline_of(lines: Sequence[SourceLine], roles: Sequence[int]) -> Outline:
             entry.parts += waiting
         remarked, waiting = bool(waiting), []
         if role == LineRole.HEADING:
-            count = len(outline.headings)
-            outline.run_starts[count + 1] = count if entry else outline.run_starts.get(count, count)
-            outline.headings.append(part)
+            count = len(contents.headings)
+            contents.run_starts[count + 1] = count if entry else contents.run_starts.get(count, count)
+            contents.headings.append(part)
             entry = None
             continue
         if role == LineRole.START or entry is None:
-            outline.entries.append(entry := Entry(len(outline.headings), remarked))
+            contents.entries.append(entry := Entry(len(contents.headings), remarked))
         entry.parts.append(part)
-    return outline
+    return contents
