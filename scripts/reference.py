@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import rowmill
-from rowmill import errors, evidence, limits, server, wrappers
+from rowmill import errors, evidence, limits, recipes, server, wrappers
 from rowmill.cli import main
 from rowmill.crawl import Account
 from rowmill.discover import FoundList
@@ -15,6 +15,8 @@ PATH = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 
 _FURTHER = {
     "discover.FoundList": FoundList,
+    "recipes.NamedBytes": recipes.NamedBytes,
+    "recipes.Tabulation": recipes.Tabulation,
     "crawl.Account": Account,
     "evidence.smooth_guesses": evidence.smooth_guesses,
     "server.create_app": server.create_app,
@@ -26,7 +28,13 @@ _FURTHER = {
     },
 }
 # Only these members are public. The rest of these classes is for rowmill's own packages.
-_MEMBERS = {"Page": "from_html load text title".split(), "Wrapper": "extract check save load selectors columns".split()}
+_MEMBERS = {
+    "Page": "from_html load text title".split(),
+    "Recipe": "save load changed".split(),
+    "Wrapper": "extract check save load selectors columns".split(),
+    "recipes.NamedBytes": ["__doc__"],
+    "recipes.Tabulation": "recipe others lines number".split(),
+}
 
 
 def public_objects():
