@@ -31,8 +31,7 @@ _FURTHER = {
 _MEMBERS = {
     "Page": "from_html load text title".split(),
     "Recipe": "save load changed".split(),
-    "Wrapper": "extract check save load selectors columns".split(),
-    "recipes.NamedBytes": ["__doc__"],
+    "Wrapper": "extract apply check save load selectors columns renamed keeping".split(),
     "recipes.Tabulation": "recipe others lines number".split(),
 }
 

@@ -37,7 +37,8 @@ def test_examples_may_join_cells():
 
 
 def test_examples_may_span_lines():
-    text = "Ilse Varnholt\n14 Kiln Lane\nTilby\n\nTobias Quenby\n220 Harbour Road\nCorrow\n\nMira Oduvane\n7 Quarry Way\nDunmere"
+    text = "Ilse Varnholt\n14 Kiln Lane\nTilby\n\nTobias Quenby\n220 Harbour Road\nCorrow\n\n"
+    text += "Mira Oduvane\n7 Quarry Way\nDunmere"
     table = tabulate(text=text, examples=[["Ilse Varnholt", "14 Kiln Lane Tilby"]])
     assert table.rows[2] == ["Mira Oduvane", "7 Quarry Way Dunmere"]
 
@@ -53,7 +54,7 @@ def test_an_example_is_found_whatever_its_case_and_spelled_as_the_source_has_it(
 
 
 def test_an_example_that_is_not_there_shows_the_nearest_text():
-    with pytest.raises(ExampleError, match="example 1 has 'Tokio Story'.*nearest text is 'Tokyo Story'"):
+    with pytest.raises(ExampleError, match=r"example 1 has 'Tokio Story'.*nearest text is 'Tokyo Story'"):
         tabulate(text=FILMS, examples=[["Tokio Story", "1953"]])
 
 

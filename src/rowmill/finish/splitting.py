@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import fmean, median
 
 from rowmill.finish.cutting.choosing import FieldSetting, Settled, columns_of, whole_stretch
 from rowmill.finish.cutting.gaps import content_spans
@@ -11,6 +11,7 @@ from rowmill.finish.edges import trimmed_field
 from rowmill.lists.api import split_list
 from rowmill.lists.edges import widen
 from rowmill.lists.layout import Marks, Row
+from rowmill.lists.regular.logs import split_log
 from rowmill.table import TextOrigin
 from rowmill.text.tokens import Span
 
@@ -38,6 +39,8 @@ def split_field(
         table = split_list(texts, columns=width, examples=examples, marks=marks)
         rows = [[cell[1:] if isinstance(cell, TextOrigin) else None for cell in cells] for cells in table.origins]
         return _fields_at(field, rows, [(table.score, table.row_scores)] * len(table.columns))
+    if alone and (by_format := _log_fields(field, texts)):
+        return by_format
     setting = FieldSetting(alone, field.role == Role.HEADING, lean)
     filled = [row for row, text in enumerate(texts) if text]
     trial = filled[:: len(filled) // _TRIAL_ROWS] if len(filled) > _LONG_FIELD else []
@@ -48,6 +51,15 @@ def split_field(
         return [replace(trimmed_field(field), score=field.score * columns[0].score)]
     parts = _fields_at(field, _edges(texts, columns), [(score, own.opinion.row_scores) for own, score in columns])
     return list(map(trimmed_field, parts))
+
+
+def _log_fields(field: DraftField, texts: Sequence[str]) -> list[DraftField]:
+    """A log's format names its fields, and its message is one of them whatever recurs in it."""
+    log = split_log(texts) if all(texts) else None
+    if not log:
+        return []
+    parts = _fields_at(field, log.rows, [(fmean(log.row_scores), log.row_scores)] * log.width)
+    return [replace(part, header=name) for part, name in zip(parts, log.names, strict=True)]
 
 
 def _fields_at(
