@@ -168,9 +168,9 @@ def test_prose_and_plain_lists_have_no_table():
     assert tables("Ada Lovelace (1815)\nKurt Gödel (1906)\nAlan Turing (1912)") == []
 
 
-def test_blocks_of_keys_and_values_score_low():
+def test_blocks_of_keys_and_values_are_no_table():
     block = "Name      : disk{0}\nSize      : {0}0 GB\nMaker     : Varn\nIn use    : yes\n\n"
-    assert tables("".join(map(block.format, range(1, 5))))[0].score < 0.6
+    assert tables("".join(map(block.format, range(1, 5)))) == []
 
 
 def test_a_small_table_among_many_other_lines_scores_lower():

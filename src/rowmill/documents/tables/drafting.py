@@ -14,22 +14,24 @@ from rowmill.documents.tables.scoring import Surroundings, table_score
 from rowmill.documents.tables.wrapping import RowGroup
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.sources.lines import Document
+from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt, joined
 
 _BREAK = re.compile(r"\s*\n\s*|\s{2,}|\t")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\u00ad]\n(?=[a-zà-ÿ]{2})")
 _JOINED_AT_BREAK = re.compile(r"(?<=\w[-/])\n(?=\w)|(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
 _DITTO = ('"', "”", "〃", "''", "do.", "ditto", "Do.")
+_RECORDS_LOOKED_AT = 200
 _FEWEST_BLANKS = 0.2  # Of a column's cells. Fewer are values that are missing, not ones that repeat.
 
 
 def grid_draft(
     grid: CellGrid, document: Document, *, header: bool | None = None, around: Surroundings | None = None
 ) -> Draft | None:
-    """None if the grid has no record. Without `around`, the score takes it that this is the table wanted."""
+    """None if no row is a record. Without `around`, the score takes it that this is the table wanted."""
     head = find_head(grid, header)
     body = read_body(grid, head)
-    if not body.records:
+    if not body.records or (not head.names and grid.form is not Form.STATED and _are_keys_and_values(body.records)):
         return None
     columns = [list(cells) for cells in zip(*(_cells(group) for group in body.records), strict=True)]
     _fill_down(columns, grid.form in (Form.STATED, Form.DELIMITED))
@@ -48,6 +50,13 @@ def grid_draft(
         source=document.source,
         reasons={piece.place: reason for row, reason in body.aside for piece in row.line.excerpt.pieces},
     )
+
+
+def _are_keys_and_values(records: Sequence[RowGroup]) -> bool:
+    """Blocks of "key: value" lines are in columns too, but each block is a record, and the line reader's."""
+    lines = [group.rows[0] for group in records[:_RECORDS_LOOKED_AT]]
+    keys = [caption.name for row in lines if len(row.filled) <= 3 and (caption := caption_of(row.line.text))]
+    return len(keys) >= USUALLY * len(lines) and 1 < len(set(keys)) <= len(keys) / 2
 
 
 def _place(row: GridRow) -> object:
