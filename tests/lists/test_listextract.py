@@ -1,8 +1,11 @@
 """The paper's algorithms on inputs small enough to work out by hand."""
 
+from dataclasses import replace
+
 import pytest
 
 from rowmill import Corpus, split
+from rowmill.lists.layout import cells_of
 from rowmill.lists.listextract import Settings, split_lines
 from rowmill.lists.listextract.alignment import align_short_record, column_count, create_table, update_summary
 from rowmill.lists.listextract.consistency import Consistency, syntax_consistency, syntax_of
@@ -10,6 +13,7 @@ from rowmill.lists.listextract.fields import Field, Line
 from rowmill.lists.listextract.language_model import LineModel
 from rowmill.lists.listextract.quality import field_qualities
 from rowmill.lists.listextract.refinement import refine, streaks
+from rowmill.lists.listextract.settings import fitted_settings
 from rowmill.lists.listextract.splitting import split_for_best_total, split_line
 
 CORPUS = Corpus.build([[["Red Fox", "Oslo"], ["Grey Owl", "Lima"]]] * 3)
@@ -113,6 +117,19 @@ def test_refinement_mends_a_streak_with_list_support():
     summaries = [[table[0][column], table[1][column]] for column in (0, 1)]
     refine(table, summaries, field_qualities(lines, CORPUS, settings), consistency, settings, ())
     assert ranges(table[2]) == [(0, 2), (2, 3)]
+
+
+def test_a_list_that_only_refinement_gets_right():
+    rows = [
+        ["Riverside Park", "Portland", "Oregon", "1911"],
+        ["Union Depot", "St. Paul", "Minnesota", "1923"],
+        ["Old Mint", "San Francisco", "California", "1874"],
+        ["Custom House", "Salem", "Massachusetts", "1819"],
+    ]
+    lines = ["{} – {}, {} ({})".format(*row) for row in rows]
+    unrefined = split_lines(lines, settings=replace(fitted_settings(lines), refinements=0))
+    assert cells_of(lines[3], unrefined.rows[3]) != rows[3]
+    assert split(lines, method="listextract").rows[3] == rows[3]
 
 
 def test_the_table_score_is_the_mean_quality_with_nulls_as_zero():

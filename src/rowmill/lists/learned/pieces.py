@@ -24,6 +24,8 @@ _SEAM = re.compile(
     r"(?<=\d)(?=[^\W\d])|(?<=\D)(?=\d)|(?<=[a-z]{3})(?=[A-Z])"
     r"|(?<=[A-Za-z])(?=[\u3041-\u3096\u30a1-\ud7a3])|(?<=[\u3041-\ud7a3])(?=[A-Za-z])"
 )
+# Emoji that are all that follows a colon count as a piece. Else the line would seem to lack its last field.
+_WORDLESS_MESSAGE = re.compile(r"(: )([\u2600-\u27bf\U0001f000-\U0001faff]\S*+(?: \S++)*+)(\s*)")
 _SPACES = re.compile(r"\s{2,}")
 _REPEATS = re.compile(r"(.)\1{2,}")
 _FAMILY = {
@@ -78,12 +80,14 @@ class Pieces:
 def cut_line(line: str) -> list[str]:
     """A line as gap, piece, gap, ..., piece, gap."""
     parts = (_AROUND_ASCII_WORDS if line.isascii() else _AROUND_WORDS).split(line)
-    if not _MAY_BE_GLUED.search(line):
-        return parts
-    cut = parts[:1]
-    for at in range(1, len(parts), 2):
-        cut += _cut_word(parts[at])
-        cut.append(parts[at + 1])
+    cut = parts
+    if _MAY_BE_GLUED.search(line):
+        cut = parts[:1]
+        for at in range(1, len(parts), 2):
+            cut += _cut_word(parts[at])
+            cut.append(parts[at + 1])
+    if len(cut) > 1 and not cut[-1].isascii() and (message := _WORDLESS_MESSAGE.fullmatch(cut[-1])):
+        cut[-1:] = message.groups()
     return cut
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 FITTED = Path(__file__).with_name("weights.json")  # Written by `training/listextract.py`.
 
 _SEPARATOR = re.compile(r"[,;:]\s(?!\d{4})|\s[-–—/|]\s|[(\[\t，：（]")
+_BARE_NUMBER = re.compile(r"[\w)] \d|\d [^\W\d]")  # A likely edge of a field that no separator marks.
 _WORDS_A_SEPARATOR = 6  # With more words than this to each, separators cannot be what parts the fields.
 _LINES_LOOKED_AT = 50
 
@@ -40,16 +41,18 @@ class Settings:
 
 def is_punctuated(lines: Sequence[str]) -> bool:
     text = "\n".join(lines[:_LINES_LOOKED_AT])
-    return _WORDS_A_SEPARATOR * len(_SEPARATOR.findall(text)) >= len(text.split())
+    separators = len(_SEPARATOR.findall(text))
+    return _WORDS_A_SEPARATOR * separators >= len(text.split()) and separators >= len(_BARE_NUMBER.findall(text))
 
 
 def fitted_settings(lines: Sequence[str]) -> Settings:
-    """The paper weighs its three scores equally. With a corpus 4,000 times smaller, the best weights differ, and
-    differ between lists with punctuation, which the language model sees, and lists without.
+    """The paper weighs its three scores equally, and so does this where only spaces part the fields.
+
+    Where punctuation does, the language model sees it, and a small corpus mostly cuts the names that it half knows.
     """
-    return _fitted("punctuated" if is_punctuated(lines) else "spaced")
+    return _fitted() if is_punctuated(lines) else Settings()
 
 
 @cache
-def _fitted(kind: str) -> Settings:
-    return Settings(**json.loads(FITTED.read_text("utf-8"))[kind])
+def _fitted() -> Settings:
+    return Settings(**json.loads(FITTED.read_text("utf-8")))
