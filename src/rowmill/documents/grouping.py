@@ -11,7 +11,7 @@ from rowmill.documents.roles import describing
 from rowmill.documents.roles.network import Judgement
 
 _UNLIKE = -1.5  # Log-odds. A table that is cut in two loses rows, where two that are joined only look untidy.
-_ALIKE = 2.5
+_ALIKE = 4.0
 _FEWEST_RECORDS = 2
 _RECORDS_COMPARED = 8
 _MOST_TABLES = 12
@@ -29,11 +29,11 @@ def tables_among(entries: Sequence[Entry], judgement: Judgement) -> list[list[En
     for start, stop in pairwise([0, *breaks, len(entries)]):
         section = entries[start:stop]
         if last is None or len(section) >= _FEWEST_RECORDS:
-            fits = [_likeness(section, table, judgement) + (table is last) for table in tables]
+            fits = [_likeness(section, table, judgement) for table in tables]
             if not fits or (max(fits) < _UNLIKE and len(tables) < _MOST_TABLES and len(tables[-1]) >= _FEWEST_RECORDS):
-                tables.append([])
-                fits.append(float("inf"))
-            last = tables[fits.index(max(fits))]
+                tables.append(last := [])
+            else:
+                last = max(zip(fits, tables, strict=True), key=lambda pair: pair[0] + (pair[1] is last))[1]
         last += section
     return sorted(tables, key=lambda table: -sum(len(part.text) ** 0.5 for entry in table for part in entry.parts))
 
