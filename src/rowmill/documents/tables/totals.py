@@ -29,9 +29,9 @@ def total_rows(body: Sequence[GridRow], habits: ColumnHabits) -> set[int]:
     found = {at for at, row in enumerate(body) if row.cells and _says_total(row, habits, at >= len(body) - 3)}
     if 2 * len(found) > len(body) + 1:  # Then "Total" is a value.
         return set()
-    for first, last in pairwise(sorted(at for at in found if at >= len(body) - _MOST_LAST_ROWS)):
-        if not any(habits.usual.issubset(row.filled) for row in body[first + 1 : last]):  # Tax, or a discount.
-            found.update(at for at in range(first, last) if len(body[at].filled) > 1)
+    for first, stop in pairwise(sorted(at for at in found if at >= len(body) - _MOST_LAST_ROWS)):
+        if not any(habits.usual.issubset(row.filled) for row in body[first + 1 : stop]):  # Tax, or a discount.
+            found.update(at for at in range(first, stop) if len(body[at].filled) > 1)
     records = [at for at, row in enumerate(body) if len(row.filled) > 1 or (row.ruled and row.cells)]
     if len(records) > _FEWEST_SUMMED and records[-1] not in found:
         last, others = body[records[-1]], [body[at] for at in records[:-1] if at not in found]

@@ -109,11 +109,11 @@ def _mark_headings(lines: Sequence[SourceLine]) -> None:
     )
     for line in placed:
         line.heading = min(larger.index(round(line.size)) + 1, 6) if round(line.size) in larger else 0
-    shown = [line for line in lines if not line.aside]
-    for above, line, below in zip([None, *shown], shown, shown[1:], strict=False):
-        stands_alone = not (above and above.text) and not below.text and "  " not in line.text.strip()
-        if stands_alone and not line.heading and not line.cells and line.marks and _is_marked(line):
-            line.heading = min(len(larger) + 1, 6)
+    shown = [other for other in lines if not other.aside]
+    for above, own, below in zip([None, *shown], shown, shown[1:], strict=False):
+        stands_alone = not (above and above.text) and not below.text and "  " not in own.text.strip()
+        if stands_alone and not own.heading and not own.cells and own.marks and _is_marked(own):
+            own.heading = min(len(larger) + 1, 6)
 
 
 def _is_marked(line: SourceLine) -> bool:
