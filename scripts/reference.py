@@ -41,7 +41,7 @@ def public_objects():
         yield f"rowmill.{name}", thing
         if inspect.isclass(thing) and not name.startswith("errors"):
             for member in _MEMBERS.get(name) or [
-                n for n in vars(thing) if n[0] != "_" and n not in ("from_json", "check", "find")
+                n for n in vars(thing) if n[0] != "_" and n not in ("from_json", "check", "find", "scan")
             ]:
                 if inspect.getdoc(found := getattr(thing, member)) and (callable(found) or hasattr(found, "__get__")):
                     yield f"rowmill.{name}.{member}", found

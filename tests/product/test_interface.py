@@ -3,14 +3,16 @@ import subprocess
 import sys
 import time
 
+import pytest
 import reference
 from support import FROZEN
 
 COMMAND = [sys.executable, "-m", "rowmill"]
 
 
-def test_every_released_name_flag_and_route_is_still_there():
-    released = (FROZEN / "v1.interface.txt").read_text().splitlines()
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_every_released_name_flag_and_route_is_still_there(version):
+    released = (FROZEN / f"{version}.interface.txt").read_text().splitlines()
     assert {"rowmill.split", "rowmill split --columns", "POST /api/split"} <= set(released)
     assert sorted(set(released) - set(reference.interface())) == []
 
