@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Numbers = NDArray[np.float32]
 
@@ -40,10 +40,6 @@ class Forest:
         """The features as a matrix, from one mapping for each case. One that is not given is 0."""
         table = [[row.get(name, 0.0) for name in self.features] for row in rows]
         return np.array(table, np.float32).reshape(len(rows), len(self.features))
-
-    def of_columns(self, columns: Mapping[str, ArrayLike]) -> Numbers:
-        """The features as a matrix, from one array for each feature."""
-        return np.column_stack([np.asarray(columns[name], np.float32) for name in self.features])
 
     def sums(self, matrix: Numbers) -> Numbers:
         """For each case and output, the sum of its leaves: log-odds, or a regression's value."""

@@ -43,6 +43,11 @@ HARVEST_PAGE_SECONDS = 60
 REQUEST_BYTES = 20 * MB
 REQUEST_LINES = 50_000
 REQUEST_SECONDS = 60
+REQUEST_WALK_SECONDS = 21_600  # For following links, which the client can stop and which ends when it goes away.
+REQUEST_EXAMPLES = 1_000
+REQUEST_SOURCES = 1_000
+REQUEST_EXAMPLE_PAGES = 20
+REQUEST_JSON_DEPTH = 100  # Far past any wrapper, and far short of what could not be handed to a worker.
 REQUESTS_WAITING = 64
 
 # Stored files

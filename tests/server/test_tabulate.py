@@ -24,7 +24,7 @@ from rowmill import limits
 from rowmill.server import create_app
 from rowmill.server.order import OPTIONS
 from rowmill.server.workbench_models import TabulateRequest
-from rowmill.wrappers import file_format
+from rowmill.wrappers import Wrapper, file_format
 
 STOCK = "item,maker,price\nOak desk,Ann Lee,£120.50\nElm chair,Bob Ray,£35.00\nAsh shelf,Cy Dunn,£18.25\n"
 
@@ -180,7 +180,8 @@ def test_the_command_and_the_code_give_the_table(api, here, text, recipe, shown)
 
 def test_a_wrapper_of_a_found_table_has_its_names(api):
     body = {"html": shop(), "fields": ["title", "price"], "rename": {"price": "cost"}}
-    wrapper = file_format.from_json(api.post("/api/wrapper", json=body).json()["wrapper"], "the reply")
+    stored = file_format.from_json(api.post("/api/wrapper", json=body).json()["wrapper"], "the reply")
+    wrapper = Wrapper.of_stored(stored)
     assert wrapper.extract(page(shop(MORE_TOOLS))).to_dicts()[0] == {"title": "Bench vice", "cost": "$61.00"}
 
 

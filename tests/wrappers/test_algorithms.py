@@ -106,7 +106,8 @@ def test_what_silence_means_depends_on_a_rules_kind_and_not_its_weight(kind, fou
 def test_version_1_has_its_kinds_in_ranges_of_the_weight():
     stored = [(0.95, False), (0.8, False), (0.79, False), (0.4, True)]
     rules = [{"find": {"is": "itself"}, "weight": weight, "by_place": by_place} for weight, by_place in stored]
-    wrapper = from_json({"format": "rowmill wrapper", "version": 1, "fields": [{"name": "x", "rules": rules}]}, "w")
+    stored = from_json({"format": "rowmill wrapper", "version": 1, "fields": [{"name": "x", "rules": rules}]}, "w")
+    wrapper = Wrapper.of_stored(stored)
     assert [rule.kind for rule in wrapper.fields[0].rules] == ["caption", "name", "context", "place"]
 
 

@@ -9,6 +9,7 @@ from support.pages import page
 from rowmill import Page, RowmillError, read
 from rowmill.discover.saving import wrapper_of_table
 from rowmill.table import NodeOrigin, Table
+from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import dumps, loads
 
 NAMES = "Oak stool,Elm bench,Ash bed,Yew bow,Fir shelf,Teak tray,Pine box,Birch bowl".split(",")
@@ -31,7 +32,7 @@ LAYOUTS = [
 
 def given_back(source, table):
     wrapper = wrapper_of_table(source, table)
-    found = loads(dumps(wrapper), "w.json").extract(Page.from_html(source.html, source.url))
+    found = Wrapper.of_stored(loads(dumps(wrapper.stored()), "w.json")).extract(Page.from_html(source.html, source.url))
     assert (found.columns, found.rows) == (table.columns, table.rows)
     return wrapper
 

@@ -57,7 +57,7 @@ def test_any_change_to_the_file_gives_a_wrapper_or_an_error(place, replacement):
     holder, key = found[place % len(found)]
     holder[key] = replacement
     try:
-        wrapper = loads(json.dumps(stored), "w.json")
+        wrapper = Wrapper.of_stored(loads(json.dumps(stored), "w.json"))
     except RowmillError as error:
         assert "w.json" in str(error)
     else:

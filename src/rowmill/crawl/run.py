@@ -80,7 +80,9 @@ def harvest(
     if isinstance(min_score, _Default):
         min_score = FINISHED_MIN_SCORE if finished else 0.0
     decode_html(b"", "", encoding)
-    rules = None if wrapper is None else dumps(wrapper if isinstance(wrapper, Wrapper) else Wrapper.load(wrapper))
+    if wrapper is not None and not isinstance(wrapper, Wrapper):
+        wrapper = Wrapper.load(wrapper)
+    rules = None if wrapper is None else dumps(wrapper.stored())
     options = Options(
         min_lines,
         max_lines,

@@ -22,6 +22,7 @@ from rowmill.sources.warc.codings import PAST_A_LIMIT
 from rowmill.sources.warc.responses import WRONG_ENCODING
 from rowmill.table import Table
 from rowmill.table.types import as_text
+from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import loads
 
 SourcedCapture = tuple[str, Capture]  # With the name of its file.
@@ -31,7 +32,11 @@ _OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 _SAMPLE = b"<ul>" + b"<li>Ada Lovelace 1815 London<li>Alan Turing 1912 Maida Vale" * 3
 
 _remembered: OrderedDict[tuple[Lines, str], Table] = OrderedDict()
-_wrapper = lru_cache(maxsize=1)(loads)
+
+
+@lru_cache(maxsize=1)
+def _wrapper(text: str, name: str) -> Wrapper:
+    return Wrapper.of_stored(loads(text, name))
 
 
 class PageOutcome(NamedTuple):

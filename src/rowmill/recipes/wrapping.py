@@ -17,14 +17,15 @@ def stored(wrapper: "Wrapper") -> dict[str, Any]:
     """The JSON object of a wrapper's file."""
     from rowmill.wrappers.file_format import as_json
 
-    return as_json(wrapper)
+    return as_json(wrapper.stored())
 
 
 def restored(wrapper: dict[str, Any]) -> "Wrapper":
     """The wrapper of a JSON object."""
+    from rowmill.wrappers import Wrapper
     from rowmill.wrappers.file_format import from_json
 
-    return from_json(wrapper, "the recipe's wrapper")
+    return Wrapper.of_stored(from_json(wrapper, "the recipe's wrapper"))
 
 
 def table_draft(table: Table) -> Draft:

@@ -14,7 +14,7 @@ from rowmill.server.preview import preview_nodes
 from rowmill.server.wording import without_flags
 from rowmill.sources.fetch import Fetcher
 from rowmill.table import Table
-from rowmill.wrappers import file_format
+from rowmill.wrappers import Wrapper, file_format
 from rowmill.wrappers.learning import learn_quietly
 
 _MARKUP = re.compile(rb"<(?:!doctype|html|body|div|ul|ol|table|p|li|section|article)[\s>]", re.I)
@@ -76,14 +76,15 @@ def _learn(body: Body, may_fetch: bool) -> tuple[Body, Table]:
     wrapper = learn_quietly(lessons, many=body["many"], prefix=body["prefix"], method=body["method"])
     tables = [wrapper.extract(page) for page, _ in lessons]
     return {
-        "wrapper": json.loads(file_format.dumps(wrapper)),
+        "wrapper": json.loads(file_format.dumps(wrapper.stored())),
         "tables": tables,
         "notes": list(map(without_flags, wrapper.notes)),
     }, tables[0]
 
 
 def _extract(body: Body, may_fetch: bool) -> tuple[Table, Table]:
-    table = file_format.loads(json.dumps(body["wrapper"]), "the wrapper").extract(_page(body, may_fetch))
+    stored = file_format.loads(json.dumps(body["wrapper"]), "the wrapper")
+    table = Wrapper.of_stored(stored).extract(_page(body, may_fetch))
     return table, table
 
 

@@ -9,18 +9,14 @@ from rowmill import limits
 Format = Literal["json", "csv", "tsv", "jsonl", "parquet", "xlsx", "md", "html"]
 Cell = str | list[str] | None
 
-MOST_EXAMPLES = 1_000
-_MOST_PAGES = 20
-_DEEPEST_JSON = 100  # Far past any wrapper, and far short of what could not be handed to a worker.
-
 
 def _shallow(stored: dict[str, Any]) -> dict[str, Any]:
     level: list[Any] = [stored]
-    for _ in range(_DEEPEST_JSON):
+    for _ in range(limits.REQUEST_JSON_DEPTH):
         holders = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
         level = [value for holder in holders for value in holder]
     if level:
-        raise ValueError(f"is nested more than {_DEEPEST_JSON} deep")
+        raise ValueError(f"is nested more than {limits.REQUEST_JSON_DEPTH} deep")
     return stored
 
 
@@ -41,7 +37,9 @@ class ListRequest(_Bytes):
     text: str | None = Field(None, description="The list as pasted. A title and a header are recognized.")
     lines: list[str | None] | None = Field(None, description="The list as lines. Row i answers line i.")
     columns: int | list[str] | None = Field(None, description="A count, or the names.")
-    examples: list[list[str | None]] = Field([], max_length=MOST_EXAMPLES, description="Rows as they should be.")
+    examples: list[list[str | None]] = Field(
+        [], max_length=limits.REQUEST_EXAMPLES, description="Rows as they should be."
+    )
     method: Literal["learned", "listextract"] = "learned"
     header: bool | None = Field(None, description="Whether `text` starts with a header. Guessed if null.")
     multiline: bool = Field(False, description="Whether blank lines part records of several lines.")
@@ -63,12 +61,12 @@ class ListsRequest(PageSource):
 
 class Lesson(PageSource):
     examples: list[dict[str, Shown | list[Shown] | None]] = Field(
-        max_length=MOST_EXAMPLES, description="Records on the page, by value or as {path, attribute, text}."
+        max_length=limits.REQUEST_EXAMPLES, description="Records on the page, by value or as {path, attribute, text}."
     )
 
 
 class LearnRequest(Strict):
-    pages: list[Lesson] = Field(min_length=1, max_length=_MOST_PAGES)
+    pages: list[Lesson] = Field(min_length=1, max_length=limits.REQUEST_EXAMPLE_PAGES)
     many: bool | None = Field(None, description="Whether a page holds many records. Worked out if null.")
     prefix: bool = Field(False, description="Whether the examples are each page's first records.")
     method: Literal["wl2", "hlrt", "stalker", "bwi"] = "wl2"

@@ -5,12 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from rowmill import limits
-from rowmill.server.models import MOST_EXAMPLES, Format, JsonObject, Strict, TableReply
+from rowmill.server.models import Format, JsonObject, Strict, TableReply
 
 TableFormat = Literal[Format, "records"]
 Token = Annotated[str, Field(min_length=1, max_length=100)]
-
-_MOST_SOURCES = 1_000
 
 
 class GivenSource(Strict):
@@ -23,11 +21,13 @@ class GivenSource(Strict):
 
 class TabulateRequest(GivenSource):
     items: list[str | None] | None = Field(None, max_length=limits.REQUEST_LINES, description="One record each.")
-    sources: list[GivenSource] | None = Field(None, max_length=_MOST_SOURCES, description="Several, for one table.")
+    sources: list[GivenSource] | None = Field(
+        None, max_length=limits.REQUEST_SOURCES, description="Several, for one table."
+    )
     recipe: JsonObject | None = Field(None, description="A recipe or a wrapper. The options below replace its own.")
     fields: list[str] | None = Field(None, description="The columns that you want, in your own words.")
     examples: list[dict[str, str | None] | list[str | None]] | None = Field(
-        None, max_length=MOST_EXAMPLES, description="Rows as you want them."
+        None, max_length=limits.REQUEST_EXAMPLES, description="Rows as you want them."
     )
     table: int | None = Field(None, description="Which table, from 1.")
     match: str | None = Field(None, description="Text that the table holds.")

@@ -14,7 +14,6 @@ from rowmill.server.replies import reply_in
 from rowmill.server.scratch import Scratch
 
 _WATCH_SECONDS = 0.5  # How often a request's client is looked for.
-WALK_SECONDS = 6 * 3600  # For following links, which its client can stop and which ends when that goes away.
 
 
 def workbench_routes(pool: Pool, scratch: Scratch, may_fetch: bool) -> APIRouter:
@@ -28,7 +27,7 @@ def workbench_routes(pool: Pool, scratch: Scratch, may_fetch: bool) -> APIRouter
         with scratch.run(body.run, body.stop_at) as run:
             cache = scratch.pages_of(body.visit) if body.visit and may_fetch else None
             order = Order(body.model_dump(), may_fetch, cache, run)
-            seconds = WALK_SECONDS if is_walk and job == "tabulate" else limits.REQUEST_SECONDS
+            seconds = limits.REQUEST_WALK_SECONDS if is_walk and job == "tabulate" else limits.REQUEST_SECONDS
             work = asyncio.ensure_future(pool.run(seconds, workbench_jobs.run, job, order, format, spreadsheet))
             while not (await asyncio.wait([work], timeout=_WATCH_SECONDS))[0]:
                 if await request.is_disconnected():

@@ -12,7 +12,7 @@ from rowmill.errors import FetchError, LimitError
 ROBOT = "rowmill"
 
 
-class BusyError(FetchError):
+class BusySiteError(FetchError):
     """A site asks to be left alone for longer than is worth waiting."""
 
 
@@ -30,7 +30,7 @@ class Manners:
         if origin not in self._rules:
             try:
                 self._rules[origin] = Protego.parse(robots_txt(origin).decode("utf-8-sig", "replace"))
-            except BusyError:
+            except BusySiteError:
                 raise
             except (FetchError, LimitError) as error:
                 self._rules[origin] = str(error)
@@ -61,7 +61,7 @@ class Manners:
         """Sleep until the site may be asked again, unless it asked for more than `patience` seconds."""
         asked = self._not_before.get(origin, 0.0) - time.monotonic() if origin in self._not_before else 0.0
         if asked > patience:
-            raise BusyError(f"cannot fetch {url}: the site is busy, and asks to be left for {asked:,.0f} seconds")
+            raise BusySiteError(f"cannot fetch {url}: the site is busy, and asks to be left for {asked:,.0f} seconds")
         last = self._last_request.get(origin)
         time.sleep(max(0.0, asked, 0.0 if last is None else last + self.pause(origin) - time.monotonic()))
 

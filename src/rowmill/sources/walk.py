@@ -101,13 +101,13 @@ class Walk:
         if not is_url(address):
             return self.views(load_page(self._files[address], encoding=self.encoding), name=address)[0]
         from rowmill.sources.fetch import page_of, public
-        from rowmill.sources.manners import BusyError
+        from rowmill.sources.manners import BusySiteError
 
         self._fetcher.polite = True
         self._fetcher.identity.home = self._fetcher.identity.home or "nowhere"
         try:
             return self.views(page_of(self._reply(public(address), limits.PAGE_BYTES), self.encoding))[0]
-        except BusyError:
+        except BusySiteError:
             self.is_cut_short = True
             raise
 

@@ -9,12 +9,10 @@ from typing import Any
 
 from selectolax.lexbor import SelectolaxError
 
-from rowmill import files, limits
+from rowmill import limits
 from rowmill.errors import FormatError, InputError
-from rowmill.files import PathLike
 from rowmill.wrappers.predicates import TAGS, Predicate
 from rowmill.wrappers.rules import FieldRules, Rule
-from rowmill.wrappers.wrapper import Wrapper
 
 FORMAT = "rowmill wrapper"
 VERSION = 2
@@ -26,7 +24,9 @@ _ONE_LINE = 110
 
 
 @dataclasses.dataclass
-class _StoredWrapper:
+class StoredWrapper:
+    """What the file holds."""
+
     fields: tuple[FieldRules, ...]
     records: tuple[Rule, ...] = ()
     classes: tuple[str, ...] = ()
@@ -35,28 +35,16 @@ class _StoredWrapper:
     portable: tuple[Predicate, ...] = ()
 
 
-def as_json(wrapper: Wrapper) -> dict[str, Any]:
+def as_json(content: StoredWrapper) -> dict[str, Any]:
     """The file's content as plain data."""
-    parts = tuple(wrapper.fields), tuple(wrapper.records), tuple(wrapper.classes)
-    content = _StoredWrapper(*parts, wrapper.name or "", wrapper.whole_list, wrapper.portable)
     return {"format": FORMAT, "version": VERSION, **_plain(content)}
 
 
-def dumps(wrapper: Wrapper) -> str:
-    return _laid_out(as_json(wrapper), "") + "\n"
+def dumps(content: StoredWrapper) -> str:
+    return _laid_out(as_json(content), "") + "\n"
 
 
-def save(wrapper: Wrapper, path: PathLike) -> None:
-    text = dumps(wrapper)
-    with files.replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
-
-
-def load(path: PathLike) -> Wrapper:
-    return loads(files.read_text(path, limits.WRAPPER_BYTES), files.name_of(path))
-
-
-def loads(text: str, name: str) -> Wrapper:
+def loads(text: str, name: str) -> StoredWrapper:
     try:
         stored = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -64,7 +52,7 @@ def loads(text: str, name: str) -> Wrapper:
     return from_json(stored, name)
 
 
-def from_json(stored: object, name: str) -> Wrapper:
+def from_json(stored: object, name: str) -> StoredWrapper:
     """The wrapper in plain data of this version or an earlier one. `name` is what errors call it."""
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         raise FormatError(f"{name} is not a rowmill wrapper; make one with `rowmill learn`")
@@ -73,14 +61,12 @@ def from_json(stored: object, name: str) -> Wrapper:
         raise FormatError(f"{name} is a wrapper of version {version}; upgrade rowmill to read it")
     parts = {key: part for key, part in stored.items() if key not in ("format", "version")}
     try:
-        content: _StoredWrapper = _typed(parts, _StoredWrapper, 0)
+        content: StoredWrapper = _typed(parts, StoredWrapper, 0)
         if version not in (1, VERSION) or not content.fields or not all(map(_CLASS_NAME.fullmatch, content.classes)):
             raise ValueError("its version, fields or classes are missing or wrong")
     except (ValueError, TypeError, SelectolaxError) as error:
         raise FormatError(f"{name} is damaged: {error}; restore it, or learn it again") from error
-    wrapper = Wrapper(content.fields, content.records, content.classes)
-    wrapper.name, wrapper.whole_list, wrapper.portable = content.name or None, content.whole_list, content.portable
-    return wrapper
+    return content
 
 
 def _with_kind(rule: dict[str, Any]) -> dict[str, Any]:

@@ -6,12 +6,14 @@ from copy import copy
 from dataclasses import replace
 from typing import NamedTuple
 
+from rowmill import files, limits
 from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.page import Page
 from rowmill.table import Cell, NodeOrigin, Origin, Table
 from rowmill.table.display import counted
 from rowmill.wrappers.applying import answer_for_page
+from rowmill.wrappers.file_format import StoredWrapper, dumps, loads
 from rowmill.wrappers.predicates import Predicate
 from rowmill.wrappers.problems import Problem, problems_with
 from rowmill.wrappers.responses import Selectable, page_of
@@ -98,16 +100,26 @@ class Wrapper:
 
     def save(self, path: PathLike) -> None:
         """Write the wrapper as readable, versioned JSON."""
-        from rowmill.wrappers.file_format import save
-
-        save(self, path)
+        text = dumps(self.stored())
+        with files.replacing(path) as scratch:
+            scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
     @classmethod
     def load(cls, path: PathLike) -> "Wrapper":
         """Read a saved wrapper. The file holds no code, and none is run."""
-        from rowmill.wrappers.file_format import load
+        return cls.of_stored(loads(files.read_text(path, limits.WRAPPER_BYTES), files.name_of(path)))
 
-        return load(path)
+    def stored(self) -> StoredWrapper:
+        """The parts that a file, a recipe or a reply keeps."""
+        parts = tuple(self.fields), tuple(self.records), tuple(self.classes)
+        return StoredWrapper(*parts, self.name or "", self.whole_list, self.portable)
+
+    @classmethod
+    def of_stored(cls, content: StoredWrapper) -> "Wrapper":
+        """The wrapper whose parts these are."""
+        wrapper = cls(content.fields, content.records, content.classes)
+        wrapper.name, wrapper.whole_list, wrapper.portable = content.name or None, content.whole_list, content.portable
+        return wrapper
 
     def selectors(self, language: str = "css") -> dict[str, str | None]:
         """For Scrapy, each field's "css" or "xpath" selector, or None where its rules have none. Each gives text.

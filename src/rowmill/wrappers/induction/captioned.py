@@ -9,7 +9,7 @@ from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import WORD
-from rowmill.wrappers.induction.parts import TemplatePart, place_of
+from rowmill.wrappers.induction.parts import SharedPart, place_of
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.predicates import Beside
 from rowmill.wrappers.predicates.structure import bare_caption
@@ -25,7 +25,7 @@ _NEAR = 4
 _CAPTION_CLASS = re.compile("label|key|term")
 
 
-def captioned_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def captioned_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """What follows each caption. Where that is some links or items, they are a part too."""
     found: dict[str, dict[int, Node]] = defaultdict(dict)
     for number, page in enumerate(pages):
@@ -38,15 +38,15 @@ def captioned_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
             links = {number: _items(value) for number, value in values.items()}
             repeated = any(len(items) > 1 for items in links.values())
             if values and (repeated or sum(map(bool, links.values())) > len(values) / 2):
-                yield TemplatePart({n: items or [values[n]] for n, items in links.items()}, repeated, caption)
+                yield SharedPart({n: items or [values[n]] for n, items in links.items()}, repeated, caption)
             if values and not repeated:
-                yield TemplatePart({number: [value] for number, value in values.items()}, False, caption)
+                yield SharedPart({number: [value] for number, value in values.items()}, False, caption)
                 linked = {number: _links_in(value) for number, value in values.items()}
                 if not any(links.values()) and all(len(own) == 1 for own in linked.values()):
-                    yield TemplatePart(linked, False, caption)
+                    yield SharedPart(linked, False, caption)
 
 
-def parts_above_captions(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def parts_above_captions(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """The first text of a block of two, whose second recurs: a name over a role."""
     found: dict[str, dict[int, list[Place]]] = defaultdict(lambda: defaultdict(list))
     for number, page in enumerate(pages):
@@ -60,10 +60,10 @@ def parts_above_captions(pages: Sequence[Page]) -> Iterator[TemplatePart]:
     for caption, places in found.items():
         names = {own[0].text for own in places.values()}
         if len(places) >= max(2, _MOST_PAGES * len(pages)) and len(names) > len(places) / 2:
-            yield TemplatePart(dict(places), any(len(own) > 1 for own in places.values()), caption)
+            yield SharedPart(dict(places), any(len(own) > 1 for own in places.values()), caption)
 
 
-def first_items(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def first_items(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """The first item of a list under a heading that recurs, since it is often what the heading names."""
     found: dict[str, dict[int, list[Place]]] = defaultdict(dict)
     for number, page in enumerate(pages):
@@ -74,7 +74,7 @@ def first_items(pages: Sequence[Page]) -> Iterator[TemplatePart]:
                 if item and len(item.children) == 1 and item.children[0].is_text:
                     found[node.text].setdefault(number, [place_of([item])])
     yield from (
-        TemplatePart(places, False, name) for name, places in found.items() if len(places) >= _MOST_PAGES * len(pages)
+        SharedPart(places, False, name) for name, places in found.items() if len(places) >= _MOST_PAGES * len(pages)
     )
 
 

@@ -13,7 +13,7 @@ from rowmill.records.names import markup_name
 from rowmill.table.result import distinct_names
 from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.field_learning import Shown, learn_field
-from rowmill.wrappers.induction.parts import TemplatePart
+from rowmill.wrappers.induction.parts import SharedPart
 from rowmill.wrappers.induction.ranking import ranked_parts
 from rowmill.wrappers.recognizers import learn_by_recognizers
 from rowmill.wrappers.responses import page_of
@@ -60,14 +60,14 @@ def induce(pages: Iterable[Page | PathLike], *, fields: Mapping[str, str | Itera
     return Wrapper(named, classes=Wrapper.classes_in(scopes))
 
 
-def _name(part: TemplatePart, number: int) -> str:
+def _name(part: SharedPart, number: int) -> str:
     if declared := part.firsts[0].declared:
         return "_".join(declared.keys)
     by_markup = markup_name(place.node for place in part.firsts)
     return part.caption or by_markup or name_of([place.text for place in part.firsts]) or f"column_{number}"
 
 
-def _shown(part: TemplatePart, scopes: Sequence[Spot]) -> list[Shown]:
+def _shown(part: SharedPart, scopes: Sequence[Spot]) -> list[Shown]:
     """Some pages that have the part, first those with several values, and for a rare part one that lacks it."""
     filled = sorted(part.places, key=lambda number: -min(2, len(part.places[number])))[:_PAGES_TAUGHT]
     empty = [scope for number, scope in enumerate(scopes) if number not in part.places]

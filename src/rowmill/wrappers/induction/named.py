@@ -8,7 +8,7 @@ from rowmill.page import Node, Page
 from rowmill.page.embedded import SYNTAXES, main_item_in
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import shared_names
-from rowmill.wrappers.induction.parts import TemplatePart, place_of
+from rowmill.wrappers.induction.parts import SharedPart, place_of
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.predicates import Declared
 
@@ -31,7 +31,7 @@ _PLUMBING = (
 )
 
 
-def named_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def named_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """Elements of one name under one named ancestor: one on each page, or on each its own number of them."""
     found: dict[tuple[object, ...], dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
     for number, page in enumerate(pages):
@@ -47,10 +47,10 @@ def named_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
         counts = set(map(len, nodes.values()))
         if len(nodes) > len(pages) / 2 and (len(counts) > 1 or counts == {1}) and max(counts) < _MOST_VALUES:
             places = {number: [place_of([node]) for node in alike] for number, alike in nodes.items()}
-            yield TemplatePart(places, counts != {1})
+            yield SharedPart(places, counts != {1})
 
 
-def declared_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def declared_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """The properties of the pages' main items."""
     found: dict[Declared, dict[int, list[Place]]] = defaultdict(dict)
     for number, page in enumerate(pages):
@@ -64,10 +64,10 @@ def declared_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
         if len(places) > len(pages) / 2 and not any(
             own[0].text.startswith(("http:", "https:")) for own in places.values()
         ):
-            yield TemplatePart(places, any(len(own) > 1 for own in places.values()))
+            yield SharedPart(places, any(len(own) > 1 for own in places.values()))
 
 
-def without_frame(part: TemplatePart) -> TemplatePart | None:
+def without_frame(part: SharedPart) -> SharedPart | None:
     """The part without the words that all its values start or end with, as in "Reviews of …", if there are any."""
     if part.repeated or part.firsts[0].declared or len(part.values) < 2:
         return None
@@ -80,7 +80,7 @@ def without_frame(part: TemplatePart) -> TemplatePart | None:
         number: [place_of([own[0].node], (own[0].span[0] + start, own[0].span[1] - end))]
         for number, own in part.places.items()
     }
-    return TemplatePart(places, False, part.caption)
+    return SharedPart(places, False, part.caption)
 
 
 def _shared_words(texts: Sequence[str]) -> int:

@@ -13,7 +13,7 @@ _MOST_ALIGNED = 1_000
 
 
 @dataclass(eq=False)
-class TemplatePart:
+class SharedPart:
     """By page number, the places of the part's values."""
 
     places: dict[int, list[Place]]
@@ -39,7 +39,7 @@ def place_of(nodes: Sequence[Node], span: Span | None = None) -> Place:
     return Place(holder, (start, end), " ".join(holder.tree.text[start:end].split()))
 
 
-def aligned_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
+def aligned_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
     """Match the pages against each other, as RoadRunner does: each is a record, and what differs is a field."""
     for column in varying_columns([(page.root,) for page in pages], _MOST_ALIGNED):
         places = {
@@ -47,4 +47,4 @@ def aligned_parts(pages: Sequence[Page]) -> Iterator[TemplatePart]:
             for number, fill in column.fills.items()
             if fill and number in column.cells
         }
-        yield TemplatePart(places, column.repeated, column.caption)
+        yield SharedPart(places, column.repeated, column.caption)

@@ -14,7 +14,7 @@ from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
 from rowmill.wrappers.induction.captioned import captioned_parts, first_items, parts_above_captions
 from rowmill.wrappers.induction.named import declared_parts, named_parts, without_frame
-from rowmill.wrappers.induction.parts import TemplatePart, aligned_parts
+from rowmill.wrappers.induction.parts import SharedPart, aligned_parts
 from rowmill.wrappers.locating import Place
 
 _SAME_COLUMN = 0.85
@@ -47,7 +47,7 @@ _WORTH = {
 _SECOND_CUT = 0.5  # For each better part that has the same caption or some of the same text.
 
 
-def ranked_parts(pages: Sequence[Page]) -> list[TemplatePart]:
+def ranked_parts(pages: Sequence[Page]) -> list[SharedPart]:
     """The template's parts, best first, without those that repeat a better one."""
     sources = (captioned_parts, parts_above_captions, first_items, named_parts, aligned_parts, declared_parts)
     parts = [part for source in sources for part in source(pages) if part.places]
@@ -55,7 +55,7 @@ def ranked_parts(pages: Sequence[Page]) -> list[TemplatePart]:
     context = _TemplateContext(pages, parts)
     worth = {part: context.worth(part) for part in parts}
     waiting = sorted((part for part in parts if worth[part]), key=lambda part: -worth[part])[:_PARTS_COMPARED]
-    kept: list[TemplatePart] = []
+    kept: list[SharedPart] = []
     while waiting:
         kept.append(best := max(waiting, key=worth.__getitem__))
         waiting = [part for part in waiting if not _repeats(part, best)]
@@ -65,7 +65,7 @@ def ranked_parts(pages: Sequence[Page]) -> list[TemplatePart]:
 
 
 class _TemplateContext:
-    def __init__(self, pages: Sequence[Page], parts: Sequence[TemplatePart]) -> None:
+    def __init__(self, pages: Sequence[Page], parts: Sequence[SharedPart]) -> None:
         self.pages = pages
         self.titles = [letters(page.title or "") for page in pages]
         self.headings = [next((n.start for n in page.nodes if n.tag == "h1" and n.text), None) for page in pages]
@@ -73,7 +73,7 @@ class _TemplateContext:
         self.captions = {letters(part.caption) for part in parts if part.caption}
         self.varying = Counter(frozenset(part.values) for part in parts)
 
-    def worth(self, part: TemplatePart) -> float:
+    def worth(self, part: SharedPart) -> float:
         """High for a part that most pages fill, each with another value, near the main heading and with a name."""
         distinct = len({tuple(place.text for place in places) for places in part.places.values()})
         traits = self._traits(part, distinct)
@@ -88,7 +88,7 @@ class _TemplateContext:
             worth *= _WORTH[trait] if holds else 1
         return worth
 
-    def _traits(self, part: TemplatePart, distinct: int) -> dict[str, bool]:
+    def _traits(self, part: SharedPart, distinct: int) -> dict[str, bool]:
         first = part.firsts[0]
         shown = not first.declared
         near = [first.node, *islice(first.node.ancestors(), 2 * _NEAR)] if shown else []
@@ -120,7 +120,7 @@ class _TemplateContext:
             "another part in a frame of words": bare is not None and frozenset(bare.values) in self.varying,
         }
 
-    def _nearness(self, part: TemplatePart) -> float:
+    def _nearness(self, part: SharedPart) -> float:
         """From 0.5 at the far end of the page to 1.5 at its main heading."""
         if part.firsts[0].declared:
             return 1.0
@@ -136,7 +136,7 @@ class _TemplateContext:
         return median(of(number, places[0]) for number, places in part.places.items())
 
 
-def _is_main_heading(part: TemplatePart) -> bool:
+def _is_main_heading(part: SharedPart) -> bool:
     node = part.firsts[0].node
     return any(near.tag == "h1" for near in [node, *islice(node.ancestors(), _NEAR - 1)])
 
@@ -147,14 +147,14 @@ def _is_in_a_crowd(node: Node) -> bool:
     return sum(other.tag == node.tag and other.classes == node.classes for other in siblings) > _CROWD
 
 
-def _repeats(part: TemplatePart, better: TemplatePart) -> bool:
+def _repeats(part: SharedPart, better: SharedPart) -> bool:
     """Whether it says nothing that the better part does not. A list does not stand for one of its members."""
     shared = len(part.values & better.values)
     whole = part.values if part.repeated == better.repeated or part.repeated else part.values | better.values
     return shared >= _SAME_COLUMN * len(whole) and (not part.repeated or shared >= _SAME_COLUMN * len(better.values))
 
 
-def _overlaps(part: TemplatePart, better: TemplatePart) -> bool:
+def _overlaps(part: SharedPart, better: SharedPart) -> bool:
     if part.caption and part.caption == better.caption:
         return True
     number = next((number for number in part.places if number in better.places), None)
