@@ -1,7 +1,5 @@
 """The paper's algorithms on inputs small enough to work out by hand."""
 
-from dataclasses import replace
-
 import pytest
 
 from rowmill import Corpus, split
@@ -13,7 +11,6 @@ from rowmill.lists.listextract.fields import Field, Line
 from rowmill.lists.listextract.language_model import LineModel
 from rowmill.lists.listextract.quality import field_qualities
 from rowmill.lists.listextract.refinement import refine, streaks
-from rowmill.lists.listextract.settings import fitted_settings
 from rowmill.lists.listextract.splitting import split_for_best_total, split_line
 
 CORPUS = Corpus.build([[["Red Fox", "Oslo"], ["Grey Owl", "Lima"]]] * 3)
@@ -127,9 +124,8 @@ def test_a_list_that_only_refinement_gets_right():
         ["Custom House", "Salem", "Massachusetts", "1819"],
     ]
     lines = ["{} – {}, {} ({})".format(*row) for row in rows]
-    unrefined = split_lines(lines, settings=replace(fitted_settings(lines), refinements=0))
-    assert cells_of(lines[3], unrefined.rows[3]) != rows[3]
-    assert split(lines, method="listextract").rows[3] == rows[3]
+    unrefined, refined = (split_lines(lines, settings=one).rows for one in (Settings(refinements=0), Settings()))
+    assert cells_of(lines[3], refined[3]) == rows[3] != cells_of(lines[3], unrefined[3])
 
 
 def test_the_table_score_is_the_mean_quality_with_nulls_as_zero():
