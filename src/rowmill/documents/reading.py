@@ -1,5 +1,6 @@
 """A document's tables, as drafts: those that are laid out in columns, and those that its lines' roles make."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -19,7 +20,10 @@ from rowmill.sources.lines import Document, SourceLine
 from rowmill.text.excerpts import Excerpt
 
 _SURE_OF_COLUMNS = 0.9  # An exact format is taken at its word, and the model is not asked.
-_COLUMNS_ADVANTAGE = 0.15  # Their score is also the chance that there is a table at all, so it runs lower.
+# The score of columns is also the chance that there are any, so it runs low where the lines are plainly padded.
+_COLUMNS_ADVANTAGE = 0.05
+_PADDED_ADVANTAGE = 0.25
+_PADDING = re.compile(r"[^\s.]\s\s+\S|\S\t")
 _SMALLER_TABLE = 2  # One that has so many times fewer lines than the list must be that much likelier.
 _FEWEST_OTHER_RECORDS = 3
 _SECOND_LOOKS = 2
@@ -93,8 +97,9 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
         return [listed] if listed else laid_out
     own = _places(listed)
     rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
-    shares = len(_places(laid_out[0])) / len(own)
-    if (laid_out[0].score + _COLUMNS_ADVANTAGE) * min(1, _SMALLER_TABLE * shares) >= listed.score:
+    shares = len(_places(laid_out[0])) / max(1, len(own))
+    padded = sum(bool(_PADDING.search(listed.source[place])) for place in own) / max(1, len(own))
+    if (laid_out[0].score + _COLUMNS_ADVANTAGE + _PADDED_ADVANTAGE * padded) * min(1, _SMALLER_TABLE * shares) >= listed.score:
         return [*laid_out, listed] if keep_both or not rivals else laid_out
     return [listed, *(draft for draft in laid_out if keep_both or not any(draft is rival for rival in rivals))]
 
