@@ -14,6 +14,15 @@ PROSE = (
     "Their children kept the mill going for another century, and then sold it to a brewer.\n\nToday it is a museum. "
     "The wheel still turns on Sundays, when the volunteers have had their tea and the sluice is not blocked.\n"
 )
+WRAPPED_PROSE = """\
+We came to the ferry at dusk, and the boat had already gone over for the night.
+Nobody answered the bell.
+
+The miller, who had seen our lamp from his yard, came down to the bank and
+offered us his barn.
+
+We crossed in the morning.
+"""
 TWO_TABLES = """\
 Staff
 
@@ -104,10 +113,11 @@ def test_the_score_falls_when_the_lines_may_not_be_records():
         ("", InputError, "empty"),
         (" \n\n\t\n", InputError, "empty"),
         (PROSE, NoTableError, "prose.*example"),
+        (WRAPPED_PROSE, NoTableError, "prose"),
         ("x" * (limits.LINE_CHARACTERS + 1), LimitError, "line of its own"),
         ("a\n" * (limits.DOCUMENT_LINES + 1), LimitError, "cut it into parts"),
     ],
-    ids=["empty", "blank", "prose", "long line", "many lines"],
+    ids=["empty", "blank", "prose", "wrapped prose", "long line", "many lines"],
 )
 def test_what_holds_no_table_gets_one_line_of_advice(text, error, advice):
     with pytest.raises(error, match=advice) as raised:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from rowmill.documents.parts import Part
@@ -99,6 +99,8 @@ def keyed_roles(texts: Sequence[str], gaps: Sequence[int]) -> dict[int, LineRole
     lines = [at for at, name in enumerate(names) if name and counts[name] > 1]
     if len(lines) < _KEYED_SHARE * len(texts) or len(recurring := {names[at] for at in lines}) < 2:
         return {}
+    if opened := _opened_blocks(texts, names):
+        return opened
     if any(names[above] is None and gaps[above] and not gaps[above + 1] for above in range(lines[1], lines[-1])):
         return {}  # A record starts with a line of another kind.
     parted = [above == at or any(gaps[above + 1 : at + 1]) for above, at in pairwise([lines[0], *lines])]
@@ -109,6 +111,24 @@ def keyed_roles(texts: Sequence[str], gaps: Sequence[int]) -> dict[int, LineRole
         if not _are_fields(lines, names, parted):
             return {}
     return {at: LineRole.START if starts else LineRole.FIELD for at, starts in zip(lines, parted, strict=True)}
+
+
+def _opened_blocks(texts: Sequence[str], names: Sequence[str | None]) -> dict[int, LineRole]:
+    """Where each run of keyed lines is indented under a line of its own, as in BibTeX, that line starts a record."""
+    runs = [list(run) for is_keyed, run in groupby(range(len(texts)), lambda at: bool(names[at])) if is_keyed]
+
+    def is_opened(run: list[int]) -> bool:
+        is_under = run[0] > 0 and _indent(texts[run[0] - 1]) < _indent(texts[run[0]])
+        return is_under and len({names[at] for at in run}) == len(run)
+
+    opened = list(filter(is_opened, runs))
+    if len(opened) < max(2, _KEYED_SHARE * len(runs)):
+        return {}
+    return {at: LineRole.FIELD for run in runs for at in run} | {run[0] - 1: LineRole.START for run in opened}
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _are_fields(lines: Sequence[int], names: Sequence[str | None], starts: Sequence[bool]) -> bool:

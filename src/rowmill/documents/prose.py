@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 
+from rowmill.documents.casting import Written
 from rowmill.documents.entries import RULE, Entry
 from rowmill.lists.punctuation import bullet_end
-from rowmill.sources.lines import SourceLine
 
 _SENTENCE_END = re.compile(r"[.!?…。！？]['\"”’)»]?$")
 # A number, a term and its mark, or a word in capitals.
@@ -17,13 +18,27 @@ _RUNNING_SHARE = 0.65
 _PROSE_LENGTH = 110  # Characters: two sentences or a long one.
 
 
-def is_prose(entries: Sequence[Entry], lines: Sequence[SourceLine]) -> bool:
+def is_prose(entries: Sequence[Entry], written: Written) -> bool:
     """Whether the records are only paragraphs, with no bullet, number, rule or like start to make items of them."""
     firsts = [entry.parts[0] for entry in entries]
-    if any(RULE.fullmatch(line.text) for line in lines[firsts[0].at : firsts[-1].at]):
+    if any(RULE.fullmatch(line.text) for line in written.lines[firsts[0].at : firsts[-1].at]):
         return False
+    if _is_wrapped_prose(written):
+        return True
     plain = [not (part.lines[0].item or bullet_end(part.text)) and _is_paragraph(part.text) for part in firsts]
     return median(len(part.text) for part in firsts) > _PROSE_LENGTH and sum(plain) > 0.6 * len(plain)
+
+
+def _is_wrapped_prose(written: Written) -> bool:
+    """Whether every block of lines is a paragraph, and some sentence runs on from one line to the next."""
+    blocks: list[list[str]] = []
+    for line, gap in zip(written.lines, written.gaps, strict=True):
+        if line.item or bullet_end(line.text):
+            return False
+        blocks += [[]] * (gap > 0 or not blocks)
+        blocks[-1].append(line.text)
+    runs_on = any(one[-1].isalpha() and other[0].islower() for block in blocks for one, other in pairwise(block))
+    return runs_on and all(_is_paragraph(" ".join(block)) for block in blocks[len(blocks) > 2 :])  # But a title.
 
 
 def _is_paragraph(text: str) -> bool:

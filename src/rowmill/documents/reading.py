@@ -99,7 +99,9 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
     rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
     shares = len(_places(laid_out[0])) / max(1, len(own))
     padded = sum(bool(_PADDING.search(listed.source[place])) for place in own) / max(1, len(own))
-    if (laid_out[0].score + _COLUMNS_ADVANTAGE + _PADDED_ADVANTAGE * padded) * min(1, _SMALLER_TABLE * shares) >= listed.score:
+    if (laid_out[0].score + _COLUMNS_ADVANTAGE + _PADDED_ADVANTAGE * padded) * min(
+        1, _SMALLER_TABLE * shares
+    ) >= listed.score:
         return [*laid_out, listed] if keep_both or not rivals else laid_out
     return [listed, *(draft for draft in laid_out if keep_both or not any(draft is rival for rival in rivals))]
 

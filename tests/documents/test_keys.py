@@ -1,0 +1,19 @@
+from rowmill import tabulate
+
+
+def test_keyed_lines_under_a_line_of_their_own_are_one_record():
+    text = "".join(
+        f"@book{{{key},\n    {one},\n    {other},\n    year   = {{{year}}}\n}}\n"
+        for key, one, other, year in [
+            ("marsh", "author = {Marsh, Edda}", "title  = {Winter Ferry}", 2029),
+            ("oakes", "title  = {The Salt Road}", "author = {Oakes, Jon}", 2030),
+            ("calloway", "author = {Calloway, Ruth}", "title  = {Small Hours}", 2031),
+        ]
+    )
+    row = tabulate(text=text).to_dicts()[1]
+    assert (row["author"], row["title"], row["year"]) == ("Oakes, Jon", "The Salt Road", "2030")
+
+
+def test_speakers_who_take_turns_are_values_and_no_keys():
+    turns = [["Ann", "Is it open?"], ["Bo", "Not yet."], ["Ann", "When?"], ["Bo", "At nine."], ["Ann", "Thanks."]]
+    assert tabulate(text="\n".join(": ".join(turn) for turn in turns)).rows == turns
