@@ -7,7 +7,10 @@ from rowmill.lists.layout import Layout, Row, trimmed
 from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
 
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?"
-_STAMP = rf"(?:(?:\d{{4}}[-/]\d\d[-/]\d\d|\d\d[-/.]\d\d[-/.]\d{{2,4}})[ T])?{_CLOCK}(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
+_STAMP = (
+    rf"(?:[A-Z][a-z]{{2}} [A-Z][a-z]{{2}} [ \d]\d {_CLOCK} \d{{4}}"  # As C's ctime writes it.
+    rf"|(?:(?:\d{{4}}[-/]\d\d[-/]\d\d|\d\d[-/.]\d\d[-/.]\d{{2,4}})[ T])?{_CLOCK}(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?)"
+)
 _LEVEL = r"(?i:trace|debug|info|notice|warn|warning|error|severe|critical|crit|fatal)"
 _QUOTED = r'(?:[^"\\]|\\.)*+'
 _THEN = r"(?: +[-|] +|:? +)"

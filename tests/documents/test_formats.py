@@ -17,3 +17,12 @@ def test_keyed_lines_under_a_line_of_their_own_are_one_record():
 def test_speakers_who_take_turns_are_values_and_no_keys():
     turns = [["Ann", "Is it open?"], ["Bo", "Not yet."], ["Ann", "When?"], ["Bo", "At nine."], ["Ann", "Thanks."]]
     assert tabulate(text="\n".join(": ".join(turn) for turn in turns)).rows == turns
+
+
+def test_a_log_s_message_is_one_cell_whatever_recurs_in_it():
+    text = "".join(f"[Sun Mar 02 04:47:{n}4 2031] [notice] pump_init() found valve {n}, ok\n" for n in range(5))
+    assert tabulate(text=text).to_dicts()[1] == {
+        "time": "Sun Mar 02 04:47:14 2031",
+        "level": "notice",
+        "message": "pump_init() found valve 1, ok",
+    }
