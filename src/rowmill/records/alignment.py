@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rowmill.page import TEXT, Node
+from rowmill.records.highlights import is_highlighted_text
 from rowmill.records.labels import Children, is_joint, label_of
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.matching import matched
@@ -40,7 +41,7 @@ def align(records: Mapping[int, Record]) -> list[TemplatePart]:
         children = _children(slot.fills)
         if all(len(nodes) == 1 for nodes in children.values()):
             waiting.append(TemplatePart(children))
-        elif is_one_value(children):
+        elif is_one_value(children) or is_highlighted_text(children):
             slots.append(slot)
         else:
             waiting += reversed(_slots(children, len(records)))

@@ -1,0 +1,39 @@
+"""A word that was searched for recurs in bold, as a caption does, but belongs to the text around it."""
+
+import re
+
+from rowmill.page import TEXT, Node
+from rowmill.page.visibility import HEADINGS
+from rowmill.records.labels import Children, names_of
+from rowmill.records.outline import leaves_of
+from rowmill.records.shares import MOST, commonest, sample
+
+_STRESS = frozenset({"b", "strong", "em", "i", "u", "font"})
+_HIGHLIGHT = re.compile(r"highlight|hilite|(?:search|query)[-_]?(?:term|word|match)|^(?:hl|hit|match)$", re.I)
+
+
+def is_highlighted_text(children: Children) -> bool:
+    """Whether the children are one line of text, in which most records stress the same word."""
+    rows = sample([nodes for nodes in children.values() if len(nodes) > 1])
+    terms = []
+    for nodes in rows:
+        stressed = [node for node in nodes if node.tag != TEXT]
+        if not stressed or not all(map(_may_be_a_term, stressed)):
+            return False
+        if "\n" in nodes[0].tree.text[nodes[0].start : nodes[-1].end]:
+            return False
+        terms += {word for node in stressed for word in node.shown.casefold().split()}
+    return len(rows) > 1 and bool(terms) and commonest(terms)[1] * len(terms) > max(1, MOST * len(rows))
+
+
+def _may_be_a_term(node: Node) -> bool:
+    """Markup may say that it is one. Mere emphasis is one only in a heading or a link, where captions are not."""
+    if leaves_of(node) > 1 or ":" in node.tree.text[node.end - 1 : node.end + 1]:
+        return False
+    names = names_of(node)
+    if node.tag == "mark" or any(map(_HIGHLIGHT.search, names)):
+        return True
+    holder = node.parent
+    while holder is not None and holder.tag != "a" and not holder.is_block:
+        holder = holder.parent
+    return node.tag in _STRESS and not names and holder is not None and (holder.tag == "a" or holder.tag in HEADINGS)
