@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from rowmill.page import Node
 from rowmill.page.urls import is_placeholder
+from rowmill.page.visibility import HEADINGS
 from rowmill.records import Column, Record
 from rowmill.records.labels import label_of
 from rowmill.records.markup import Sense, has
@@ -78,10 +79,11 @@ def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tu
     labels = Counter(
         text for nodes in found for text in {node.shown for node in nodes if node.end - node.start <= PHRASE}
     )
+    claims = list(map(_claim, columns))
     for row, nodes in enumerate(found):
         spans = sorted((_span(column, row), at) for at, column in enumerate(columns) if row in column.cells)
         seen: Counter[object] = Counter()
-        owners = {node: _owner(node, spans) for node in nodes if _leads_away(node)}
+        owners = {node: _owner(node, spans, claims) for node in nodes if _leads_away(node)}
         shared = Counter(owners.values())
         if not owners and (outer := link_around(records[row][0])):
             links[None, "around"][row] = outer
@@ -117,14 +119,24 @@ def _span(column: Column, row: int) -> tuple[int, int]:
     return column.fills[row][0].start, column.fills[row][-1].end
 
 
-def _owner(link: Node, spans: list[tuple[tuple[int, int], int]]) -> int | None:
-    """The column that has the most of a link's text."""
+def _claim(column: Column) -> tuple[bool, int]:
+    """How well a column stands for a link that holds several: a title does, or else the one with the most text."""
+    if not column.cells or column.is_furniture:
+        return False, 0
+    is_title = has(column.senses[0], Sense.TITLE) and len(column.cells) > MOST * len(column.records)
+    return is_title, sum(len(cell.text) for cell in column.cells.values())
+
+
+def _owner(link: Node, spans: list[tuple[tuple[int, int], int]], claims: list[tuple[bool, int]]) -> int | None:
+    """The column that has the most of a link's text. Of several that it holds whole, the same one in every row."""
     if link.end == link.start:
         return None
     first = max(0, bisect_right(spans, ((link.start, link.start), 0)) - 1)
-    overlaps = [
-        (min(end, link.end) - max(start, link.start), -at) for (start, end), at in spans[first : first + LOOK_BACK]
-    ]
+    near = spans[first : first + LOOK_BACK]
+    held = [at for (start, end), at in near if link.start <= start and end <= link.end]
+    if len(held) > 1:
+        return max(held, key=claims.__getitem__)
+    overlaps = [(min(end, link.end) - max(start, link.start), -at) for (start, end), at in near]
     overlap, at = max(overlaps, default=(0, 0))
     return -at if overlap > 0 else None
 
@@ -153,9 +165,8 @@ def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addres
             2 * len(node.shown) > len(one.on.cells[row].text) for row, node in sample(list(one.nodes.items()))
         )
         is_tool = has(one.on.senses[1], Sense.CONTROL, Sense.ACTION)
-        return one.variety * (
-            1 + (echoed + has(one.on.senses[0], Sense.TITLE)) * MOST + length * covers - is_tool * MOST
-        )
+        is_title = has(one.on.senses[0], Sense.TITLE) or share(map(_is_heading, sample([*one.nodes.values()]))) > MOST
+        return one.variety * (1 + (echoed + is_title) * MOST + length * covers - is_tool * MOST)
 
     links.sort(key=lambda one: -likelihood(one))
     # In a grid it is the first column that says what a row is.
@@ -167,6 +178,12 @@ def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addres
         first = min(full, key=lambda one: columns.index(one.on) if one.on else 0)
         links.sort(key=lambda one: one is not first)
     return _without_copies(links)
+
+
+def _is_heading(link: Node) -> bool:
+    """Whether a link is most of a heading, which may be several columns."""
+    block = next((above for above in link.ancestors() if above.is_block), link)
+    return block.tag in HEADINGS and len(link.shown) > MOST * len(block.shown)
 
 
 def _without_copies(found: list[Addresses]) -> list[Addresses]:
