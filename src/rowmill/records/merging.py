@@ -9,6 +9,7 @@ from rowmill.records.shares import LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL,
 
 _NUMBER = re.compile(r"\d[\d.,]*[kKmM]?")
 _NOUN = re.compile(r"[^\W\dA-ZА-Я][^\W\d]*(?: [^\W\d]+)?\.?|%")
+_PLURALS = (("", "s"), ("", "es"), ("", "(s)"), ("y", "ies"), ("", "e"), ("", "n"), ("", "en"))
 
 
 def glued(columns: list[Column]) -> list[Column]:
@@ -78,11 +79,20 @@ def merged(columns: list[Column]) -> list[Column]:
     return found
 
 
+def _are_one_word(one: str, other: str) -> bool:
+    """Whether two captions are the same but for number, as a site writes "Director" or "Directors" to suit."""
+    return one == other or any(
+        plural == singular.removesuffix(dropped) + ending
+        for singular, plural in ((one, other), (other, one))
+        for dropped, ending in _PLURALS
+    )
+
+
 def _are_one(one: Column, other: Column, distance: int) -> bool:
     if one.is_furniture or other.is_furniture or one.inferred != other.inferred:
         return False
     if one.caption and other.caption:
-        return one.caption == other.caption
+        return _are_one_word(one.caption, other.caption)
     if not set(one.texts).isdisjoint(other.texts) and one.shape == other.shape == "words":
         return True
     is_fixed = any(column.is_constant and len(column.cells) > 1 and column.shape == "words" for column in (one, other))
