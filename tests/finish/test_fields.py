@@ -92,3 +92,9 @@ def test_another_table_is_taken_only_if_it_answers_much_better():
 @pytest.mark.parametrize("name", ["?", "😀", "x" * 5000, "2020"])
 def test_an_odd_name_is_only_not_found(name):
     assert picked(["year", name], draft_of(["1999", "2004", "2011"])) == [["1999", "2004", "2011"], []]
+
+
+def test_a_date_and_its_time_are_parted_only_when_both_are_asked_for():
+    stamps = draft_of(["2019-09-29 10:46:47", "2019-09-30 08:02:11", "2019-10-02 17:15:00"])
+    assert [own[0] for own in picked(["date", "time"], stamps)] == ["2019-09-29", "10:46:47"]
+    assert picked(["date"], stamps)[0][0] == "2019-09-29 10:46:47"

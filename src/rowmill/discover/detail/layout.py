@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from rowmill.page import Node, Page
@@ -125,10 +126,7 @@ class PageLayout:
 
 def wrappers_of(node: Node, most: int = 4) -> list[Node]:
     """The nearest elements around a node."""
-    around = []
-    while node.parent and len(around) < most:
-        around.append(node := node.parent)
-    return around
+    return list(islice(node.ancestors(), most))
 
 
 def common_element(one: Node, other: Node) -> Node:

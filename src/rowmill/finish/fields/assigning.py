@@ -39,12 +39,14 @@ def _with_forms(choice: Choice, promised: Numbers) -> Numbers:
     promised = promised * np.maximum(features["could_be"], features["label"] >= _NEARLY_ALL)
     starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
     is_within = (starts[:, None] >= starts) & (starts[:, None] < stops)
-    # A weekday or a time may belong to a date, so a date displaces only a text that is mostly something else.
-    is_dated = np.array([way.part == "date" for way in choice.ways])
+    # A time belongs to its date unless it is asked for too, so a date displaces only a text that is mostly another's.
+    is_timed = np.array([way.part == "time" for way in choice.ways]) & is_exact.any(axis=0)
+    is_dated = np.array([way.part == "date" for way in choice.ways]) & ~is_within[is_timed].any(axis=0)
     displaces = is_within & (~is_dated[:, None] | (features["is_field"] == 0) | (choice.overlap.T < _MOST_OF_A_DATE))
-    displaced = promised * (is_exact @ (displaces & (features["is_join"] == 0)) > 0)
-    inherited = np.maximum(displaced.max(axis=1, keepdims=True), _EXACT_PROMISE)
-    return np.asarray(np.where(is_exact, inherited, promised - displaced))
+    displaces &= features["is_join"] == 0
+    inherited = np.stack([(row * displaces).max(axis=1) for row in promised])
+    kept = promised * (is_exact @ displaces == 0)
+    return np.asarray(np.where(is_exact, np.maximum(inherited, _EXACT_PROMISE * is_exact), kept))
 
 
 def matrix_of(features: Features, keys: list[str]) -> Numbers:

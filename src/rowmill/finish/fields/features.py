@@ -61,8 +61,11 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         np.float32,
     )
     features["could_be"] = np.array([[could_be(name, own) for own in texts] for name in names], np.float32)
-    exact = [EXACT_PARTS & kinds_meant(name, with_general=False) for name in names]
-    features["is_exact"] = np.array([[way.part in own for way in ways] for own in exact], np.float32)
+    # Half where the name is only a kind of that part, as "last post date" is.
+    exact = [[EXACT_PARTS & kinds_meant(name, with_general=wide) for wide in (False, True)] for name in names]
+    features["is_exact"] = np.array(
+        [[((way.part in own) + (way.part in wide)) / 2 for way in ways] for own, wide in exact], np.float32
+    )
     features["size"] = sizes
     return Choice(ways, features, overlap, places, sizes)
 
@@ -126,8 +129,9 @@ def _overlap(fields: Sequence[DraftField], shown: Sequence[int]) -> tuple[Number
                 mask |= ((1 << max(1, min((start + length) // _GRAIN, 256) - low)) - 1) << (first + low)
         masks.append(mask)
     shared = np.array([[(one & other).bit_count() for other in masks] for one in masks], np.float32)
-    own = np.maximum(shared.diagonal(), 1)
-    return shared / own[:, None], own / max(1, sum(own[at] for at in shown if fields[at].role == Role.TEXT))
+    own: Numbers = np.maximum(shared.diagonal(), 1)
+    total = max(1, sum(own[at] for at in shown if fields[at].role == Role.TEXT))
+    return np.asarray(shared / own[:, None], np.float32), np.asarray(own / total, np.float32)
 
 
 def _of_candidates(draft: Draft, candidates: dict[Way, DraftField], labels: Sequence[str | None]) -> Features:

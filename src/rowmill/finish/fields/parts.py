@@ -60,7 +60,7 @@ def _beside(finder: Finder, is_before: bool, text: str) -> Span | None:
     return (at := text.index(kept, start), at + len(kept)) if kept else None
 
 
-_DATED = _either(_group(_DATE), _kind("date"))
+_DATED = _either(_kind("date"), _group(_DATE))
 # For each name of the vocabulary, the ways to find it, and whether the text around it may be another field.
 _FINDERS: dict[str, dict[str, Finder]] = {
     "date": {"date": _DATED},
@@ -105,7 +105,7 @@ _FORMS = {
     **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), re.compile(r"\d")),
 }
 # The parts whose form leaves no doubt of what they are.
-EXACT_PARTS = frozenset({"date", "email", "phone", "first name", "last name", "quantity", "unit"})
+EXACT_PARTS = frozenset({"date", "time", "email", "phone", "first name", "last name", "quantity", "unit"})
 # The cuts that any two names might call for.
 HALVES = {
     **_halves("brackets", r"(.*?\S)\s*[(（\[]([^()（）\[\]]+)[)）\]]?"),

@@ -73,7 +73,7 @@ def _vector_at(row: int) -> Numbers:
 def mean_vector(words: Iterable[str]) -> Numbers:
     """The words' mean, which is the shorter the more they differ. It is zero if none is known."""
     rows = [row for word in words for row in rows_of(word)]
-    return sum(map(_vector_at, rows), _ZERO) / len(rows) if rows else _ZERO
+    return np.asarray(sum(map(_vector_at, rows), _ZERO) / len(rows), np.float32) if rows else _ZERO
 
 
 @lru_cache(maxsize=1 << 13)

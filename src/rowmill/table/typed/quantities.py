@@ -29,6 +29,7 @@ _COUNT_NAMES = frozenset(
     "count views replies comments reviews votes posts population attendance downloads stars followers ratings".split()
 )
 _RATING_NAMES = frozenset("rating stars score grade note bewertung".split())
+_LARGEST: int = 2**63  # What Parquet and pandas hold as a whole number.
 _LONGEST = 64
 _LONG_CODE = 10  # Digits. Numbers of one such length, with no grouping, are phones, ISBNs or keys.
 _ENOUGH_TO_TELL = 3
@@ -79,7 +80,9 @@ def read_quantities(column: TextColumn) -> Converted | None:
         (size or 0) * item.scale * (-1 if item.sign == "-" else 1) for size, item in zip(sizes, parsed, strict=True)
     ]
     whole = all(
-        number == int(number) and abs(number) < 2**63 and (item.scale > 1 or not size or size.as_tuple().exponent == 0)
+        number == int(number)
+        and -_LARGEST < number < _LARGEST
+        and (item.scale > 1 or not size or size.as_tuple().exponent == 0)
         for number, size, item in zip(exact, sizes, parsed, strict=True)
     )
     units = [item.unit or None for item in parsed]
