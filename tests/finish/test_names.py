@@ -4,7 +4,7 @@ import pytest
 from support import EXAMPLES
 
 import rowmill
-from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.naming import name_fields
 from rowmill.finish.naming.likeness import likeness
 from rowmill.finish.naming.vocabulary import vocabulary
@@ -92,3 +92,9 @@ def test_two_kinds_of_one_thing_are_not_alike():
 
 def test_no_name_is_listed_twice():
     assert len(set(vocabulary().names)) == len(vocabulary().names)
+
+
+def test_an_address_is_named_by_its_role():
+    link, image = names(column(PEOPLE, role=Role.LINK), column(PEOPLE, role=Role.IMAGE))
+    assert link in ("link", "url")
+    assert image == "image"

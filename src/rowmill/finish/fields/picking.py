@@ -43,7 +43,7 @@ def pick_fields(drafts: Sequence[Draft], names: Sequence[str]) -> Draft:
     """
     draft, best = drafts[0], answer(drafts[0], names)
     to_beat = best.promise + _MAIN_TABLE_LEAD
-    for at in range(1, min(len(drafts), _DRAFTS_TRIED)):
+    for at in range(1, 1 if all(best.ways) else min(len(drafts), _DRAFTS_TRIED)):
         if to_beat < 1 and (found := answer(drafts[at], names)).promise > to_beat and min(found.promises) > 0.5:
             draft, best, to_beat = drafts[at], found, found.promise + _MAIN_TABLE_LEAD / 2
     maker = Maker(draft, names)

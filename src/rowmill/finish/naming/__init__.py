@@ -1,11 +1,11 @@
 """Names for a draft's fields: the source's own where it has them, and else a small model's."""
 
-from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.naming.choosing import choose_names
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.model import in_a_row, meanings
 from rowmill.finish.naming.vectors import plain_words
-from rowmill.finish.naming.vocabulary import spelled
+from rowmill.finish.naming.vocabulary import spelled, vocabulary
 
 __all__ = ["name_fields", "own_name"]
 
@@ -15,6 +15,7 @@ _CONNECTIVES = frozenset(
     "par le à avec et por en el con y em com di da il door op van przez от в на als aus seit gegen chez dans depuis "
     "desde met av def".split()
 )
+_NAMES_OF_ROLE = {Role.LINK: ("link", "url"), Role.IMAGE: ("image",)}
 _MOST_MODELLED = 200  # Fields. A wider table with no header is a matrix, whose columns have only numbers.
 
 
@@ -27,6 +28,10 @@ def name_fields(draft: Draft) -> list[str]:
         evidence = [evidence_of(field) for field in draft.fields[:_MOST_MODELLED]]
         settings = in_a_row(len(evidence))
         chances = meanings(evidence, [settings[at] for at in nameless], context_vector(draft)).chances
+        for row, at in enumerate(nameless):
+            if allowed := _NAMES_OF_ROLE.get(draft.fields[at].role):
+                chances[row] = (chances[row] + 1e-6) * [name in allowed for name in vocabulary().names]
+                chances[row] /= chances[row].sum()
         names = choose_names(chances, [spelled(name) for name in own if name])
         guessed = {at: name.replace(" ", "_") for at, name in zip(nameless, names, strict=True)}
     return [name or guessed.get(at) or f"column_{at + 1}" for at, name in enumerate(own)]
