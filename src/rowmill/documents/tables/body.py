@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells
 from rowmill.documents.tables.habits import ColumnHabits, is_numeric
 from rowmill.documents.tables.head import Head, renames_header
+from rowmill.documents.tables.spacers import without_spacers
 from rowmill.documents.tables.totals import total_rows
 from rowmill.documents.tables.wrapping import RowGroup, grouped
 from rowmill.text.captions import caption_of
@@ -34,9 +35,10 @@ def read_body(grid: CellGrid, head: Head) -> Body:
             row.cells = row.cells[:1] + [None] * (grid.width - 1)
         opening, head.names[0] = [replace(header[0], cells=header[0].cells[:1])], None
     habits = ColumnHabits(rows, grid.width)
+    rows, spacers = without_spacers(rows, habits) if grid.is_exact else (rows, [])
     totals = total_rows(rows, habits)
     body = Body(habits, aside=[(row, "header") for row in (*header, *repeats)])
-    body.aside += [(rows[at], "total") for at in totals]
+    body.aside += [(rows[at], "total") for at in totals] + [(row, "spacer") for row in spacers]
     for at in totals:
         if at + 1 < len(rows):
             rows[at + 1].gap = True
@@ -52,6 +54,8 @@ def read_body(grid: CellGrid, head: Head) -> Body:
         if not (lone[at] or _is_footer(groups[at], habits)):
             break
         groups[at], lone[at] = (groups[at], True) if lone[at] else (RowGroup(groups[at].rows), True)
+    for at in _only_values(groups, lone, head) if grid.is_exact else ():
+        lone[at] = False
     first = lone.index(False) if False in lone else len(groups)
     last = len(lone) - lone[::-1].index(False) if False in lone else 0
     has_headings = _has_headings(groups, lone, first, bool(pending))
@@ -65,6 +69,19 @@ def read_body(grid: CellGrid, head: Head) -> Body:
             pending = []
     body.aside += [(row, "footer") for row in pending]
     return body
+
+
+def _only_values(groups: Sequence[RowGroup], lone: Sequence[bool], head: Head) -> list[int]:
+    """The rows of one cell without which a named column would be empty. Several in the first column are headings."""
+    if all(lone) or not any(lone):
+        return []
+    unused = {at for at, name in enumerate(head.names) if name}
+    unused -= {at for group, is_lone in zip(groups, lone, strict=True) if not is_lone for at in group.filled}
+    found = [
+        at for at, group in enumerate(groups) if group.filled & unused and sum(map(bool, group.rows[0].cells)) == 1
+    ]
+    firsts = {at for at in found if groups[at].filled == {0}}
+    return [at for at in found if at not in firsts] if len(firsts) > 1 and 0 in firsts else found
 
 
 def _is_footer(group: RowGroup, habits: ColumnHabits) -> bool:

@@ -1,6 +1,7 @@
 """A grid as a draft: the one step that tables of text, sheets, Word and PDF all go through."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from rowmill.documents.tables.scoring import Surroundings, table_score
 from rowmill.documents.tables.wrapping import RowGroup
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.sources.lines import Document
+from rowmill.table.display import counted
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt, joined
 
@@ -34,11 +36,18 @@ def grid_draft(
     if not body.records or (not head.names and grid.form is not Form.STATED and _are_keys_and_values(body.records)):
         return None
     columns = [list(cells) for cells in zip(*(_cells(group) for group in body.records), strict=True)]
-    _fill_down(columns, grid.form in (Form.STATED, Form.DELIMITED))
+    filled = _fill_down(columns, grid.is_exact, body.habits.usual)
     names = head.names or [None] * grid.width
     fields = [DraftField(cells, header=name) for cells, name in zip(columns, names, strict=True)]
-    fields = parted([field for field in fields if any(field.cells)], grid.form, bool(head.names))
     headings = heading_fields(body.above)
+    if len(headings) == 1 and not fields[0].texts and any(row.filled == [0] for row in body.above[0]):
+        headings[0].header = fields.pop(0).header
+    keeps_empty = grid.is_exact and not grid.rows[0].is_placed
+    fields = [field for field in fields if any(field.cells) or (keeps_empty and field.header)]
+    fields = parted(fields, grid.form, bool(head.names))
+    for field in fields:
+        if keeps_empty and not any(field.cells):
+            field.name = field.header  # Only a field with a final name is kept when it is empty.
     used = {cell.pieces[0].place for field in headings for cell in field.cells if cell and cell.pieces}
     titles = [text.text for row in body.above[0] if (text := heading_text(row)) and _place(row) not in used]
     return Draft(
@@ -46,6 +55,11 @@ def grid_draft(
         table_score(grid, head, body, fields, around or Surroundings()),
         title=titles[0] if titles and head.names else titles[-1] if titles else grid.title,
         context=[*reversed(titles), *filter(None, [grid.title])],
+        notes=[
+            f"filled {counted(count, 'empty cell')} of {repr(names[at]) if names[at] else f'column {at + 1}'}"
+            " with the value above"
+            for at, count in filled.items()
+        ],
         locate=document.locate,
         source=document.source,
         reasons={piece.place: reason for row, reason in body.aside for piece in row.line.excerpt.pieces},
@@ -79,8 +93,12 @@ def _unbroken(cell: Excerpt) -> Excerpt:
     return cell.without(_BROKEN_WORD).without(_JOINED_AT_BREAK).without(_BREAK, " ")
 
 
-def _fill_down(columns: Sequence[Cells], may_be_data: bool) -> None:
-    """The first columns of a table leave out a value that repeats the one above. Any column may have ditto marks."""
+def _fill_down(columns: Sequence[Cells], may_be_data: bool, usual: set[int]) -> Counter[int]:
+    """The first columns of a table leave out a value that repeats the one above. Any column may have ditto marks.
+
+    A row that lacks most of the `usual` columns after it inherits nothing. The result counts the filled blanks.
+    """
+    filled: Counter[int] = Counter()
     for cells in columns:
         for at in range(1, len(cells)):
             if (cell := cells[at]) and cell.text in _DITTO and cells[at - 1]:
@@ -89,13 +107,19 @@ def _fill_down(columns: Sequence[Cells], may_be_data: bool) -> None:
     for place, cells in enumerate(columns[:-1]):
         if not _leaves_repeats_out(cells, starts, place, may_be_data):
             if place or not all(cells):
-                return
+                break
             continue
         for at, cell in enumerate(cells):
             starts[at] = starts[at] or cell is not None
-        for at in range(1, len(cells)):
-            if not starts[at]:
-                cells[at] = cells[at - 1]
+        later = [columns[column] for column in usual if column > place]
+        above = None
+        for at, cell in enumerate(cells):
+            if starts[at]:
+                above = cell
+            elif above and 2 * sum(other[at] is not None for other in later) >= len(later):
+                cells[at] = above
+                filled[place] += 1
+    return filled
 
 
 def _leaves_repeats_out(cells: Cells, starts: Sequence[bool], place: int, may_be_data: bool) -> bool:
@@ -103,6 +127,8 @@ def _leaves_repeats_out(cells: Cells, starts: Sequence[bool], place: int, may_be
     texts = [cell.text for cell in cells if cell]
     blanks = [at for at, cell in enumerate(cells) if not cell]
     if not cells[0] or len(blanks) < max(2, _FEWEST_BLANKS * len(cells)) or (place and not any(starts)):
+        return False
+    if may_be_data and not place and len(texts) < 2:  # One value shows no habit.
         return False
     if may_be_data and (len(blanks) < len(cells) / 3 or (not place and len(set(texts)) < USUALLY * len(texts))):
         return False
@@ -117,7 +143,7 @@ def _links(records: Sequence[RowGroup], fields: Sequence[DraftField]) -> list[Dr
     found: list[DraftField] = []
     for field in fields:
         cells = [cell and _address(cell, group.rows[0]) for cell, group in zip(field.cells, records, strict=True)]
-        if 2 * sum(map(bool, cells)) >= len(field.texts):
+        if 2 * sum(map(bool, cells)) >= len(field.texts) > 0:
             found.append(DraftField(cells, Role.LINK, header=f"{field.header} url" if found and field.header else None))
     return found
 

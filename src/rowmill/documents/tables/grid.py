@@ -91,6 +91,11 @@ class CellGrid:
         return self.form in (Form.TABBED, Form.BOXED, Form.ALIGNED, Form.STACKED)
 
     @property
+    def is_exact(self) -> bool:
+        """Whether the file itself says where each cell is, so that an empty one is meant."""
+        return self.form in (Form.STATED, Form.DELIMITED)
+
+    @property
     def width(self) -> int:
         return next((len(row.cells) for row in self.rows if row.cells), 0)
 

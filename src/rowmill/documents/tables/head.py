@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells
+from rowmill.documents.tables.habits import is_numeric
 from rowmill.documents.tables.header_model import ROWS_LOOKED_AT, header_chance
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.kinds import kind_of
@@ -15,6 +16,7 @@ from rowmill.text.tokens import WORD, collapse
 _MOST_ROWS_ABOVE = 25
 _MOST_HEADER_ROWS = 6
 _LONGEST_NAME = 60
+_FEWEST_NUMBERS = 3  # That make a column one of numbers.
 # What a rule under a row, bold type, or its being in a sheet or a PDF adds to the model's odds that it is the header.
 _RULED_ODDS, _BOLD_ODDS, _TYPESET_ODDS = 200.0, 20.0, 6.0
 _SURE = 0.9
@@ -131,7 +133,25 @@ def _chance(grid: CellGrid, rows: Sequence[GridRow], at: int) -> float:
         odds *= _BOLD_ODDS
     if rows[at].is_bold and not all(row.is_bold for row in rows[at + 1 : at + 6]):
         odds *= _BOLD_ODDS
-    return _with_odds(header_chance(rows[at].texts, below), odds) if below else 0.0
+    texts = rows[at].texts
+    chance = header_chance(texts, below)
+    if (numbers := _without_stand_ins(texts, below)) != below:
+        chance = max(chance, header_chance(texts, numbers))
+    return _with_odds(chance, odds)
+
+
+def _without_stand_ins(names: Sequence[str | None], below: list[list[str | None]]) -> list[list[str | None]]:
+    """One word that recurs among a column's numbers, as "unlimited" does, hides that its name is unlike them."""
+    found = [list(texts) for texts in below]
+    for at, name in enumerate(names):
+        texts = [text for row in below if at < len(row) and (text := row[at])]
+        words = [text for text in texts if not is_numeric(text)]
+        is_stand_in = len(set(words)) == 1 < len(words) <= len(texts) - _FEWEST_NUMBERS
+        if is_stand_in and name and name != words[0] and not any(map(str.isdigit, name)):
+            for row in found:
+                if row[at : at + 1] == words[:1]:
+                    row[at] = None
+    return found
 
 
 def _with_odds(chance: float, odds: float) -> float:
@@ -150,7 +170,7 @@ def _goes_on(grid: CellGrid, rows: Sequence[GridRow], main: int, at: int) -> boo
         return False
     if any(cell and cell is upper for cell, upper in zip(row.cells, above.cells, strict=True)):
         return True
-    if row.ruled and _is_ruled_off(rows, at - 1):
+    if (row.ruled and _is_ruled_off(rows, at - 1)) or (not grid.wraps and _is_first_heading(rows, at)):
         return False
     is_above_rule = any(_is_ruled_off(rows, n) and n + 2 < len(rows) for n in range(at, main + _MOST_HEADER_ROWS - 1))
     if is_above_rule and all(kind_of(cell.text) in (None, "year", "period") for cell in own_cells(row)):
@@ -174,6 +194,15 @@ def _goes_on(grid: CellGrid, rows: Sequence[GridRow], main: int, at: int) -> boo
     if has_groups or has_gaps or (is_wordy and over_numbers > 1 and len(below) > 2):
         return header_chance(row.texts, below) > needed
     return False
+
+
+def _is_first_heading(rows: Sequence[GridRow], at: int) -> bool:
+    """Whether the row is one cell under a name, and words stand alone in that column further down too."""
+    filled = rows[at].filled
+    if len(filled) != 1 or not rows[at - 1].cells[filled[0]]:
+        return False
+    alike = (row for row in rows[at + 2 :] if row.filled == filled and not _repeats(row, rows[at]))
+    return any(not _holds_values(row) for row in alike)
 
 
 def _is_upper(grid: CellGrid, row: GridRow, under: GridRow) -> bool:

@@ -84,6 +84,8 @@ def _key(row: GridRow) -> tuple[_Style, str]:
 
 
 def _style(row: GridRow) -> _Style:
+    if len(row.filled) == 1 and row.filled[0]:  # Its column marks it, whatever its letters are.
+        return _Style(0, row.is_bold, False, "", -row.filled[0])
     text = row.line.text
     body = text.strip().strip('"')
     indent = len(text) - len(text.lstrip(" "))

@@ -44,7 +44,7 @@ def _is_separator(field: DraftField) -> bool:
 
 
 def _unnumbered(field: DraftField) -> DraftField:
-    if not all(map(_NUMBER.fullmatch, field.texts[:1] + field.texts[-1:])):
+    if not field.texts or not all(map(_NUMBER.fullmatch, field.texts[:1] + field.texts[-1:])):
         return field
     return replace(
         field, cells=[cell.stripped(".):") if cell and _NUMBER.fullmatch(cell.text) else cell for cell in field.cells]

@@ -1,0 +1,82 @@
+"""Which rows are records: none is invented, and no named column is lost."""
+
+import pytest
+from support.office import Pdf, xlsx
+
+SEEDS = [
+    ["Herbs", "Sweet basil", "packet of 50", "3"],
+    ["Herbs", "Curled parsley", "packet of 80", "2"],
+    ["Herbs", "Wild thyme", "small pot", "6"],
+    ["MISC", "Garden twine", "large roll", "1"],
+    ["MISC", "Plant labels", "box of 20", "4"],
+    ["Roots", "Early carrot", "packet of 200", "5"],
+    ["Roots", "Red beet", "packet of 90", "7"],
+]
+
+
+def under_headings(heading, spacers=()):
+    rows = []
+    for at, (group, *record) in enumerate(SEEDS):
+        if not at or group != SEEDS[at - 1][0]:
+            rows += [*(spacers if at else ()), heading(group)]
+        rows.append(record)
+    return rows
+
+
+def test_named_columns_are_kept_however_empty(opened):
+    text = "Driver,Trip,Town,Toll,Km,Odometer\nmara,,,,,\n,1,Tilby,,12,\n,2,Dunmere,,30,\n,3,Averill,,9,\n,,,,,8051\n"
+    table = opened("a.csv", text.encode())
+    assert table.columns == ["Driver", "Trip", "Town", "Toll", "Km", "Odometer"]
+    assert [row[0] for row in table.rows] == ["mara", None, None, None, None]
+    assert table.rows[-1][-1] == "8051"
+
+
+def test_headings_in_a_column_of_their_own_take_its_name(opened):
+    text = "Coast,Boat,Seats\nNorth,,\n,Heron,42\n,Tern,8\nSouth,,\n,Puffin,12\n,Curlew,9\n"
+    table = opened("a.csv", text.encode())
+    assert (table.columns, table.rows[2]) == (["Coast", "Boat", "Seats"], ["South", "Puffin", "12"])
+
+
+@pytest.mark.parametrize("result", ["0", "$0.00", "#DIV/0!"])
+def test_a_formula_copied_down_makes_no_records(opened, result):
+    rows = under_headings(lambda group: [None, group, result], [[None, None, result]] * 2)
+    rows = [[*row[:2], row[2] if row[0] else None, row[2]] for row in rows]
+    table = opened("a.xlsx", xlsx({"Order": [["Item", "Packing", "Count", "Cost"], *rows]}))
+    assert table.rows == [[*row, row[-1]] for row in SEEDS]
+    assert sum(item.reason == "spacer" for item in table.set_aside) == 4
+
+
+def test_filling_down_is_noted_and_passes_over_a_remark(opened):
+    text = (
+        "Coast,Boat,Seats,Built,Crew,Berth\nNorth,Heron,42,1990,3,A\n,Tern,8,1985,1,B\n,laid up,,,,C\n"
+        ",Skua,0,2001,2,D\nSouth,Puffin,12,1977,2,E\n,Curlew,9,2011,1,F\n"
+    )
+    table = opened("a.csv", text.encode())
+    assert [row[0] for row in table.rows] == ["North", "North", None, "North", "South", "South"]
+    assert "filled 3 empty cells of 'Coast' with the value above" in table.notes
+
+
+def test_the_first_heading_is_no_part_of_the_header(opened):
+    pdf = Pdf()
+    pdf.boxed([50, 160, 280, 360], 100, [["Item", "Packing", "Count"], *under_headings(lambda group: ["", group, ""])])
+    table = opened("a.pdf", pdf.saved())
+    assert (table.columns[1:], table.rows) == (["Item", "Packing", "Count"], SEEDS)
+
+
+def test_a_header_over_numbers_and_a_word_that_stands_for_one(opened):
+    names = ["Quota", "Soft Quota", "Hard Quota", "Units"]
+    rows = [
+        [f"Max {what}", soft, hard, unit]
+        for what, soft, hard, unit in [
+            ("mail size", "unbounded", "unbounded", "bytes"),
+            ("idle time", "unbounded", "unbounded", "seconds"),
+            ("box size", "unbounded", "unbounded", "bytes"),
+            ("open boxes", "16", "64", "boxes"),
+            ("draft size", "500000", "unbounded", "bytes"),
+            ("filters", "200", "200", "filters"),
+            ("login time", "unbounded", "unbounded", "seconds"),
+            ("aliases", "0", "30", "aliases"),
+        ]
+    ]
+    table = opened("a.txt", "\n".join("".join(f"{cell:18}" for cell in row) for row in [names, *rows]).encode())
+    assert (table.columns, table.rows) == (names, rows)
