@@ -30,11 +30,16 @@ class Forest:
     @cache
     def load(path: Path) -> "Forest":
         with np.load(path) as stored:
-            indexes = (stored[name].astype(np.int32) for name in ("roots", "tested"))
             return Forest(
-                stored["features"].tolist(), int(stored["outputs"]), int(stored["depth"]), *indexes,
-                stored["thresholds"], stored["lefts"], stored["leaves"],
-            )  # fmt: skip
+                features=stored["features"].tolist(),
+                outputs=int(stored["outputs"]),
+                depth=int(stored["depth"]),
+                roots=stored["roots"],
+                tested=stored["tested"].astype(np.int32),
+                thresholds=stored["thresholds"],
+                lefts=stored["lefts"],
+                leaves=stored["leaves"],
+            )
 
     def of_rows(self, rows: Sequence[Mapping[str, float]]) -> Numbers:
         """The features as a matrix, from one mapping for each case. One that is not given is 0."""

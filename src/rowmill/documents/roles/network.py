@@ -111,5 +111,5 @@ def _heard(states: Numbers, reads: Indexes, groups: Indexes | None) -> Numbers:
     if groups is not None:
         sizes = np.bincount(groups)
         sums = np.add.reduceat(states[np.argsort(groups, kind="stable")], np.cumsum(sizes) - sizes)
-        states = sums / sizes[:, None].astype(np.float32)
+        states = np.divide(sums, sizes[:, None], dtype=np.float32)
     return np.asarray(np.vstack([states, np.zeros_like(states[:1])])[reads])
