@@ -188,3 +188,12 @@ def test_markup_does_not_hide_a_boundary_that_the_text_shows():
     ]
     items = "".join("<li><b>{} {}</b>, {} {}".format(*game) for game in games)
     assert read(page(f"<ul>{items}</ul>"))[0].rows == [list(map(str, game)) for game in games]
+
+
+@pytest.mark.parametrize(("second", "rows"), [("talk", 4), ("news", 8)])
+def test_two_boxes_of_one_look_are_one_list_only_if_their_records_are_named_alike(second, rows):
+    def box(name, kind):
+        line = f"<div class={kind}-line><a href=/{name}/{{0}}><span class={kind}-link><b>{{0}} {name}</b></span></a>"
+        return f"<div id={name}><h3>{name}</h3>{each(line + '<br><span class=note>{1}</span></div>')}</div>"
+
+    assert len(first(f"<div>{box('morning', 'news')}{box('evening', second)}</div>").rows) == rows

@@ -15,7 +15,7 @@ _HIGHLIGHT = re.compile(r"highlight|hilite|(?:search|query)[-_]?(?:term|word|mat
 def is_highlighted_text(children: Children) -> bool:
     """Whether the children are one line of text, in which most records stress the same word."""
     rows = sample([nodes for nodes in children.values() if len(nodes) > 1])
-    terms = []
+    terms: list[str] = []
     for nodes in rows:
         stressed = [node for node in nodes if node.tag != TEXT]
         if not stressed or not all(map(_may_be_a_term, stressed)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.labels import label_of
+from rowmill.records.labels import label_of, names_of
 from rowmill.records.outline import Outline, class_count, dice
 from rowmill.records.region import Finding, Record, Region, shown
 from rowmill.records.shares import LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
@@ -64,6 +64,8 @@ def _is_like(earlier: Run, run: Run, outline: Outline) -> bool:
 def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
     """Records with a template of their own are one list across anything, and plain ones only across a heading."""
     last, first = earlier[-1], run[0]
+    if are_named_apart(last[0], first[0]):
+        return False
     if class_count(outline.mask(first)) >= SEVERAL and outline.is_rich(first) and outline.is_rich(last):
         return True
     if first[0].start - last[-1].end > SEVERAL * LINE or first[0].tag == "p" or first[0].tag in HEADINGS:
@@ -73,6 +75,13 @@ def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
         return False
     is_one_column = not between and label_of(first[0].parent or first[0]) == label_of(last[0].parent or last[0])
     return is_one_column or _read_alike(earlier, run)
+
+
+def are_named_apart(one: Node, other: Node) -> bool:
+    """Whether the markup calls both the records and their lists by different names, as two boxes of one look have."""
+    pairs = (one, other), (one.parent or one, other.parent or other)
+    names = (map(names_of, pair) for pair in pairs)
+    return all(ours and theirs and set(ours).isdisjoint(theirs) for ours, theirs in names)
 
 
 def _read_alike(earlier: Run, run: Run) -> bool:

@@ -2,8 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rowmill.page import Node
+from rowmill.records.joining import are_named_apart
 from rowmill.records.labels import first_text
 from rowmill.records.outline import TAG_BIT, Outline, dice, tag_bits
 from rowmill.records.region import Finding, Record, Region, shown, walk, worded
@@ -20,6 +22,8 @@ def regrouped(regions: list[Region], outline: Outline) -> list[Region]:
             _hand_over(region, max(inside, key=lambda other: other.size, default=None))
         elif inner := next((other for other in judged if _only_groups(region, other, outline)), None):
             _hand_over(region, inner)
+        elif lists := _boxed_lists(region, judged):
+            _hand_over(region, max(lists, key=lambda other: other.size))
         elif whole := _in_periods(region.records, outline):
             regions.append(Region(whole, Finding.PARTED, region.size))
             _hand_over(region, regions[-1])
@@ -75,6 +79,19 @@ def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
         and share(0 <= lines <= 1 for lines in rests) >= USUAL
         and len(set(openings)) > USUAL * len(openings)
     )
+
+
+def _boxed_lists(boxes: Region, regions: list[Region]) -> list[Region]:
+    """The lists that fill a region's records, where those are only the boxes of unrelated lists."""
+    lists = []
+    for box in boxes.records:
+        least = USUAL * (box[-1].end - box[0].start)
+        inside = (one for one in regions if len(one.records) > SEVERAL and _holds(Region([box]), one))
+        filling = next((one for one in inside if one.records[-1][-1].end - one.records[0][0].start > least), None)
+        if filling is None:
+            return []
+        lists.append(filling)
+    return lists if all(are_named_apart(a.records[0][0], b.records[0][0]) for a, b in pairwise(lists)) else []
 
 
 def _in_periods(records: Sequence[Record], outline: Outline) -> list[Record] | None:
