@@ -63,6 +63,9 @@ def cast(written: Written, clues: Clues) -> Judgement:
     for at in np.flatnonzero(chances.argmax(axis=1) == LineRole.HEADING).tolist():
         if _PAGE_NUMBER.fullmatch(written.lines[at].text):
             certain[at] = LineRole.ASIDE
+    if _is_first_of_its_rank(written.lines, chances):
+        chances[0] = 0
+        chances[0, LineRole.HEADING] = _NEVER_CERTAIN
     for at, own in clues.items():
         if min(own) < len(LineRole):
             certain[at] = LineRole(min(own))
@@ -75,6 +78,14 @@ def cast(written: Written, clues: Clues) -> Judgement:
     chances[list(certain)] = 0
     chances[list(certain), list(certain.values())] = 1
     return judgement
+
+
+def _is_first_of_its_rank(lines: Sequence[SourceLine], chances: Numbers) -> bool:
+    """A first line above a subheading looks like a title, but is none if later groups have headings of its rank."""
+    if len(lines) < 2 or not 0 < lines[0].heading < lines[1].heading:
+        return False
+    headings = np.flatnonzero(chances.argmax(axis=1) == LineRole.HEADING).tolist()
+    return 0 not in headings and any(lines[at].heading == lines[0].heading for at in headings)
 
 
 def _keep_examples_whole(chances: Numbers, clues: Clues) -> None:
