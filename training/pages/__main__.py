@@ -1,4 +1,4 @@
-"""python -m training.pages ../shared/data: fit both models, and print their figures on sites kept out of a fit."""
+"""python -m training.pages DATA: fit both models, and print their figures on sites kept out of a fit."""
 
 import json
 import sys

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.common import split_f
 from rowmill.lists.layout import cells_of
 from rowmill.lists.learned.model import Model
-from rowmill.lists.learned.passes import Line, Pass, Reader
+from rowmill.lists.learned.passes import Pass, PassLine, Reader
 from rowmill.lists.learned.pieces import cut_line
 from training.splitter.material import Material
 from training.splitter.network import HASHED_SLOTS, MEASURES, Network
@@ -68,7 +68,7 @@ def _calibrate(model: Model, material: Material) -> list[float]:
         case = sampler.labelled(_CALIBRATION_KINDS[number % len(_CALIBRATION_KINDS)])
         model.lexicon = material.lexicons[case.fold]
         lines = [
-            Line(cut_line(text), at, row=case.rows[at] if at in case.shown else None)
+            PassLine(cut_line(text), at, row=case.rows[at] if at in case.shown else None)
             for at, text in enumerate(case.lines)
         ]
         [splits] = reader.split([Pass(lines, case.width or None)])

@@ -71,10 +71,10 @@ class Draft:
     def __len__(self) -> int:
         return len(self.fields[0].cells) if self.fields else 0
 
-    def of_rows(self, rows: Sequence[int]) -> "Draft":
-        """The draft with just these records."""
+    def of_rows(self, rows: Sequence[int | None]) -> "Draft":
+        """The draft with just these records, in this order. None gives an empty record."""
         if list(rows) == list(range(len(self))):
             return self
         done: dict[int, DraftField] = {}
-        scores = [self.row_scores[row] for row in rows] if self.row_scores else ()
+        scores = [self.score if row is None else self.row_scores[row] for row in rows] if self.row_scores else ()
         return replace(self, fields=[field.of_rows(rows, done) for field in self.fields], row_scores=scores)

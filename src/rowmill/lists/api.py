@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from numbers import Integral
 from statistics import fmean
@@ -12,6 +13,7 @@ from rowmill import limits
 from rowmill.corpus import Corpus
 from rowmill.errors import ExampleError, InputError, LimitError
 from rowmill.files import PathLike
+from rowmill.lists.blocks import split_blocks
 from rowmill.lists.examples import as_cells, as_line, match, unmatched_notes
 from rowmill.lists.layout import Job, Layout, Marks, Row, cells_of, check_size, unquoted_cells
 from rowmill.lists.methods import METHODS, lay_out
@@ -101,9 +103,8 @@ def split_list(
     if not names and given and isinstance(given[0], Mapping):
         names = list(given[0])
     if multiline:
-        from rowmill.lists.blocks import split_blocks
-
-        return split_blocks(lines, names, width, wanted, method, corpus)
+        split_joined = partial(split_list, columns=names or width, examples=wanted, method=method, corpus=corpus)
+        return split_blocks(lines, list(map(is_blank, lines)), split_joined)
     numbers, job = _prepared(lines, width, marks)
     matched, absent = match(wanted, job.lines) if wanted and numbers else ([], [])
     notes = unmatched_notes(absent, job.lines, numbers, bool(matched))

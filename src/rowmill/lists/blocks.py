@@ -1,34 +1,22 @@
 """Records of several lines, parted by blank lines."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 
-from rowmill.corpus import Corpus
-from rowmill.lists.api import is_blank, split_list
-from rowmill.lists.examples import Cells
 from rowmill.table import Origin, Table, TextOrigin
 
 _JOINT = " | "
 
 
-def split_blocks(
-    lines: Sequence[str],
-    names: Sequence[str],
-    width: int | None,
-    examples: Sequence[Cells],
-    method: str,
-    corpus: Corpus | None,
-) -> Table:
+def split_blocks(lines: Sequence[str], blanks: Sequence[bool], split: Callable[[list[str]], Table]) -> Table:
     """One row per record. Where records differ in length, their lines are aligned as a line's fields are."""
-    groups = groupby(range(len(lines)), key=lambda at: is_blank(lines[at]))
+    groups = groupby(range(len(lines)), key=blanks.__getitem__)
     blocks = [list(numbers) for blank, numbers in groups if not blank]
     # Tabs say that position gives the column; bars let the splitter work it out.
     joint = "\t" if len(set(map(len, blocks))) == 1 else _JOINT
     parts = [[lines[at].strip().replace("\t", " ") for at in block] for block in blocks]
-    table = split_list(
-        [joint.join(texts) for texts in parts], columns=names or width, examples=examples, method=method, corpus=corpus
-    )
+    table = split([joint.join(texts) for texts in parts])
     origins: list[list[Origin]] = []
     for block, texts, row, found in zip(blocks, parts, table.rows, table.origins, strict=True):
         starts = list(accumulate((len(text) + len(joint) for text in texts), initial=0))

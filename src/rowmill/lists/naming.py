@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rowmill.table import Cell
+from rowmill.text.captions import USUAL_SHARE
 from rowmill.text.kinds import kind_of
 
 _CAPTION = re.compile(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|(?<!\d):(?!//))")
 _NAME_OF_KIND = {"money": "price", "integer": "number", "decimal": "number", "period": "years"}
 _SAMPLE_ROWS = 60
-_USUAL_SHARE = 0.7
 
 
 def name_columns(rows: Sequence[Sequence[Cell]], given: Sequence[str | None] = ()) -> list[str]:
@@ -31,14 +31,14 @@ def _sample(rows: Sequence[Sequence[Cell]], column: int) -> list[str]:
 
 
 def name_of(cells: Sequence[str]) -> str | None:
-    if sum(":" in cell or "=" in cell or "：" in cell for cell in cells) >= _USUAL_SHARE * len(cells) and (
+    if sum(":" in cell or "=" in cell or "：" in cell for cell in cells) >= USUAL_SHARE * len(cells) and (
         caption := _usual([match[1] if (match := _CAPTION.match(cell)) else None for cell in cells])
     ):
         return caption
     kinds, plain = [], 0
     for cell in cells:
         kinds.append(kind := kind_of(cell) if len(cell) < 200 else None)
-        if len(cells) - (plain := plain + (kind is None)) < _USUAL_SHARE * len(cells):
+        if len(cells) - (plain := plain + (kind is None)) < USUAL_SHARE * len(cells):
             return None
     if "year" in kinds and {"integer", "decimal"} & set(kinds):
         kinds = ["integer" if kind == "year" else kind for kind in kinds]
@@ -47,4 +47,4 @@ def name_of(cells: Sequence[str]) -> str | None:
 
 def _usual(names: Sequence[str | None]) -> str | None:
     name, count = Counter(names).most_common(1)[0] if names else (None, 0)
-    return name if count >= _USUAL_SHARE * len(names) else None
+    return name if count >= USUAL_SHARE * len(names) else None

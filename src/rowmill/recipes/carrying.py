@@ -13,7 +13,7 @@ from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft, Role
 from rowmill.finish.finishing import finished
 from rowmill.page import Page
-from rowmill.recipes.columns import records_of, shown
+from rowmill.recipes.columns import shown
 from rowmill.recipes.listing import link_field
 from rowmill.recipes.opening import Items
 from rowmill.recipes.recipe import SampleLine
@@ -108,7 +108,7 @@ def without_sample(draft: Draft, content: Document | Items, plain: Draft) -> Dra
     source = content.texts if isinstance(content, Items) else content.source
     header = {line: reason for line, reason in plain.reasons.items() if reason == "header"}
     starts = (min(_places(draft, row, False), default=-1) for row in range(len(draft)))
-    draft = records_of(draft, [row for row, line in enumerate(starts) if line < len(source) and line not in header])
+    draft = draft.of_rows([row for row, line in enumerate(starts) if line < len(source) and line not in header])
     for field in draft.fields:
         field.cells = [
             None if cell and any(piece.place >= len(source) for piece in cell.pieces) else cell for cell in field.cells

@@ -1,6 +1,6 @@
 """Small operations on a draft's columns and records."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import count
 
@@ -30,10 +30,3 @@ def texts_of(draft: Draft) -> Iterator[tuple[str | None, ...]]:
 def free_name(name: str, taken: Collection[str]) -> str:
     """The name, numbered if it is taken."""
     return name if name not in taken else next(new for n in count(2) if (new := f"{name}_{n}") not in taken)
-
-
-def records_of(draft: Draft, rows: Sequence[int | None]) -> Draft:
-    """The draft with just these records, in this order. None gives an empty record."""
-    done: dict[int, DraftField] = {}
-    scores = [draft.score if row is None else draft.row_scores[row] for row in rows] if draft.row_scores else ()
-    return replace(draft, fields=[field.of_rows(rows, done) for field in draft.fields], row_scores=scores)

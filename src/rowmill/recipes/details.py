@@ -8,7 +8,7 @@ from typing import Any
 from rowmill.errors import ExampleError, NoTableError, RowmillError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.page import Page
-from rowmill.recipes.columns import free_name, named, records_of, shown
+from rowmill.recipes.columns import free_name, named, shown
 from rowmill.recipes.conforming import Stack, conformed, origin_itself, stacked
 from rowmill.recipes.fitting import misfits
 from rowmill.recipes.prints import prints_of
@@ -53,7 +53,7 @@ class Details:
             found = conformed(found, saved).draft if self.recipe.details is True else found
             self.problems += misfits(saved, found, "the detail pages").values()
         self.prints = saved or prints_of(found)
-        beside = records_of(found, [row_of.get(link) for link in links])
+        beside = found.of_rows([row_of.get(link) for link in links])
         if self.recipe.details is True:
             kept = {old.name for old in saved} or {n for n, one in shown(beside).items() if not _repeats(one, listing)}
             self.prints = tuple(column for column in self.prints if column.name in kept)
@@ -94,7 +94,7 @@ class Details:
         shared: list[Page] = []
         while batch := list(islice(pages, _PAGES_AT_ONCE)):
             draft = site_draft([*shared, *batch], names)
-            stack.add(records_of(draft, range(len(shared), len(draft))))
+            stack.add(draft.of_rows(range(len(shared), len(draft))))
             shared = shared or batch[:_SHARED_PAGES]
         return stacked(stack.drafts) if stack.drafts else None
 
@@ -115,7 +115,7 @@ class Details:
         wrapper, drafts = restored(self.wrapper), []
         for page in chain(before, pages):
             draft = table_draft(wrapper.extract(Page(page.html, page.url, page.name)))
-            drafts.append(records_of(draft, [0 if len(draft) else None]))
+            drafts.append(draft.of_rows([0 if len(draft) else None]))
         return named(stacked(drafts)) if drafts else None
 
 

@@ -10,7 +10,7 @@ from rowmill.discover.following import NextPages
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
-from rowmill.recipes.columns import named, records_of, texts_of
+from rowmill.recipes.columns import named, texts_of
 from rowmill.recipes.conforming import Stack, stacked
 from rowmill.recipes.fitting import only
 from rowmill.recipes.prints import prints_of
@@ -46,9 +46,7 @@ class Listing:
             if self.first_batch is None:
                 self.first_batch = whole, named(draft)
             else:
-                draft = records_of(
-                    draft, range(_shared_rows(draft, whole, len(site_drafts(batch[:1], table))), len(draft))
-                )
+                draft = draft.of_rows(range(_shared_rows(draft, whole, len(site_drafts(batch[:1], table))), len(draft)))
             self.links += own_links(draft)
             stack.add(draft)
         return self._without_overlap(stacked(stack.drafts))
@@ -80,7 +78,7 @@ class Listing:
         if repeated := len(draft) - len(first_at):
             self.pages.notes.append(f"left out {counted(repeated, 'row')} that the page showed more than once")
         self.links = [self.links[at] for at in first_at.values()]
-        return records_of(draft, list(first_at.values()))
+        return draft.of_rows(list(first_at.values()))
 
 
 def _shared_rows(draft: Draft, whole: Draft, own: int) -> int:

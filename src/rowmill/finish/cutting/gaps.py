@@ -29,7 +29,6 @@ _SEPARATORS = {
     "tight mark": r"^[-–/:_]$",
 }
 _PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SEPARATORS.items()]
-SEPARATORS = (*_SEPARATORS, "space", "before number", "after number", "after capitals", "other script")
 
 _OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"
 _CONTENT = re.compile(

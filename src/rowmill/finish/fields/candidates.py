@@ -153,6 +153,4 @@ def some_rows(draft: Draft, most: int) -> Draft:
     """The draft with only so many of its rows, evenly spread."""
     if len(draft) <= most:
         return draft
-    rows = [at * len(draft) // most for at in range(most)]
-    done: dict[int, DraftField] = {}
-    return replace(draft, fields=[field.of_rows(rows, done) for field in draft.fields])
+    return draft.of_rows([at * len(draft) // most for at in range(most)])

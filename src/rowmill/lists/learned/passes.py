@@ -22,7 +22,7 @@ from rowmill.text.tokens import Span
 _PIECES_DESCRIBED_AT_ONCE = 3_000  # Enough to hide NumPy's cost per call, and few enough to stay in the cache.
 
 
-class Line(NamedTuple):
+class PassLine(NamedTuple):
     """A line as `cut_line` gives it, its place in the list, its markup, and its row if that is settled."""
 
     cut: list[str]
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 class Pass(NamedTuple):
     """Lines to split into the columns of those that are settled, else into `width` or the likeliest."""
 
-    lines: Sequence[Line]
+    lines: Sequence[PassLine]
     width: int | None = None
 
     @property
@@ -104,7 +104,7 @@ def _pieces_in(pieces: Pieces, line: int, span: Span) -> slice:
     return slice(*(first + pieces.starts[first : first + pieces.lengths[line]].searchsorted(span)))
 
 
-def _obey_pins(reading: Reading, lines: Sequence[Line], centres: Floats) -> None:
+def _obey_pins(reading: Reading, lines: Sequence[PassLine], centres: Floats) -> None:
     for at, line in enumerate(lines):
         for start, end, column in line.pins:
             held = _pieces_in(reading.pieces, at, (start, end))
@@ -115,7 +115,7 @@ def _obey_pins(reading: Reading, lines: Sequence[Line], centres: Floats) -> None
                 reading.vectors[held] = centres[column]
 
 
-def _discourage_cuts_in_values(reading: Reading, lines: Sequence[Line]) -> None:
+def _discourage_cuts_in_values(reading: Reading, lines: Sequence[PassLine]) -> None:
     for at, span, cost, starts_cell in whole_values(["".join(line.cut) for line in lines]):
         held = _pieces_in(reading.pieces, at, span)
         reading.logits[held.start + 1 : held.stop] -= cost
@@ -123,7 +123,7 @@ def _discourage_cuts_in_values(reading: Reading, lines: Sequence[Line]) -> None:
             reading.logits[held.start : held.start + 1] += cost
 
 
-def _forced(reading: Reading, lines: Sequence[Line], width: int) -> list[Line] | None:
+def _forced(reading: Reading, lines: Sequence[PassLine], width: int) -> list[PassLine] | None:
     """The lines, with the one that most readily makes so many cells settled so, for the others to follow."""
     pieces = reading.pieces
     options = []

@@ -8,7 +8,7 @@ from rowmill.corpus import Corpus
 from rowmill.lists.layout import Job, Layout, Row, covering
 from rowmill.lists.learned.guidance import Guide
 from rowmill.lists.learned.model import shipped_model
-from rowmill.lists.learned.passes import Line, Pass, Reader
+from rowmill.lists.learned.passes import Pass, PassLine, Reader
 from rowmill.lists.learned.pieces import cut_line
 from rowmill.lists.learned.scoring import Split
 from rowmill.text.tokens import Span
@@ -50,9 +50,9 @@ def _walk(job: Job) -> Walk:
     rows: list[Row] = [[]] * len(texts)
     scores = [0.0] * len(texts)
 
-    def line_at(at: int) -> Line:
+    def line_at(at: int) -> PassLine:
         cut = guide.cut(texts[at])[: 2 * _LINE_PIECES + 1]
-        return Line(cut, at, job.marks[at] if job.marks else (), pins=guide.pins(texts[at]))
+        return PassLine(cut, at, job.marks[at] if job.marks else (), pins=guide.pins(texts[at]))
 
     def settle(passes: list[Pass]) -> Generator[list[Pass], list[list[Split]], None]:
         for one, splits in zip(passes, (yield passes), strict=True):
@@ -64,7 +64,7 @@ def _walk(job: Job) -> Walk:
     anchors = []
     for example in job.examples:
         if example.line is None:
-            anchors.append(Line(guide.cut(example.text)[: 2 * _LINE_PIECES + 1], -1, row=example.row))
+            anchors.append(PassLine(guide.cut(example.text)[: 2 * _LINE_PIECES + 1], -1, row=example.row))
         else:
             anchors.append(line_at(example.line)._replace(row=example.row))
             rows[example.line], scores[example.line] = example.row, 1.0
@@ -86,7 +86,7 @@ def _walk(job: Job) -> Walk:
     return Layout(rows, scores)
 
 
-def _place(line: Line) -> int:
+def _place(line: PassLine) -> int:
     return line.number
 
 
@@ -109,8 +109,8 @@ def _spread(count: int) -> Iterator[int]:
     return chain([0], *halvings)
 
 
-def _batches(lines: Iterable[Line], most_pieces: int) -> Iterator[list[Line]]:
-    batch: list[Line] = []
+def _batches(lines: Iterable[PassLine], most_pieces: int) -> Iterator[list[PassLine]]:
+    batch: list[PassLine] = []
     pieces = 0
     for line in lines:
         if pieces + len(line.cut) // 2 > most_pieces and len(batch) >= _FEWEST_LINES:
