@@ -80,3 +80,33 @@ def test_a_header_over_numbers_and_a_word_that_stands_for_one(opened):
     ]
     table = opened("a.txt", "\n".join("".join(f"{cell:18}" for cell in row) for row in [names, *rows]).encode())
     assert (table.columns, table.rows) == (names, rows)
+
+
+def test_text_that_a_table_is_printed_over_stays_out_of_its_cells(opened):
+    pdf, rows = Pdf(), [row[1:] for row in SEEDS]
+    pdf.text(284, 322, "DRAFT COPY", size=4)
+    pdf.text(220, 334, "B", size=15)
+    pdf.text(400, 500, "Sheet one")
+    pdf.boxed([50, 160, 280, 360], 100, [["Item", "Packing", "Count"], *rows])
+    table = opened("a.pdf", pdf.saved())
+    assert table.rows == rows
+    assert "DRAFT" in " ".join(item.text for item in table.set_aside)
+
+
+def test_values_typed_into_a_form_stay_in_its_cells(opened):
+    pdf, rows = Pdf(), [row[1:] for row in SEEDS]
+    pdf.boxed([50, 160, 280, 360], 100, [["Item", "Packing", "Count"], *([*row[:2], ""] for row in rows)])
+    pdf.text(400, 500, "Sheet one")
+    for at, row in enumerate(rows):
+        pdf.text(284, 142 + 30 * at, row[2], size=13)
+    assert opened("a.pdf", pdf.saved()).rows == rows
+
+
+def test_a_pipe_table_among_wrapped_bullets_keeps_its_cells(opened):
+    rows = [row[1:] for row in SEEDS]
+    text = "# Garden\n\n## Order\n\n| Item | Packing | Count |\n|---|---|---|\n"
+    text += "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    for bed in ("North", "South", "East", "West"):
+        text += f"\n## {bed} bed\n\n- **Soil:** dug over in autumn\n  and left to the frost,\n  then raked level.\n"
+        text += "- **Care:**\n  - water at dusk\n    in dry weeks\n  - weed by hand\n"
+    assert opened("a.md", text.encode()).rows == rows

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import log
 from statistics import fmean
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from rowmill.documents.tables.head import Head
 from rowmill.documents.tables.header_model import WEIGHTS
 from rowmill.finish.draft import DraftField
 from rowmill.fitted import Forest
+from rowmill.sources.lines import SourceLine
 from rowmill.text.placed import phrases
 from rowmill.text.shapes import shape_of
 
@@ -33,6 +34,7 @@ class Surroundings(NamedTuple):
     in_tables: int = 0
     prose: int = 0
     others: int = 0
+    lesser: int = 0  # Those of the others that start no record: headings, and the further lines of list items.
 
 
 def surroundings_of(rows: Sequence[GridRow], grids: Sequence[CellGrid]) -> Surroundings:
@@ -43,12 +45,23 @@ def surroundings_of(rows: Sequence[GridRow], grids: Sequence[CellGrid]) -> Surro
         len(line.text.split()) >= _PROSE_WORDS and not line.item and not _BULLET.match(line.text)
         for line in outside[::step]
     )
-    return Surroundings(len(rows) - len(outside), prose, max(0, len(outside) - prose))
+    lesser = sum(len(line.text.split()) < _PROSE_WORDS for line in _lesser_lines(outside))
+    return Surroundings(len(rows) - len(outside), prose, max(0, len(outside) - prose), lesser)
+
+
+def _lesser_lines(lines: Sequence[SourceLine]) -> Iterator[SourceLine]:
+    """Only where the format states list items, since headings may otherwise be all that shows the records."""
+    in_item = False
+    for line in lines if any(line.item for line in lines) else ():
+        in_item = bool(line.item) or (in_item and line.text[:1].isspace())
+        if line.heading or (in_item and line.item != 1):
+            yield line
 
 
 def table_score(grid: CellGrid, head: Head, body: Body, fields: Sequence[DraftField], around: Surroundings) -> float:
     """A format that states the cells leaves only two doubts: about the header, and whether this is the list wanted."""
-    others = max(0, around.others - _LINES_AROUND) * (_WEIGHT_IN_PDF if grid.rows[0].is_placed else 1)
+    rivals = around.others - (around.lesser if grid.form is Form.STATED else 0)
+    others = max(0, rivals - _LINES_AROUND) * (_WEIGHT_IN_PDF if grid.rows[0].is_placed else 1)
     is_wanted = min(1.0, 2 * around.in_tables / (around.in_tables + others)) if others else 1.0
     if grid.form is Form.STATED:
         count, notes = len(body.records), sum(reason == "note" for _, reason in body.aside)

@@ -5,13 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from rowmill.sources.office.pdf.geometry import Box, PageWord, Stroke, text_lines
 from rowmill.sources.office.pdf.strokes import SNAP
 
 _MOST_CELLS = 40_000  # On one page. More is graph paper.
 _FEWEST_FILLED = 0.12  # Of the cells. The lines of a chart box in next to nothing.
+_MOST_OVERPRINTED = 200  # Words. Each is compared with all of the table's.
 _NARROWEST_COLUMN = 12  # Points.
 _COLUMN_GAP = 1.0  # Of the type's size.
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
@@ -45,12 +46,44 @@ def lattices(
         if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > _MOST_CELLS:
             continue
         inside = [word for word in rest if xs[0] < word.middle[0] < xs[-1] and ys[0] < word.middle[1] < ys[-1]]
+        inside = _without_overprint(inside, words, xs, ys)
         rows = _rows(inside, xs, ys, own_across, own_down)
         if _is_table(rows):
             found.append(Lattice((xs[0], ys[0], xs[-1], ys[-1]), [row for cells in rows for row in _unstacked(cells)]))
             taken = set(map(id, inside))
             rest = [word for word in rest if id(word) not in taken]
     return found, rest
+
+
+def _without_overprint(
+    inside: list[PageWord], page: Sequence[PageWord], xs: Sequence[float], ys: Sequence[float]
+) -> list[PageWord]:
+    """A table may lie over other text, such as a drawing's title block.
+
+    The file has the table's words in one run, and the others elsewhere, in sizes of their own. Values typed into a form
+    are like that too, so some of the others must be printed over a word of the table, or over one another.
+    """
+    own = set(map(id, inside))
+    runs = [list(run) for is_inside, run in groupby(page, lambda word: id(word) in own) if is_inside]
+    main = max(runs, key=len, default=[])
+    sizes = {round(word.size) for word in main}
+    others = [word for run in runs if run is not main for word in run if round(word.size) not in sizes]
+    if len(others) > min(_MOST_OVERPRINTED, len(main) / 3):
+        return inside
+    if not any(_overlap(word, other) for word in others for other in inside if other is not word):
+        return inside
+    taken = {_box_of(word, xs, ys) for word in main}
+    left_out = {id(word) for word in others if _box_of(word, xs, ys) in taken}
+    return [word for word in inside if id(word) not in left_out]
+
+
+def _box_of(word: PageWord, xs: Sequence[float], ys: Sequence[float]) -> tuple[int, int]:
+    return bisect_right(ys, word.middle[1]) - 1, bisect_right(xs, word.middle[0]) - 1
+
+
+def _overlap(word: PageWord, other: PageWord) -> bool:
+    is_level = abs(word.middle[1] - other.middle[1]) < max(word.size, other.size) / 2
+    return is_level and (other.left < word.middle[0] < other.right or word.left < other.middle[0] < word.right)
 
 
 def _meshes(across: Sequence[Stroke], down: Sequence[Stroke]) -> Iterator[tuple[list[Stroke], list[Stroke]]]:
@@ -100,7 +133,7 @@ def _rows(
     floors, sides = _walls(across, xs), _walls(down, ys)
     boxes: dict[tuple[int, int], Cell] = defaultdict(list)
     for word in words:
-        boxes[bisect_right(ys, word.middle[1]) - 1, bisect_right(xs, word.middle[0]) - 1].append(word)
+        boxes[_box_of(word, xs, ys)].append(word)
     rows: list[list[Cell]] = []
     for row, y in enumerate(ys[:-1]):
         own = [boxes[row, column] for column in range(len(xs) - 1)]
