@@ -64,3 +64,10 @@ def test_examples_choose_a_page_s_table_and_cut_its_text():
     page = Page.from_html(f"<ul>{cards}</ul><table>{staff}</table>")
     assert tabulate(page, examples=[["Lamp 1", "10"], ["Lamp 2", "20"]]).rows[4] == ["Lamp 5", "50"]
     assert tabulate(page, examples=[["45", "Bo"]]).rows == [["31", "Ann"], ["45", "Bo"], ["28", "Cy"]]
+
+
+def test_a_row_that_is_unlike_the_examples_stays_doubtful():
+    lines = [f"{name} Reed, {1800 + at}, Oslo" for at, name in enumerate(["Ada", "Bo", "Cy", "Di"] * 5)]
+    lines[13] = "Ed 1900 and 4 km away from Rome"
+    scores = tabulate(text="\n".join(lines), examples=[["Ada", "Reed", "1800", "Oslo"]]).row_scores
+    assert [row for row, score in enumerate(scores) if score < 0.5] == [13]

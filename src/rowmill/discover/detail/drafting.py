@@ -19,6 +19,7 @@ from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import letters
 
 _UNASKED_PROMISE = 0.4  # A field that nobody asked for must be this likely to be right.
+_AGREED_PROMISE = 0.3  # Less where several pages must agree on its place, and differ in its value.
 _SAME_MEANING = 0.85
 _RAREST_SHARE = 0.25  # Of a site's pages. A caption that fewer have is one page's own words.
 _ENOUGH_PAGES = 3  # To tell that a value is the site's and not a subject's.
@@ -62,7 +63,7 @@ def _own_address(page: Page) -> Offer | None:
 
 
 def _unasked(pages: Sequence[Page]) -> dict[str, Column]:
-    usual = _asked(pages, USUAL_NAMES, least=_UNASKED_PROMISE)
+    usual = _asked(pages, USUAL_NAMES, least=_AGREED_PROMISE if len(pages) >= _ENOUGH_PAGES else _UNASKED_PROMISE)
     layouts = list(map(PageLayout.of, pages))
     own = _by_caption([layout.page.derived(captioned, partial(captioned, layout)) for layout in layouts])
     columns = {"title": usual.pop("title")}
