@@ -26,3 +26,10 @@ def test_a_log_s_message_is_one_cell_whatever_recurs_in_it():
         "level": "notice",
         "message": "pump_init() found valve 1, ok",
     }
+
+
+def test_a_markdown_table_is_no_part_of_a_longer_list_beside_it():
+    items = "".join(f"- [Source {n}](https://a.example/{n}) - Maps of district {n}.\n" for n in range(14))
+    table = tabulate(text=f"# Sources\n\n{items}\n| Code | Town |\n| --- | --- |\n| TB | Tilby |\n| DM | Dunmere |\n")
+    tables = {len(found): found.rows[-1] for found in [table, *table.others]}
+    assert tables == {14: ["Source 13", "https://a.example/13", "Maps of district 13."], 2: ["DM", "Dunmere"]}

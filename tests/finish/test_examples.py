@@ -69,5 +69,7 @@ def test_examples_choose_a_page_s_table_and_cut_its_text():
 def test_a_row_that_is_unlike_the_examples_stays_doubtful():
     lines = [f"{name} Reed, {1800 + at}, Oslo" for at, name in enumerate(["Ada", "Bo", "Cy", "Di"] * 5)]
     lines[13] = "Ed 1900 and 4 km away from Rome"
-    scores = tabulate(text="\n".join(lines), examples=[["Ada", "Reed", "1800", "Oslo"]]).row_scores
+    scores = tabulate(
+        text="\n".join(lines), examples=[["Ada", "Reed", "1800", "Oslo"]], roles={13: "record"}
+    ).row_scores
     assert [row for row, score in enumerate(scores) if score < 0.5] == [13]

@@ -51,7 +51,11 @@ def document_drafts(
     laid_out = table_drafts(document, header=header) if set(roles.values()) <= {"aside", "header"} else []
     listings: list[TextListing] = []
     if examples or not laid_out or laid_out[0].score < _SURE_OF_COLUMNS:
-        listings = listings_of(document, written, clues_of(written.lines, roles, examples))
+        # Rows whose cells the format states are their table's, and no items of a list around it.
+        tabled = set().union(*map(_places, laid_out)) if not examples else set()
+        loose = [at for at, line in enumerate(written.lines) if not line.cells or tabled.isdisjoint(places_of(line))]
+        own = written.only(loose) if 0 < len(loose) < len(written.lines) else written
+        listings = listings_of(document, own, clues_of(own.lines, roles, examples))
     ready = _ranked(laid_out, listings[0].draft(header) if listings else None, bool(examples))
     if not ready:
         raise NoTableError(
