@@ -106,7 +106,8 @@ def _before_number(text: str) -> Caption | None:
     match = _BEFORE_NUMBER.match(text)
     if not match or not _NUMBER_AND_NOUN.fullmatch(text, match.end()) or _starts_a_value(text):
         return None
-    return Caption(match[1] or match[2], match.end())
+    is_sentence = " " in match[0].strip() and text.endswith((".", "!", "?")) and text[-2].isdigit()
+    return None if is_sentence else Caption(match[1] or match[2], match.end())
 
 
 def _starts_a_value(text: str) -> bool:
