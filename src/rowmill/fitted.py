@@ -1,16 +1,29 @@
 """Decisions that were fitted to data: boosted trees over named features. `training/forests.py` writes them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Numbers = NDArray[np.float32]
 
 _STEPS_AT_ONCE = 200_000  # Rows times trees. More would not fit the processor's cache.
+
+
+def on_one_thread() -> AbstractContextManager[object]:
+    """The models' matrices are small, so further BLAS threads would only spin, at several times the CPU time."""
+    limited: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    return limited
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,3 +33,9 @@ def test_a_markdown_table_is_no_part_of_a_longer_list_beside_it():
     table = tabulate(text=f"# Sources\n\n{items}\n| Code | Town |\n| --- | --- |\n| TB | Tilby |\n| DM | Dunmere |\n")
     tables = {len(found): found.rows[-1] for found in [table, *table.others]}
     assert tables == {14: ["Source 13", "https://a.example/13", "Maps of district 13."], 2: ["DM", "Dunmere"]}
+
+
+def test_the_number_before_a_link_is_no_part_of_its_title(tmp_path):
+    books = [("Salt Road", "A long walk"), ("Winter Ferry", "Two sisters"), ("Small Hours", "Nine tales")]
+    (tmp_path / "books.md").write_text("".join(f"1. [{one}](https://a.example/) - {other}\n" for one, other in books))
+    assert tabulate(tmp_path / "books.md").rows[1] == ["1", "Winter Ferry", "https://a.example/", "Two sisters"]

@@ -20,7 +20,8 @@ _LEAN = 0.3  # How far that chance moves the first cut's.
 _FEWEST_CUT = 3  # A rarer line of a record shows no pattern to cut by.
 _BETWEEN_TABS = re.compile(r"[^\t\s][^\t]*")
 _PADDING = re.compile(r"\s{2,}|\t")
-_NUMBERING = re.compile(r"(?:\W*\d{1,4}[.)]\s+)?\W*")
+_NUMBER = re.compile(r"\W*(\d{1,4})[.)]\s+")
+_NUMBERING = re.compile(rf"(?:{_NUMBER.pattern})?\W*")
 _SEPARATORS = " \t-–—:：,，;|·"
 
 
@@ -81,7 +82,11 @@ def _cut_after_markup(field: DraftField, marks: list[list[Span]]) -> list[DraftF
     leads = [_lead(cell, own) for cell, own in zip(field.cells, marks, strict=True)]
     if sum(map(bool, leads)) <= _USUAL_SHARE * len(leads):
         return []
-    first = _sliced(field, [(0, end or None) for end in leads])
+    numbers = [_NUMBER.match(cell.text) if cell else None for cell in field.cells]
+    first = _sliced(
+        field, [(number.end() if number else 0, end or None) for number, end in zip(numbers, leads, strict=True)]
+    )
+    numbering = [_sliced(field, [number and number.span(1) for number in numbers])] * any(numbers)
     rest = _sliced(field, [(end, None) if end else None for end in leads], _SEPARATORS)
     if not any(map(WORD.search, rest.texts)):
         return []
@@ -89,7 +94,7 @@ def _cut_after_markup(field: DraftField, marks: list[list[Span]]) -> list[DraftF
         [span for mark in own if cell and whole and (span := cell.span_of(whole.part(*mark)))]
         for cell, whole, own in zip(rest.cells, field.cells, marks, strict=True)
     ]
-    return [*split_field(first, lean=-_LEAN / 2), *split_field(rest, marks=rest_marks)]
+    return [*numbering, *split_field(first, lean=-_LEAN / 2), *split_field(rest, marks=rest_marks)]
 
 
 def _lead(cell: Excerpt | None, marks: list[Span]) -> int:

@@ -103,6 +103,7 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
     rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
     shares = len(_places(laid_out[0])) / max(1, len(own))
     padded = sum(bool(_PADDING.search(listed.source[place])) for place in own) / max(1, len(own))
+    padded *= len(laid_out[0].fields) > 2  # Two padded columns are as often the lines of longer records.
     if (laid_out[0].score + _COLUMNS_ADVANTAGE + _PADDED_ADVANTAGE * padded) * min(
         1, _SMALLER_TABLE * shares
     ) >= listed.score:

@@ -5,6 +5,7 @@ from typing import Any
 
 from rowmill.errors import InputError, RowmillError
 from rowmill.files import PathLike
+from rowmill.fitted import on_one_thread
 from rowmill.recipes.arguments import RecipeLike, recipe_of
 from rowmill.recipes.edits import Edit
 from rowmill.recipes.opening import PastedText, Several, Single, Source, name_of, sorted_out
@@ -74,7 +75,10 @@ def tabulate(
     walk = Walk(whole.delay, whole.render, whole.encoding, headers, progress=progress, stop=stop)
     _keep_pages(walk, given, whole, cache)
     try:
-        made = table_of_several(given, whole, walk) if isinstance(given, Several) else table_of_one(given, whole, walk)
+        with on_one_thread():
+            made = (
+                table_of_several(given, whole, walk) if isinstance(given, Several) else table_of_one(given, whole, walk)
+            )
     except RowmillError:
         walk.finish()  # The fault may be in a page that was kept.
         raise
