@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from rowmill.discover import site_drafts
-from rowmill.discover.following import NextPages
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
@@ -19,6 +17,9 @@ from rowmill.sources.pages import is_url
 from rowmill.table.display import counted
 
 if TYPE_CHECKING:
+    from rowmill.discover.following import NextPages
+
+if TYPE_CHECKING:
     from rowmill.wrappers import Wrapper
 
 _AS_VARIED = 0.8
@@ -28,13 +29,15 @@ _AS_VARIED = 0.8
 class Listing:
     """Reads a first page and its next ones."""
 
-    pages: NextPages
+    pages: "NextPages"
     links: list[str | None] = field(default_factory=list)  # Each record's own, once they are read.
     first_batch: tuple[Draft, Draft] | None = None  # Before and after its columns were picked.
 
     def draft(self, table: int, ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
         """All the records that are like those of one table of the first page. `ask` picks their columns."""
         stack = Stack(is_asked)
+        from rowmill.discover import site_drafts
+
         for batch in self.pages.batches(lambda some: list(texts_of(site_drafts(some, table)))):
             whole = tidied(site_drafts(batch, table))
             try:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from rowmill.discover.following import NextPages
 from rowmill.errors import ExampleError, InputError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.fields import pick_fields
@@ -116,6 +115,8 @@ class Making:
         return replace(draft, fields=[found.get(name) or DraftField([None] * len(draft), name=name) for name in names])
 
     def _listing(self) -> Listing:
+        from rowmill.discover.following import NextPages  # A text starts sooner without the page readers.
+
         assert isinstance(self.source.content, Page)
         return Listing(
             NextPages(self.source.content, self.source.views, self.recipe.follow, self.walk, self.notes, self.problems)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from rowmill import files, limits
-from rowmill.discover.following import has_no_next_link
 from rowmill.errors import InputError, LimitError, NoTableError
 from rowmill.page import Page
 from rowmill.recipes.recipe import Recipe
@@ -177,5 +176,7 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
         return Opened(content, name)
     page = with_saved_address(content)
     walk.named_page(page)
+    from rowmill.discover.following import has_no_next_link  # A text starts sooner without the page readers.
+
     first, *later = walk.views(page, recipe.follow, has_no_next_link)
     return Opened(first, name, tuple(later))
