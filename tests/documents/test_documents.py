@@ -164,3 +164,9 @@ def test_nothing_is_lost_and_nothing_is_made_up(tmp_path_factory, lines, suffix)
     for item in table.set_aside:
         assert take(item.origin) == item.text
     assert [mark for line in left for mark in line if mark.isalnum()] == []
+
+
+def test_records_of_three_lines_stay_apart_though_their_values_come_round_again():
+    names, towns = ["Ada Byron", "Alan Reed", "Emmy Lind", "Kurt Oakes"], ["Tilby", "Port Averill"]
+    rows = [[names[n % 4], f"{n + 1} Mill Road", towns[n % 2]] for n in range(60)]
+    assert tabulate(text="\n".join(line for row in rows for line in row)).rows == rows

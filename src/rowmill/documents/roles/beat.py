@@ -12,6 +12,7 @@ Indexes = NDArray[np.intp]
 _FEWEST_BEATS = 3
 _KINDS_TRIED = 25  # Under each key, the commonest.
 _COST_OF_A_LINE = 0.3  # So that the beat ends where the records do.
+_CLEAR_SHARE = 0.1  # Of the best strength, which whole repeats make far higher than any likeness does.
 _STEADY = 0.55  # The log of how much longer or shorter than usual a record may be, and still keep time.
 
 
@@ -30,6 +31,7 @@ def beat_of(kinds: list[Indexes], alike: Numbers, weights: Numbers) -> Beat:
     excess = (alike - alike[:, : min(reach, 24)].mean(axis=1, keepdims=True)) * weights[:, None]
     sums = np.vstack([np.zeros((1, reach), np.float32), np.cumsum(excess, axis=0)])
     best = Beat(np.zeros(0, np.intp), 0.0)
+    found = []
     for kind in kinds:
         sizes = np.bincount(kind)
         for value in np.argsort(-sizes, kind="stable")[:_KINDS_TRIED]:
@@ -46,9 +48,19 @@ def beat_of(kinds: list[Indexes], alike: Numbers, weights: Numbers) -> Beat:
             start = int(totals[: last + 1].argmin())
             steady = (np.abs(np.log(steps[start:last] / usual)) < _STEADY).sum() / len(steps)
             strength = float((totals[last] - totals[start]) / count * steady**0.7 * usual**-0.15)
-            if strength > best.strength and last - start >= _FEWEST_BEATS - 1:
-                best = Beat(lines[start : last + 1], strength)
-    return best
+            if strength > 0 and last - start >= _FEWEST_BEATS - 1:
+                found.append(Beat(lines[start : last + 1], strength))
+    best = max(found, key=lambda beat: beat.strength, default=best)
+    finer = [beat for beat in found if _divides(beat, best)]
+    return max(finer, key=lambda beat: len(beat.lines), default=best)._replace(strength=best.strength)
+
+
+def _divides(beat: Beat, best: Beat) -> bool:
+    """Whether a strict beat goes evenly into the best, which then only marks where values come round again."""
+    steps, longer = np.unique(np.diff(beat.lines)), np.unique(np.diff(best.lines))
+    is_even = len(steps) == len(longer) == 1 and longer[0] % steps[0] == 0 and steps[0] > 2
+    covers = len(beat.lines) * steps[0] >= (len(best.lines) - 1) * longer[0]
+    return bool(is_even and covers and beat.strength > _CLEAR_SHARE * best.strength)
 
 
 def beat_features(beat: Beat, count: int) -> tuple[list[np.ndarray], dict[str, Indexes]]:
