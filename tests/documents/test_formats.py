@@ -1,4 +1,8 @@
+from pathlib import Path
+
 from rowmill import tabulate
+
+CASES = Path(__file__).parent / "cases"
 
 
 def test_keyed_lines_under_a_line_of_their_own_are_one_record():
@@ -39,3 +43,19 @@ def test_the_number_before_a_link_is_no_part_of_its_title(tmp_path):
     books = [("Salt Road", "A long walk"), ("Winter Ferry", "Two sisters"), ("Small Hours", "Nine tales")]
     (tmp_path / "books.md").write_text("".join(f"1. [{one}](https://a.example/) - {other}\n" for one, other in books))
     assert tabulate(tmp_path / "books.md").rows[1] == ["1", "Winter Ferry", "https://a.example/", "Two sisters"]
+
+
+def test_a_key_that_the_first_line_lacks_gets_a_column_of_its_own():
+    lines = ["pump=north,flow=12,state=on", "pump=east,flow=7,shed=cellar,state=on", "pump=west,shed=attic,state=off"]
+    lines += ["pump=south,flow=4,state=off", "pump=old,flow=19,shed=cellar", "pump=new,flow=3,state=on"]
+    assert tabulate(text="\n".join(lines)).to_dicts()[2] == {
+        "pump": "west",
+        "flow": None,
+        "shed": "attic",
+        "state": "off",
+    }
+
+
+def test_three_records_of_three_lines_need_nothing_between_them():
+    rows = [row.split(",") for row in (CASES / "addresses.csv").read_text().splitlines()[:3]]
+    assert tabulate(text="\n".join(line for row in rows for line in row)).rows == rows

@@ -88,7 +88,10 @@ class _Profile:
                     fit[at] = _SAME_KEY if part.key == slot.key else -_SAME_KEY
         most = max((len(slot.parts) for slot in self.slots), default=1)
         chances = self._judgement.roles[[part.at for part in parts]] + 1e-3
-        repeats = np.maximum(_REPEAT, np.log(chances[:, LineRole.WRAP] / chances[:, LineRole.FIELD])).tolist()
+        odds = np.log(chances[:, LineRole.WRAP] / (chances[:, LineRole.FIELD] + chances[:, LineRole.START]))
+        repeats = [
+            -_SAME_KEY if part.key else max(_REPEAT, own) for part, own in zip(parts, odds.tolist(), strict=True)
+        ]
         path = _best_path(fits, repeats, [_SKIP * len(slot.parts) / most for slot in self.slots])
         before = list(self.slots)
         last = None
