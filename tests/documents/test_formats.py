@@ -59,3 +59,10 @@ def test_a_key_that_the_first_line_lacks_gets_a_column_of_its_own():
 def test_three_records_of_three_lines_need_nothing_between_them():
     rows = [row.split(",") for row in (CASES / "addresses.csv").read_text().splitlines()[:3]]
     assert tabulate(text="\n".join(line for row in rows for line in row)).rows == rows
+
+
+def test_a_long_run_of_like_records_keeps_each_line_with_its_own_record():
+    names = ["Ada Lovelace", "Alan Mathison Turing", "Grace Hopper", "John von Neumann", "Emmy Noether", "Kurt Gödel"]
+    places = [("London", "England"), ("New York", "United States"), ("Brno", "Czechia"), ("Rio de Janeiro", "Brazil")]
+    rows = [[names[n % 6], f"{n % 400 + 1} Mill Road", *places[n % 4]] for n in range(1000)]
+    assert tabulate(text="".join("{}\n{}\n{}, {}\n".format(*row) for row in rows)).rows == rows

@@ -17,8 +17,6 @@ _FEWEST_BEATS = 5
 _DOUBTFUL_STARTS = 0.12  # Expected wrong starts for each record.
 _MARGIN = 2  # Lines around the records, which may be a heading or the rest of the last one.
 _IN_TIME = 0.99  # Of the bars, with one start each.
-_STANDS_OUT = 2  # How many times likelier to be the start one place is than any other,
-_LEAST_START = 0.1  # and than this.
 _SHORT_TEXT = 40
 _FEWEST_RECORDS = 3
 _SURE_START, _UNSURE_START = 0.9, 0.6
@@ -38,9 +36,8 @@ def _pool_strict_bars(judgement: Judgement) -> None:
     for length, run in groupby(np.diff(judgement.beats).tolist()):
         count = len(list(run))
         bars = judgement.roles[first : first + count * length].reshape(count, length, -1)
-        *others, most = np.sort(bars[:, :, LineRole.START].mean(axis=0))
-        if count >= _STRICT_BARS and most > _STANDS_OUT * max([_LEAST_START, *others]):
-            _start_at(bars, int(bars[:, :, LineRole.START].mean(axis=0).argmax()))
+        if count >= _STRICT_BARS and (bars.mean(axis=0).argmax(axis=1) == LineRole.START).sum() == 1:
+            bars[:] = bars.mean(axis=0)
         first += count * length
 
 
@@ -52,15 +49,15 @@ def _pool_short_text(chances: Numbers) -> None:
             starts = bars[:, :, LineRole.START]
             is_doubtful = (starts[:, 1:] > 0.5).any() and starts[:, 1:].mean(axis=0).max() < _UNSURE_START
             if starts[:, 0].min() > _SURE_START and is_doubtful:
-                _start_at(bars, 0)
+                _start_each(bars)
                 return
 
 
-def _start_at(bars: Numbers, place: int) -> None:
+def _start_each(bars: Numbers) -> None:
     usual = bars.mean(axis=0)
     usual[:, LineRole.FIELD] += usual[:, LineRole.START]
     usual[:, LineRole.START] = 0
-    usual[place, [LineRole.START, LineRole.FIELD]] = usual[place, LineRole.FIELD], 0
+    usual[0, [LineRole.START, LineRole.FIELD]] = usual[0, LineRole.FIELD], 0
     bars[:] = usual
 
 
