@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from rowmill import tabulate
 
 CASES = Path(__file__).parent / "cases"
@@ -61,8 +63,9 @@ def test_three_records_of_three_lines_need_nothing_between_them():
     assert tabulate(text="\n".join(line for row in rows for line in row)).rows == rows
 
 
-def test_a_long_run_of_like_records_keeps_each_line_with_its_own_record():
+@pytest.mark.parametrize("count", [200, 1000])
+def test_a_long_run_of_like_records_keeps_each_line_with_its_own_record(count):
     names = ["Ada Lovelace", "Alan Mathison Turing", "Grace Hopper", "John von Neumann", "Emmy Noether", "Kurt Gödel"]
     places = [("London", "England"), ("New York", "United States"), ("Brno", "Czechia"), ("Rio de Janeiro", "Brazil")]
-    rows = [[names[n % 6], f"{n % 400 + 1} Mill Road", *places[n % 4]] for n in range(1000)]
+    rows = [[names[n % 6], f"{n % 400 + 1} Mill Road", *places[n % 4]] for n in range(count)]
     assert tabulate(text="".join("{}\n{}\n{}, {}\n".format(*row) for row in rows)).rows == rows

@@ -20,6 +20,7 @@ _IN_TIME = 0.99  # Of the bars, with one start each.
 _SHORT_TEXT = 40
 _FEWEST_RECORDS = 3
 _SURE_START, _UNSURE_START = 0.9, 0.6
+_CLEARLY_LIKELIER = 0.4
 _STRICT_BARS = 50  # So many of one length in a row are no accident.
 
 
@@ -103,8 +104,17 @@ def _on_the_beat(lines: Sequence[SourceLine], gaps: Sequence[int], first: Judgem
     chances = np.zeros_like(first.roles)
     chances[:, LineRole.ASIDE] = 1
     chances[low:high], first.places[low:high], first.several[low:high] = again.roles, again.places, again.several
-    _one_start_each(chances, records)
+    _one_start_each(chances, _with_late_starts_mended(records, chances[:, LineRole.START]))
     return replace(first, roles=chances, by_template=True)
+
+
+def _with_late_starts_mended(records: Sequence[range], starts: Numbers) -> list[range]:
+    """An odd first line fits no slot, and stays with the record before. The second reading knows it for a start."""
+    edges = [records[0].start]
+    for before, record in pairwise(records):
+        is_late = len(before) > 1 and starts[before[-1]] > starts[record[0]] + _CLEARLY_LIKELIER
+        edges.append(before[-1] if is_late else record[0])
+    return list(map(range, edges, [*edges[1:], records[-1].stop]))
 
 
 def _one_start_each(chances: Numbers, records: Sequence[range]) -> None:
