@@ -105,10 +105,10 @@ def test_a_harvest_of_version_1_is_taken_up_and_repaired(crawl, here):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(b"a.warc.gz\n" * 9)[:-9], "damaged gzip"),
-        (gzip.compress(b"a.warc.gz\n")[:10] + b"\xff" * 30, "damaged gzip"),
-        (gzip.compress(b"\n"), "lists no files"),
-        (gzip.compress(b"crawl-data/a.warc.gz\n"), "--base"),
+        (gzip.compress(b"a.warc.gz\n" * 9, mtime=0)[:-9], "damaged gzip"),
+        (gzip.compress(b"a.warc.gz\n", mtime=0)[:10] + b"\xff" * 30, "damaged gzip"),
+        (gzip.compress(b"\n", mtime=0), "lists no files"),
+        (gzip.compress(b"crawl-data/a.warc.gz\n", mtime=0), "--base"),
     ],
 )
 def test_a_bad_listing_is_one_line(run, here, content, message):
