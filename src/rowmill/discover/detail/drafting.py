@@ -62,11 +62,18 @@ def _own_address(page: Page) -> Offer | None:
     return Offer(ValueSpot("title", Excerpt.of(page.url, page.root)), 1.0, None) if page.url else None
 
 
+def _is_likely(column: Column) -> bool:
+    """Weak offers count only if most pages make one."""
+    promises = [offer.promise for offer in column if offer]
+    return max(promises, default=0) >= _UNASKED_PROMISE or len(promises) > len(column) / 2
+
+
 def _unasked(pages: Sequence[Page]) -> dict[str, Column]:
     usual = _asked(pages, USUAL_NAMES, least=_AGREED_PROMISE if len(pages) >= _ENOUGH_PAGES else _UNASKED_PROMISE)
     layouts = list(map(PageLayout.of, pages))
     own = _by_caption([layout.page.derived(captioned, partial(captioned, layout)) for layout in layouts])
     columns = {"title": usual.pop("title")}
+    usual = {name: column for name, column in usual.items() if _is_likely(column)}
     # The page's own caption names a value best, but the usual fields read best first.
     for name, column in usual.items():
         caption = next((caption for caption, other in own.items() if _repeats(column, other)), None)
