@@ -15,6 +15,12 @@ Numbers = NDArray[np.float32]
 _STEPS_AT_ONCE = 200_000  # Rows times trees. More would not fit the processor's cache.
 
 
+def softmax(logits: Numbers) -> Numbers:
+    """Each row as chances that add up to 1."""
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
 def on_one_thread() -> AbstractContextManager[object]:
     """The models' matrices are small, so further BLAS threads would only spin, at several times the CPU time."""
     limited: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
@@ -79,5 +85,4 @@ class Forest:
         sums = self.sums(matrix)
         if self.outputs == 1:
             return np.asarray(1 / (1 + np.exp(-sums[:, 0])), np.float32)
-        odds = np.exp(sums - sums.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+        return softmax(sums)

@@ -6,9 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rowmill import Page
-from rowmill.page.embedded import item_lists, main_item, main_items
+from rowmill.page.embedded import item_lists, main_items
 
 TEAS = [{"name": "Green tea", "price": 3}, {"name": "Black tea", "price": 4}, {"name": "White tea", "price": 5}]
+
+
+def main_item(of):
+    return next(iter(main_items(of)), None)
 
 
 def page(html):

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.common import Case, iter_jsonl, wikipedia_pages
 from rowmill import Page, RowmillError
 from training.documents.flattening import FlatLine, flattened
+from training.held_out import DEV_ARTICLES
 
-_IN_THE_DEV_SETS = ("1965", "Fables of the Reconstruction")
 _MOST_LINES = 2_500
 _WIKIPEDIA_PAGES = 900
 
@@ -29,7 +29,7 @@ def web_pages(data: Path) -> Iterator[Case]:
 def flat_pages(data: Path, work: Path) -> list[FlatPage]:
     kept = work / "flat.pickle"
     if not kept.exists():
-        articles = (case for case in wikipedia_pages(data, _WIKIPEDIA_PAGES) if case["title"] not in _IN_THE_DEV_SETS)
+        articles = (case for case in wikipedia_pages(data, _WIKIPEDIA_PAGES) if case["title"] not in DEV_ARTICLES)
         pages = []
         for case in chain(islice(web_pages(data), 0, None, 2), articles):
             try:

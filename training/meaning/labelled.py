@@ -12,11 +12,11 @@ from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
 from rowmill.finish.naming.vocabulary import spelled
 from rowmill.text.excerpts import Excerpt
+from training.held_out import DEV_ARTICLES
 from training.meaning.sources import stored
 from training.real_lists import RealList
 
 _TABLES_OF_A_GROUP, _TABLES_OF_A_HEADER, _WIDEST = 3, 12, 9
-_DEV_PAGES = ("1965", "Fables of the Reconstruction")
 
 
 class LabelledDraft(NamedTuple):
@@ -35,7 +35,7 @@ def from_tables(data: Path) -> Iterator[LabelledDraft]:
         names = [_header_name(str(name or "")) for name in table["header"] or ()][:_WIDEST]
         keys = table["group"], tuple(names[:4])
         title = table["title"] or ""
-        if not any(names) or len(table["rows"]) < 3 or title.split(" - ")[0] in _DEV_PAGES:
+        if not any(names) or len(table["rows"]) < 3 or title.split(" - ")[0] in DEV_ARTICLES:
             continue
         if seen[keys[0]] < _TABLES_OF_A_GROUP and seen[keys[1]] < _TABLES_OF_A_HEADER:
             seen.update(keys)

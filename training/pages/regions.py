@@ -9,6 +9,7 @@ from rowmill.records.features import region_features
 from rowmill.records.markup import Sense, has
 from rowmill.records.ranking import shortlist
 from rowmill.records.region import shown
+from training.held_out import DEV_ARTICLES
 from training.pages.material import page_of, spans
 
 NONE, OTHER, MAIN = range(3)
@@ -16,7 +17,6 @@ SAME_RECORD = 0.8  # Of the two spans' union.
 SAME_REGION = 0.7
 NEAR_THE_BEST = 0.98
 WEAK_WEIGHT = 0.4
-SKIPPED = ("1965", "Fables of the Reconstruction")  # Two dev documents come from them.
 
 
 def spans_of(region):
@@ -107,7 +107,7 @@ def _is_text(region, features):
 
 def of_encyclopedia(case):
     """The rows of a `wikitable` and the lists in the text are content, and much the largest of them is the table."""
-    if case["title"] in SKIPPED:
+    if case["title"] in DEV_ARTICLES:
         return
     regions, features = judged(page_of(case))
     lists = [region for region in regions if _is_content(region)]

@@ -12,10 +12,10 @@ from rowmill import Page
 from rowmill.page import Node
 from rowmill.text.kinds import find
 from rowmill.text.tokens import WORD, Span, collapse
+from training.held_out import DEV_ARTICLES
 from training.splitter.drafts import Draft, draft_line
 from training.splitter.tables import fold_of
 
-_MEASURED_ON = ("1965", "Fables of the Reconstruction")  # Two development documents come from these pages.
 _MASK = "\x02"
 _CONNECTIVE = r"(?:(?:\w+ed|written|music) )?(?:by|with|as|from|at|in|on|for|feat\.|featuring|starring|vs?\.) "
 _SEPARATOR = re.compile(
@@ -40,7 +40,7 @@ class Wikipedia:
 def read_wikipedia(data: Path, left_out: Container[str]) -> Wikipedia:
     found = Wikipedia()
     for case in wikipedia_pages(data):
-        if case["title"] in _MEASURED_ON or case["url"] in left_out:
+        if case["title"] in DEV_ARTICLES or case["url"] in left_out:
             continue
         fold = fold_of(case["url"])
         page = Page.from_html(case["html"])

@@ -20,6 +20,7 @@ from rowmill.table import Table, formats
 from rowmill.table.display import DOUBTFUL_BELOW, counted, printable, summary
 from rowmill.table.sheet import Sheet
 from rowmill.table.types import as_text
+from rowmill.text.tokens import fold
 
 _TERMINAL_ROWS = 1_000
 _NARROWEST_COLUMN = 8
@@ -113,6 +114,11 @@ def emit_each(tables: Mapping[int, Table], output: Output) -> None:
         emit(table, replace(output, path=str(path.with_stem(f"{path.stem}-{at}"))) if path else output)
         if not path and output.format != "jsonl":
             click.echo()
+
+
+def holds(table: Table, text: str) -> bool:
+    cells = [table.title, *table.columns, *(cell for row in table.rows for cell in row)]
+    return any(fold(text) in fold(str(cell)) for cell in cells if cell)
 
 
 def described(table: Table) -> str:

@@ -6,12 +6,11 @@ import click
 
 from rowmill import files
 from rowmill.cli.options import delay_option, page_options
-from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
+from rowmill.cli.output import Output, described, emit, emit_each, holds, note, output_options
 from rowmill.cli.wrappers import note_saved
 from rowmill.errors import InputError
 from rowmill.table import Table
 from rowmill.table.display import counted
-from rowmill.text.tokens import fold
 
 if TYPE_CHECKING:
     from rowmill.wrappers import Wrapper
@@ -53,7 +52,7 @@ def read_command(
     tables = dict(enumerate(read(page), 1))
     if not tables:
         raise InputError(f"{page.name} holds no list, records or table; if scripts build it, try --render")
-    if match and not (tables := {at: table for at, table in tables.items() if _holds(table, match)}):
+    if match and not (tables := {at: table for at, table in tables.items() if holds(table, match)}):
         raise InputError(f"no table on {page.name} holds {match!r}")
     if every:
         emit_each(tables, output)
@@ -72,11 +71,6 @@ def read_command(
         note(f"also found: --table {at}, {described(other)}")
     if len(tables) > _OTHERS_NAMED:
         note(f"and {len(tables) - _OTHERS_NAMED} more; --all gives every table")
-
-
-def _holds(table: Table, text: str) -> bool:
-    cells = [table.title, *table.columns, *(cell for row in table.rows for cell in row)]
-    return any(fold(text) in fold(str(cell)) for cell in cells if cell)
 
 
 def _save(wrapper: "Wrapper", path: str, name: str | None) -> None:

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +9,7 @@ import click
 from rowmill import files, limits
 from rowmill.cli.examples import example_rows, typed_example
 from rowmill.cli.options import Seconds, page_options, staged_progress
-from rowmill.cli.output import Output, described, emit, emit_each, note, output_options
+from rowmill.cli.output import Output, described, emit, emit_each, holds, note, output_options
 from rowmill.table import Table
 from rowmill.table.display import counted
 
@@ -121,13 +120,8 @@ def _details(details: str | None) -> Any:
 
 
 def _emit_all(table: "Tabulation", match: str | None, output: Output) -> None:
-    from rowmill.text.tokens import fold
-
-    def holds(one: Table) -> bool:
-        cells = [one.title, *one.columns, *(cell for row in one.rows for cell in row)]
-        return one is table or any(fold(match or "") in fold(str(cell)) for cell in cells if cell)
-
-    tables: Sequence[Tabulation] = sorted(filter(holds, [table, *table.others]), key=lambda one: one.number or 0)
+    tables = [table, *(other for other in table.others if holds(other, match or ""))]
+    tables.sort(key=lambda one: one.number or 0)
     emit_each({one.number or 1: one for one in tables}, output)
 
 

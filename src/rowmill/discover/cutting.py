@@ -95,9 +95,7 @@ def _at_bars(column: Column) -> Cut | None:
     counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= LINE]
     if sum(map(bool, counts)) < USUAL * len(column.texts) or len(set(counts)) > SEVERAL or _is_title(column):
         return None
-    pieces = {
-        row: _parted(cell, [bar.span() for bar in _BAR.finditer(cell.text)]) for row, cell in column.cells.items()
-    }
+    pieces = {row: cell.between(bar.span() for bar in _BAR.finditer(cell.text)) for row, cell in column.cells.items()}
     width = max(counts) + 1
     full = [own for own in pieces.values() if len(own) == width]
     shapes = [commonest(shape_of(piece.text) for piece in place)[0] for place in zip(*full, strict=True)]
@@ -108,11 +106,6 @@ def _is_title(column: Column) -> bool:
     return has(column.senses[0], Sense.TITLE) or any(
         node.tag == "a" for node in column.own_elements(column.rows[0])[:2]
     )
-
-
-def _parted(cell: Excerpt, joints: list[tuple[int, int]]) -> list[Excerpt]:
-    edges = [0, *(edge for joint in joints for edge in joint), len(cell.text)]
-    return list(map(cell.part, edges[::2], edges[1::2]))
 
 
 def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Excerpt | None]:
@@ -170,7 +163,7 @@ def _at_a_typed_end(column: Column) -> Cut | None:
         if share(_typed_end(text, side) for text in column.texts) >= NEARLY_ALL:
             joints = {row: _typed_end(cell.text, side) for row, cell in column.cells.items()}
             return {
-                row: list(_parted(cell, [joint])) if (joint := joints[row]) else [None, cell][::side]
+                row: list(cell.between([joint])) if (joint := joints[row]) else [None, cell][::side]
                 for row, cell in column.cells.items()
             }
     return None

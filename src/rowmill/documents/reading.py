@@ -52,7 +52,7 @@ def document_drafts(
     listings: list[TextListing] = []
     if examples or not laid_out or laid_out[0].score < _SURE_OF_COLUMNS:
         # Rows whose cells the format states are their table's, and no items of a list around it.
-        tabled = set().union(*map(_places, laid_out)) if not examples else set()
+        tabled = set().union(*map(Draft.places, laid_out)) if not examples else set()
         loose = [at for at, line in enumerate(written.lines) if not line.cells or tabled.isdisjoint(places_of(line))]
         own = written.only(loose) if 0 < len(loose) < len(written.lines) else written
         listings = listings_of(document, own, clues_of(own.lines, roles, examples))
@@ -99,23 +99,23 @@ def _ranked(laid_out: list[Draft], listed: Draft | None, keep_both: bool) -> lis
     """Of two readings of the same lines, the likelier one."""
     if not listed or not laid_out:
         return [listed] if listed else laid_out
-    own = _places(listed)
-    rivals = [draft for draft in laid_out if 2 * len(own & _places(draft)) > min(len(own), len(_places(draft)))]
-    shares = len(_places(laid_out[0])) / max(1, len(own))
+    own, theirs = listed.places(), [draft.places() for draft in laid_out]
+    are_rivals = [2 * len(own & places) > min(len(own), len(places)) for places in theirs]
+    shares = len(theirs[0]) / max(1, len(own))
     padded = sum(bool(_PADDING.search(listed.source[place])) for place in own) / max(1, len(own))
     padded *= len(laid_out[0].fields) > 2  # Two padded columns are as often the lines of longer records.
     if (laid_out[0].score + _COLUMNS_ADVANTAGE + _PADDED_ADVANTAGE * padded) * min(
         1, _SMALLER_TABLE * shares
     ) >= listed.score:
-        return [*laid_out, listed] if keep_both or not rivals else laid_out
-    return [listed, *(draft for draft in laid_out if keep_both or not any(draft is rival for rival in rivals))]
+        return [*laid_out, listed] if keep_both or not any(are_rivals) else laid_out
+    return [listed, *(draft for draft, is_rival in zip(laid_out, are_rivals, strict=True) if keep_both or not is_rival)]
 
 
 def _second_looks(
     document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[TextListing]
 ) -> Iterator[TextListing]:
     """The model finds the main list and takes all else for asides, so it is shown what is left."""
-    taken = set().union(*map(_places, ready), *map(_places_listed, listings))
+    taken = set().union(*map(Draft.places, ready), *map(_places_listed, listings))
     taken |= {place for draft in ready for place, reason in draft.reasons.items() if reason in ("header", "total")}
     for _ in range(_SECOND_LOOKS):
         left = written.only([at for at, line in enumerate(written.lines) if taken.isdisjoint(places_of(line))])
@@ -128,10 +128,6 @@ def _second_looks(
             return
         yield listing
         taken |= _places_listed(listing)
-
-
-def _places(draft: Draft) -> set[int]:
-    return {piece.place for field in draft.fields for cell in field.cells if cell for piece in cell.pieces}
 
 
 def _places_listed(listing: TextListing) -> set[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from rowmill.sources.lines import Locate
 from rowmill.table import TextOrigin
@@ -70,6 +71,10 @@ class Draft:
 
     def __len__(self) -> int:
         return len(self.fields[0].cells) if self.fields else 0
+
+    def places(self) -> set[Any]:
+        """The places of the source that its cells come from."""
+        return {piece.place for field in self.fields for cell in field.cells if cell for piece in cell.pieces}
 
     def of_rows(self, rows: Sequence[int | None]) -> "Draft":
         """The draft with just these records, in this order. None gives an empty record."""

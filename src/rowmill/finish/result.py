@@ -1,4 +1,4 @@
-"""The table that `tabulate` returns."""
+"""A draft once it is finished. `tabulate` adds its recipe and the other tables."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,11 +9,9 @@ from rowmill.table.sheet import Sheet
 
 
 class FinishedTable(Table):
-    """A `Table` that also has `set_aside`, `others` and `recipe`."""
+    """A `Table` that also has `set_aside`, and converts more kinds of value."""
 
     set_aside: Sequence[SetAside] = ()
-    others: Sequence["FinishedTable"] = ()
-    recipe: Any = None
     machine: Sequence[Sequence[str | None]] = ()  # For each column, its cells' forms for programs, if any.
     index: Any = None  # The labels of the pandas Series whose items the rows answer.
 

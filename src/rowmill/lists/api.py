@@ -21,11 +21,11 @@ from rowmill.lists.naming import name_columns
 from rowmill.lists.regular.ruled import split_ruled
 from rowmill.table import Table, TextOrigin
 from rowmill.table.result import Origins
+from rowmill.text.tokens import LINE_END
 
 ExampleRows = Iterable[Sequence[str | None] | Mapping[str, str | None]]
 Value = TypeVar("Value")
 
-_LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
 # Nothing but spaces, or a rule such as the one under a Markdown table's header.
 _BLANK = re.compile(r"[\s\ufeff\u200b]*+(?:(?=[\s|+:]*+[-=_*─━]{3})[-=_*─━┼|+:\s]++)?")
 
@@ -57,7 +57,7 @@ def as_lines(lines: str | Iterable[str | None]) -> list[str]:
     """The lines of a text or of any iterable, within the limits."""
     if isinstance(lines, str):
         plain = not any(mark in lines for mark in "\r\u2028\u2029\x85")
-        texts = lines.split("\n", limits.LIST_LINES + 1) if plain else _LINE_END.split(lines, limits.LIST_LINES + 1)
+        texts = lines.split("\n", limits.LIST_LINES + 1) if plain else LINE_END.split(lines, limits.LIST_LINES + 1)
         texts = texts if texts[-1] else texts[:-1]
     elif isinstance(lines, bytes) or not isinstance(lines, Iterable) or hasattr(lines, "columns"):
         raise InputError(f"lines must be a str or an iterable of str, such as one column, not {type(lines).__name__}")

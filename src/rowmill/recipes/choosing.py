@@ -141,19 +141,15 @@ class SourceTables:
         """Which of some tables a chosen draft was made from."""
         if self.recipe.table and among is self.drafts and not self.recipe.learned:
             return self.recipe.table - 1
-        places = _places(replace(draft, fields=[field for field in draft.fields if not field.spare]))
+        places = replace(draft, fields=[field for field in draft.fields if not field.spare]).places()
         nearest, most = None, 0.0
         for at, other in enumerate(among):
-            shared = len(places & _places(other)) / max(1, len(places))
+            shared = len(places & other.places()) / max(1, len(places))
             if shared == 1 and len(other) == len(draft):
                 return at
             if shared > most:
                 nearest, most = at, shared
         return nearest
-
-
-def _places(draft: Draft) -> set[object]:
-    return {piece.place for field in draft.fields for cell in field.cells if cell for piece in cell.pieces}
 
 
 def holds(draft: Draft, text: str) -> bool:

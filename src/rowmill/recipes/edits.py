@@ -119,6 +119,5 @@ def _cut(cell: Excerpt, separator: str, most: int) -> Cells:
     """The cell's parts. The last of `most` keeps whatever is left."""
     pattern = r"\s+" if separator.isspace() else re.escape(separator)
     marks = [match.span() for match in re.finditer(pattern, cell.text)][: most - 1 if most else None]
-    edges = [0, *(edge for mark in marks for edge in mark), len(cell.text)]
-    parts = (part.stripped() for part in map(cell.part, edges[::2], edges[1::2]))
+    parts = (part.stripped() for part in cell.between(marks))
     return [part if part.text else None for part in parts]

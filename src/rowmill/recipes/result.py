@@ -33,7 +33,7 @@ class Tabulation(FinishedTable):
         return recipe
 
     @cached_property
-    def others(self) -> Sequence["Tabulation"]:  # type: ignore[override]
+    def others(self) -> Sequence["Tabulation"]:
         """The source's other tables, each put together when it is first used."""
         others: Sequence[Tabulation] = self._makers.get("others", tuple)()
         return others

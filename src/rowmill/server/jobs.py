@@ -76,14 +76,14 @@ def _learn(body: Body, may_fetch: bool) -> tuple[Body, Table]:
     wrapper = learn_quietly(lessons, many=body["many"], prefix=body["prefix"], method=body["method"])
     tables = [wrapper.extract(page) for page, _ in lessons]
     return {
-        "wrapper": json.loads(file_format.dumps(wrapper.stored())),
+        "wrapper": file_format.as_json(wrapper.stored()),
         "tables": tables,
         "notes": list(map(without_flags, wrapper.notes)),
     }, tables[0]
 
 
 def _extract(body: Body, may_fetch: bool) -> tuple[Table, Table]:
-    stored = file_format.loads(json.dumps(body["wrapper"]), "the wrapper")
+    stored = file_format.from_json(body["wrapper"], "the wrapper")
     table = Wrapper.of_stored(stored).extract(_page(body, may_fetch))
     return table, table
 

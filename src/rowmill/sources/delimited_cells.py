@@ -121,9 +121,7 @@ def _quoted_row(lines: Sequence[Excerpt], first: int, separator: str) -> Delimit
 def _undoubled(cell: Excerpt) -> Excerpt:
     if '""' not in cell.text:
         return cell
-    edges = [edge for match in _DOUBLED_QUOTE.finditer(cell.text) for edge in (match.start() + 1, match.end())]
-    edges = [0, *edges, len(cell.text)]
-    return joined(map(cell.part, edges[::2], edges[1::2]), "")
+    return joined(cell.between((match.start() + 1, match.end()) for match in _DOUBLED_QUOTE.finditer(cell.text)), "")
 
 
 @cache

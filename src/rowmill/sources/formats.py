@@ -14,6 +14,7 @@ from rowmill.page import Page
 from rowmill.page.parsing import decode_html, too_large
 from rowmill.sources.lines import Document, plain_document
 from rowmill.sources.mhtml import is_mhtml, mhtml_page
+from rowmill.sources.office.archives import damaged, locked
 
 
 class InputKind(StrEnum):
@@ -173,7 +174,7 @@ def _signed_kind(data: bytes, name: str) -> InputKind | None:
         return _kind_of_archive(data, name)
     if data.startswith(_COMPOUND_FILE):
         if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError(f"{name} is locked with a password; open it, and save a copy without one")
+            raise locked(name)
         if "WordDocument".encode("utf-16-le") in data:
             raise InputError(f"{name} is in Word's old format; save it as .docx, and read that with rowmill tabulate")
         return InputKind.SHEETS
@@ -186,7 +187,7 @@ def _kind_of_archive(data: bytes, name: str) -> InputKind:
     try:
         members = zipfile.ZipFile(io.BytesIO(data)).namelist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise InputError(f"{name} is cut short or damaged; save or download it again") from None
+        raise damaged(name) from None
     folders = {member.partition("/")[0] for member in members}
     if "word" in folders:
         return InputKind.WORD

@@ -9,11 +9,10 @@ from rowmill import limits
 from rowmill.errors import LimitError
 from rowmill.table.origins import PieceOrigin, TextOrigin
 from rowmill.text.excerpts import Excerpt
-from rowmill.text.tokens import Span
+from rowmill.text.tokens import LINE_END, Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
 
-LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c")
 
 

@@ -54,12 +54,16 @@ class Excerpt(NamedTuple):
         ]
         return (edges[0][0], edges[-1][1]) if edges else None
 
+    def between(self, spans: Iterable[tuple[int, int]]) -> list["Excerpt"]:
+        """The parts before, between and after some spans, which are in order."""
+        edges = [0, *(edge for span in spans for edge in span), len(self.text)]
+        return list(map(self.part, edges[::2], edges[1::2]))
+
     def without(self, pattern: re.Pattern[str], joint: str = "") -> "Excerpt":
         """With `joint` in place of each match."""
         if not pattern.search(self.text):
             return self
-        edges = [0, *(edge for match in pattern.finditer(self.text) for edge in match.span()), len(self.text)]
-        return joined(map(self.part, edges[::2], edges[1::2]), joint)
+        return joined(self.between(match.span() for match in pattern.finditer(self.text)), joint)
 
 
 def joined(excerpts: Iterable[Excerpt], joint: str = " ") -> Excerpt:

@@ -10,6 +10,7 @@ _MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.
 _WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 
 WORD = re.compile(_WORD)
+LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
 TOKEN = re.compile(rf"{_WORD}|\S")
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")

@@ -10,6 +10,7 @@ from selectolax.lexbor import SelectolaxError
 from rowmill.errors import ExampleError, InputError
 from rowmill.files import PathLike
 from rowmill.page import Node, Page
+from rowmill.records.region import worded
 from rowmill.table import NodeOrigin
 from rowmill.text.tokens import fold, letters
 from rowmill.wrappers.locating import Place, in_attributes, not_found, place_at, places_of
@@ -172,7 +173,7 @@ def _whole_text(place: Place, clipped: bool) -> Place | None:
     is_long = len(line.split()) >= _FEWEST_WORDS_LEFT and goes_on and (place.text[-1] not in ".!?:)" or is_sentence)
     if block.start != place.span[0] or not (is_long or (clipped and rest)):
         return None
-    paragraphs = [child for child in block.parent.children if child.end > child.start] if block.parent else []
+    paragraphs = worded(block.parent.children) if block.parent else []
     if block.parent and paragraphs[0] is block and all(p.tag == "p" and not p.classes for p in paragraphs):
         block = block.parent if block.parent.tag != "body" else block
     return Place(block, (block.start, block.end), block.text)

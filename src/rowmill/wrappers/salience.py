@@ -5,7 +5,7 @@ from itertools import islice
 
 from rowmill.page.visibility import HEADINGS
 from rowmill.records import analysis_of
-from rowmill.text.captions import caption_of
+from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import letters
 from rowmill.wrappers.builders.captions import texts_before
 from rowmill.wrappers.builders.protocol import Target
@@ -53,7 +53,7 @@ def _standing(place: Place, line: str) -> float:
     if place.attribute:
         return _IN_CLASS if place.attribute == "class" else _ALONE
     runs = [child for child in node.children if child.is_text and child.end == end]
-    is_captioned = bool(runs) and (caption := caption_of(line)) is not None and caption.end == len(line)
+    is_captioned = bool(runs) and is_bare_caption(line)
     if (node.start, node.end) == place.span or any(run.start == start for run in runs) or is_captioned:
         return _ALONE
     size = min(

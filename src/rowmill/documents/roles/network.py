@@ -11,7 +11,7 @@ from rowmill.documents.roles.beat import Indexes
 from rowmill.documents.roles.describing import Description, describe
 from rowmill.documents.roles.features import LineFeatures, features_of
 from rowmill.documents.roles.kinds import CLUES, LineRole
-from rowmill.fitted import Numbers
+from rowmill.fitted import Numbers, softmax
 from rowmill.sources.lines import SourceLine
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -66,9 +66,8 @@ def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, 
         outputs.append(found[own])
         keys.append(np.array([list(map(hash, line.keys)) for line in described[own]]))
     logits, several, places = np.split(np.concatenate(outputs), [len(LineRole), len(LineRole) + 1], axis=1)
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return Judgement(
-        odds / odds.sum(axis=1, keepdims=True),
+        softmax(logits),
         1 / (1 + np.exp(-several[:, 0])),
         places,
         np.concatenate(keys),

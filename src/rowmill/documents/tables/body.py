@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from rowmill.documents.tables.grid import CellGrid, Form, GridRow, own_cells
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line, own_cells
 from rowmill.documents.tables.habits import ColumnHabits, is_numeric
 from rowmill.documents.tables.head import Head, renames_header
 from rowmill.documents.tables.spacers import without_spacers
@@ -135,6 +135,5 @@ def _is_sparse_record(
 
 def _as_one(group: RowGroup) -> GridRow:
     """A heading that was wrapped."""
-    row = group.rows[0]
-    line = replace(row.line, excerpt=joined(own.line.excerpt for own in group.rows))
-    return replace(row, line=line, cells=[joined(cell for own in group.rows for cell in own_cells(own))])
+    text = joined(cell for row in group.rows for cell in own_cells(row))
+    return replace(group.rows[0], line=joined_line(group.rows), cells=[text])

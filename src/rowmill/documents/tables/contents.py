@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from rowmill.documents.tables.grid import CellGrid, Form, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line
 from rowmill.sources.delimited_cells import trimmed_part
 from rowmill.text.excerpts import joined
 from rowmill.text.placed import without_leaders
@@ -61,8 +61,7 @@ def _joined(rows: Sequence[GridRow], has_numbers: bool) -> Iterator[GridRow]:
         held.append(row)
         if row.cells[2] and row.cells[1]:
             title = joined(filter(None, (part.cells[1] for part in held)), "\n")
-            line = replace(held[0].line, excerpt=joined(part.line.excerpt for part in held))
-            yield replace(held[0], line=line, cells=[held[0].cells[0], title, row.cells[2]])
+            yield replace(held[0], line=joined_line(held), cells=[held[0].cells[0], title, row.cells[2]])
             held = []
 
 

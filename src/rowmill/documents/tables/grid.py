@@ -1,14 +1,14 @@
 """Rows of cells as they are laid out, before it is known which of them are records."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
 
 from rowmill.lists.layout import check_size
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
-from rowmill.text.excerpts import Excerpt
+from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.placed import Words, placed_words
 
 _ROWS_SAMPLED = 300
@@ -126,3 +126,8 @@ def padded(rows: list[GridRow], form: Form) -> CellGrid:
     for row in rows if empty else ():
         row.cells = [cell for at, cell in enumerate(row.cells) if at not in empty]
     return CellGrid(rows, form)
+
+
+def joined_line(rows: Sequence[GridRow]) -> SourceLine:
+    """The first row's line, with the text of them all."""
+    return replace(rows[0].line, excerpt=joined(row.line.excerpt for row in rows))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from rowmill.documents.tables.aligned_heads import is_wordy
-from rowmill.documents.tables.grid import CellGrid, Form, GridRow
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line
 from rowmill.documents.tables.habits import USUALLY
 from rowmill.lists.regular.band_fitting import BandFitter
 from rowmill.lists.regular.bands import Band, find_bands
@@ -122,4 +122,4 @@ def _cells(row: GridRow, cells: Sequence[Words]) -> list[Excerpt | None]:
 
 
 def _as_one(rows: Sequence[GridRow]) -> GridRow:
-    return replace(rows[0], line=replace(rows[0].line, excerpt=joined(row.line.excerpt for row in rows)))
+    return replace(rows[0], line=joined_line(rows))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from rowmill.documents.tables.grid import CellGrid, Form, GridRow, padded, sampled
+from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line, padded, sampled
 from rowmill.lists.regular.delimited import split_at_hard_delimiter
 from rowmill.sources.delimited import separator_of
 from rowmill.sources.delimited_cells import delimited_rows, trimmed_part
@@ -68,7 +68,7 @@ def _cut(rows: Sequence[GridRow], separator: str) -> list[GridRow]:
     for first, stop, cells in delimited_rows([row.line.excerpt for row in rows], separator):
         found.append(rows[first].with_cells(cells))
         if stop > first + 1:
-            found[-1].line = replace(rows[first].line, excerpt=joined(row.line.excerpt for row in rows[first:stop]))
+            found[-1].line = joined_line(rows[first:stop])
     for row, following in pairwise(found):
         following.gap = following.gap or not any(row.cells)
     return [row for row in found if any(row.cells)]
@@ -129,8 +129,7 @@ def _joined_to(rows: Sequence[GridRow], width: int, inside: bool) -> list[GridRo
             cells = [*cells[:-1], joined(parts) if parts else None, *rest] if inside else [*cells, first, *rest]
             stop += 1
         if stop > at + 1 and len(cells) == width:
-            line = replace(rows[at].line, excerpt=joined(row.line.excerpt for row in rows[at:stop]))
-            found.append(replace(rows[at], line=line, cells=cells, at=rows[stop - 1].at))
+            found.append(replace(rows[at], line=joined_line(rows[at:stop]), cells=cells, at=rows[stop - 1].at))
         else:
             found.append(rows[at])
             stop = at + 1

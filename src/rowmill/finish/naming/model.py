@@ -8,7 +8,7 @@ import numpy as np
 
 from rowmill.finish.naming.evidence import Evidence, surroundings
 from rowmill.finish.naming.vectors import WEIGHTS, phrase_vector, unit
-from rowmill.fitted import Numbers
+from rowmill.fitted import Numbers, softmax
 
 _NEIGHBOURS_SEEN = 12  # On each side.
 
@@ -57,8 +57,7 @@ def meanings(evidence: Sequence[Evidence], settings: Sequence[FieldPlace], conte
         rows.append(np.concatenate([alone[own], *sides, shown[[*before, *after, -1]].max(axis=0), context, place]))
     together = np.maximum(_layer("together", np.array(rows, np.float32)), 0)
     logits = _layer("names", together)
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return Meanings(odds / odds.sum(axis=1, keepdims=True), unit(_layer("direction", together)))
+    return Meanings(softmax(logits), unit(_layer("direction", together)))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,7 +1,7 @@
 """The data that a page embeds for machines: JSON-LD, microdata, meta tags and a framework's state."""
 
 from rowmill.page.embedded.lists import EmbeddedList, item_lists
-from rowmill.page.embedded.main import main_item, main_item_in, main_items
+from rowmill.page.embedded.main import main_item_in, main_items
 from rowmill.page.embedded.model import EmbeddedItem, EmbeddedValue, Syntax
 from rowmill.page.embedded.reading import SYNTAXES, all_items, top_items
 
@@ -13,7 +13,6 @@ __all__ = [
     "Syntax",
     "all_items",
     "item_lists",
-    "main_item",
     "main_item_in",
     "main_items",
     "top_items",

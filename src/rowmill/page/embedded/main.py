@@ -20,11 +20,6 @@ _ARTICLES = frozenset({"Article", "BlogPosting", "NewsArticle"})
 _HEADINGS_READ = 3
 
 
-def main_item(page: Page) -> EmbeddedItem | None:
-    """The most trusted of `main_items`, if there is any."""
-    return next(filter(None, (main_item_in(page, syntax) for syntax in SYNTAXES)), None)
-
-
 def main_items(page: Page) -> list[EmbeddedItem]:
     """What the page is about, as each syntax has it: JSON-LD, microdata, state, and last the meta tags.
 

@@ -14,6 +14,10 @@ def damaged(name: str) -> InputError:
     return InputError(f"{name} is cut short or damaged; save or download it again")
 
 
+def locked(name: str) -> InputError:
+    return InputError(f"{name} is locked with a password; open it, and save a copy without one")
+
+
 def unpacked(data: bytes, name: str, limit: int) -> Iterator[tuple[str, bytes]]:
     """Each member's name with each piece of its content, up to `limit` bytes in all. Pictures are never unpacked."""
     too_large = LimitError(f"{name} unpacks to more than {limit // limits.MB} MB, the limit; cut it into parts")

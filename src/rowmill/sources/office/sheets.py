@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rowmill import limits
 from rowmill.errors import InputError, NoTableError, needs_extra
 from rowmill.sources.lines import Document, SourceLine
-from rowmill.sources.office.archives import damaged
+from rowmill.sources.office.archives import damaged, locked
 from rowmill.sources.office.extents import check_extent, too_many_cells
 from rowmill.table.origins import SheetOrigin
 from rowmill.text.excerpts import Excerpt
@@ -60,7 +60,7 @@ def sheets_document(data: bytes, name: str, sheet: str | int | None = None) -> D
                 raise too_many_cells(name)
             lines += _lines(content, rows)
     except PasswordError:
-        raise InputError(f"{name} is locked with a password; open it, and save a copy without one") from None
+        raise locked(name) from None
     except CalamineError as error:
         raise damaged(name) from error
     if not lines:

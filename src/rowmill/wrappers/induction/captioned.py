@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS
+from rowmill.records.region import worded
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.induction.parts import SharedPart, place_of
@@ -53,7 +54,7 @@ def parts_above_captions(pages: Sequence[Page]) -> Iterator[SharedPart]:
         for node in page.nodes:
             if node.end - node.start > _LONGEST_CAPTION + _LONGEST_NAME or node.tag in ("tr", "ul", "ol"):
                 continue
-            texts = [child for child in node.children if child.end > child.start]
+            texts = worded(node.children)
             is_pair = len(texts) == 2 and texts[1].is_block and node.shown.count("\n") == 1
             if is_pair and texts[1].text.replace(" ", "").isalpha() and texts[1].classes != texts[0].classes:
                 found[texts[1].text][number].append(place_of(texts[:1]))
@@ -90,7 +91,7 @@ def _caption_in(node: Node) -> str | None:
     )
     # A header cell names the cell beside it only if that is no header too.
     cell = next((n for n in around if n.tag in ("td", "th")), None)
-    row = [other for other in cell.parent.children if other.end > other.start] if cell and cell.parent else []
+    row = worded(cell.parent.children) if cell and cell.parent else []
     heads_row = len(row) in (2, _NEAR) and cell is row[0] and row[-1].tag == "td"
     heads_cell = cell is not None and cell.tag == "th" and row[-1].tag == "td"
     colon = ":" in node.tree.text[node.end - 1 : node.end + 2] or text.endswith("：")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from rowmill.page import Node, Page
 from rowmill.records.columns import varying_columns
+from rowmill.records.region import worded
 from rowmill.text.tokens import Span, letters
 from rowmill.wrappers.locating import Place
 
@@ -34,7 +35,7 @@ def place_of(nodes: Sequence[Node], span: Span | None = None) -> Place:
     """The place of some siblings' text, or of a span of it."""
     start, end = span or (nodes[0].start, nodes[-1].end)
     holder = nodes[0].element if len(nodes) == 1 else nodes[0].parent or nodes[0]
-    while len(inner := [child for child in holder.children if child.end > child.start]) == 1 and not inner[0].is_text:
+    while len(inner := worded(holder.children)) == 1 and not inner[0].is_text:
         holder = inner[0]
     return Place(holder, (start, end), " ".join(holder.tree.text[start:end].split()))
 

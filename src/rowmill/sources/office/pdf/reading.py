@@ -10,7 +10,7 @@ from typing import Any
 from rowmill import limits
 from rowmill.errors import InputError, LimitError, NoTableError, needs_extra
 from rowmill.sources.lines import Document, SourceLine
-from rowmill.sources.office.archives import damaged
+from rowmill.sources.office.archives import damaged, locked
 from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.office.pdf.geometry import PageContent
 from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource, PlacedLine
@@ -44,7 +44,7 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
                     blank.append(number)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise InputError(f"{name} is locked with a password; open it, and save a copy without one") from None
+            raise locked(name) from None
         raise damaged(name) from error
     if not found:
         raise NoTableError(f"{name} has no text{' on these pages' * bool(pages)}, as a scan has none; {_RECOGNISE}")

@@ -1,0 +1,3 @@
+"""What no model may learn from."""
+
+DEV_ARTICLES = ("1965", "Fables of the Reconstruction")  # Two development documents come from these Wikipedia pages.
