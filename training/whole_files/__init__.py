@@ -1,0 +1,1 @@
+"""Whole real files with their finished tables, kept as pointers and offsets."""

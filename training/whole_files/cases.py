@@ -1,0 +1,45 @@
+"""A label and its file make a case in the format of the dev sets."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from training.whole_files.offsets import from_offsets
+from training.whole_files.plain_text import plain_text
+
+Label = dict[str, Any]
+LABELS = Path(__file__).with_name("labels")
+
+
+def labels() -> Iterator[Label]:
+    for path in sorted(LABELS.glob("*.json")):
+        yield {"id": path.stem, **json.loads(path.read_text(encoding="utf-8"))}
+
+
+def digest(text: str) -> str:
+    """A short hash, which shows that offsets still point into the text they were made for."""
+    return hashlib.sha256("".join(text.split()).encode(errors="replace")).hexdigest()[:12]
+
+
+def split_of(repository: str) -> str:
+    """A third of the owners are unseen. One owner's repositories often share layouts, so they stay together."""
+    owner = repository.split("/")[0].lower()
+    return "unseen" if hashlib.sha256(owner.encode()).digest()[0] % 3 == 0 else "train"
+
+
+def make_case(label: Label, sources: Path) -> dict[str, Any]:
+    source = label["source"]
+    content = (sources / source["repository"] / source["path"]).read_bytes()
+    text = plain_text(content, label["suffix"], label.get("options", {}).get("encoding"))
+    if digest(text) != label["hash"]:
+        raise ValueError(f"{label['id']}: the text is not the one that was labelled; see {source}")
+    return {
+        **{field: value for field, value in label.items() if field not in ("offsets", "hash")},
+        "source": f"{source['repository']}: {source['path']}",
+        "labels": "model-labelled",
+        "base64": base64.b64encode(content).decode(),
+        "rows": from_offsets(text, label["offsets"]),
+    }
