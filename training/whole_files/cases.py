@@ -27,7 +27,7 @@ def digest(text: str) -> str:
 def split_of(repository: str) -> str:
     """A third of the owners are unseen. One owner's repositories often share layouts, so they stay together."""
     owner = repository.split("/")[0].lower()
-    return "unseen" if hashlib.sha256(owner.encode()).digest()[0] % 3 == 0 else "train"
+    return "unseen" if hashlib.sha256(owner.encode()).digest()[2] % 3 == 0 else "train"
 
 
 def make_case(label: Label, sources: Path) -> dict[str, Any]:
