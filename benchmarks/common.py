@@ -18,7 +18,7 @@ import psutil
 
 from rowmill import Page
 from rowmill.table import Cell
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.text.tokens import collapse, words
 
 Case = dict[str, Any]

@@ -19,16 +19,29 @@ from rowmill.finish.result import FinishedTable
 
 def typed(name, texts, machine=()):
     table = FinishedTable([[text] for text in texts], [name])
-    table.machine = [machine]
+    table.machine = [list(zip(texts, machine, strict=False))]
     sheet = table.to_sheet(types=True)
     return [list(column) for column in zip(*sheet.rows, strict=True)], sheet.notes
 
 
 @pytest.mark.parametrize(
-    ("name", "texts", "values", "units"),
+    ("name", "texts", "values", "beside"),
     [
         ("price", ["£51.77", "£9.00", None], [51.77, 9.0, None], ["£", "£", None]),
-        ("x", ["1.381 €", "950 €"], [1381, 950], ["€", "€"]),
+        ("x", ["1.381 €", "9,50 €"], [1381.0, 9.5], ["€", "€"]),
+        ("x", ["KWD 1.250", "KWD 3"], [1.25, 3.0], ["KWD"] * 2),
+        ("x", ["4.125%", "5%"], [4.125, 5.0], ["%"] * 2),
+        ("x", ["(310.45)", "54.23", "8.51"], [-310.45, 54.23, 8.51], None),
+        ("x", ["$(7)", "(8,50 €)"], [-7.0, -8.5], ["$", "€"]),
+        ("x", ["500.00-", "12.00"], [-500.0, 12.0], None),
+        ("x", ["98.34 DR", "1,149.02 CR"], [-98.34, 1149.02], None),
+        ("x", ["100.00 Dr", "250.00"], [-100.0, 250.0], None),
+        ("x", ["100.00 CR", "250.00"], [-100.0, 250.0], None),
+        ("x", ["1.5e-07", "2"], [1.5e-07, 2.0], None),
+        ("x", ["512 B", "2 KB"], [512, 2], ["B", "KB"]),
+        ("x", ["2700 K", "4000 K"], [2700, 4000], ["K", "K"]),
+        ("x", ["2.2M views", "87 views"], [2_200_000, 87], ["views"] * 2),
+        ("Hours worked", ["7:30", "8:00"], [timedelta(hours=7.5), timedelta(hours=8)], None),
         ("x", ["R$81,90", "R$ 1.200,00"], [81.9, 1200.0], ["R$", "R$"]),
         ("x", ["$1.5 million", "-$20", "($7)"], [1_500_000, -20, -7], ["$"] * 3),
         ("x", ["CHF 1'200.50", "12,000 kr"], [1200.5, 12000.0], ["CHF", "kr"]),
@@ -39,13 +52,14 @@ def typed(name, texts, machine=()):
         ("x", ["40 m²", "112,5 m²"], [40.0, 112.5], ["m²", "m²"]),
         ("x", ["5m", "12m"], [5, 12], ["m", "m"]),
         ("x", ["18 comments", "1 comment"], [18, 1], ["comments", "comment"]),
-        ("x", ["32.977 Aufrufe", "1.200 Aufrufe"], [32977, 1200], ["Aufrufe"] * 2),
-        ("x", ["1,381", "12,000", "–"], [1381, 12000, None], None),
+        ("x", ["32.977 Aufrufe", "1.200.000 Aufrufe"], [32977, 1_200_000], ["Aufrufe"] * 2),
+        ("x", ["1,381", "12,000", "–"], [1381, 12000, None], [None, None, "–"]),
+        ("x", ["86.9#", "---", "<5", "7"], [86.9, None, 5.0, 7.0], ["#", "---", "<", None]),
         ("x", ["1 1/2 cups", "½ tsp", "2"], [1.5, 0.5, 2.0], ["cups", "tsp", None]),
         ("rating", ["4.5 out of 5 stars", "4 out of 5 stars"], [4.5, 4.0], ["out of 5 stars"] * 2),
         ("x", ["207 min", "1 hr. 34 min."], [timedelta(minutes=207), timedelta(minutes=94)], None),
-        ("x", ["3:45", "4:02", "11:00"], [timedelta(seconds=n) for n in (225, 242, 660)], None),
-        ("duration", ["13:45"], [timedelta(seconds=825)], None),
+        ("x", ["3:45", "1:00:02"], [timedelta(seconds=n) for n in (225, 3602)], None),
+        ("lap", ["13:45"], [timedelta(seconds=825)], None),
         ("x", ["09:30", "17:45"], [time(9, 30), time(17, 45)], None),
         ("x", ["12:05 AM", "3 p.m."], [time(0, 5), time(15)], None),
         ("time", ["20.00", "17.30"], [time(20), time(17, 30)], None),
@@ -65,9 +79,9 @@ def typed(name, texts, machine=()):
         ),
     ],
 )
-def test_a_column_is_read_by_its_own_convention(name, texts, values, units):
+def test_a_column_is_read_by_its_own_convention(name, texts, values, beside):
     columns, _ = typed(name, texts)
-    assert columns == ([values, units] if units else [values])
+    assert columns == ([values, beside] if beside else [values])
     assert list(map(type, columns[0])) == list(map(type, values))
 
 
@@ -90,6 +104,10 @@ def test_a_column_is_read_by_its_own_convention(name, texts, values, units):
         ("x", ["1/2", "3/4"]),
         ("score", ["3:10", "2:15"]),
         ("x", ["$5 - $7"]),
+        ("flat", ["12", "14B", "3"]),
+        ("x", ["2700K", "4000K"]),
+        ("seat", ["12G", "14G"]),
+        ("x", ["10K gold", "14K gold"]),
     ],
 )
 def test_codes_and_other_text_stay_text(name, texts):
@@ -101,6 +119,14 @@ def test_codes_and_other_text_stay_text(name, texts):
     [
         (["03/04/2021", "05/04/2021"], "03/04/2021 may have its day or its month first"),
         (["1.381", "2.500"], "may mark decimals or thousands"),
+        (["1.459 €", "2 €"], "may mark decimals or thousands"),
+        (["1,459 €", "2 €"], "may mark decimals or thousands"),
+        (["1.250 carats", "2.125 carats"], "may mark decimals or thousands"),
+        (["3.10", "3.11", "3.12"], "version"),
+        (["2-", "1", "3"], "may or may not be negative"),
+        (["(12)", "(7)"], "may or may not be negative"),
+        (["3:45", "4:02"], "hours and minutes, or minutes and seconds"),
+        (["25/03/35", "14/06/72"], "either century"),
         (["25/03/55", "26/03/55"], "either century"),
         (["5 listopada 2020"], "other meanings in other languages"),
         (["23/11/06", "23/11/28"], "its day or its year first"),
@@ -148,8 +174,10 @@ def test_pandas_parquet_polars_and_excel_hold_the_values_as_such():
     assert json.loads(table.to_bytes("json", types=True))[0]["length"] == "25:00:00"
 
 
-def test_a_plain_table_keeps_its_types():
-    assert Table([ROW], NAMES).to_dicts(types=True) == [dict(zip(NAMES, ROW, strict=True))]
+def test_a_plain_table_converts_only_numbers_dates_and_booleans():
+    row = [*ROW[:2], date(2016, 3, 17), *ROW[3:], "2 million", "<5"]
+    names = [*NAMES, "count", "level"]
+    assert Table([[*ROW, *row[-2:]]], names).to_dicts(types=True) == [dict(zip(names, row, strict=True))]
 
 
 def test_kick_off_times_are_not_cut_to_decimals():

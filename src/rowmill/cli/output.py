@@ -19,7 +19,7 @@ from rowmill.files import check_writable
 from rowmill.table import Table, formats
 from rowmill.table.display import DOUBTFUL_BELOW, counted, printable, summary
 from rowmill.table.sheet import Sheet
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.text.tokens import fold
 
 _TERMINAL_ROWS = 1_000

@@ -21,7 +21,7 @@ from rowmill.sources.warc import Capture
 from rowmill.sources.warc.codings import PAST_A_LIMIT
 from rowmill.sources.warc.responses import WRONG_ENCODING
 from rowmill.table import Table
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.wrappers import Wrapper
 from rowmill.wrappers.file_format import loads
 

@@ -163,7 +163,11 @@ def _at_a_typed_end(column: Column) -> Cut | None:
         if share(_typed_end(text, side) for text in column.texts) >= NEARLY_ALL:
             joints = {row: _typed_end(cell.text, side) for row, cell in column.cells.items()}
             return {
-                row: list(cell.between([joint])) if (joint := joints[row]) else [None, cell][::side]
+                row: list(cell.between([joint]))
+                if (joint := joints[row])
+                else [None, cell]
+                if side > 0
+                else [cell, None]
                 for row, cell in column.cells.items()
             }
     return None

@@ -8,7 +8,7 @@ from rowmill.errors import ExampleError
 from rowmill.page import Node, Page
 from rowmill.table import Cell, NodeOrigin, Origin, Table
 from rowmill.table.display import counted
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.text.tokens import collapse
 from rowmill.wrappers import Wrapper
 from rowmill.wrappers.declared_listing import learn_declared_table

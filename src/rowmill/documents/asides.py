@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from rowmill.sources.lines import Document, SourceLine
+from rowmill.sources.lines import Document, Reasons, SourceLine
 
 TITLE = "title"
 
@@ -15,7 +15,7 @@ _PAGE_NUMBER = re.compile(r"\W*(?:(?i:page|seite|p\.) )?\d{1,4}(?: ?(?:of|von|/)
 _TOTAL = re.compile(r"\W*(?i:(?:grand |sub-?)?total|summe|gesamt|итого)\b|\W*\d+ (?:rows?|results?|items?)\b")
 
 
-def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Document) -> dict[int, str]:
+def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Document) -> Reasons:
     """By line of the source. `used` are the places in `lines` of the records and their headings."""
     reasons = dict(document.reasons)
     first, last = min(used), max(used)
@@ -40,7 +40,8 @@ def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Do
         else:
             reason = TITLE if (at == 0 or line.heading) and len(text) <= _LONGEST_TITLE else "preamble"
         reasons |= dict.fromkeys(places_of(line), reason)
-    return reasons | {place: line.aside for line in document.lines if line.aside for place in places_of(line)}
+    reasons.update((place, line.aside) for line in document.lines if line.aside for place in places_of(line))
+    return reasons
 
 
 def places_of(line: SourceLine) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
-from rowmill.sources.lines import Locate
+from rowmill.sources.lines import Locate, Reasons
 from rowmill.table import TextOrigin
 from rowmill.text.excerpts import Excerpt
 
@@ -67,7 +67,8 @@ class Draft:
     notes: list[str] = field(default_factory=list)
     locate: Locate = TextOrigin  # From a piece's place, start and end to its origin.
     source: Sequence[str] = ()  # A text's lines, so that what is in no cell can be set aside. Places number them.
-    reasons: dict[int, str] = field(default_factory=dict)  # Why a line of `source` is no record: "title", "total".
+    reasons: Reasons = field(default_factory=dict)  # Why some of `source` is in no cell: "title", "total".
+    separator: str | None = None  # Of a CSV file. It is evidence of the decimal mark.
 
     def __len__(self) -> int:
         return len(self.fields[0].cells) if self.fields else 0

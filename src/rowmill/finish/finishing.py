@@ -1,13 +1,15 @@
 """The steps from a draft to a table, in their order."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from rowmill.finish.captions import is_connective, without_caption
-from rowmill.finish.draft import Draft, Role
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.leftovers import account, set_aside
 from rowmill.finish.naming import name_fields
 from rowmill.finish.result import FinishedTable
 from rowmill.table import Origin
+from rowmill.table.values import MachineForm
 from rowmill.text.excerpts import Excerpt
 
 DOUBTFUL_SCORE = 0.7
@@ -40,8 +42,15 @@ def finished(draft: Draft) -> FinishedTable:
         title=draft.title,
         notes=notes,
     )
-    table.set_aside, table.machine = leftovers, [field.machine for field in kept]
+    table.set_aside, table.separator = leftovers, draft.separator
+    table.machine = list(map(_machine_forms, kept))
     return table
+
+
+def _machine_forms(field: DraftField) -> list[tuple[str, MachineForm] | None]:
+    forms = zip_longest(field.cells, field.machine)
+    pairs = [(cell.text, own) if cell and (own := form or cell.facts.stored) else None for cell, form in forms]
+    return pairs if any(pairs) else []
 
 
 def _origin(draft: Draft, cell: Excerpt | None) -> Origin:

@@ -117,7 +117,7 @@ def detached(draft: Draft) -> Draft:
         for at, length, place, start in cell.pieces:
             origin = draft.locate(place, start, start + length)
             pieces.append(Piece(at, length, origin, origin.start if isinstance(origin, TextOrigin) else 0))
-        return Excerpt(cell.text, tuple(pieces))
+        return cell._replace(pieces=tuple(pieces))
 
     fields = [
         replace(field, cells=[own(cell) if cell else None for cell in field.cells], whole=None)

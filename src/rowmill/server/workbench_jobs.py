@@ -19,7 +19,7 @@ from rowmill.server.wording import without_flags
 from rowmill.sources.kept import KeptReplies
 from rowmill.sources.walk import Walk
 from rowmill.table import formats
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 
 
 def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:

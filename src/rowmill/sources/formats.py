@@ -141,7 +141,7 @@ def _text_document(text: str, kind: InputKind) -> Document:
 
         return markdown_document(text)
     if kind in (InputKind.CSV, InputKind.TSV):
-        from rowmill.sources.delimited_cells import delimited_document
+        from rowmill.sources.delimited import delimited_document
 
         return delimited_document(text, "\t" if kind is InputKind.TSV and "\t" in text else None)
     return plain_document(text)

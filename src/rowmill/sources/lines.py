@@ -1,7 +1,7 @@
 """A document as lines, with whatever its format says about them. Text, Markdown, Word and PDF all become this."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,9 @@ from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import LINE_END, Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
+
+# Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
+Reasons = dict[int | tuple[int, int], str]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c")
 
@@ -47,13 +50,15 @@ class Document:
     lines: list[SourceLine]
     source: Sequence[str]
     locate: Locate = TextOrigin
-    reasons: dict[int, str] = field(default_factory=dict)  # Why a source line is not among `lines`.
+    reasons: Reasons = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # What could not be read.
+    separator: str | None = None  # Of a CSV file.
 
 
-def source_lines(text: str) -> list[str]:
+def source_lines(text: str, line_end: re.Pattern[str] = LINE_END) -> list[str]:
     """A text's lines, within the limits."""
-    lines = LINE_END.split(text, limits.DOCUMENT_LINES + 1)
+    lines = line_end.split(text, limits.DOCUMENT_LINES + 1)
     if len(lines) - (not lines[-1]) > limits.DOCUMENT_LINES:
         raise LimitError(f"the text has more than {limits.DOCUMENT_LINES:,} lines, the limit; cut it into parts")
     if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
@@ -64,7 +69,12 @@ def source_lines(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def plain_document(text: str) -> Document:
+def plain_document(text: str, line_end: re.Pattern[str] = LINE_END) -> Document:
     """A text with no markup. A terminal's colour codes are not part of what one sees."""
-    source = source_lines(text)
+    source = source_lines(text, line_end)
     return Document([SourceLine(Excerpt.of(line, at).without(_COLOUR_CODE)) for at, line in enumerate(source)], source)
+
+
+def reasons_of(left_out: Iterable[tuple[Excerpt, str]]) -> Reasons:
+    """The reasons why these parts of lines are in no cell."""
+    return {(piece.place, piece.start): reason for part, reason in left_out for piece in part.pieces[:1]}

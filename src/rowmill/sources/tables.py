@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from rowmill import files, limits
 from rowmill.errors import InputError, LimitError, needs_extra
 from rowmill.files import PathLike
-from rowmill.sources import delimited
-from rowmill.text.tokens import fold
+from rowmill.sources.delimited import DECLARED_SEPARATOR, NO_SEPARATOR, SAMPLE_LINES, delimited_rows, separator_of
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.tokens import CODE_FENCE, fold
 
 SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet")
 
@@ -21,6 +22,7 @@ NAME_COLUMNS = ("name", "names", "item", "title", "value", "seed", "text")
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods")
 _FIRST_ROWS = 20
+_MOST_TITLE_ROWS = 5
 _PARQUET_BATCH_ROWS = 4_096
 
 
@@ -100,29 +102,64 @@ def _lines(text: TextIO, name: str) -> Iterator[str]:
         yield line
 
 
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def width(self) -> int:
+        """How many cells it has up to its last filled one."""
+        return max(at for at, cell in enumerate(self.cells, 1) if cell)
+
+
 def _delimited(text: TextIO, name: str, has_header: bool) -> TableStream:
-    records = delimited.records(_lines(text, name), name)
+    records = _records(_lines(text, name), name)
     first = list(islice(records, _FIRST_ROWS))
-    titles = delimited.title_rows(first) if has_header else 0
+    titles = _title_rows(first) if has_header else 0
     notes = [f"{name}, line {title.line}: skipped {title.cells[0]!r} as a title" for title in first[:titles]]
     first = first[titles:]
     # A separator at the end of every line makes no column.
-    width = max((delimited.width(record.cells) for record in first), default=0)
+    width = max((record.width for record in first), default=0)
     if has_header and first:
         header = first.pop(0).cells[:width]
     else:
         header = [""] * max((len(record.cells) for record in first), default=0)
 
     def rows() -> Iterator[list[str]]:
-        for line, cells in chain(first, records):
-            if any(cells[len(header) :]):
+        for record in chain(first, records):
+            if record.width > len(header):
                 raise InputError(
-                    f"{name}, line {line}: {delimited.width(cells)} cells under {len(header)} columns; "
+                    f"{name}, line {record.line}: {record.width} cells under {len(header)} columns; "
                     "put quotes around a value that holds the separator"
                 )
-            yield cells[: len(header)] + [""] * (len(header) - len(cells))
+            yield record.cells[: len(header)] + [""] * (len(header) - len(record.cells))
 
     return TableStream(header, rows(), notes)
+
+
+def _records(lines: Iterator[str], name: str) -> Iterator[_Record]:
+    """The rows that are not empty."""
+    lines = ("" if CODE_FENCE.fullmatch(line) else line.rstrip("\r\n") for line in lines)
+    sample = list(islice(lines, SAMPLE_LINES))
+    separator = separator_of(sample) or NO_SEPARATOR
+    if sample and DECLARED_SEPARATOR.fullmatch(sample[0]):
+        sample[0] = ""
+    for row in delimited_rows((Excerpt(line, ()) for line in chain(sample, lines)), separator):
+        if row.is_unclosed:
+            raise InputError(f'{name}, line {row.first + 1}: a quote is never closed; write a quote in a value as ""')
+        if any(row.cells):
+            yield _Record(row.first + 1, [cell.text if cell else "" for cell in row.cells])
+
+
+def _title_rows(first: list[_Record]) -> int:
+    """How many of a file's first rows stand above its header: those of one cell, or a preamble set apart."""
+    widths = [record.width for record in first]
+    for at in range(1, min(len(first) - 1, _MOST_TITLE_ROWS + 1)):
+        widest_above = max(widths[:at])
+        set_apart = first[at].line > first[at - 1].line + 1
+        if widths[at] > widest_above and (widest_above == 1 or (set_apart and widths[at] == max(widths))):
+            return at
+    return 0
 
 
 def _json_lines(text: TextIO, name: str) -> TableStream:

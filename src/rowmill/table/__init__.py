@@ -2,6 +2,6 @@
 
 from rowmill.table.origins import NodeOrigin, Origin, TextOrigin
 from rowmill.table.result import Table
-from rowmill.table.types import Cell
+from rowmill.table.values import Cell
 
 __all__ = ["Cell", "NodeOrigin", "Origin", "Table", "TextOrigin"]

@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 from rowmill.table.text_formats import html_row
-from rowmill.table.types import Value, as_text
+from rowmill.table.values import Value, as_text
 
 if TYPE_CHECKING:
     from rowmill.table.result import Table

@@ -8,7 +8,7 @@ from rowmill.files import PathLike
 from rowmill.table import display, formats
 from rowmill.table.origins import Origin
 from rowmill.table.sheet import Sheet, distinct_names
-from rowmill.table.types import Cell
+from rowmill.table.values import Cell
 
 __all__ = ["Origins", "Table", "distinct_names"]
 
@@ -95,7 +95,12 @@ class Table:
 
     def to_sheet(self, *, types: bool = False) -> Sheet:
         """The `names` and `rows` that every export starts from, with `notes` on their conversion."""
-        return Sheet.of(self.columns, self.rows, types=types)
+        sheet = Sheet(self.columns, self.rows)
+        if not types:
+            return sheet
+        from rowmill.table.typed import typed_sheet
+
+        return typed_sheet(sheet, adds_columns=False)
 
     def _sheet(self, types: bool) -> Sheet:
         sheet = self.to_sheet(types=types)

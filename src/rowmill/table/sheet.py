@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from rowmill.errors import needs_extra
-from rowmill.table.types import Cell, Value, convert_column
+from rowmill.table.values import MachineForm, Value
 
 
 @dataclass
@@ -15,15 +15,9 @@ class Sheet:
     names: Sequence[str]
     rows: Sequence[Sequence[Value]]
     notes: list[str] = field(default_factory=list)
+    forms: Sequence[Sequence[MachineForm]] = ()  # For each column, its cells' forms for programs, if any.
+    separator: str | None = None  # Of the CSV file that the cells are from.
     stamps_dates: bool = False  # Whether pandas gets dates as datetime64, which it can sort, subtract and plot.
-
-    @classmethod
-    def of(cls, names: Sequence[str], rows: Sequence[Sequence[Cell]], *, types: bool) -> "Sheet":
-        if not (types and names and rows):
-            return cls(names, rows)
-        converted = [convert_column(name, [row[at] for row in rows]) for at, name in enumerate(names)]
-        typed_rows = list(zip(*(values for values, _ in converted), strict=True))
-        return cls(names, typed_rows, [note for _, note in converted if note])
 
     def to_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.names, row, strict=True)) for row in self.rows]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from rowmill.table.sheet import Sheet
-from rowmill.table.types import Value, as_text
+from rowmill.table.values import Value, as_text
 
 _FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r"[-+][$€£¥]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")

@@ -1,4 +1,4 @@
-"""The Excel export, in which text is always text: never a formula, a link or a number."""
+"""The Excel export. Text stays text, never a formula, a link or a number; a workbook's values keep their formats."""
 
 import io
 from datetime import date, datetime, time, timedelta
@@ -8,7 +8,7 @@ from typing import Any
 from rowmill import limits
 from rowmill.errors import LimitError
 from rowmill.table.sheet import Sheet
-from rowmill.table.types import Value, as_text
+from rowmill.table.values import Stored, Value, as_text
 
 _CREATED = datetime(2000, 1, 1)  # Fixed, so that the same table gives the same bytes.
 _FIRST_EXCEL_DATE = date(1900, 3, 1)
@@ -35,7 +35,10 @@ def workbook(sheet: Sheet) -> bytes:
     styles = cache(lambda layout: book.add_format({"num_format": layout}))
     for at, row in enumerate([sheet.names, *sheet.rows]):
         for column, value in enumerate(row):
-            if layout := _layout_of(value):
+            form = sheet.forms[column][at - 1] if at and sheet.forms and sheet.forms[column] else None
+            if isinstance(form, Stored):
+                page.write(at, column, form.value, styles(form.number_format or _layout_of(form.value) or 0))
+            elif layout := _layout_of(value):
                 page.write_datetime(at, column, value, styles(layout))
             else:
                 _write_cell(page, at, column, value)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from rowmill.table.values import Stored
+
 
 class Piece(NamedTuple):
     """`length` characters, from `at` in an excerpt, that stand from `start` in a place of the source.
@@ -17,11 +19,26 @@ class Piece(NamedTuple):
     start: int
 
 
+class CellFacts(NamedTuple):
+    """What a format says of a whole cell, beside its text."""
+
+    stored: Stored | None = None
+    is_bold: bool = False
+    is_shaded: bool = False
+    is_header: bool = False
+    indent: float = 0  # In characters' widths.
+    link: "Excerpt | None" = None
+
+
+NO_FACTS = CellFacts()
+
+
 class Excerpt(NamedTuple):
     """Some of a source's own text. What no piece covers is only the joint between two pieces."""
 
     text: str
     pieces: tuple[Piece, ...]
+    facts: CellFacts = NO_FACTS  # They hold for the whole, so whatever is cut out of it or joined to it has none.
 
     @classmethod
     def of(cls, text: str, place: Any, start: int = 0) -> "Excerpt":
@@ -71,9 +88,21 @@ def joined(excerpts: Iterable[Excerpt], joint: str = " ") -> Excerpt:
     texts: list[str] = []
     pieces: list[Piece] = []
     shift = 0
-    for text, own in excerpts:
+    for text, own, _ in excerpts:
         if text:
             texts.append(text)
             pieces += [Piece(at + shift, length, place, start) for at, length, place, start in own] if shift else own
             shift += len(text) + len(joint)
     return Excerpt(joint.join(texts), tuple(pieces))
+
+
+def trimmed_part(line: Excerpt, start: int, end: int) -> Excerpt | None:
+    """A span of a line without white space at its ends, or None if that is all it holds."""
+    text = line.text[start:end]
+    body = text.strip()
+    if not body:
+        return None
+    start += 0 if text[0] == body[0] else text.index(body[0])
+    if len(line.pieces) == 1 and (piece := line.pieces[0]).length == len(line.text):
+        return Excerpt(body, (Piece(0, len(body), piece.place, piece.start + start),))
+    return line.part(start, start + len(body))

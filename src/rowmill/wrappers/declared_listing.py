@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.table import Table
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.text.tokens import collapse
 from rowmill.wrappers.examples import PageLesson
 from rowmill.wrappers.predicates import Declared, DeclaredRecords, Joined

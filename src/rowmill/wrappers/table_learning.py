@@ -6,7 +6,7 @@ from dataclasses import replace
 from rowmill.page import Node, Page
 from rowmill.records import Record
 from rowmill.table import NodeOrigin, Table
-from rowmill.table.types import as_text
+from rowmill.table.values import as_text
 from rowmill.text.tokens import collapse
 from rowmill.wrappers.builders import ABOVE_RECORDS, METHODS
 from rowmill.wrappers.examples import in_element

@@ -10,10 +10,9 @@ from rowmill.lists.layout import check_size
 from rowmill.lists.regular.band_fitting import BandFitter, Fit
 from rowmill.lists.regular.bands import find_bands
 from rowmill.lists.regular.gutters import alignment
-from rowmill.sources.delimited_cells import trimmed_part
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.office.pdf import PlacedLine
-from rowmill.text.excerpts import Excerpt
+from rowmill.text.excerpts import Excerpt, trimmed_part
 from rowmill.text.placed import NEAR, WIDE, Word, Words, is_rule, phrases, ruler_segments
 
 _LINES_SAMPLED = 200

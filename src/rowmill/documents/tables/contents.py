@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line
-from rowmill.sources.delimited_cells import trimmed_part
-from rowmill.text.excerpts import joined
+from rowmill.text.excerpts import joined, trimmed_part
 from rowmill.text.placed import without_leaders
 
 _PAGE = re.compile(r"(?:(?<=\s\s)|(?<=\t))(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})(?=\.?\s*$)")

@@ -8,9 +8,8 @@ from itertools import pairwise
 
 from rowmill.documents.tables.grid import CellGrid, Form, GridRow, joined_line, padded, sampled
 from rowmill.lists.regular.delimited import split_at_hard_delimiter
-from rowmill.sources.delimited import separator_of
-from rowmill.sources.delimited_cells import delimited_rows, trimmed_part
-from rowmill.text.excerpts import Excerpt, joined
+from rowmill.sources.delimited import delimited_rows, separator_of
+from rowmill.text.excerpts import Excerpt, joined, trimmed_part
 
 _BAR = re.compile(r"(?<!\\)[|│┃║¦┆┊]")
 _PADDING = re.compile(r"\S {3,}\S|\S  \S+  \S")
@@ -65,7 +64,7 @@ def _runs(rows: Sequence[GridRow], marked: Sequence[bool]) -> Iterator[Sequence[
 
 def _cut(rows: Sequence[GridRow], separator: str) -> list[GridRow]:
     found = []
-    for first, stop, cells in delimited_rows([row.line.excerpt for row in rows], separator):
+    for first, stop, cells, _ in delimited_rows([row.line.excerpt for row in rows], separator):
         found.append(rows[first].with_cells(cells))
         if stop > first + 1:
             found[-1].line = joined_line(rows[first:stop])

@@ -7,8 +7,7 @@ from typing import Any
 from rowmill import limits
 from rowmill.documents.tables.list_heads import ListHead, list_head
 from rowmill.lists.api import as_lines, is_blank, split_list
-from rowmill.sources.delimited import separator_of
-from rowmill.sources.delimited_cells import delimited_rows
+from rowmill.sources.delimited import delimited_rows, separator_of
 from rowmill.table import Table
 from rowmill.table.display import counted
 from rowmill.text.excerpts import Excerpt
@@ -87,7 +86,7 @@ def _join_quoted_lines(lines: list[str]) -> int:
     for first in uneven:
         if lines[first].count('"') % 2:
             near = [Excerpt(line, ()) for line in lines[first : first + _MOST_LINES_IN_ROW]]
-            _, count, cells = next(delimited_rows(near, separator))
+            _, count, cells, _ = next(delimited_rows(near, separator))
             row = "\n".join(lines[first : first + count])
             if len(cells) == width and len(row) <= limits.LINE_CHARACTERS:
                 lines[first : first + count] = [row] + [""] * (count - 1)

@@ -1,4 +1,4 @@
-"""A finished table's columns as real values: money, measures, counts, dates, times and durations."""
+"""A table's columns as real values: money, measures, counts, dates, times and durations."""
 
 from rowmill.table.typed.columns import typed_sheet
 

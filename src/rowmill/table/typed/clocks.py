@@ -28,6 +28,9 @@ _DURATION_NAMES = frozenset(
 _TIME_NAMES = frozenset(
     "time start starts end ends hour kick kickoff departure arrival opens closes at uhrzeit zeit heure hora ora".split()
 )
+_WORK_NAMES = frozenset("worked billed overtime arbeitszeit".split())
+_HOUR_NAMES = _WORK_NAMES | frozenset("hours hrs hh stunden heures horas uren часы".split())
+_MINUTE_NAMES = frozenset("minutes mins ss lap pace track song".split())
 _PAIR_NAMES = frozenset("score result ratio verse odds aspect ergebnis reference".split())
 _EARLIEST_USUAL_HOUR = 6  # A list of times before this, with no leading zero, is one of lengths.
 
@@ -53,8 +56,7 @@ def read_clocks(column: TextColumn) -> Converted | None:
     clocks = column.parsed(_CLOCK.fullmatch)
     times = [clock_of(match) for match in clocks] if clocks else [None]
     if watches and (None in times or _are_lengths(column, watches)):
-        short = next((match[0] for match in watches if not match[1]), None)
-        return Converted(list(map(_stopwatch, watches)), (), short and f"{short} was read as minutes and seconds")
+        return Converted(_lengths(column, watches))
     if not clocks or None in times:
         return None
     marked = any(match["half"] or match["word"] or match["half_before"] for match in clocks)
@@ -72,7 +74,7 @@ def _hour(match: re.Match[str]) -> int:
 
 
 def _are_lengths(column: TextColumn, watches: list[re.Match[str]]) -> bool:
-    if column.is_named(_DURATION_NAMES):
+    if column.is_named(_DURATION_NAMES | _MINUTE_NAMES | _WORK_NAMES):
         return True
     leads = [match[1] or match[2] for match in watches]
     if any(not match[1] and not match[3].isdecimal() for match in watches) or len({not m[1] for m in watches}) > 1:
@@ -81,8 +83,17 @@ def _are_lengths(column: TextColumn, watches: list[re.Match[str]]) -> bool:
     return early > len(leads) / 2 or (len(leads) > 2 and set(leads) == {"00"})
 
 
-def _stopwatch(match: re.Match[str]) -> timedelta:
-    return timedelta(hours=int(match[1] or 0), minutes=int(match[2]), seconds=float(match[3].replace(",", ".")))
+def _lengths(column: TextColumn, watches: list[re.Match[str]]) -> list[timedelta]:
+    """Two figures are hours and minutes, or minutes and seconds. The column's name or its other values must tell."""
+    is_fine = any(match[1] or not match[3].isdecimal() for match in watches)
+    in_hours = column.is_named(_HOUR_NAMES) and all(match[1] or match[3].isdecimal() for match in watches)
+    if not (in_hours or is_fine or column.is_named(_MINUTE_NAMES)):
+        raise AmbiguousError(f"{watches[0][0]} may be hours and minutes, or minutes and seconds")
+    return [
+        timedelta(hours=int(match[1] or 0), minutes=int(match[2]), seconds=float(match[3].replace(",", ".")))
+        * (60 if in_hours and not match[1] else 1)
+        for match in watches
+    ]
 
 
 def _spelled_durations(column: TextColumn) -> list[timedelta] | None:

@@ -25,6 +25,11 @@ _FILLERS = frozenset(
 )
 _LONGEST = 60
 _THIS_CENTURY, _LAST_CENTURY = range(40), range(69, 100)  # Between them, "55" is as likely a birth as a due date.
+_LONGEST_SPAN = 50  # Two-digit years that lie further apart may have been put in the wrong centuries.
+_PAST_NAMES = frozenset(
+    "birth born dob birthday birthdate died death founded built established geboren geburtsdatum geburtstag naissance "
+    "nacimiento nascimento nascita geboortedatum рождения".split()
+)
 
 
 class _Written(NamedTuple):
@@ -130,10 +135,18 @@ def _one_reading(column: TextColumn, written: Sequence[_Written], readings: dict
             if one != another:
                 which = "year" if "ymd" in (first_order, order) else "month"
                 raise AmbiguousError(f"{text} may have its day or its {which} first")
-    for text, item, day in zip(column.texts, written, first, strict=True):
-        if max(map(len, item.numbers)) < 4 and day.year < 2000 and day.year % 100 not in _LAST_CENTURY:
+    short = {text: day.year for text, item, day in zip(column.texts, written, first, strict=True) if _is_short(item)}
+    span = max(short.values()) - min(short.values()) if short else 0
+    may_be_earlier = span > _LONGEST_SPAN or column.is_named(_PAST_NAMES)
+    for text, year in short.items():
+        if year % 100 not in _LAST_CENTURY and (year < 2000 or may_be_earlier):
             raise AmbiguousError(f"{text} may be of either century")
     return first
+
+
+def _is_short(item: _Written) -> bool:
+    """Whether the year has only two digits."""
+    return max(map(len, item.numbers)) < 4
 
 
 def _zoned(moments: list[datetime], zones: list[str | None]) -> Converted:

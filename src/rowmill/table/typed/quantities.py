@@ -1,84 +1,56 @@
-"""Numbers with what stands beside them: "R$81,90", "66.44%", "2.2M", "40 m²", "18 comments"."""
+"""A column of numbers: its one decimal mark, its signs and scales, and when it is none."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import NamedTuple
 
+from rowmill.table.typed.quantity import DECIMAL_MARKS, FIRST_WORD, Quantity, quantity_in, size_of
 from rowmill.table.typed.reading import AmbiguousError, Converted, TextColumn
-from rowmill.table.typed.units import MONEY_SCALES, OUT_OF, SCALES, are_one_noun, is_currency, is_unit
-from rowmill.table.types import EXACT_DIGITS, PRICE_NAMES, doubt_about_decimals
+from rowmill.table.typed.units import LETTER_SCALES, OUT_OF, are_one_noun, has_three_decimals, is_unit
 
-_QUANTITY = re.compile(
-    r"(?P<sign>[-−–+])?(?P<before>[^\d\s.,+−-][^\d,+−-]{0,7}?)??\s?(?P<inner_sign>[-−])?"
-    r"(?P<figures>(?:\d{1,3}\s?)?[¼-¾⅐-⅞]|(?:\d{1,3}\s)?[1-3]/[234](?=\s\D|$)|[1357]/8(?=\s\D)"
-    r"|\d(?:[\d.,'’]|\s(?=\d{3}(?!\d)))*(?<=\d)|\.\d+)"
-    r"(?:[.,][-–]{1,2})?(?P<gap>\s?)(?P<after>\D{0,40}?(?:(?<=[mt])[23])?|" + OUT_OF + ")"
-)
-_SCALED = re.compile(r"([^\W\d_\u2e80-\ud7ff]+\.?|[\u2e80-\ud7ff])\s?(.*)")
-_CONVENTIONS = {
-    point: re.compile(
-        rf"(0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|(?=\.))"
-        rf"(?:[{point}](\d+))?"
-    )
-    for point, group in (".,", ",.")
-}
 _SIZE_NAMES = frozenset("size bytes memory mem used avail available free disk rss capacity".split())
 _COUNT_NAMES = frozenset(
-    "count views replies comments reviews votes posts population attendance downloads stars followers ratings".split()
+    "count views replies comments reviews votes posts population attendance downloads stars followers ratings likes "
+    "subscribers plays shares users forks".split()
 )
+_AMOUNT_NAMES = frozenset("price cost amount total balance fee salary preis prix precio preço prezzo цена".split())
 _RATING_NAMES = frozenset("rating stars score grade note bewertung".split())
+_POINT_CURRENCY = re.compile(r"(?:US|A|C|NZ|HK)?\$|[£¥￥₹₩₱円元]|USD|GBP|JPY|CNY|INR|AUD|CAD|Rs\.?")
+# The hours of a day's events, in steps of five minutes.
+_LIKE_A_CLOCK = re.compile(r"(?:[6-9]|1[0-9]|2[0-3])\.[0-5][05]")
+_LIKE_A_VERSION = re.compile(r"(\d{1,2})\.([1-9]\d?|0)")
+_ROUND_DECIMALS = ("00", "25", "50")
 _LARGEST: int = 2**63  # What Parquet and pandas hold as a whole number.
-_LONGEST = 64
 _LONG_CODE = 10  # Digits. Numbers of one such length, with no grouping, are phones, ISBNs or keys.
-_ENOUGH_TO_TELL = 3
-
-
-class _Quantity(NamedTuple):
-    sign: str
-    figures: str
-    scale: int
-    unit: str
-    is_money: bool
-    is_spaced: bool
 
 
 def decimal_mark(texts: Sequence[str]) -> str | None:
     """The decimal mark of a column of quantities, if its own values settle it."""
-    parsed = TextColumn("", texts).parsed(lambda text: _quantity(text, scaled=True))
-    if not parsed or doubt_about_decimals("", texts):
+    column = TextColumn("", texts)
+    parsed = column.parsed(quantity_in)
+    if not parsed or _doubt_about_last_zeros(column):
         return None
-    marks = [point for point in _CONVENTIONS if all(_size(item.figures, point) is not None for item in parsed)]
+    marks = [point for point in DECIMAL_MARKS if all(size_of(item.figures, point) is not None for item in parsed)]
     return marks[0] if len(marks) == 1 else None
 
 
 def read_quantities(column: TextColumn) -> Converted | None:
-    in_bytes = column.is_named(_SIZE_NAMES) or any(re.search(r"\d[GT]$", text) for text in column.texts)
-    parsed = column.parsed(lambda text: _quantity(text, scaled=not in_bytes))
-    if (
-        not parsed
-        or _are_codes(parsed)
-        or ("/" in "".join(item.figures for item in parsed) and not any(item.unit for item in parsed))
-    ):
+    """Each text as a number and its unit, under the one decimal mark that the column allows."""
+    parsed = column.parsed(quantity_in)
+    if not parsed or _are_codes(parsed):
         return None
-    scales = {item.unit for item in parsed if re.fullmatch(OUT_OF, item.unit)}
-    if scales and not (len(scales) == 1 and column.is_named(_RATING_NAMES)):
+    parsed = _with_letter_scales(column, parsed)
+    if not _have_units(column, parsed) or (not column.takes_scales and any(item.scale > 1 for item in parsed)):
         return None
-    nouns = {item.unit for item in parsed if item.unit and not item.is_money and not is_unit(item.unit)} - scales
-    if nouns and not (all(item.is_spaced for item in parsed if item.unit in nouns) and are_one_noun(nouns)):
-        return None
-    readings = {point: [_size(item.figures, point) for item in parsed] for point in _CONVENTIONS}
+    readings = {point: [size_of(item.figures, point) for item in parsed] for point in DECIMAL_MARKS}
     possible = {point: sizes for point, sizes in readings.items() if None not in sizes}
     if not possible:
         return None
-    if doubt := doubt_about_decimals(column.name, column.texts):
+    if doubt := _doubt_about_last_zeros(column):
         raise AmbiguousError(doubt)
     differ = len(possible) > 1 and possible["."] != possible[","]
-    sizes = possible[_likely_point(column, parsed, bool(nouns))] if differ else next(iter(possible.values()))
-    exact = [
-        (size or 0) * item.scale * (-1 if item.sign == "-" else 1) for size, item in zip(sizes, parsed, strict=True)
-    ]
+    sizes = possible[_proven_point(column, parsed)] if differ else next(iter(possible.values()))
+    signs = _signs(column, parsed)
+    exact = [(size or 0) * item.scale * sign for size, item, sign in zip(sizes, parsed, signs, strict=True)]
     whole = all(
         number == int(number)
         and -_LARGEST < number < _LARGEST
@@ -89,42 +61,60 @@ def read_quantities(column: TextColumn) -> Converted | None:
     return Converted([int(number) if whole else float(number) for number in exact], units if any(units) else ())
 
 
-def _quantity(text: str, *, scaled: bool) -> _Quantity | None:
-    in_brackets = text[0] + text[-1] == "()"
-    match = _QUANTITY.fullmatch(text[1:-1] if in_brackets else text) if len(text) <= _LONGEST else None
-    if not match:
-        return None
-    before, after, scale = (match["before"] or "").strip(), match["after"].strip(), 1
-    if before and not is_currency(before):
-        return None
-    if words := _SCALED.fullmatch(after):
-        money = bool(before) or is_currency(words[2])
-        known = {**SCALES, **MONEY_SCALES} if money else SCALES if scaled else {}
-        if words[1] in known and not words[2].startswith(("/", "²")):
-            scale, after = known[words[1]], words[2]
-    is_money = bool(before) or (not is_unit(after) and is_currency(after))
-    # Accounts put a loss in brackets, and pages put a count in them.
-    if (in_brackets and not is_money) or (
-        before and after and not re.match(r"/\s?\w|per\s|each$|\+$|[A-Z]{3}$", after)
-    ):
-        return None
-    sign = "-" if in_brackets else (match["sign"] or match["inner_sign"] or "")
-    unit = f"{before}{'' if after.startswith(('/', '+')) else ' '}{after}".strip()
-    is_spaced = bool(match["gap"]) or scale > 1 or after >= "\u2e80" or after.startswith("/")
-    return _Quantity(sign if sign in "+" else "-", match["figures"], scale, unit, is_money, is_spaced)
+def _signs(column: TextColumn, parsed: Sequence[Quantity]) -> list[int]:
+    """Brackets and a last minus are signs among amounts only: pages bracket counts, and "2-" is a school's grade."""
+    is_named = column.is_named(_AMOUNT_NAMES)
+    are_amounts = is_named or any(item.is_money or not item.figures.isdecimal() for item in parsed)
+    bracketed = [item.sign == "()" for item in parsed]
+    # As a paper gives each estimate's error under it.
+    is_habit = all(bracketed) or (len(parsed) > 5 and all(bracketed[1::2]) and not any(bracketed[::2]))
+    for text, item in zip(column.texts, parsed, strict=True):
+        is_aside = item.sign == "()" and is_habit and not (item.is_money or is_named)
+        if is_aside or (item.sign in ("()", "trailing") and not are_amounts):
+            raise AmbiguousError(f"{text} may or may not be negative")
+    negative = {"-", "()", "trailing", "DR"}
+    # Where only credits are marked, as on a card's statement, they run against the amounts that are not.
+    if {item.sign for item in parsed if item.figures.strip("0.,")} == {"", "CR"}:
+        negative.add("CR")
+    return [-1 if item.sign in negative else 1 for item in parsed]
 
 
-def _size(figures: str, point: str) -> Decimal | None:
-    if "/" in figures or not figures[-1].isdecimal():
-        whole, over, under = re.findall(r"(\d*?)\s?(\d)[/⁄](\d+)$", unicodedata.normalize("NFKC", figures))[0]
-        return int(whole or 0) + Decimal(over) / int(under)
-    match = _CONVENTIONS[point].fullmatch(figures)
-    if not match or sum(map(str.isdecimal, figures)) > EXACT_DIGITS:
-        return None
-    return Decimal(re.sub(r"\D", "", match[1]) + (f".{match[2]}" if match[2] else ""))
+def _with_letter_scales(column: TextColumn, parsed: list[Quantity]) -> list[Quantity]:
+    """A letter is a scale where things are counted. Elsewhere "2700K" is a colour, "512 B" a size and "14B" a flat."""
+    found = [None if item.is_money else FIRST_WORD.fullmatch(item.unit) for item in parsed]
+    scaled = {at: words for at, words in enumerate(found) if words and words[1] in LETTER_SCALES}
+    nouns = {words[2] for words in scaled.values()}
+    counts_nouns = bool(nouns) and are_one_noun(nouns) and not _COUNT_NAMES.isdisjoint(map(str.lower, nouns))
+    is_shortened = any(words[1] == "k" and not parsed[at].figures.isdecimal() for at, words in scaled.items())
+    if _are_sizes(column) or not (counts_nouns or is_shortened or column.is_named(_COUNT_NAMES | _AMOUNT_NAMES)):
+        return parsed
+    return [
+        item._replace(scale=LETTER_SCALES[scaled[at][1]], unit=scaled[at][2], is_spaced=True) if at in scaled else item
+        for at, item in enumerate(parsed)
+    ]
 
 
-def _are_codes(parsed: Sequence[_Quantity]) -> bool:
+def _are_sizes(column: TextColumn) -> bool:
+    return column.is_named(_SIZE_NAMES) or any(re.search(r"\d[.,]\d[GT]$", text) for text in column.texts)
+
+
+def _have_units(column: TextColumn, parsed: Sequence[Quantity]) -> bool:
+    """Whether all that stands beside the numbers is units, currencies, or one counted noun."""
+    units = {item.unit for item in parsed if item.unit and not item.is_money}
+    if "/" in "".join(item.figures for item in parsed) and not any(item.unit for item in parsed):
+        return False
+    glued = {item.unit for item in parsed if item.unit in units and len(item.unit) == 1 and not item.is_spaced}
+    is_bare = any(not item.unit and item.scale == 1 for item in parsed)
+    if any(unit.isalpha() and (is_bare or unit not in "mglгмл") for unit in glued) and not _are_sizes(column):
+        return False  # A flat, a seat or a class.
+    scales = {unit for unit in units if re.fullmatch(OUT_OF, unit)}
+    if scales and not (len(scales) == 1 and column.is_named(_RATING_NAMES)):
+        return False
+    nouns = {unit for unit in units - scales if not is_unit(unit)}
+    return not nouns or (all(item.is_spaced for item in parsed if item.unit in nouns) and are_one_noun(nouns))
+
+
+def _are_codes(parsed: Sequence[Quantity]) -> bool:
     if any(item.unit or item.scale > 1 for item in parsed):
         return False
     if any(item.sign == "+" and len(item.figures) >= _LONG_CODE - 2 for item in parsed):
@@ -133,19 +123,38 @@ def _are_codes(parsed: Sequence[_Quantity]) -> bool:
     return len(lengths) == 1 and min(lengths) >= _LONG_CODE
 
 
-def _likely_point(column: TextColumn, parsed: Sequence[_Quantity], counts: bool) -> str:
+def _proven_point(column: TextColumn, parsed: Sequence[Quantity]) -> str:
     """The decimal mark of a column in which every mark has three digits after it."""
-    marked = [item for item in parsed if not item.figures.isdecimal()]
-    mark = "." if any("." in item.figures for item in marked) else ","
-    as_grouping = "," if mark == "." else "."
-    if all(item.scale == 1 for item in marked):
-        # Things are counted whole, and few prices but those of fuel have three decimals.
-        priced = all(item.is_money and "/" not in item.unit for item in marked) or column.is_named(PRICE_NAMES)
-        in_dollars = mark == "." and any(item.unit in ("$", "£") for item in marked)
-        if counts or column.is_named(_COUNT_NAMES) or (priced and not in_dollars):
-            return as_grouping
     if column.point:
         return column.point
-    if mark == "," or (len(marked) >= _ENOUGH_TO_TELL and len(parsed) > len(marked)):
-        return as_grouping
+    marked = [item for item in parsed if size_of(item.figures, ".") != size_of(item.figures, ",")]
+    has_thousandths = all(item.unit == "%" or has_three_decimals(item.unit) for item in marked)
+    if "," in marked[0].figures:
+        currencies = {item.unit for item in marked if item.is_money}
+        if (
+            all(map(_POINT_CURRENCY.match, currencies))
+            if currencies
+            else not has_thousandths and column.separator != ";"
+        ):
+            return "."
+        raise AmbiguousError(f"the comma in {marked[0].figures} may mark decimals or thousands")
+    is_bare = not any(item.unit for item in marked) and not column.is_named(_COUNT_NAMES)
+    if has_thousandths or (is_bare and column.separator == ","):
+        return "."
     raise AmbiguousError(f"the point in {marked[0].figures} may mark decimals or thousands")
+
+
+def _doubt_about_last_zeros(column: TextColumn) -> str | None:
+    """Why the texts may not be the decimals that they look like, where a last zero would be lost."""
+    texts = column.texts
+    at_risk = [text for text in texts if text.endswith("0") and re.fullmatch(r"\d+\.\d\d", text)]
+    if not at_risk or column.is_named(_AMOUNT_NAMES):
+        return None
+    if all(map(_LIKE_A_CLOCK.fullmatch, texts)) and not all(text.endswith(_ROUND_DECIMALS) for text in texts):
+        return f"{at_risk[0]} may be a time of day"
+    versions = {(int(match[1]), int(match[2])) for text in texts if (match := _LIKE_A_VERSION.fullmatch(text))}
+    for major, minor in sorted(versions) if len(versions) == len(texts) else ():
+        has_neighbour = not versions.isdisjoint({(major, minor - 1), (major, minor + 1)})
+        if minor in (10, 20, 30) and (has_neighbour or any(other < 10 for _, other in versions)):
+            return f"{major}.{minor} may be the number of a version or a section"
+    return None

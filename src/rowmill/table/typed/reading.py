@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from rowmill.table.types import Value
+from rowmill.table.values import Value
 
 Parsed = TypeVar("Parsed")
 
@@ -15,11 +15,13 @@ _TRIED_FIRST = 12
 
 @dataclass
 class TextColumn:
-    """A column's different texts, its name, and the decimal mark that the rest of its table uses."""
+    """A column's different texts and its name, with what the rest of its table shows."""
 
     name: str
     texts: Sequence[str]
-    point: str | None = None
+    point: str | None = None  # The decimal mark that other columns prove.
+    separator: str | None = None  # Of the CSV file. Where it is a semicolon, a comma often marks decimals.
+    takes_scales: bool = True  # Whether a scale may be part of a number, as in "2 million".
     misfit: str | None = field(default=None, init=False)  # The text that kept a reader from reading all.
 
     def is_named(self, words: frozenset[str]) -> bool:
@@ -43,7 +45,6 @@ class Converted(NamedTuple):
 
     values: Sequence[Value]
     units: Sequence[str | None] = ()
-    remark: str | None = None
 
 
 class AmbiguousError(ValueError):

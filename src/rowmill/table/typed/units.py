@@ -6,18 +6,18 @@ from functools import lru_cache
 
 from rowmill.table.typed.calendars import LANGUAGES, calendar_of
 
-SCALES = {
-    **dict.fromkeys("k K thousand Tsd. тыс. тыс 千".split(), 10**3),
+WORD_SCALES = {
+    **dict.fromkeys("thousand Tsd. тыс. тыс 千".split(), 10**3),
     **dict.fromkeys("万 萬 만".split(), 10**4),
     **dict.fromkeys("lakh Lakh".split(), 10**5),
-    **dict.fromkeys("M mn million Million millions Millionen millones milhões Mio. Mio mln млн млн.".split(), 10**6),
+    **dict.fromkeys("mn million Million millions Millionen millones milhões Mio. Mio mln млн млн.".split(), 10**6),
     **dict.fromkeys("crore Crore".split(), 10**7),
     **dict.fromkeys("亿 億 억".split(), 10**8),
-    **dict.fromkeys("B bn billion Billion Mrd. Mrd milliards млрд млрд.".split(), 10**9),
+    **dict.fromkeys("bn billion Billion Mrd. Mrd milliards млрд млрд.".split(), 10**9),
     "trillion": 10**12,
 }
-MONEY_SCALES = {"m": 10**6, "b": 10**9}  # Without a currency, these are metres and bits.
-
+LETTER_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
+MONEY_SCALES = {**WORD_SCALES, **LETTER_SCALES, "m": 10**6, "b": 10**9}  # Without a currency, metres and bits.
 OUT_OF = r"(?:/|out of|of|von|sur|de|su|из)\s?(?:5|10|100)(?:\s[^\W\d_]+){0,2}"
 
 _UNIT = re.compile(
@@ -48,6 +48,13 @@ def is_currency(text: str) -> bool:
     if len(text) == 1 and text.isascii():
         return False
     return bool(text) and (extract_currency_symbol(text, None) or "").rstrip(".") == text.rstrip(".")
+
+
+def has_three_decimals(currency: str) -> bool:
+    """Whether the text is the code of a currency that is counted in thousandths, as the Kuwaiti dinar is."""
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency) == 3
 
 
 def is_unit(text: str) -> bool:

@@ -35,12 +35,13 @@ class Stroke(NamedTuple):
 
 class PageContent(NamedTuple):
     words: list[PageWord]
-    notes: list[PageWord]  # Footnote marks.
+    asides: dict[str, list[PageWord]]  # By the reason why they are not among `words`.
     across: list[Stroke]
     down: list[Stroke]
     width: float
     height: float
     turns: int  # The quarter turns, clockwise, from this view to the one in which the page is shown.
+    is_drawn: bool  # Whether anything is on the page, such as a scan.
 
 
 def turned(box: Box, turns: int, width: float, height: float) -> Box:

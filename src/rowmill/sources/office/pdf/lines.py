@@ -78,10 +78,8 @@ class PageReader:
         upright = [word for word in self.words if word.is_upright]
         for shift, block in reading_blocks([*upright, *stand_ins]):
             yield from self._block(block, shift, tables)
-        for words, reason in (
-            ([w for w in self.words if not w.is_upright], "turned text"),
-            (self.content.notes, "footnote mark"),
-        ):
+        turned_words = [word for word in self.words if not word.is_upright]
+        for reason, words in {"turned text": turned_words, **self.content.asides}.items():
             if words:
                 yield SourceLine(self._text(words)[0], aside=reason)
 

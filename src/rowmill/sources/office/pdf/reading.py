@@ -11,9 +11,11 @@ from rowmill import limits
 from rowmill.errors import InputError, LimitError, NoTableError, needs_extra
 from rowmill.sources.lines import Document, SourceLine
 from rowmill.sources.office.archives import damaged, locked
+from rowmill.sources.office.pdf.damage import broken_contents
 from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.office.pdf.geometry import PageContent
 from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource, PlacedLine
+from rowmill.sources.office.pdf.objects import objects_of, text_windows
 from rowmill.sources.office.pdf.strokes import page_strokes
 from rowmill.sources.office.pdf.words import page_words
 from rowmill.table.display import counted
@@ -34,18 +36,23 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
     source, found, blank, words = PdfSource(), [], [], 0
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            if pdf.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
+                pdf.init_forms()
             for number in _chosen(pages, len(pdf), name):
                 content = _content(pdf, number)
                 if (words := words + len(content.words)) > limits.PDF_WORDS:
                     raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
                 if _is_legible(content):
                     found.append(list(PageReader(number, content, source).lines()))
-                else:
+                elif content.words or content.is_drawn:
                     blank.append(number)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise locked(name) from None
         raise damaged(name) from error
+    broken = broken_contents(data)
+    if not found and broken:
+        raise damaged(name)
     if not found:
         raise NoTableError(f"{name} has no text{' on these pages' * bool(pages)}, as a scan has none; {_RECOGNISE}")
     mark_furniture(found)
@@ -53,7 +60,8 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
     _mark_headings(lines)
     listed = ", ".join(map(str, blank[:_PAGES_NAMED])) + ", …" * (len(blank) > _PAGES_NAMED)
     notes = [f"skipped {counted(len(blank), 'page')} with no text ({listed}); for a scan, {_RECOGNISE}"] * bool(blank)
-    return Document(lines, source.texts, source.locate, notes=notes)
+    problems = [f"{name} is damaged, so some of its text may be missing; save or download it again"] * bool(broken)
+    return Document(lines, source.texts, source.locate, notes=notes, problems=problems)
 
 
 def _chosen(pages: str | None, count: int, name: str) -> list[int]:
@@ -72,12 +80,15 @@ def _chosen(pages: str | None, count: int, name: str) -> list[int]:
 
 
 def _content(pdf: Any, number: int) -> PageContent:
+    if pdf.formenv:
+        with closing(pdf[number - 1]) as page:
+            page.flatten()  # What was typed into the form becomes part of the page, once that is loaded again.
     with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as textpage:
-        frame = page.get_bbox()
-        words, notes, turns = page_words(textpage.raw, frame)
+        frame, objects = page.get_bbox(), objects_of(page.raw)
+        words, asides, turns = page_words(textpage.raw, frame, text_windows(page, objects))
         width, height = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
-        across, down = page_strokes(page.raw, frame, turns) if words else ([], [])
-        return PageContent(words, notes, across, down, width, height, page.get_rotation() // 90 - turns)
+        across, down = page_strokes(objects, frame, turns) if words else ([], [])
+        return PageContent(words, asides, across, down, width, height, page.get_rotation() // 90 - turns, bool(objects))
 
 
 def _is_legible(content: PageContent) -> bool:

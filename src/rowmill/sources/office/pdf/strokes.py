@@ -2,56 +2,33 @@
 
 import ctypes
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 from rowmill.sources.office.pdf.geometry import Box, Stroke, turned
+from rowmill.sources.office.pdf.objects import Matrix, PageObject, matrix_of
 
 SNAP = 2.5  # Points. Lines this close are one, and one this thin is no box.
 
-_MOST_OBJECTS = 100_000  # A page with more is a drawing, and what rules its tables comes early or not at all.
 _MOST_SEGMENTS = 5_000
-_MOST_FORM_DEPTH = 8
 
-Matrix = tuple[float, float, float, float, float, float]
 Point = tuple[float, float]
 
 
-def page_strokes(page: Any, frame: Box, turns: int) -> tuple[list[Stroke], list[Stroke]]:
+def page_strokes(objects: Sequence[PageObject], frame: Box, turns: int) -> tuple[list[Stroke], list[Stroke]]:
     """The lines that run across, and those that run down, each as long as it goes."""
     import pypdfium2.raw as pdfium
 
-    objects = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
     across, down = [], []
-    for path, matrix in islice(_paths(objects, (1, 0, 0, -1, -frame[0], frame[3]), 0), _MOST_OBJECTS):
-        for box in _thin_boxes(path, matrix):
+    for path in (item for item in objects if item.kind == pdfium.FPDF_PAGEOBJ_PATH):
+        a, b, c, d, e, f = matrix_of(path)
+        for box in _thin_boxes(path.handle, (a, -b, c, -d, e - frame[0], frame[3] - f)):
             left, top, right, bottom = turned(box, turns, frame[2] - frame[0], frame[3] - frame[1])
             if right - left > bottom - top:
                 across.append(Stroke((top + bottom) / 2, left, right))
             else:
                 down.append(Stroke((left + right) / 2, top, bottom))
     return _merged(across), _merged(down)
-
-
-def _paths(objects: Iterator[Any], outer: Matrix, depth: int) -> Iterator[tuple[Any, Matrix]]:
-    import pypdfium2.raw as pdfium
-
-    own = pdfium.FS_MATRIX()
-    for item in objects:
-        kind = pdfium.FPDFPageObj_GetType(item)
-        if kind not in (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_FORM):
-            continue
-        pdfium.FPDFPageObj_GetMatrix(item, own)
-        a, b, c, d, e, f = outer
-        matrix = (
-            own.a * a + own.b * c, own.a * b + own.b * d, own.c * a + own.d * c, own.c * b + own.d * d,
-            own.e * a + own.f * c + e, own.e * b + own.f * d + f,
-        )  # fmt: skip
-        if kind == pdfium.FPDF_PAGEOBJ_PATH:
-            yield item, matrix
-        elif depth < _MOST_FORM_DEPTH:
-            inner = (pdfium.FPDFFormObj_GetObject(item, at) for at in range(pdfium.FPDFFormObj_CountObjects(item)))
-            yield from _paths(inner, matrix, depth + 1)
 
 
 def _thin_boxes(path: Any, matrix: Matrix) -> Iterator[Box]:

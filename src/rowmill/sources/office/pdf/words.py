@@ -4,16 +4,21 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 from unicodedata import bidirectional, normalize
 
 from rowmill.sources.office.pdf.geometry import Box, PageWord, turned
+from rowmill.sources.office.pdf.objects import address_of
+from rowmill.text.runs import FOOTNOTE_MARK, raised_text
 
+HIDDEN = "hidden text"
 _MARKED_FONT = re.compile(rb"bold|black|heavy|semib|demi|ital|obli|-(?:bd|it)\b|cmbx|cmti|-medi\b", re.I)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_NOTE_MARK = re.compile(r"(?:[*†‡§¶#]{1,3}|\(?\d{1,2}\)?|\(?[a-h]\)?)(?:,\w{1,2}){0,4},?/?")
-_TAKES_A_POWER = re.compile(r"(?:.*\W)?(?:10|[^\W\d]{1,2})|.*\d[^\W\d]{1,2}")
+# Accents that are drawn as characters of their own, and the marks that combine with a letter.
+_ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
 # Shares of the type's size.
 _TOUCHING, _RAISED, _SMALLER, _SPACE = 0.17, 0.15, 0.86, 0.6
@@ -26,16 +31,22 @@ class _Fragment(NamedTuple):
     box: Box
     first: int  # Its first character.
     is_spaced: bool  # White space stands before it.
+    is_shown: bool
 
 
-def page_words(textpage: Any, frame: Box) -> tuple[list[PageWord], list[PageWord], int]:
-    """The words, the footnote marks, and the quarter turns that make the text upright. `frame` is the page's box."""
+def page_words(
+    textpage: Any, frame: Box, windows: Mapping[int, Box]
+) -> tuple[list[PageWord], dict[str, list[PageWord]], int]:
+    """The words, those that are set aside by their reasons, and the quarter turns that make the text upright.
+
+    `frame` is the page's box, and `windows` are those in which some of its text objects are shown.
+    """
     import pypdfium2.raw as pdfium
 
     matrix, x, y, name = pdfium.FS_MATRIX(), ctypes.c_double(), ctypes.c_double(), ctypes.create_string_buffer(128)
     width, height = frame[2] - frame[0], frame[3] - frame[1]
     found = []
-    for fragment in _fragments(textpage):
+    for fragment in _fragments(textpage, windows):
         left, bottom, right, top = fragment.box
         if right < frame[0] or left > frame[2] or top < frame[1] or bottom > frame[3]:
             continue
@@ -51,7 +62,7 @@ def page_words(textpage: Any, frame: Box) -> tuple[list[PageWord], list[PageWord
         found.append((fragment, box, origin, size, turns, bool(_MARKED_FONT.search(name.value))))
     usual = Counter(item[4] for item in found).most_common(1)[0][0] if found else 0
     words: list[PageWord] = []
-    notes: list[PageWord] = []
+    asides: dict[str, list[PageWord]] = {FOOTNOTE_MARK: [], HIDDEN: []}
     for fragment, box, origin, size, turns, is_marked in found:
         left, top, right, bottom = turned(box, usual, width, height)
         word = PageWord(
@@ -59,9 +70,11 @@ def page_words(textpage: Any, frame: Box) -> tuple[list[PageWord], list[PageWord
         )
         if turns != usual:
             word.baseline, word.size, word.is_upright = bottom, max(bottom - top, 1.0), False
-        if not (words and _is_taken_in(word, words[-1], fragment.is_spaced, notes)):
+        if not fragment.is_shown:
+            asides[HIDDEN].append(word)
+        elif not (words and _is_taken_in(word, words[-1], fragment.is_spaced, asides[FOOTNOTE_MARK])):
             words.append(word)
-    return words, notes, usual
+    return words, asides, usual
 
 
 def _is_taken_in(word: PageWord, last: PageWord, is_spaced: bool, notes: list[PageWord]) -> bool:
@@ -71,10 +84,10 @@ def _is_taken_in(word: PageWord, last: PageWord, is_spaced: bool, notes: list[Pa
         return False
     gap = max(word.left - last.right, last.left - word.right)
     if gap < _SPACE * size and rise > _RAISED * size and word.size < _SMALLER * size and word.left > last.left:
-        is_power = word.text.isdigit() and not is_spaced and _TAKES_A_POWER.fullmatch(last.text)
-        if _NOTE_MARK.fullmatch(word.text) and not is_power:
+        if (text := raised_text(last.text + " " * is_spaced, word.text)) is None:
             notes.append(word)
             return True
+        word.text = text
     runs_leftward = gap < _SPACE * size and _is_leftward(word.text) and _is_leftward(last.text)
     if not runs_leftward and (is_spaced or gap > _TOUCHING * size or word.right < last.left):
         return False
@@ -90,20 +103,28 @@ def _is_leftward(text: str) -> bool:
     return text[0] >= "\u0590" and bidirectional(text[0]) in ("R", "AL")
 
 
-def _fragments(textpage: Any) -> Iterator[_Fragment]:
+def _fragments(textpage: Any, windows: Mapping[int, Box]) -> Iterator[_Fragment]:
     import pypdfium2.raw as pdfium
 
     code_at, box_at, rect = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox, pdfium.FS_RECTF()
     pointer = ctypes.byref(rect)
     characters: list[str] = []
     left = bottom = right = top = 0.0
-    first, is_spaced = 0, True
+    first, is_spaced, was_shown, accent = 0, True, True, ""
     count = pdfium.FPDFText_CountChars(textpage)
     for index in range(count + 1):
         code = code_at(textpage, index) if index < count else 32
         character = "-" if code == _LINE_END_HYPHEN else chr(code) if 32 <= code < 0x110000 else " "
         is_space = character.isspace() or not box_at(textpage, index, pointer)
-        if characters and not is_space:
+        if character in _ACCENTS and not is_space and (side := _accented_side(textpage, index, rect)):
+            if side < 0 and characters:
+                characters.append(_ACCENTS[character])
+            accent = _ACCENTS[character] * (side > 0)
+            continue
+        if accent and not is_space:
+            character, accent = character.replace("ı", "i") + accent, ""
+        is_shown = is_space or not windows or _is_in_window(textpage, index, rect, windows)
+        if characters and not is_space and is_shown == was_shown:
             x0, y0, x1, y1 = rect.left, rect.bottom, rect.right, rect.top
             height = top - bottom
             is_beside = abs(y0 - bottom) + abs(y1 - top) < 0.2 * height and max(x0 - right, left - x1) < 0.15 * height
@@ -115,13 +136,34 @@ def _fragments(textpage: Any) -> Iterator[_Fragment]:
                 left, bottom, right, top = min(left, x0), min(bottom, y0), max(right, x1), max(top, y1)
                 continue
         if characters:
-            yield _Fragment(_text(characters), (left, bottom, right, top), first, is_spaced)
+            yield _Fragment(_text(characters), (left, bottom, right, top), first, is_spaced, was_shown)
             characters, is_spaced = [], False
         if is_space:
             is_spaced = True
         else:
-            characters, first = [character], index
+            characters, first, was_shown = [character], index, is_shown
             left, bottom, right, top = rect.left, rect.bottom, rect.right, rect.top
+
+
+def _accented_side(textpage: Any, index: int, accent: Any) -> int:
+    """1 if the accent is drawn over the next letter, -1 if over the one before, and 0 if it stands alone."""
+    import pypdfium2.raw as pdfium
+
+    box, middle = pdfium.FS_RECTF(), (accent.left + accent.right) / 2
+    for side in (1, -1):
+        is_letter = chr(min(pdfium.FPDFText_GetUnicode(textpage, index + side), 0xFFFF)).isalpha()
+        if is_letter and pdfium.FPDFText_GetLooseCharBox(textpage, index + side, box) and box.left < middle < box.right:
+            return side
+    return 0
+
+
+def _is_in_window(textpage: Any, index: int, box: Any, windows: Mapping[int, Box]) -> bool:
+    import pypdfium2.raw as pdfium
+
+    window = windows.get(address_of(pdfium.FPDFText_GetTextObject(textpage, index)))
+    return not window or (
+        window[0] < box.right and box.left < window[2] and window[1] < box.top and box.bottom < window[3]
+    )
 
 
 def _text(characters: list[str]) -> str:
@@ -129,4 +171,4 @@ def _text(characters: list[str]) -> str:
     if text.isascii():
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _LIGATURE.sub(lambda match: normalize("NFKC", match[0]), text)
+    return _LIGATURE.sub(lambda match: normalize("NFKC", match[0]), normalize("NFC", text))
