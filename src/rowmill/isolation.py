@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 # Each child is one of many, so libraries must not start a thread for every core.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_PROGRAM = f"from {__name__} import serve; serve()"
+_PROGRAM = f"from {__name__} import serve; serve({{}})"
 # The terminal's Ctrl-C is for the parent, which ends its children. One that got it would print a traceback.
 _DEAF_TO_CTRL_C: dict[str, Any] = {
     "start_new_session": True,
@@ -59,7 +59,7 @@ class Worker:
         self.close()
         # Not multiprocessing, which would run the caller's script again and is barred in a Dask worker.
         environment = {**os.environ, **_ONE_THREAD, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        command = [sys.executable, "-P", "-c", _PROGRAM]
+        command = [sys.executable, "-P", "-c", _PROGRAM.format(os.getpid())]
         with self._starting:
             if self._is_abandoned:
                 raise InterruptedError("the work was stopped")
@@ -112,9 +112,9 @@ class Worker:
                 pass
 
 
-def serve() -> None:
+def serve(parent: int) -> None:
     """The child's loop. It ends when the parent does: if idle since its input closes, and if busy by watching."""
-    Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
@@ -133,6 +133,14 @@ def serve() -> None:
 
 
 def _end_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_PARENT_CHECK_SECONDS)
+    if sys.platform == "win32":
+        # There `getppid` never changes, and in a virtual environment it names a launcher.
+        import _winapi
+
+        with suppress(OSError):  # It has ended already.
+            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    else:
+        first = os.getppid()
+        while os.getppid() == first:
+            time.sleep(_PARENT_CHECK_SECONDS)
     os._exit(0)
