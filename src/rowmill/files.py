@@ -7,7 +7,8 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -19,6 +20,8 @@ PathLike = str | os.PathLike[str]
 STDIN = "-"
 _LONGEST_BOM = 4
 _BINARY_PROBE_BYTES = 8_000
+_LOCKED = "it is open in another program or protected"
+_inputs: ContextVar[dict[tuple[int, ...], str]] = ContextVar("inputs")  # Their names, by `_identity`.
 
 
 def name_of(path: PathLike) -> str:
@@ -51,8 +54,32 @@ def _is_special(path: PathLike) -> bool:
 
 
 @contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Within the block, `check_writable` refuses any file that was read or given to `note_input`."""
+    token = _inputs.set({})
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: PathLike) -> None:
+    """Count a file, or the one behind standard input for `-`, among those that `guarding_inputs` guards."""
+    if (inputs := _inputs.get(None)) is not None:
+        with suppress(AttributeError, OSError, ValueError):  # It is no file.
+            inputs.setdefault(_identity(sys.stdin.fileno() if path == STDIN else path), name_of(path))
+
+
+def _identity(file: PathLike | int) -> tuple[int, ...]:
+    """What all names of a file share. Some network drives number no files, so its size and time count too."""
+    status = os.stat(file)
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+@contextmanager
 def reading(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file, or standard input for `-`, so that a failure to read it is an `InputError`."""
+    note_input(path)
     try:
         if path == STDIN:
             if sys.stdin is None:
@@ -148,23 +175,46 @@ def replacing(path: PathLike) -> Iterator[Path]:
             yield scratch
             if target.is_file():
                 shutil.copymode(target, scratch)
-            os.replace(scratch, target)
+            _put_in_place(scratch, target)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise _unwritable(path, error) from error
 
 
+def _put_in_place(scratch: Path, target: Path) -> None:
+    try:
+        os.replace(scratch, target)
+    except PermissionError as error:
+        # Windows replaces no file that is open, and one may have been opened during the work.
+        spare = target.with_stem(f"{target.stem}-{secrets.token_hex(3)}")
+        os.replace(scratch, spare)
+        raise OSError(f"{_LOCKED}, so the result is in {name_of(spare)}") from error
+
+
 def check_writable(path: PathLike) -> None:
-    """Raise now the `OutputError` that `replacing` would, rather than after long work."""
+    """Raise an `OutputError` now, rather than after long work, if the file cannot be written or is an input."""
     if _is_special(path):
         return
     try:
         if os.path.isdir(path):
             raise OSError("it is a folder")
-        tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(path))).close()
+        target = os.path.realpath(path)
+        if os.path.exists(target) and (source := _inputs.get({}).get(_identity(target))):
+            raise OSError(f"the command reads that file, as {source}; write to another")
+        tempfile.TemporaryFile(dir=os.path.dirname(target)).close()
+        _check_unlocked(target)
     except OSError as error:
         raise _unwritable(path, error) from error
+
+
+def _check_unlocked(target: str) -> None:
+    """Renaming a file to itself changes nothing, and fails on Windows if a program such as Excel has it open."""
+    try:
+        with suppress(FileNotFoundError):
+            os.rename(target, target)
+    except PermissionError as error:
+        raise OSError(_LOCKED) from error
 
 
 def _unwritable(path: PathLike, error: OSError) -> OutputError:

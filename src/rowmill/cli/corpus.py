@@ -2,6 +2,7 @@
 
 import click
 
+from rowmill.cli import inputs
 from rowmill.cli.options import encoding_option, with_progress
 from rowmill.cli.output import note
 from rowmill.files import check_writable
@@ -13,7 +14,7 @@ def corpus_command() -> None:
 
 
 @corpus_command.command("build")
-@click.argument("tables", nargs=-1, required=True)
+@click.argument("tables", type=inputs.TABLES, nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to write the corpus.")
 @encoding_option
 def build_command(tables: tuple[str, ...], output: str, encoding: str | None) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rowmill.cli import inputs
 from rowmill.cli.options import encoding_option, with_progress
 from rowmill.cli.output import Output, emit, note, output_options
 from rowmill.errors import InputError
@@ -26,7 +27,7 @@ _explain_option = click.option("--explain", is_flag=True, help="Add the list tha
 
 
 @click.command("index")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@click.argument("sources", type=inputs.PAGES, metavar="SOURCE...", nargs=-1, required=True)
 @click.option("-o", "--output", "path", required=True, metavar="FILE", help="Where to write the index.")
 @click.option("--add", is_flag=True, help="Add to the index that is in the file.")
 @encoding_option
@@ -82,9 +83,11 @@ def _explained(index: "ListIndex", table: Table, beside: Sequence[Sequence[str]]
 
 
 @click.command("classify")
-@click.argument("path", metavar="INDEX")
-@click.argument("names", metavar="NAMES")
-@click.option("--examples", required=True, metavar="FILE", help="A table with the columns `name` and `label`.")
+@click.argument("path", type=inputs.FILE, metavar="INDEX")
+@click.argument("names", metavar="NAMES", type=inputs.FILE)
+@click.option(
+    "--examples", type=inputs.FILE, required=True, metavar="FILE", help="A table with the columns `name` and `label`."
+)
 @_explain_option
 @encoding_option
 @output_options
@@ -122,11 +125,13 @@ def _given(names: Sequence[str], path: str | None, encoding: str | None) -> list
 
 
 @click.command("recommend")
-@click.argument("path", metavar="INDEX")
+@click.argument("path", type=inputs.FILE, metavar="INDEX")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@click.option("--liked", metavar="FILE", help="A file of the names that are liked.")
-@click.option("--among", metavar="FILE", help="Recommend only the names in this file.")
-@click.option("--ratings", metavar="FILE", help="Real users' likes: a table with the columns `user` and `name`.")
+@click.option("--liked", type=inputs.FILE, metavar="FILE", help="A file of the names that are liked.")
+@click.option("--among", type=inputs.FILE, metavar="FILE", help="Recommend only the names in this file.")
+@click.option(
+    "--ratings", type=inputs.FILE, metavar="FILE", help="Real users' likes: a table with the columns `user` and `name`."
+)
 @_top_option
 @_explain_option
 @encoding_option
@@ -146,9 +151,9 @@ def recommend_command(
 
 
 @click.command("expand")
-@click.argument("path", metavar="INDEX")
+@click.argument("path", type=inputs.FILE, metavar="INDEX")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@click.option("--seeds", metavar="FILE", help="A file of the names to start from.")
+@click.option("--seeds", type=inputs.FILE, metavar="FILE", help="A file of the names to start from.")
 @_top_option
 @_explain_option
 @encoding_option
@@ -164,8 +169,8 @@ def expand_command(
 
 
 @click.command("smooth")
-@click.argument("priors", metavar="PRIORS")
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.argument("priors", type=inputs.FILE, metavar="PRIORS")
+@click.argument("sources", type=inputs.PAGES, metavar="[SOURCE]...", nargs=-1)
 @encoding_option
 @output_options
 def smooth_command(priors: str, sources: tuple[str, ...], encoding: str | None, output: Output) -> None:

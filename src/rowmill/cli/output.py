@@ -5,6 +5,8 @@ A command takes `@output_options`, which hands it one argument, `output`, to pas
 
 import functools
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -74,6 +76,22 @@ def note(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
+def check_saving(path: str | None, output: Output) -> None:
+    """Refuse a `--save` file that cannot be written, or that is also the table's."""
+    if path:
+        check_writable(path)
+        if output.path and len({os.path.normcase(os.path.realpath(one)) for one in (path, output.path)}) == 1:
+            raise click.UsageError("-o and --save name the same file; give each its own")
+
+
+def note_saved(hint: str, path: str) -> None:
+    """Print the hint with the saved file's path in place of `{}`, quoted so that it can be pasted into a shell."""
+    if sys.platform == "win32":  # cmd.exe knows no single quotes.
+        note(hint.format(path if re.fullmatch(r"[\w.:\\/-]+", path) else f'"{path}"'))
+    else:
+        note(hint.format(shlex.quote(path)))
+
+
 def emit(table: Table, output: Output) -> None:
     """Write the table where the user asked, and its notes to stderr."""
     sheet = table.to_sheet(types=output.types)
@@ -84,6 +102,7 @@ def emit(table: Table, output: Output) -> None:
         return
     pieces = formats.encode(sheet, output.format or "csv", spreadsheet=output.spreadsheet)
     if output.path is not None:
+        check_writable(output.path)  # A link may have led the command to read it.
         formats.save(pieces, output.path)
         note(f"wrote {counted(len(table), 'row')} to {output.path}")
         return
@@ -108,10 +127,13 @@ def emit_each(tables: Mapping[int, Table], output: Output) -> None:
     """Write several tables: one after another, or each to a file with its number."""
     if output.path is None and output.format in ("parquet", "xlsx", "json"):
         raise click.UsageError(f"--all writes {output.format} only to files; give -o")
+    path = output.path and Path(output.path)
+    paths = {at: str(path.with_stem(f"{path.stem}-{at}")) for at in tables} if path else {}
+    for numbered in paths.values():
+        check_writable(numbered)
     for at, table in tables.items():
         note(f"table {at}: {table.title or described(table)}")
-        path = output.path and Path(output.path)
-        emit(table, replace(output, path=str(path.with_stem(f"{path.stem}-{at}"))) if path else output)
+        emit(table, replace(output, path=paths.get(at)))
         if not path and output.format != "jsonl":
             click.echo()
 

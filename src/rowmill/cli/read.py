@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rowmill import files
+from rowmill.cli import inputs
 from rowmill.cli.options import delay_option, page_options
-from rowmill.cli.output import Output, described, emit, emit_each, holds, note, output_options
-from rowmill.cli.wrappers import note_saved
+from rowmill.cli.output import Output, check_saving, described, emit, emit_each, holds, note, output_options
+from rowmill.cli.wrappers import note_wrapper
 from rowmill.errors import InputError
 from rowmill.table import Table
 from rowmill.table.display import counted
@@ -23,7 +24,7 @@ _name_option = click.option("--name", help="What to call the saved wrapper.")
 
 
 @click.command("read")
-@click.argument("source", metavar="[PAGE]", default=files.STDIN)
+@click.argument("source", type=inputs.FILE, metavar="[PAGE]", default=files.STDIN)
 @click.option("--table", "number", type=click.IntRange(1), metavar="N", help="Take the Nth table, not the first.")
 @click.option("--match", metavar="TEXT", help="Consider only tables that hold this text.")
 @click.option("--all", "every", is_flag=True, help="Write every table. With -o, each goes to a numbered file.")
@@ -47,6 +48,7 @@ def read_command(
 
     if every and (number or follow or save):
         raise click.UsageError("--all cannot go with --table, --follow or --save")
+    check_saving(save, output)
     walk = Walk(delay, **loading)
     page, *views = walk.views(walk.first_page(source), follow, has_no_next_link)
     tables = dict(enumerate(read(page), 1))
@@ -60,12 +62,16 @@ def read_command(
     if number and number not in tables:
         raise InputError(f"there is no table {number}; {page.name} has {', '.join(map(str, tables))}")
     table = tables.pop(chosen := number or min(tables))
+    wrapper = None
     if save:
         from rowmill.discover.saving import wrapper_of_table
 
-        _save(wrapper_of_table(page, table), save, name)
+        wrapper = wrapper_of_table(page, table)
     if follow:
         table = followed(NextPages(page, views, follow, walk), table, chosen - 1)
+    if save and wrapper:
+        check_saving(save, output)  # A link may have led the command to read it.
+        _save(wrapper, save, name)
     emit(table, output)
     for at, other in list(tables.items())[:_OTHERS_NAMED]:
         note(f"also found: --table {at}, {described(other)}")
@@ -76,13 +82,13 @@ def read_command(
 def _save(wrapper: "Wrapper", path: str, name: str | None) -> None:
     wrapper.name = name
     wrapper.save(path)
-    note_saved(wrapper, path)
+    note_wrapper(wrapper, path)
 
 
 @click.command("lists")
-@click.argument("source", metavar="[PAGE]", default=files.STDIN)
+@click.argument("source", type=inputs.FILE, metavar="[PAGE]", default=files.STDIN)
 @click.option("--seed", "seeds", multiple=True, metavar="VALUE", help="A value of the wanted kind. May be repeated.")
-@click.option("--seeds", "seed_file", metavar="FILE", help="A file of such values, one to a line.")
+@click.option("--seeds", "seed_file", type=inputs.FILE, metavar="FILE", help="A file of such values, one to a line.")
 @click.option("--list", "number", type=click.IntRange(1), metavar="N", help="Write the items of the Nth list.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many lists to show.")
 @_save_option
@@ -98,6 +104,7 @@ def lists_command(
     from rowmill.sources import load_page
     from rowmill.sources.tables import read_values
 
+    check_saving(save, output)
     page = load_page(source, **loading)
     found = find_lists(page, seeds=[*seeds, *(read_values(seed_file) if seed_file else ())])
     if len(found) < (number or 1):

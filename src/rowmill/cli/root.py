@@ -12,6 +12,7 @@ import click
 from rowmill import __version__
 from rowmill.cli.output import discard_output
 from rowmill.errors import RowmillError
+from rowmill.files import STDIN, guarding_inputs, note_input
 from rowmill.table.display import printable
 
 # By section of the help, each subcommand and its module here, where it is the click command `<name>_command`.
@@ -71,7 +72,9 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with guarding_inputs():
+                note_input(STDIN)
+                return super().invoke(ctx)
         except RowmillError as error:
             raise click.ClickException(printable(" ".join(str(error).splitlines()))) from error
 

@@ -3,6 +3,7 @@
 import click
 
 from rowmill import files, limits
+from rowmill.cli import inputs
 from rowmill.cli.options import encoding_option, method_option
 from rowmill.cli.output import Output, emit, note, output_options
 from rowmill.errors import InputError
@@ -12,12 +13,19 @@ _LINES_NAMED = 10
 
 
 @click.command("split")
-@click.argument("source", metavar="[FILE]", default=files.STDIN)
+@click.argument("source", type=inputs.FILE, metavar="[FILE]", default=files.STDIN)
 @click.option("--columns", metavar="N|NAMES", help="The number of columns, or their names parted by commas.")
 @click.option("--example", "typed", multiple=True, metavar="'A|B|C'", help="A row as you want it. May be repeated.")
-@click.option("--examples", metavar="FILE", help="A CSV file of rows as you want them, such as a corrected result.")
+@click.option(
+    "--examples",
+    type=inputs.FILE,
+    metavar="FILE",
+    help="A CSV file of rows as you want them, such as a corrected result.",
+)
 @method_option
-@click.option("--corpus", metavar="FILE", help="A corpus of your own tables, used beside the default.")
+@click.option(
+    "--corpus", type=inputs.FILE, metavar="FILE", help="A corpus of your own tables, used beside the default."
+)
 @click.option(
     "--header/--no-header", default=None, help="Whether the first line names the columns. Guessed if not given."
 )

@@ -1,15 +1,15 @@
 """`rowmill tabulate`, which is also what `rowmill SOURCE` runs."""
 
-import shlex
 import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from rowmill import files, limits
+from rowmill.cli import inputs
 from rowmill.cli.examples import example_rows, typed_example
 from rowmill.cli.options import Seconds, page_options, staged_progress
-from rowmill.cli.output import Output, described, emit, emit_each, holds, note, output_options
+from rowmill.cli.output import Output, check_saving, described, emit, emit_each, holds, note, note_saved, output_options
 from rowmill.table import Table
 from rowmill.table.display import counted
 
@@ -35,13 +35,19 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 
 
 @click.command("tabulate")
-@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.argument("sources", type=inputs.SOURCES, metavar="[SOURCE]...", nargs=-1)
 @click.option("--fields", metavar="NAMES", help="The columns that you want, in your own words, parted by commas.")
 @click.option(
     "--example", "typed", multiple=True, metavar="'A|B|C'",
     help="A row as you want it, as 'Soup|4.50' or 'dish=Soup|price=4.50'. May be repeated.",
 )  # fmt: skip
-@click.option("--examples", "example_file", metavar="FILE", help="A CSV file of rows as you want them, with a header.")
+@click.option(
+    "--examples",
+    "example_file",
+    type=inputs.FILE,
+    metavar="FILE",
+    help="A CSV file of rows as you want them, with a header.",
+)
 @click.option("--table", type=click.IntRange(1), metavar="N", help="Take the Nth table, not the main one.")
 @click.option("--match", metavar="TEXT", help="Consider only tables that hold this text.")
 @click.option("--all", "every", is_flag=True, help="Write every table. With -o, each goes to a numbered file.")
@@ -66,7 +72,9 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 )  # fmt: skip
 @click.option("--delay", type=Seconds(), help="Seconds between requests to one host.  [default: 1]")
 @click.option("--cache", metavar="FOLDER", help="Keep fetched pages here, and never fetch those again.")
-@click.option("--recipe", metavar="FILE", help="Run a saved recipe or wrapper. Other options replace its own.")
+@click.option(
+    "--recipe", type=inputs.FILE, metavar="FILE", help="Run a saved recipe or wrapper. Other options replace its own."
+)
 @click.option("--save", metavar="FILE", help="Save the recipe, to get the same columns from a like source.")
 @page_options
 @output_options
@@ -89,11 +97,10 @@ def tabulate_command(
         raise click.UsageError("--all writes one source's tables as they are, so it goes with no option for one table")
     if not sources and sys.stdin and sys.stdin.isatty():
         raise click.UsageError("give a file, a folder or a URL, or pipe a text in")
-    if save:
-        files.check_writable(save)
+    check_saving(save, output)
     examples: list[Any] = [*(example_rows(example_file, options["encoding"]) if example_file else ())]
     examples += map(typed_example, typed)
-    found = several(sources or [files.STDIN], output.path)
+    found = several(sources or [files.STDIN])
     with staged_progress() as progress:
         table = tabulate(
             found if len(sources) > 1 or found.sources != [*(sources or [files.STDIN])] else found.sources[0],
@@ -107,8 +114,9 @@ def tabulate_command(
         if not any(map(options.get, picked)) and not examples and not wants_aside:
             _tell_what_else(table)
     if save:
+        check_saving(save, output)  # A link may have led the command to read it.
         table.recipe.save(save)
-        note(f"saved the recipe; run it with: rowmill SOURCE --recipe {shlex.quote(save)}")
+        note_saved("saved the recipe; run it with: rowmill SOURCE --recipe {}", save)
     if table.problems:
         raise click.exceptions.Exit(1)
 

@@ -2,15 +2,16 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from rowmill.cli import inputs
 from rowmill.cli.options import delay_option, page_options, with_progress
-from rowmill.cli.output import Output, emit, note, output_options
+from rowmill.cli.output import Output, emit, note, note_saved, output_options
 from rowmill.errors import InputError
+from rowmill.files import check_writable
 from rowmill.table import Cell, Table
 from rowmill.table.display import counted, printable
 
@@ -29,13 +30,18 @@ _wrapper_option = click.option(
 
 
 @click.command("learn")
-@click.argument("sources", metavar="PAGE...", nargs=-1, required=True)
+@click.argument("sources", type=inputs.PAGES, metavar="PAGE...", nargs=-1, required=True)
 @click.option(
     "--field", "fields", multiple=True, metavar="NAME=VALUE",
     help="A value of one record on the first page; repeat a name for several. "
     "NAME=@money and the like use a recognizer, and NAME=@FILE a file of known values.",
 )  # fmt: skip
-@click.option("--examples", metavar="FILE", help="A table of records. A column `source` says which page each is on.")
+@click.option(
+    "--examples",
+    type=inputs.FILE,
+    metavar="FILE",
+    help="A table of records. A column `source` says which page each is on.",
+)
 @click.option("--many/--one", default=None, help="Whether a page holds many records. Worked out if not given.")
 @click.option("--prefix", is_flag=True, help="The examples are the page's first records, with none left out.")
 @click.option(
@@ -58,9 +64,10 @@ def learn_command(
     record = _record(fields)
     if not record and not examples:
         raise click.UsageError("show a record, as in --field name='Ada Lovelace', or give --examples")
+    recognizers = {name: _recognizer(value) for name, value in record.items()}
+    check_writable(path)
     pages = {source: Page.load(source, **loading) for source in sources}
     first = pages[sources[0]]
-    recognizers = {name: _recognizer(value) for name, value in record.items()}
     if any(recognizers.values()):
         known = {
             name: recognizers[name] or ([value] if isinstance(value, str) else value) for name, value in record.items()
@@ -125,20 +132,19 @@ def _labels(path: str, pages: dict[str, "Page"]) -> Iterator[tuple["Page", list[
 
 def _finish(wrapper: "Wrapper", page: "Page", path: str) -> None:
     wrapper.save(path)
-    table = wrapper.extract(page)
-    emit(table, Output())
-    note_saved(wrapper, path)
+    emit(wrapper.extract(page), Output())
+    note_wrapper(wrapper, path)
 
 
-def note_saved(wrapper: "Wrapper", path: str) -> None:
-    """A new wrapper's notes, and a command that applies it, which can be pasted into a shell."""
-    quoted = f'"{path}"' if os.name == "nt" and " " in path else path if os.name == "nt" else shlex.quote(path)
-    for remark in [*wrapper.notes, f"saved the wrapper; apply it with: rowmill extract {quoted} PAGE..."]:
+def note_wrapper(wrapper: "Wrapper", path: str) -> None:
+    """Print a saved wrapper's notes, and a command that applies it."""
+    for remark in wrapper.notes:
         note(remark)
+    note_saved("saved the wrapper; apply it with: rowmill extract {} PAGE...", path)
 
 
 @click.command("induce")
-@click.argument("sources", metavar="PAGE...", nargs=-1, required=True)
+@click.argument("sources", type=inputs.PAGES, metavar="PAGE...", nargs=-1, required=True)
 @_wrapper_option
 @page_options
 def induce_command(sources: tuple[str, ...], path: str, **loading: Any) -> None:
@@ -148,6 +154,7 @@ def induce_command(sources: tuple[str, ...], path: str, **loading: Any) -> None:
     from rowmill.sources import iter_pages
     from rowmill.wrappers.induction import PAGES_COMPARED, induce
 
+    check_writable(path)
     skipped: list[str] = []
     pages = list(islice(iter_pages(sources, skipped=skipped, **loading), PAGES_COMPARED))
     for remark in skipped:
@@ -159,9 +166,9 @@ def _links_options(command: Any) -> Any:
     command = click.option(
         "--column", default="link", show_default=True, help="The column of --links that holds the addresses."
     )(command)
-    return click.option("--links", metavar="FILE", help="A table, such as `read` wrote, whose links are the pages.")(
-        command
-    )
+    return click.option(
+        "--links", type=inputs.FILE, metavar="FILE", help="A table, such as `read` wrote, whose links are the pages."
+    )(command)
 
 
 def _pages(
@@ -188,8 +195,8 @@ def _pages(
 
 
 @click.command("extract")
-@click.argument("path", metavar="WRAPPER")
-@click.argument("sources", metavar="[PAGE]...", nargs=-1)
+@click.argument("path", type=inputs.FILE, metavar="WRAPPER")
+@click.argument("sources", type=inputs.PAGES, metavar="[PAGE]...", nargs=-1)
 @_links_options
 @click.option(
     "--selectors",
@@ -248,8 +255,8 @@ def _fail_with(failures: Sequence[str]) -> None:
 
 
 @click.command("check")
-@click.argument("path", metavar="WRAPPER")
-@click.argument("sources", metavar="[PAGE]...", nargs=-1)
+@click.argument("path", type=inputs.FILE, metavar="WRAPPER")
+@click.argument("sources", type=inputs.PAGES, metavar="[PAGE]...", nargs=-1)
 @_links_options
 @delay_option
 @page_options

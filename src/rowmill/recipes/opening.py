@@ -99,15 +99,14 @@ def _text_of(value: Any) -> str:
     return "" if is_missing else str(value)
 
 
-def several(sources: Iterable[Single], written: str | None = None) -> Several:
-    """The sources, with each folder as its files in name order. The file to be `written` is not one of those."""
+def several(sources: Iterable[Single]) -> Several:
+    """The sources, with each folder as its files in name order."""
     found = Several([], [])
     for source in sources:
         if not isinstance(source, str | os.PathLike) or is_url(source) or not os.path.isdir(source):
             found.sources.append(source)
             continue
         inside = _files_under(Path(source))
-        inside = [path for path in inside if not written or os.path.realpath(path) != os.path.realpath(written)]
         known = [path for path in inside if path.suffix.lower() in SUFFIXES]
         if not known:
             raise NoTableError(f"{os.fspath(source)} holds no text, page, PDF, Word or spreadsheet files")
