@@ -5,6 +5,7 @@ import os
 import ssl
 import sys
 import time
+import zlib
 from base64 import b64encode
 
 import brotli
@@ -94,7 +95,15 @@ def test_an_unknown_authority_is_refused(secure, monkeypatch):
 
 @pytest.mark.parametrize(
     ("coding", "pack"),
-    [("gzip", gzip.compress), ("x-gzip", gzip.compress), ("br", brotli.compress), ("zstd", zstd.compress)],
+    [
+        ("gzip", gzip.compress),
+        ("x-gzip", gzip.compress),
+        ("br", brotli.compress),
+        ("zstd", zstd.compress),
+        ("deflate", zlib.compress),
+        ("deflate", lambda body: zlib.compress(body, wbits=-15)),
+        ("br, gzip", lambda body: gzip.compress(brotli.compress(body))),
+    ],
 )
 def test_a_packed_body_is_read_whole_or_refused(site, coding, pack):
     headers = {"Content-Encoding": coding}

@@ -13,8 +13,8 @@ from rowmill import limits
 from rowmill.crawl.stores import ask_store, crawl_file, is_remote, store_of
 from rowmill.errors import InputError, LimitError
 from rowmill.files import decode, files_under, name_of
+from rowmill.sources.codings import GZIP_MARK
 from rowmill.sources.pages import HTML_SUFFIXES, WARC_SUFFIXES, is_url
-from rowmill.sources.warc.framing import GZIP_MARK
 
 _LISTING_SUFFIXES = (".paths", ".paths.gz", ".txt", ".txt.gz", ".lst")
 _SUFFIXES = HTML_SUFFIXES + WARC_SUFFIXES

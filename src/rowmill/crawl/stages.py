@@ -17,8 +17,8 @@ from rowmill.errors import InputError, LimitError
 from rowmill.lists.api import split_lists
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
+from rowmill.sources.codings import PAST_A_LIMIT
 from rowmill.sources.warc import Capture
-from rowmill.sources.warc.codings import PAST_A_LIMIT
 from rowmill.sources.warc.responses import WRONG_ENCODING
 from rowmill.table import Table
 from rowmill.table.types import as_text

@@ -9,9 +9,9 @@ from rowmill import limits
 from rowmill.crawl.listing import Listed, has_suffix
 from rowmill.crawl.stores import crawl_file, is_remote
 from rowmill.files import name_of
+from rowmill.sources.codings import PAST_A_LIMIT
 from rowmill.sources.pages import WARC_SUFFIXES
 from rowmill.sources.warc import Capture, Window, captures, is_packed
-from rowmill.sources.warc.codings import PAST_A_LIMIT
 
 TASK_BYTES = 4_000_000
 # The record across a cut is fetched twice, which must be a small share of a task.

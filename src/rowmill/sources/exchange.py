@@ -8,13 +8,11 @@ from threading import Event, Timer
 from typing import Any
 from weakref import WeakSet
 
-import brotli
 import httpx2
 
 from rowmill import limits
 from rowmill.errors import FetchError, LimitError
-
-_DECODED = frozenset({"", "identity", "none", "gzip", "deflate", "br", "zstd"})
+from rowmill.sources.codings import PAST_A_LIMIT, UNKNOWN_COMPRESSION, UnreadableBodyError, decoded
 
 
 class BrokenExchangeError(FetchError):
@@ -64,37 +62,31 @@ class Exchanger:
 
 
 def _body(response: httpx2.Response, most_bytes: int) -> bytes:
-    codings = [name.strip().lower() for name in response.headers.get("Content-Encoding", "").split(",")]
-    # RFC 9110, 8.4.1.3. Some servers name a character set here, which browsers pass over.
-    codings = ["gzip" if name == "x-gzip" else name for name in codings if not name.startswith(("utf", "iso"))]
-    if unknown := set(codings) - _DECODED:
-        raise FetchError(f"cannot fetch {response.url}: its content encoding, {min(unknown)[:40]!r}, is not known")
-    response.headers["Content-Encoding"] = ", ".join(codings)
     if "html" in response.headers.get("Content-Type", "").lower():
         most_bytes = min(most_bytes, limits.PAGE_BYTES)
-    body = bytearray()
-    for piece in _whole_brotli(response) if codings == ["br"] else response.iter_bytes():
-        body += piece
-        if len(body) > most_bytes:
-            raise LimitError(f"{response.url} is larger than the limit of {most_bytes // limits.MB} MB")
-    whole = f"bytes 0-{response.num_bytes_downloaded - 1}/{response.num_bytes_downloaded}"
-    if response.status_code == 206 and response.headers.get("Content-Range") != whole:
+    too_large = LimitError(f"{response.url} is larger than the limit of {most_bytes // limits.MB} MB")
+    packed = bytearray()
+    for piece in response.iter_raw():
+        packed += piece
+        if len(packed) > most_bytes:
+            raise too_large
+    if (
+        response.status_code == 206
+        and response.headers.get("Content-Range") != f"bytes 0-{len(packed) - 1}/{len(packed)}"
+    ):
         raise FetchError(f"cannot fetch {response.url}: the server sent only a part of it (HTTP 206)")
-    return bytes(body)
-
-
-def _whole_brotli(response: httpx2.Response) -> Iterator[bytes]:
-    """The client notices a gzip or zstd body that was cut short, but not one in Brotli."""
-    decoder = brotli.Decompressor()
+    codings = response.headers.get("Content-Encoding", "")
     try:
-        for packed in response.iter_raw():
-            while piece := decoder.process(packed, output_buffer_limit=limits.MB):
-                packed = b""
-                yield piece
-    except brotli.error as error:
-        raise httpx2.DecodingError(str(error)) from error
-    if response.num_bytes_downloaded and not decoder.is_finished():
-        raise httpx2.DecodingError("Brotli data is incomplete")
+        # The client's own decoders take a deflate or Brotli body that was cut short for a whole one.
+        return decoded(bytes(packed), codings, most_bytes)
+    except UnreadableBodyError as error:
+        if str(error) == PAST_A_LIMIT:
+            raise too_large from error
+        if str(error) == UNKNOWN_COMPRESSION:
+            raise FetchError(
+                f"cannot fetch {response.url}: its content encoding, {codings[:40]!r}, is not known"
+            ) from error
+        raise httpx2.DecodingError(f"its {codings[:40]} data does not unpack") from error
 
 
 def _explained(error: Exception, url: httpx2.URL) -> FetchError:

@@ -1,4 +1,4 @@
-"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies, proxies and encodings."""
+"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies and proxies."""
 
 import re
 import weakref

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.errors import InputError, needs_extra
+from rowmill.sources.codings import GZIP_MARK
 from rowmill.sources.warc.window import Fetch, Window
 
-GZIP_MARK = b"\x1f\x8b\x08"
 _PLAIN_MARK = b"WARC/"
 _VERSION_LINE = re.compile(rb"WARC/\d\.\d\d?\r?\n")
 _BEGINNING = re.compile(_VERSION_LINE.pattern + rb"[\w-]+:")

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from rowmill import limits
-from rowmill.sources.warc.codings import CUT_SHORT, PAST_A_LIMIT, UnreadableBodyError, decoded
+from rowmill.sources.codings import CUT_SHORT, PAST_A_LIMIT, UnreadableBodyError, decoded
 from rowmill.sources.warc.framing import Headers, WarcRecord, parted, records
 from rowmill.sources.warc.window import Window
 
@@ -64,7 +64,8 @@ def _page(record: WarcRecord, url: str) -> tuple[bytes, str | None] | None:
         raise UnreadableBodyError(PAST_A_LIMIT)
     if "warc-truncated" in record.headers or "warc-segment-number" in record.headers or _is_a_part(http):
         raise UnreadableBodyError(CUT_SHORT)
-    page = decoded(body, http.get("content-encoding", ""), http.get("transfer-encoding", ""))
+    codings = ",".join(http.get(name, "") for name in ("content-encoding", "transfer-encoding"))
+    page = decoded(body, codings, limits.PAGE_BYTES, is_recorded=True)
     if page is body and _lacks_its_end(body, http):
         raise UnreadableBodyError(CUT_SHORT)
     return page, content_type
