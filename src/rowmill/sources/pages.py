@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,8 +71,11 @@ def fetched_page(fetcher: "Fetcher", url: str, render: bool, encoding: str | Non
     if not render:
         return page
     from rowmill.sources.browser import Unfolding, render_views
+    from rowmill.sources.fetch import origin_of
 
-    return render_views(page, None, fetcher.identity, Unfolding())[0]
+    # The page may have come from another site, by a redirect.
+    identity = replace(fetcher.identity, home=fetcher.identity.home or origin_of(url))
+    return render_views(page, None, identity, Unfolding())[0]
 
 
 def as_page(source: Page | PathLike) -> Page:
