@@ -75,6 +75,13 @@ def test_a_visit_fetches_a_page_once(api, site):
     assert site.paths == ["/", "/"]
 
 
+def test_a_visit_fetches_a_page_again_for_other_headers(api, site):
+    url = site.add("/", shop())
+    for user in "aba":
+        api.post("/api/tabulate", json={"url": url, "visit": "shared", "headers": {"Cookie": f"id={user}"}})
+    assert [headers["Cookie"] for _, headers, _ in site.requests] == ["id=a", "id=b"]
+
+
 def test_a_walk_ends_when_its_client_goes_away(api, app_url, site):
     for n in range(300):
         tools = [(f"{name} {n}", *rest) for name, *rest in MORE_TOOLS]

@@ -57,6 +57,12 @@ class Identity:
             if not (isinstance(value, str) and _HEADER_NAME.fullmatch(name)) or re.search(r"[\r\n\0]", value):
                 raise InputError(f"the header {name!r} cannot be sent: it needs a plain name and one line of text")
 
+    @property
+    def credentials(self) -> object:
+        """All that the user gave by which a site could know them, in a form that is the same on every run."""
+        headers = sorted((name.lower(), value) for name, value in self.headers.items())
+        return headers, self.home if headers else None, sorted(self.logins.items())
+
     def headers_for(self, origin: str, asked: str) -> dict[str, str]:
         """The user's own headers for one site, on the way to an address at the site `asked`."""
 

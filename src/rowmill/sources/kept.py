@@ -21,15 +21,17 @@ _FORM = 1  # Part of each file's name, so that another form of file is simply no
 
 
 class KeptReplies:
-    """A folder of replies by key, with the cookies that they left. A damaged file counts as absent."""
+    """A folder of replies by key, with the cookies that they left. A damaged file counts as absent.
+
+    Each set of credentials has its own replies and cookies, since a site shows each user another page.
+    """
 
     def __init__(self, folder: files.PathLike, *, is_scratch: bool = False) -> None:
         self.folder, self.is_scratch = Path(folder), is_scratch
         self.cookies = LWPCookieJar()
         self.reused = 0
         self.fault: str | None = None
-        with suppress(OSError, ValueError):
-            self.cookies.load(str(self.folder / "cookies.txt"), ignore_discard=True)
+        self._user: str | None = None
 
     @classmethod
     def for_walk(cls, description: object) -> "KeptReplies":
@@ -43,6 +45,14 @@ class KeptReplies:
                     shutil.rmtree(folder)
         return cls(walks / f"{_digest(description)}.walk", is_scratch=True)
 
+    def use(self, credentials: object) -> None:
+        """From now on, get and put the replies and cookies that belong to these credentials."""
+        if self._user != (user := _digest(credentials)):
+            self._user = user
+            self.cookies.clear()
+            with suppress(OSError, ValueError):
+                self.cookies.load(str(self.folder / f"{user}.cookies"), ignore_discard=True)
+
     def get(self, key: object) -> list[Reply] | None:
         try:
             replies = msgspec.msgpack.decode(self._path(key).read_bytes(), type=list[Reply])
@@ -55,7 +65,7 @@ class KeptReplies:
         """Keep the replies if that can be done. If not, the walk goes on, and `fault` says why."""
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with files.replacing(self.folder / "cookies.txt") as scratch:
+            with files.replacing(self.folder / f"{self._user}.cookies") as scratch:
                 self.cookies.save(str(scratch), ignore_discard=True)
             with files.replacing(self._path(key)) as scratch:
                 scratch.write_bytes(msgspec.msgpack.encode(replies))
@@ -68,7 +78,7 @@ class KeptReplies:
             shutil.rmtree(self.folder, ignore_errors=True)
 
     def _path(self, key: object) -> Path:
-        return self.folder / f"{_digest(key)}.reply"
+        return self.folder / f"{_digest((self._user, key))}.reply"
 
 
 def _digest(key: object) -> str:

@@ -122,7 +122,7 @@ class Walk:
         from rowmill.sources.fetch import Reply, origin_of
 
         key = ("rendered", page.html, page.url, more)
-        if self.kept and (replies := self.kept.get(key)):
+        if replies := self._kept_replies(key):
             return [Page(reply.body.decode(), page.url, page.name) for reply in replies]
         steps = iter(range(2, more + 2))
         pause = self._fetcher.manners.pause(origin_of(page.url)) if page.url and is_url(page.url) else 0
@@ -153,8 +153,14 @@ class Walk:
             fetcher.identity.cookies = self.kept.cookies
         return fetcher
 
+    def _kept_replies(self, key: object) -> "list[Reply] | None":
+        if not self.kept:
+            return None
+        self.kept.use(self._fetcher.identity.credentials)
+        return self.kept.get(key)
+
     def _reply(self, url: str, most_bytes: int) -> "Reply":
-        if self.kept and (replies := self.kept.get(url)):
+        if replies := self._kept_replies(url):
             return replies[0]
         reply = self._fetcher.get(url, most_bytes)
         if self.kept:
