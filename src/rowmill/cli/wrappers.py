@@ -175,7 +175,7 @@ def _pages(
     sources: Sequence[str], links: str | None, column: str, delay: float, loading: dict[str, Any], failures: list[str]
 ) -> Iterator["Page"]:
     from rowmill.sources import is_url
-    from rowmill.sources.many import PoliteLoader
+    from rowmill.sources.many import PoliteLoader, sites_of
     from rowmill.sources.tables import read_table
 
     addresses = read_table(links).column(column) if links else []
@@ -189,8 +189,13 @@ def _pages(
     wanted = [*sources, *(local.get(link, link) for link in addresses if link and link not in outside)]
     if not wanted and not failures:
         raise click.UsageError("give the pages, or --links")
+    # Headers may be credentials, and a page may link to anyone.
+    sites = sites_of(wanted)
+    homes = sites if len(sites) == 1 else sites_of(sources)
+    if loading["headers"] and sites - homes:
+        note(f"the links lead to {len(sites):,} sites, so headers go only to a site that is also given as a PAGE")
     return with_progress(
-        PoliteLoader(delay, **loading).pages(wanted, failures), "Pages", len(wanted) if len(wanted) > 1 else None
+        PoliteLoader(delay, homes, **loading).pages(wanted, failures), "Pages", len(wanted) if len(wanted) > 1 else None
     )
 
 

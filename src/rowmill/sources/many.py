@@ -1,8 +1,10 @@
 """Many pages at once: hosts side by side, and each host's pages politely one after another."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import replace
 from threading import Lock
 
 from rowmill.errors import RowmillError
@@ -16,17 +18,38 @@ _THREADS = 8
 _AHEAD = 32
 
 
-class PoliteLoader:
-    """Loads addresses as robots.txt allows, with a delay between requests to one host."""
+def sites_of(sources: Iterable[str]) -> set[str]:
+    """The sites of those sources that are valid web addresses."""
+    sites = set()
+    for source in filter(is_url, sources):
+        with suppress(RowmillError):
+            sites.add(origin_of(source))
+    return sites
 
-    def __init__(self, delay: float, render: bool, encoding: str | None, headers: Mapping[str, str] | None) -> None:
-        self.render, self.encoding = render, encoding
+
+class PoliteLoader:
+    """Loads addresses as robots.txt allows, with a delay between requests to one host.
+
+    `headers` go only to the sites in `homes`.
+    """
+
+    def __init__(
+        self,
+        delay: float,
+        homes: Collection[str],
+        render: bool,
+        encoding: str | None,
+        headers: Mapping[str, str] | None,
+    ) -> None:
+        self.homes, self.render, self.encoding = homes, render, encoding
         self._identity, self._manners = Identity(headers or {}), Manners(delay)
         self._hosts: dict[str, tuple[Lock, Fetcher]] = {}
 
     def fetch(self, url: str) -> Page:
-        fresh = Lock(), Fetcher(polite=True, identity=self._identity, manners=self._manners)
-        lock, fetcher = self._hosts.setdefault(origin_of(url), fresh)
+        site = origin_of(url)
+        identity = self._identity if site in self.homes else replace(self._identity, headers={})
+        fresh = Lock(), Fetcher(polite=True, identity=identity, manners=self._manners)
+        lock, fetcher = self._hosts.setdefault(site, fresh)
         with lock:
             return fetched_page(fetcher, url, self.render, self.encoding)
 
