@@ -1,12 +1,16 @@
 """Markdown as its reader sees it: a line for each heading, paragraph and row, with the marks as evidence."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
 
+from rowmill import limits
+from rowmill.errors import LimitError
 from rowmill.sources.lines import Document, Link, SourceLine, source_lines
+from rowmill.sources.markdown_cells import cell_tokens
+from rowmill.sources.markdown_html import ADDRESS_IN_TAG, HtmlTables, as_row
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import Span
 
@@ -14,10 +18,13 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+_NESTING = 2 * limits.MARKDOWN_DEPTH + 3  # The parser counts a list, its item, a paragraph and its text.
 _NOTHING = Excerpt("", ())
 _SPACE = Excerpt(" ", ())
 _MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[A-Za-z][^<>]{0,2000}>")
-_ADDRESS_IN_TAG = re.compile(r"""<a\s[^>]*?href=["']([^"']+)""", re.I)
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.S)
+_TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
+_BREAK_TAG = re.compile(r"<br[\s/>]", re.I)
 _TASK_BOX = re.compile(r"^\[ \] ")
 _MARK_OPENERS = ("strong_open", "em_open", "link_open")
 _MARK_CLOSERS = ("strong_close", "em_close", "link_close")
@@ -27,6 +34,9 @@ def markdown_document(text: str) -> Document:
     """Each word is looked up in the source lines again, since the parser gives no offsets."""
     source = source_lines(text)
     tokens = _parser().parse("\n".join(source).replace("\ufeff", " ").removeprefix(" "))
+    # Past its limit the parser drops the rest of the text.
+    if any(token.level >= _NESTING - 1 for token in tokens):
+        raise LimitError(f"the text nests lists or quotes more than {limits.MARKDOWN_DEPTH} deep, the limit")
     lines: list[SourceLine] = []
     for first, found in _blocks(tokens, source):
         if lines and not source[first - 1].strip(" >"):
@@ -39,7 +49,7 @@ def markdown_document(text: str) -> Document:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
+    parser = MarkdownIt("commonmark", {"maxNesting": _NESTING}).enable(["table", "strikethrough"]).disable("text_join")
     parser.normalizeLink = parser.normalizeLinkText = str  # type: ignore[method-assign, assignment]
     return parser
 
@@ -50,9 +60,15 @@ def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[
     item: Token | None = None
     row: list[SourceLine] | None = None
     finder = _Finder(source, 0, 0)
-    for token in tokens:
+    html_tables, done = _html_tables(tokens), -1
+    for at, token in enumerate(tokens):
         first, last = token.map or (0, 0)
-        if token.type.startswith("list_item"):
+        if at <= done:
+            continue
+        if at in html_tables:
+            done = html_tables[at]
+            yield first, _html_lines(tokens[at : done + 1], source)
+        elif token.type.startswith("list_item"):
             depth += token.nesting
             item = token if token.nesting > 0 else None
         elif token.type.startswith("heading"):
@@ -60,13 +76,13 @@ def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[
         elif token.type == "tr_open":
             row, finder = [], _Finder(source, first, last)
         elif token.type == "tr_close" and row is not None:
-            yield finder.line, [_as_row(row)]
+            yield finder.line, [as_row(row)]
             row = None
         elif token.type == "thead_close":
             ruler = finder.line + 1
             yield ruler, [SourceLine(Excerpt.of(source[ruler], ruler), aside="ruler")]
         elif token.type == "inline" and row is not None:
-            row.append(_Paragraph(finder, joint=True).read(token.children or ())[0])
+            row.append(_cell(token, finder))
         elif token.type == "inline":
             paragraph = _Paragraph(_Finder(source, first, last), joint=depth > 0, indent=2 * max(0, depth - bool(item)))
             if item and item.info:
@@ -78,22 +94,47 @@ def _blocks(tokens: Sequence["Token"], source: Sequence[str]) -> Iterator[tuple[
         elif token.type in ("fence", "code_block", "html_block", "hr"):
             fence = token.type == "fence"
             numbers = range(first + fence, first + fence + token.content.count("\n")) if fence else range(first, last)
-            excerpts = [Excerpt.of(source[at], at) for at in numbers if at < len(source)]
+            excerpts = [Excerpt.of(source[line], line) for line in numbers if line < len(source)]
             if token.type == "html_block":
                 excerpts = [joined(excerpts).without(_MARKUP).stripped()]
             yield first, list(map(SourceLine, excerpts))
 
 
-def _as_row(cells: Sequence[SourceLine]) -> SourceLine:
-    marks: list[Span] = []
-    links: list[Link] = []
-    shift = 0
-    for cell in cells:
-        marks += [(start + shift, end + shift) for start, end in cell.marks]
-        links += [Link((start + shift, end + shift), address) for (start, end), address in cell.links]
-        shift += len(cell.text) + bool(cell.text)
-    excerpts = [cell.excerpt for cell in cells]
-    return SourceLine(joined(excerpts, "\t"), marks=marks, links=links, cells=[e if e.text else None for e in excerpts])
+def _html_tables(tokens: Sequence["Token"]) -> dict[int, int]:
+    """The first and last token of each run of HTML tables. A blank line ends a block, but not a table.
+
+    One that holds Markdown's lists or headings only lays those out, and is left to them.
+    """
+    runs = {}
+    start = depth = 0
+    for at, token in enumerate(tokens):
+        # After a blank line, indented rows are taken for code.
+        if token.type == "html_block" or (depth and token.type == "code_block" and token.content.lstrip()[:1] == "<"):
+            signs = [-1 if slash else 1 for slash in _TABLE_TAG.findall(_COMMENT.sub("", token.content))]
+            if depth or 1 in signs:
+                start = start if depth else at
+                depth = max(0, depth + sum(signs))
+                runs[start] = at
+        elif depth and token.type not in ("paragraph_open", "inline", "paragraph_close"):
+            depth = 0
+            if not tokens[runs[start]].content.rstrip().lower().endswith(("</tr>", "</tbody>")):
+                del runs[start]
+    return runs
+
+
+def _html_lines(tokens: Sequence["Token"], source: Sequence[str]) -> list[SourceLine]:
+    tables = HtmlTables()
+    for token in tokens:
+        first, last = token.map or (0, 0)
+        if token.type == "inline":
+            tables.add_line(_cell(token, _Finder(source, first, last)))
+        elif token.content:
+            tables.add_html(source, first, token.content)
+    return list(tables.lines())
+
+
+def _cell(token: "Token", finder: "_Finder") -> SourceLine:
+    return _Paragraph(finder, joint=True, is_cell=True).read(cell_tokens(token.children or ()))[0]
 
 
 @dataclass
@@ -126,18 +167,24 @@ class _Paragraph:
     finder: _Finder
     joint: bool
     indent: int = 0
+    is_cell: bool = False
     lines: list[SourceLine] = field(default_factory=list)
     parts: list[Excerpt] = field(default_factory=list)
     marks: list[Span] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     opened: list[tuple[int, str]] = field(default_factory=list)
     length: int = 0
+    gap: str = ""  # In a cell, spaces wait for more text, since a break or struck text may leave some to spare.
 
-    def read(self, tokens: Sequence["Token"]) -> list[SourceLine]:
+    def read(self, tokens: Iterable["Token"]) -> list[SourceLine]:
         for token in tokens:
-            address = _ADDRESS_IN_TAG.match(token.content) if token.type == "html_inline" else None
-            if token.type in _MARK_OPENERS or address:
-                self.opened.append((self.length, address[1] if address else str(token.attrs.get("href", ""))))
+            address = ADDRESS_IN_TAG.match(token.content) if token.type == "html_inline" else None
+            if token.hidden:
+                self.finder.take(token.markup if token.type == "text_special" else token.content)
+            elif token.type in _MARK_OPENERS or address:
+                self.opened.append(
+                    (self.length + len(self.gap), address[1] if address else str(token.attrs.get("href", "")))
+                )
             elif token.type in _MARK_CLOSERS or (token.type == "html_inline" and token.content == "</a>"):
                 self._close()
             elif token.type in ("text", "code_inline"):
@@ -147,7 +194,7 @@ class _Paragraph:
                 self.append(Excerpt(token.content, found.part(len(found.text) - 1).pieces if found else ()))
             elif token.type == "image":
                 self.finder.take(str(token.attrs["src"]))
-            elif token.type in ("softbreak", "hardbreak") or token.content.lower().startswith("<br"):
+            elif token.type in ("softbreak", "hardbreak") or _BREAK_TAG.match(token.content):
                 self._break()
             else:
                 self.finder.take(token.content)
@@ -162,7 +209,12 @@ class _Paragraph:
                 self.append(self.finder.take(word.strip()) or Excerpt(word, ()) if word.strip() else Excerpt(word, ()))
 
     def append(self, part: Excerpt) -> None:
-        if not self.length:
+        if self.is_cell:
+            text, words = part.text, part.stripped(" ")
+            gap = max(self.gap, text[: len(text) - len(text.lstrip(" "))]) if self.length else ""
+            self.gap = text[len(text.rstrip(" ")) :] if words.text else gap
+            part = joined([Excerpt(gap, ()), words], "") if words.text else _NOTHING
+        elif not self.length:
             part = part.without(_TASK_BOX)
             part = part.part(len(part.text) - len(part.text.lstrip()))
         self.parts.append(part)
