@@ -57,6 +57,13 @@ def test_following_gets_a_page_to_show_all_its_rows_once(site, name):
     assert [row[:2] for row in table.rows] == [[good, f"£{at}.00"] for at, good in enumerate(GOODS, 3)]
 
 
+@needs("chromium")
+def test_controls_show_what_scripts_have_set(site):
+    cells = "<td><input id=a type=checkbox><td><input id=b value=old><td><select id=c><option>S<option>M</select>"
+    url = site.add("/", f"<table>{cells}</table><script>a.checked = true; b.value = 'new'; c.value = 'M'</script>")
+    assert Page.load(url, render=True).text.split() == ["☑", "new", "M"]
+
+
 def sent(site, header):
     """By path, the value that a header had in the site's requests."""
     found = {path: {name.lower(): value for name, value in headers.items()} for path, headers, _ in site.requests}

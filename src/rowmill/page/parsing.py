@@ -3,14 +3,21 @@
 import re
 
 from selectolax.lexbor import LexborHTMLParser
-from w3lib.encoding import html_to_unicode, resolve_encoding
+from w3lib.encoding import (
+    html_body_declared_encoding,
+    html_to_unicode,
+    http_content_type_encoding,
+    read_bom,
+    resolve_encoding,
+)
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.page.controls import show_controls
+from rowmill.page.encodings import has_only_strays, proven_east_asian, proven_utf8
 from rowmill.page.shadows import attach_shadow_roots
 
-# A browser shows a stray bad byte as U+FFFD. Past this share of the non-ASCII text, the encoding is wrong.
-_STRAY_SHARE = 0.1
+_MULTI_BYTE = ("utf", "cp932", "cp949", "euc", "gb", "big5", "iso2022")  # How their codecs' names start.
 
 # Pages with fewer tags than these cannot keep the parser busy for long.
 _HARMLESS_TAGS = 20_000
@@ -26,14 +33,24 @@ _RAW_TEXT = r"<!--(?:[^>]++|(?<!--)>)*+|" + "|".join(
 
 
 def decode_html(data: bytes, name: str, encoding: str | None = None, content_type: str | None = None) -> str:
-    """A byte-order mark decides, then `encoding`, the Content-Type header and the page's own declaration."""
+    """Decode a page by its byte-order mark, else by `encoding`, else as it is declared or a browser would guess.
+
+    Bytes that prove a declaration or a guess wrong overrule it.
+    """
     if encoding and ("\0" in encoding or not resolve_encoding(encoding)):
         raise InputError(f"{encoding!r} is not an encoding of web pages; try one such as windows-1252")
     used, html = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, data)
-    if not encoding and "\ufffd" in html:
-        undecoded = html.count("\ufffd") - data.count("\ufffd".encode())
-        if undecoded > _STRAY_SHARE * (len(html) - len(html.encode("ascii", "ignore"))):
-            raise InputError(f"{name} is not {used} text; name its encoding (--encoding), such as cp1252")
+    if encoding:
+        return html
+    is_proven = used.startswith(_MULTI_BYTE) and "\ufffd" not in html
+    if not (is_proven or used == "utf-8" or data.isascii() or read_bom(data)[0]):
+        is_declared = http_content_type_encoding(content_type) or html_body_declared_encoding(data)
+        if text := proven_utf8(data):
+            used, html = "utf-8", text
+        elif not is_declared:
+            html = proven_east_asian(data) or html
+    if "\ufffd" in html and not has_only_strays(html, data):
+        raise InputError(f"{name} is not {used} text; name its encoding (--encoding), such as cp1252")
     return html
 
 
@@ -50,6 +67,7 @@ def parse_html(html: str, name: str) -> LexborHTMLParser:
     _check_attributes(html, name)
     document = _parse_bounded(html, name)
     attach_shadow_roots(document)
+    show_controls(document)
     return document
 
 

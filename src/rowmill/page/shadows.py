@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_ROOTS = "template[shadowrootmode=open i], template[shadowrootmode=closed i]"
+_MODES = ("shadowrootmode", "shadowmode")  # Chromium writes the second in a page that it saves as one file.
+_ROOTS = ", ".join(f"template[{name}={mode} i]" for name in _MODES for mode in ("open", "closed"))
 # Each level of components within components is copied once more, so their depth is bounded.
 _DEEPEST = 32
 
@@ -24,7 +25,7 @@ def _flatten(host: LexborNode) -> None:
     content = None
     assigned: dict[str, list[str]] = defaultdict(list)
     for child in host.iter(include_text=True):
-        if content is None and child.tag == "template" and "shadowrootmode" in child.attributes:
+        if content is None and child.tag == "template" and not child.attributes.keys().isdisjoint(_MODES):
             for name in list(child.attributes):
                 del child.attrs[name]
             content = (child.html or "").removeprefix("<template>").removesuffix("</template>")

@@ -20,6 +20,15 @@
   // Everything is measured before anything is written, so that the page is laid out only once.
   const figures = elements.map(measure);
   elements.forEach((element, index) => element.setAttribute(attribute, figures[index]));
+  // What a script has ticked, typed or chosen is in properties, which the HTML leaves out.
+  for (const element of elements) {
+    if (element instanceof HTMLOptionElement) element.toggleAttribute("selected", element.selected);
+    if (!(element instanceof HTMLInputElement) || element.type === "password") continue;
+    element.toggleAttribute("checked", element.checked);
+    if (!["checkbox", "radio"].includes(element.type) && element.value !== element.defaultValue) {
+      element.defaultValue = element.value;
+    }
+  }
 
   const html = document.documentElement;
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";

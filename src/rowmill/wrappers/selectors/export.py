@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rowmill.errors import InputError
-from rowmill.wrappers.predicates import Attribute, Css, Either, Predicate, Struck, Texts, Then, then
+from rowmill.page.controls import holds_a_controls_text
+from rowmill.wrappers.predicates import Attribute, Css, Either, Predicate, Struck, Texts, Then, Union, then
 from rowmill.wrappers.rules import FieldRules, Rule
 from rowmill.wrappers.selectors import css, xpath
 from rowmill.wrappers.spots import Spot
@@ -41,6 +42,9 @@ def portable(finds: Sequence[Predicate], scopes: Sequence[Spot], many: bool) -> 
 
     wanted = list(column(finds[0]))
     source = next((spot.attribute for spots in wanted for spot in spots), None)
+
+    if not source and any(holds_a_controls_text(node) for spots in wanted for spot in spots for node in spot.nodes):
+        return (Union(()),)  # No selector says it: another parser would give no text, or every option.
 
     def agrees(find: Predicate) -> bool:
         pairs = zip(column(find), wanted, strict=True)
