@@ -252,10 +252,10 @@ def test_recognizers_label_in_place_of_examples():
     assert wrapper.extract(source).rows == [[tool[0], tool[2]] for tool in TOOLS]
 
 
-def test_a_placeholder_in_a_field_of_numbers_is_an_empty_cell_and_no_problem():
+def test_a_placeholder_in_a_field_of_numbers_is_kept_and_is_no_problem():
     wrapper = learn([(page(detail("Lamp", Rating="4.5", Code="XL")), [{"rating": "4.5", "code": "XL"}])])
     other = page(detail("Stool", Rating="N/A", Code="N/A"))
-    assert wrapper.extract(other).rows == [[None, "N/A"]]
+    assert wrapper.extract(other).rows == [["N/A", "N/A"]]
     assert wrapper.check(other) == []
 
 

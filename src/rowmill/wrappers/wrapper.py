@@ -75,7 +75,7 @@ class Wrapper:
         rows, remarks = self._answers(page, renamed)
         problems = problems_with(page, self.fields, rows, renamed)
         rows = [row for row in rows if not self.records or any(answer.spots for answer in row)]
-        kept = [[_without_placeholders(*pair) for pair in zip(self.fields, row, strict=True)] for row in rows]
+        kept = [[_without_blanks(*pair) for pair in zip(self.fields, row, strict=True)] for row in rows]
         cells = [[_cell(*pair) for pair in zip(self.fields, row, strict=True)] for row in kept]
         table = Table(
             cells,
@@ -188,8 +188,8 @@ def _remarks(page: Page, suggestions: int, block: str | None, fragments: Sequenc
     return remarks
 
 
-def _without_placeholders(field: FieldRules, answer: FieldAnswer) -> list[Spot]:
-    return [spot for spot in answer.spots if not field.is_placeholder(spot)]
+def _without_blanks(field: FieldRules, answer: FieldAnswer) -> list[Spot]:
+    return [spot for spot in answer.spots if spot.text not in field.blanks]
 
 
 def _cell(field: FieldRules, spots: Sequence[Spot]) -> Cell:
