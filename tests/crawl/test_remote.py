@@ -110,6 +110,9 @@ def test_an_s3_bucket(in_process, files, monkeypatch):
             return fetched[-1]
 
         monkeypatch.setattr(store, "cat_file", counted)
+        # Older releases of fsspec give each thread a store of its own.
+        locate = fsspec.core.url_to_fs
+        monkeypatch.setattr(fsspec.core, "url_to_fs", lambda url: (store, locate(url)[1]))
         harvest("s3://crawl/**/*.warc.gz", "found", workers=1)
         assert 1 <= sum(map(len, fetched)) / sum(map(len, files.values())) < 1.1
         harvest("warc.paths.gz", "listed", base="s3://crawl")
