@@ -1,4 +1,4 @@
-"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies, proxies and encodings."""
+"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies and proxies."""
 
 import re
 import weakref
@@ -56,6 +56,12 @@ class Identity:
         for name, value in self.headers.items():
             if not (isinstance(value, str) and _HEADER_NAME.fullmatch(name)) or re.search(r"[\r\n\0]", value):
                 raise InputError(f"the header {name!r} cannot be sent: it needs a plain name and one line of text")
+
+    @property
+    def credentials(self) -> object:
+        """All that the user gave by which a site could know them, in a form that is the same on every run."""
+        headers = sorted((name.lower(), value) for name, value in self.headers.items())
+        return headers, self.home if headers else None, sorted(self.logins.items())
 
     def headers_for(self, origin: str, asked: str) -> dict[str, str]:
         """The user's own headers for one site, on the way to an address at the site `asked`."""
