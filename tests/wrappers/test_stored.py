@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 from support import FROZEN
 from support.pages import MORE_TOOLS, TOOLS, detail, page, shop
 
-from rowmill import RowmillError, Wrapper, learn
-from rowmill.wrappers.file_format import loads
+from rowmill import RowmillError, Wrapper, learn, limits
+from rowmill.wrappers import Css
+from rowmill.wrappers.file_format import dumps, from_json, loads
+from rowmill.wrappers.rules import FieldRules, Rule
 
 STORED = (FROZEN / "v1.wrapper.json").read_text()
 
@@ -39,6 +41,44 @@ def test_a_saved_wrapper_is_the_same_wrapper(tmp_path, method):
 def test_a_damaged_or_newer_file_is_a_clear_error(text, message):
     with pytest.raises(RowmillError, match=message):
         loads(text, "w.json")
+
+
+def with_rule(rule):
+    return {"format": "rowmill wrapper", "version": 2, "fields": [{"name": "x", "rules": [rule]}]}
+
+
+def nested(depth):
+    find = {"is": "itself"}
+    for _ in range(depth - 1):
+        find = {"is": "body_rows", "among": find}
+    return with_rule({"find": find})
+
+
+@pytest.mark.parametrize("depth", [limits.WRAPPER_DEPTH + 1, 5_000])
+def test_rules_nest_only_up_to_the_limit(depth):
+    assert from_json(nested(limits.WRAPPER_DEPTH), "w.json").fields
+    with pytest.raises(RowmillError, match=f"damaged: its rules nest more than {limits.WRAPPER_DEPTH} deep"):
+        from_json(nested(depth), "w.json")
+
+
+def test_damage_is_told_in_one_line_with_its_place():
+    find = {"is": "body_rows", "among": {"is": "itself", "two\nlines": 1}}
+    with pytest.raises(RowmillError, match=r"unknown field `two lines` - at `\$.fields\[0\].rules\[0\].find`;"):
+        from_json(with_rule({"find": find}), "w.json")
+
+
+def test_version_2_is_written_as_it_was_and_without_defaults():
+    text = (FROZEN / "v2.wrapper.json").read_text()
+    assert dumps(loads(text, "w.json")) == text
+    assert "weight" not in dumps(from_json(with_rule({"find": {"is": "itself"}, "weight": 1.0}), "w.json"))
+
+
+def test_a_users_own_predicate_is_not_saved_as_its_base(tmp_path):
+    class Own(Css):
+        pass
+
+    with pytest.raises(RowmillError, match="cannot hold Own"):
+        Wrapper([FieldRules("x", (Rule(Own("p")),))]).save(tmp_path / "w.json")
 
 
 def slots(value):

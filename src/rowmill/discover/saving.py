@@ -1,7 +1,8 @@
 """A list or table that was found with no examples, as a wrapper for other pages of its template."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rowmill.discover.addresses import link_on
 from rowmill.errors import ExampleError

@@ -1,8 +1,10 @@
 """Learning fields: rules for each place where the examples' values may be meant."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+
+from msgspec.structs import replace
 
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
@@ -180,7 +182,7 @@ def _rules(seed: Place, learner: Learner, targets: list[Target], each: int) -> I
             yield Rule(seed.declared, _DECLARED)
         return
     yield from learner.rules(targets, each)
-    wider = [replace(target, node=_outermost(target)) for target in targets]
+    wider = [Target(one.scope, _outermost(one), one.span, one.attribute, one.value) for one in targets]
     if not seed.attribute and any(a.node is not b.node for a, b in zip(wider, targets, strict=True)):
         yield from learner.rules(wider, each)
 

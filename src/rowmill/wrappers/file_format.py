@@ -1,35 +1,38 @@
-"""The wrapper file: versioned JSON that names predicates and their arguments. docs/wrappers.md describes it."""
+"""Reads and writes the wrapper file: versioned JSON that names predicates and their arguments (docs/wrappers.md)."""
 
-import dataclasses
 import json
-import math
-import re
-import typing
-from typing import Any
+from functools import cache, partial
+from typing import Annotated, Any, Union
 
+import msgspec
+from msgspec import Meta, Struct
 from selectolax.lexbor import SelectolaxError
 
 from rowmill import limits
 from rowmill.errors import FormatError, InputError
-from rowmill.wrappers.predicates import TAGS, Predicate
+from rowmill.text.tokens import collapse
+from rowmill.wrappers import predicates
+from rowmill.wrappers.predicates import Predicate
+from rowmill.wrappers.predicates.base import StoredPredicate
 from rowmill.wrappers.rules import FieldRules, Rule
 
 FORMAT = "rowmill wrapper"
 VERSION = 2
 
-_TAG_OF = {kind: tag for tag, kind in TAGS.items()}
-_CLASS_NAME = re.compile(r"[^\W\d][\w-]*")
-_LARGEST_NUMBER = 1e9
+_PREDICATES = tuple(kind for kind in vars(predicates).values() if kind in StoredPredicate.__subclasses__())
+_ANY_PREDICATE: Any = Union[_PREDICATES]  # noqa: UP007
 _ONE_LINE = 110
+_TOO_DEEP = f"its rules nest more than {limits.WRAPPER_DEPTH} deep"
+_LONGEST_REASON = 200  # It may quote the file.
+_fields_of = cache(msgspec.structs.fields)
 
 
-@dataclasses.dataclass
-class StoredWrapper:
+class StoredWrapper(Struct, forbid_unknown_fields=True):
     """What the file holds."""
 
-    fields: tuple[FieldRules, ...]
+    fields: Annotated[tuple[FieldRules, ...], Meta(min_length=1)]
     records: tuple[Rule, ...] = ()
-    classes: tuple[str, ...] = ()
+    classes: tuple[Annotated[str, Meta(pattern=r"^[^\W\d][\w-]*\Z")], ...] = ()
     name: str = ""
     whole_list: bool = False
     portable: tuple[Predicate, ...] = ()
@@ -61,33 +64,52 @@ def from_json(stored: object, name: str) -> StoredWrapper:
         raise FormatError(f"{name} is a wrapper of version {version}; upgrade rowmill to read it")
     parts = {key: part for key, part in stored.items() if key not in ("format", "version")}
     try:
-        content: StoredWrapper = _typed(parts, StoredWrapper, 0)
-        if version not in (1, VERSION) or not content.fields or not all(map(_CLASS_NAME.fullmatch, content.classes)):
-            raise ValueError("its version, fields or classes are missing or wrong")
-    except (ValueError, TypeError, SelectolaxError) as error:
-        raise FormatError(f"{name} is damaged: {error}; restore it, or learn it again") from error
-    return content
+        if version not in (1, VERSION):
+            raise ValueError("its version is missing or wrong")
+        msgspec.json.encode(parts)  # Refuses half of a UTF-16 pair, which no selector or table can hold.
+        return msgspec.convert(_with_kinds(parts), StoredWrapper, dec_hook=partial(_predicate, 1))
+    except (msgspec.ValidationError, ValueError, TypeError, RecursionError, SelectolaxError) as error:
+        reason = _TOO_DEEP if isinstance(error, RecursionError) else collapse(str(error))[:_LONGEST_REASON]
+        raise FormatError(f"{name} is damaged: {reason}; restore it, or learn it again") from error
 
 
-def _with_kind(rule: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had no `kind`: `by_place` and ranges of the weight stood for it."""
-    parts: dict[str, Any] = {"weight": 1.0, **rule}
-    if _typed(parts.pop("by_place"), bool, 0):
-        is_guess = isinstance(parts.get("find"), dict) and parts["find"].get("is") == "main_records"
-        return parts | {"kind": "guess" if is_guess else "place"}
-    weight = _typed(parts["weight"], float, 0)
-    return parts | {"kind": "caption" if weight >= 0.95 else "name" if weight >= 0.8 else "context"}
+def _predicate(depth: int, kind: type, stored: object) -> Predicate:
+    """Convert a stored predicate to the class that its tag names."""
+    if depth > limits.WRAPPER_DEPTH:
+        raise RecursionError
+    try:
+        predicate: StoredPredicate = msgspec.convert(stored, _ANY_PREDICATE, dec_hook=partial(_predicate, depth + 1))
+    except msgspec.ValidationError as error:
+        # Its path starts at this predicate. To a `ValueError`, msgspec adds the path from the top of the file.
+        raise ValueError(str(error).partition(" - at `$")[0]) from error
+    predicate.check()
+    return predicate
+
+
+def _with_kinds(part: object) -> object:
+    """Give each rule of version 1 its `kind`, for which it had `by_place` and ranges of the weight."""
+    match part:
+        case {"by_place": True, **rule}:
+            is_guess = isinstance(find := rule.get("find"), dict) and find.get("is") == "main_records"
+            return rule | {"kind": "guess" if is_guess else "place"}
+        case {"by_place": False, **rule}:
+            weight = msgspec.convert(rule.get("weight", 1), float)
+            return rule | {"kind": "caption" if weight >= 0.95 else "name" if weight >= 0.8 else "context"}
+        case dict():
+            return {key: _with_kinds(inner) for key, inner in part.items()}
+    return list(map(_with_kinds, part)) if isinstance(part, list) else part
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Predicate) and type(value) not in _TAG_OF:
+    """Convert to plain data. `msgspec.to_builtins` would write a weight of 1.0, and a user's predicate as its base."""
+    if isinstance(value, Predicate) and type(value) not in _PREDICATES:
         raise InputError(
             f"a wrapper file holds no code, so it cannot hold {type(value).__name__}; build on Css or Between"
         )
-    if dataclasses.is_dataclass(value):
-        stated = (field for field in dataclasses.fields(value) if getattr(value, field.name) != field.default)
-        parts = {field.name: _plain(getattr(value, field.name)) for field in stated}
-        return {"is": _TAG_OF[type(value)], **parts} if isinstance(value, Predicate) else parts
+    if isinstance(value, Struct):
+        stated = (field.name for field in _fields_of(type(value)) if getattr(value, field.name) != field.default)
+        parts = {name: _plain(getattr(value, name)) for name in stated}
+        return {"is": value.__struct_config__.tag, **parts} if isinstance(value, Predicate) else parts
     return list(map(_plain, value)) if isinstance(value, tuple) else value
 
 
@@ -102,32 +124,3 @@ def _laid_out(value: Any, indent: str) -> str:
     return (
         "{\n" + ",\n".join(f'{inner}"{key}": {_laid_out(part, inner)}' for key, part in value.items()) + f"\n{indent}}}"
     )
-
-
-def _typed(value: Any, kind: Any, depth: int) -> Any:
-    """A stored value as the type that its place calls for, or a `ValueError`."""
-    if depth > limits.WRAPPER_DEPTH:
-        raise ValueError(f"its rules nest more than {limits.WRAPPER_DEPTH} deep")
-    if kind is Predicate and isinstance(value, dict) and value.get("is") in TAGS:
-        kind, value = TAGS[value["is"]], {key: part for key, part in value.items() if key != "is"}
-    if kind is Rule and isinstance(value, dict) and "by_place" in value:
-        value = _with_kind(value)
-    if typing.get_origin(kind) is typing.Literal and value in typing.get_args(kind):
-        return value
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind) and isinstance(value, dict):
-        hints = typing.get_type_hints(kind)
-        if unknown := value.keys() - hints.keys():
-            raise ValueError(f"{min(unknown)[:40]!r} is not something that a wrapper has there")
-        made = kind(**{key: _typed(part, hints[key], depth + 1) for key, part in value.items()})
-        getattr(made, "check", bool)()
-        return made
-    if typing.get_origin(kind) is tuple and isinstance(value, list):
-        kinds = typing.get_args(kind)
-        kinds = kinds[:1] * len(value) if kinds[-1] is ... else kinds
-        return tuple(_typed(part, own, depth + 1) for part, own in zip(value, kinds, strict=True))
-    if kind in (str, bool) and type(value) is kind:
-        return value.encode().decode() if kind is str else value
-    if kind in (int, float) and type(value) in (int, kind) and abs(value) < _LARGEST_NUMBER and not math.isnan(value):
-        return value
-    shown = type(value).__name__.replace("dict", "object") if isinstance(value, dict | list) else repr(value)[:60]
-    raise ValueError(f"{shown} is not what its place calls for")

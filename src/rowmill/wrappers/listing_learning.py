@@ -1,9 +1,11 @@
 """Learning a page of many records: which region the examples are in, and a wrapper for it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+
+from msgspec.structs import replace
 
 from rowmill.errors import ExampleError
 from rowmill.records import Record

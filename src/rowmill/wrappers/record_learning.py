@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
+
+from msgspec.structs import replace
 
 from rowmill.page import Node, Page
 from rowmill.records import Record, analysis_of

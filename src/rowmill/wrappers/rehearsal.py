@@ -1,8 +1,9 @@
 """A new wrapper tried on the pages that it was learned from, and taught what they show beyond the examples."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, islice
+
+from msgspec.structs import replace
 
 from rowmill.page import Node
 from rowmill.wrappers.builders import METHODS

@@ -1,8 +1,9 @@
 """Which of a field's consistent rules to keep, and in which order. Records with no labels help to judge them."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from rowmill.records.outline import steady_classes
 from rowmill.wrappers.builders.protocol import Target

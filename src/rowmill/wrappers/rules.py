@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from rowmill.text.kinds import KINDS, NUMERIC_KINDS, kind_of
-from rowmill.wrappers.predicates import Predicate
+from rowmill.wrappers.predicates.base import Integer, Predicate, Real
 from rowmill.wrappers.spots import Spot
 
 # What a rule goes by, which decides what it means when the rule finds nothing:
@@ -30,14 +31,13 @@ _ECHO = 0.4
 _UNLIKE_EXAMPLES = 0.6
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     """`weight` is how far it is trusted. `occurrence` tells apart the places where a page repeats the value."""
 
     find: Predicate
-    weight: float = 1.0
+    weight: Real = 1.0
     kind: RuleKind = "name"
-    occurrence: int = 0
+    occurrence: Integer = 0
     alone: bool = False  # It found nothing but the examples' values, so where it finds several, all may be meant.
 
     @property
@@ -88,8 +88,7 @@ class FieldAnswer(NamedTuple):
     doubt: Doubt = ""
 
 
-@dataclass(frozen=True)
-class FieldRules:
+class FieldRules(Struct, frozen=True, forbid_unknown_fields=True):
     """A field's rules, best first, and what its examples were like."""
 
     name: str

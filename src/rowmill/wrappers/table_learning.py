@@ -1,7 +1,8 @@
 """A wrapper that gives back a table: every row is an example, and the rules are tried on all of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rowmill.page import Node, Page
 from rowmill.records import Record

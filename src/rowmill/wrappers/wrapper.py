@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rowmill import files, limits
 from rowmill.errors import InputError

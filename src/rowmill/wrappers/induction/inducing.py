@@ -1,9 +1,10 @@
 """`induce`: rules for the best parts of a template."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from os import PathLike as OsPath
+
+from msgspec.structs import replace
 
 from rowmill.errors import InputError
 from rowmill.files import PathLike

@@ -29,47 +29,7 @@ from rowmill.wrappers.predicates.structure import (
 )
 from rowmill.wrappers.predicates.tokens import Boosted, Hlrt, Landmarks
 
-# What a wrapper file calls each. Files outlive the classes' names, so a tag is never changed or reused.
-TAGS: dict[str, type[Predicate]] = {
-    "above": Above,
-    "around": Around,
-    "attribute": Attribute,
-    "beside": Beside,
-    "between": Between,
-    "body_rows": BodyRows,
-    "boosted": Boosted,
-    "both": Both,
-    "class_name": ClassName,
-    "containing": Containing,
-    "css": Css,
-    "declared": Declared,
-    "declared_records": DeclaredRecords,
-    "drawn": Drawn,
-    "either": Either,
-    "except": Except,
-    "hlrt": Hlrt,
-    "itself": Itself,
-    "joined": Joined,
-    "landmarks": Landmarks,
-    "main_records": MainRecords,
-    "nth": Nth,
-    "numeral": Numeral,
-    "parted": Parted,
-    "pieces": Separated,
-    "preceding": Preceding,
-    "recognized": Recognized,
-    "runs": Runs,
-    "shaped": Shaped,
-    "struck": Struck,
-    "table_cell": TableCell,
-    "texts": Texts,
-    "then": Then,
-    "union": Union,
-    "words": Words,
-}
-
 __all__ = [
-    "TAGS",
     "Above",
     "Around",
     "Attribute",

@@ -1,40 +1,44 @@
-"""What a predicate is, and the ways to combine predicates."""
+"""The base classes of predicates, and the predicates that combine others."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from rowmill.wrappers.spots import Spot
 
+# A file's numbers are bounded, so that no sum or slice of them overflows.
+Integer = Annotated[int, Meta(gt=-1_000_000_000, lt=1_000_000_000)]
+Real = Annotated[float, Meta(gt=-1e9, lt=1e9)]
 
-class Predicate(ABC):
-    @abstractmethod
+
+class Predicate:
+    """Finds spots in a spot. A subclass defines either `find` or `scan`, and gets the other from that."""
+
+    __slots__ = ()
+
     def find(self, scope: Spot) -> list[Spot]:
         """The spots in the scope that the predicate holds for, in page order."""
+        return list(self.scan(scope))
 
     def scan(self, scope: Spot) -> Iterator[Spot]:
         """The same spots one by one. Most callers want only the first, so a costly predicate finds them on demand."""
         return iter(self.find(scope))
 
 
-class ScanningPredicate(Predicate):
-    """One that defines `scan`, and gets `find` from that."""
+class StoredPredicate(Struct, Predicate, frozen=True, tag_field="is", forbid_unknown_fields=True):
+    """A predicate that a wrapper file can hold. Files outlive classes' names, so a tag is never changed or reused."""
 
-    @abstractmethod
-    def scan(self, scope: Spot) -> Iterator[Spot]: ...
-
-    def find(self, scope: Spot) -> list[Spot]:
-        return list(self.scan(scope))
+    def check(self) -> None:
+        """Raise an error if the arguments, as a file gave them, cannot be used."""
 
 
-@dataclass(frozen=True)
-class Itself(Predicate):
+class Itself(StoredPredicate, frozen=True, tag="itself"):
     def find(self, scope: Spot) -> list[Spot]:
         return [scope]
 
 
-@dataclass(frozen=True)
-class Then(ScanningPredicate):
+class Then(StoredPredicate, frozen=True, tag="then"):
     """Composition: what `inner` finds in each spot that `outer` finds."""
 
     outer: Predicate
@@ -48,8 +52,7 @@ def then(outer: Predicate, inner: Predicate) -> Predicate:
     return outer if inner == Itself() else inner if outer == Itself() else Then(outer, inner)
 
 
-@dataclass(frozen=True)
-class Both(Predicate):
+class Both(StoredPredicate, frozen=True, tag="both"):
     """Conjunction."""
 
     first: Predicate
@@ -60,8 +63,7 @@ class Both(Predicate):
         return [spot for spot in self.first.find(scope) if spot.element.mem_id in allowed]
 
 
-@dataclass(frozen=True)
-class Either(Predicate):
+class Either(StoredPredicate, frozen=True, tag="either"):
     """Ordered disjunction: what the first option that finds any text finds."""
 
     options: tuple[Predicate, ...]
@@ -70,8 +72,7 @@ class Either(Predicate):
         return next(filter(None, ([spot for spot in p.find(scope) if spot.shown] for p in self.options)), [])
 
 
-@dataclass(frozen=True)
-class Union(Predicate):
+class Union(StoredPredicate, frozen=True, tag="union"):
     """What all the parts find."""
 
     parts: tuple[Predicate, ...]
@@ -82,12 +83,11 @@ class Union(Predicate):
         return sorted(found.values(), key=lambda spot: order.get(spot.element.mem_id, 0))
 
 
-@dataclass(frozen=True)
-class Nth(Predicate):
+class Nth(StoredPredicate, frozen=True, tag="nth"):
     """One of the spots with text that `among` finds, counted from 0, or from -1 at the end."""
 
     among: Predicate
-    index: int
+    index: Integer
 
     def find(self, scope: Spot) -> list[Spot]:
         skipped = self.index if self.index >= 0 else -self.index - 1
@@ -97,8 +97,7 @@ class Nth(Predicate):
         return []
 
 
-@dataclass(frozen=True)
-class Except(Predicate):
+class Except(StoredPredicate, frozen=True, tag="except"):
     """What `among` finds, but for spots with one of these texts, such as a header row."""
 
     among: Predicate

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from rowmill.page.urls import image_source
 from rowmill.text.kinds import KINDS, find
-from rowmill.wrappers.predicates.base import Predicate, ScanningPredicate
+from rowmill.wrappers.predicates.base import Integer, Predicate, StoredPredicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, worded_runs
 
 _NUMERAL = re.compile(r"(?:(?<!\w)[-+−])?\d++(?:[ '’\u00a0\u202f]\d{3}(?!\d)|[.,]\d++)*+")
 
 
-@dataclass(frozen=True)
-class Attribute(Predicate):
+class Attribute(StoredPredicate, frozen=True, tag="attribute"):
     """An attribute's value. Addresses are made absolute, and "src" is a lazily loaded image's real one."""
 
     name: str
@@ -34,8 +35,7 @@ def _real_source(scope: Spot) -> tuple[str, str] | None:
     return source[1:] if source else None
 
 
-@dataclass(frozen=True)
-class Texts(ScanningPredicate):
+class Texts(StoredPredicate, frozen=True, tag="texts"):
     """The runs of text that hold a word: the spot's own, or with `deep` all that are in it."""
 
     deep: bool
@@ -46,8 +46,7 @@ class Texts(ScanningPredicate):
         return (Spot(scope.page, (run,)) for node in own for run in worded_runs(node))
 
 
-@dataclass(frozen=True)
-class Between(Predicate):
+class Between(StoredPredicate, frozen=True, tag="between"):
     """The text after the first `left` (or the last), up to the next `right` or else the end."""
 
     left: str
@@ -64,21 +63,16 @@ class Between(Predicate):
         return [scope.part(rest if end < 0 else rest[:end].rstrip())]
 
 
-@dataclass(frozen=True)
-class Separated(Predicate):
+class Separated(StoredPredicate, frozen=True, tag="pieces"):
     """The values in a text that a separator parts."""
 
-    separator: str
-
-    def check(self) -> None:
-        "".split(self.separator)
+    separator: Annotated[str, Meta(min_length=1)]
 
     def find(self, scope: Spot) -> list[Spot]:
         return [scope.part(piece.strip()) for piece in scope.shown.split(self.separator)]
 
 
-@dataclass(frozen=True)
-class Joined(Predicate):
+class Joined(StoredPredicate, frozen=True, tag="joined"):
     """All that `among` finds as one text, with a separator between."""
 
     among: Predicate
@@ -89,15 +83,15 @@ class Joined(Predicate):
         return [first.part(self.separator.join(spot.text for spot in spots)) for first in spots[:1]]
 
 
-@dataclass(frozen=True)
-class Recognized(Predicate):
+class Recognized(StoredPredicate, frozen=True, tag="recognized"):
     """The values of one of the recognizers' kinds. With `alone`, only those that have a line to themselves."""
 
     kind: str
     alone: bool = False
 
     def check(self) -> None:
-        KINDS.index(self.kind)
+        if self.kind not in KINDS:
+            raise ValueError(f"{self.kind!r} is not a kind of value")
 
     def find(self, scope: Spot) -> list[Spot]:
         found = [scope.shown[start:end] for start, end in find(self.kind, scope.shown)]
@@ -105,8 +99,7 @@ class Recognized(Predicate):
         return [scope.part(text) for text in found if lines is None or text in lines]
 
 
-@dataclass(frozen=True)
-class Numeral(Predicate):
+class Numeral(StoredPredicate, frozen=True, tag="numeral"):
     """The numbers, however many digits and separators they have, that `unit` follows."""
 
     unit: str = ""
@@ -117,8 +110,7 @@ class Numeral(Predicate):
         return [scope.part(match[0]) for match in found]
 
 
-@dataclass(frozen=True)
-class ClassName(Predicate):
+class ClassName(StoredPredicate, frozen=True, tag="class_name"):
     """What a class states, as "4" in "stars-4": the rest of the first class with this prefix that is not `known`."""
 
     prefix: str
@@ -130,8 +122,7 @@ class ClassName(Predicate):
         return [Spot(scope.page, scope.nodes, name.removeprefix(self.prefix), "class") for name in found][:1]
 
 
-@dataclass(frozen=True)
-class Shaped(Predicate):
+class Shaped(StoredPredicate, frozen=True, tag="shaped"):
     """The texts of a shape, in which "9" is a run of digits, "a" one of letters, and any other mark itself."""
 
     shape: str
@@ -141,12 +132,11 @@ class Shaped(Predicate):
         return [scope.part(match[0]) for match in re.finditer(rf"(?<!\w){pattern}", scope.shown)]
 
 
-@dataclass(frozen=True)
-class Words(Predicate):
+class Words(StoredPredicate, frozen=True, tag="words"):
     """A slice of the text's words, as in Python, but that a `stop` of 0 is the end."""
 
-    start: int
-    stop: int
+    start: Integer
+    stop: Integer
 
     def find(self, scope: Spot) -> list[Spot]:
         return [scope.part(" ".join(scope.shown.split()[self.start : self.stop or None]))]

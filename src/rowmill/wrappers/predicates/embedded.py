@@ -1,20 +1,18 @@
 """Predicates on a page's embedded data."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rowmill.page import Node, Page
 from rowmill.page.embedded import EmbeddedItem, Syntax, main_item_in, top_items
 from rowmill.page.embedded.lists import lists_in
 from rowmill.text.tokens import letters
-from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.predicates.base import StoredPredicate
 from rowmill.wrappers.spots import Spot
 
 _IDENTIFYING_KEYS = ("url", "link", "href", "name", "headline", "title")
 
 
-@dataclass(frozen=True)
-class Declared(Predicate):
+class Declared(StoredPredicate, frozen=True, tag="declared"):
     """The values under some keys: of the page's "main" item, of its "top" items of a type, or of a "record".
 
     A record's item is the listed one whose address or name the record shows.
@@ -41,8 +39,7 @@ class Declared(Predicate):
         return [next(items, None)]
 
 
-@dataclass(frozen=True)
-class DeclaredRecords(Predicate):
+class DeclaredRecords(StoredPredicate, frozen=True, tag="declared_records"):
     """The items of the embedded lists under a key, and of a type if one is given, as records."""
 
     syntax: Syntax

@@ -1,13 +1,12 @@
 """Predicates that keep some of what another finds, by what the markup says of it."""
 
 import re
-from dataclasses import dataclass
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from rowmill.records.markup import Sense, has, senses_of_names
-from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.predicates.base import Predicate, StoredPredicate
 from rowmill.wrappers.spots import Spot, elements_above
 
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
@@ -26,8 +25,7 @@ def is_struck(element: LexborNode) -> bool:
     return False
 
 
-@dataclass(frozen=True)
-class Struck(Predicate):
+class Struck(StoredPredicate, frozen=True, tag="struck"):
     """What `among` finds that is crossed out, or with `struck` false, that is not."""
 
     among: Predicate
@@ -37,8 +35,7 @@ class Struck(Predicate):
         return [spot for spot in self.among.find(scope) if is_struck(_holder(spot)) == self.struck]
 
 
-@dataclass(frozen=True)
-class BodyRows(Predicate):
+class BodyRows(StoredPredicate, frozen=True, tag="body_rows"):
     """What `among` finds, but for the rows that a table marks as its head or foot, or that have only header cells."""
 
     among: Predicate

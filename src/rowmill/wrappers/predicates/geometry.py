@@ -1,12 +1,10 @@
 """Predicates on where a value stands: in a table's grid, or on the rendered page."""
 
-from dataclasses import dataclass
-
 from selectolax.lexbor import LexborNode
 
 from rowmill.page import Grid, Node, Page, table_grid
 from rowmill.page.visibility import RENDERED
-from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.predicates.base import Integer, StoredPredicate
 from rowmill.wrappers.predicates.structure import bare_caption
 from rowmill.wrappers.spots import Spot
 
@@ -42,8 +40,7 @@ def table_around(node: LexborNode | None) -> LexborNode | None:
     return node
 
 
-@dataclass(frozen=True)
-class TableCell(Predicate):
+class TableCell(StoredPredicate, frozen=True, tag="table_cell"):
     """The cells under a column header, and in the row with a header if one is given. Spans count."""
 
     column: str
@@ -62,12 +59,11 @@ class TableCell(Predicate):
         return [Spot(scope.page, (cell.dom,)) for cell in cells if cell]
 
 
-@dataclass(frozen=True)
-class Drawn(Predicate):
+class Drawn(StoredPredicate, frozen=True, tag="drawn"):
     """The elements with text of their own that a browser drew in this font, with their left edge at `x` (or -1)."""
 
     font: str
-    x: int
+    x: Integer
 
     def find(self, scope: Spot) -> list[Spot]:
         found = []

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -14,7 +13,7 @@ from rowmill.page.visibility import BLOCKS, HEADINGS
 from rowmill.records import analysis_of
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import collapse, words
-from rowmill.wrappers.predicates.base import Predicate, ScanningPredicate
+from rowmill.wrappers.predicates.base import Integer, Predicate, StoredPredicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, elements_above, has_word, siblings_after
 
 _MOST_CLIMBED = 6
@@ -25,8 +24,7 @@ _LONGEST_CAPTIONS = 160
 _REGIONS_TRIED = 3
 
 
-@dataclass(frozen=True)
-class Css(ScanningPredicate):
+class Css(StoredPredicate, frozen=True, tag="css"):
     """The visible elements that a CSS selector selects."""
 
     selector: str
@@ -62,8 +60,7 @@ def _text_nodes(scope: Spot, text: str) -> Iterator[LexborNode]:
             yield node
 
 
-@dataclass(frozen=True)
-class Containing(Predicate):
+class Containing(StoredPredicate, frozen=True, tag="containing"):
     """The runs of text that hold a text."""
 
     text: str
@@ -76,8 +73,7 @@ class Containing(Predicate):
         ]
 
 
-@dataclass(frozen=True)
-class Beside(ScanningPredicate):
+class Beside(StoredPredicate, frozen=True, tag="beside"):
     """What follows a caption, up to the next caption or the end of its line. `marked` asks for its colon too."""
 
     caption: str
@@ -90,8 +86,7 @@ class Beside(ScanningPredicate):
         return (Spot(scope.page, nodes, run=True) for n in captions if (nodes := _following(scope, n)))
 
 
-@dataclass(frozen=True)
-class Above(Predicate):
+class Above(StoredPredicate, frozen=True, tag="above"):
     """The text just before a caption that stands under its value, as a role does under a name.
 
     With `listed`, the caption may be one of several there, as in "Director & Writer".
@@ -160,8 +155,7 @@ def _is_next_caption(node: LexborNode, caption: LexborNode, value: list[LexborNo
     return node.tag in _CAPTION_TAGS and len(text := node.text().strip()) < 40 and text[-1:] == ":" and len(text) > 1
 
 
-@dataclass(frozen=True)
-class Preceding(Predicate):
+class Preceding(StoredPredicate, frozen=True, tag="preceding"):
     """The last element before the scope that a CSS selector selects, such as the heading above a record."""
 
     selector: str
@@ -180,12 +174,11 @@ class Preceding(Predicate):
         return [Spot(page, (nodes[at - 1].dom,))] if at else []
 
 
-@dataclass(frozen=True)
-class Runs(Predicate):
+class Runs(StoredPredicate, frozen=True, tag="runs"):
     """Records with no element around them: each start with its siblings up to the next, and at most so many."""
 
     starts: Predicate
-    most_elements: int
+    most_elements: Integer
 
     def find(self, scope: Spot) -> list[Spot]:
         starts = [spot.nodes[0] for spot in self.starts.find(scope)]
@@ -201,8 +194,7 @@ class Runs(Predicate):
         return runs
 
 
-@dataclass(frozen=True)
-class Around(Predicate):
+class Around(StoredPredicate, frozen=True, tag="around"):
     """Records that have no name of their own: for each element that `core` finds, the largest that holds no other."""
 
     core: Predicate
@@ -214,11 +206,10 @@ class Around(Predicate):
         return [Spot(scope.page, (elements[-1],)) for elements in own if elements and len(chains) > 1]
 
 
-@dataclass(frozen=True)
-class Parted(Predicate):
+class Parted(StoredPredicate, frozen=True, tag="parted"):
     """The scope's children, in the runs between rules, and between so many line breaks in a row (0 for none)."""
 
-    breaks: int
+    breaks: Integer
 
     def find(self, scope: Spot) -> list[Spot]:
         runs: list[list[LexborNode]] = [[]]
@@ -233,8 +224,7 @@ class Parted(Predicate):
         return [Spot(scope.page, run, run=True) for run in runs if run]
 
 
-@dataclass(frozen=True)
-class MainRecords(Predicate):
+class MainRecords(StoredPredicate, frozen=True, tag="main_records"):
     """The records of the page's main region that starts each with this tag, as `read` finds them."""
 
     tag: str

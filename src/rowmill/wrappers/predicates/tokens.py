@@ -1,21 +1,18 @@
 """Predicates on a page's stream of tags and words: those of WIEN, STALKER and BWI."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from rowmill.wrappers.predicates.base import Predicate
+from rowmill.wrappers.predicates.base import Integer, Real, StoredPredicate
 from rowmill.wrappers.spots import Spot
 from rowmill.wrappers.stream import Pattern, Stream
 
-Detector = tuple[Pattern, Pattern, float]  # What stands before a boundary, what after, and the confidence.
+Detector = tuple[Pattern, Pattern, Real]  # What stands before a boundary, what after, and the confidence.
 
 _UNSEEN_LENGTH = 0.05
 _SHARE_OF_BEST = 0.3
 
 
-@dataclass(frozen=True)
-class Hlrt(Predicate):
+class Hlrt(StoredPredicate, frozen=True, tag="hlrt"):
     """After the head and before the tail, whatever lies between a left and a right string."""
 
     head: Pattern
@@ -38,8 +35,7 @@ class Hlrt(Predicate):
         return found
 
 
-@dataclass(frozen=True)
-class Landmarks(Predicate):
+class Landmarks(StoredPredicate, frozen=True, tag="landmarks"):
     """From after the last of a chain of landmarks, up to an end landmark. `repeated` goes on to the next."""
 
     starts: tuple[tuple[Pattern, ...], ...]  # An ordered disjunction of chains, as is `ends`.
@@ -63,13 +59,12 @@ def _first_reached(stream: Stream, chains: tuple[tuple[Pattern, ...], ...], star
     return next((at for chain in chains if (at := stream.skip(chain, start, stop)) is not None), None)
 
 
-@dataclass(frozen=True)
-class Boosted(Predicate):
+class Boosted(StoredPredicate, frozen=True, tag="boosted"):
     """Spans that score well by start detectors, times end detectors, times the frequency of their length."""
 
     starts: tuple[Detector, ...]
     ends: tuple[Detector, ...]
-    lengths: tuple[int, ...]
+    lengths: tuple[Integer, ...]
     repeated: bool
 
     def find(self, scope: Spot) -> list[Spot]:
