@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rowmill.discover import junk, scoring
+from rowmill.discover.finding import LEAST_CHANCE
 from rowmill.records import ranking
-from rowmill.records.shares import FEW
 from training import forests
 from training.pages import columns, material, regions
 
@@ -75,7 +75,7 @@ def calibrate(tried):
         (group.classes[at := chances[:, regions.MAIN].argmax()], chances[at, regions.NONE]) for group, chances in tried
     ]
 
-    firsts = [(kind, doubt) for kind, doubt in firsts if doubt < 1 - FEW]  # `tabulate` offers no others.
+    firsts = [(kind, doubt) for kind, doubt in firsts if doubt < 1 - LEAST_CHANCE]  # `tabulate` offers no others.
 
     def likelihood(power):
         return sum(np.log(doubt**power if kind == regions.NONE else 1 - doubt**power) for kind, doubt in firsts)

@@ -14,13 +14,29 @@ from rowmill.records import Column, Record
 from rowmill.records.labels import label_of
 from rowmill.records.markup import Sense, has
 from rowmill.records.region import walk
-from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 
 _SMALLEST_PICTURE = 30  # Pixels across. Flags, arrows and file types are drawn smaller.
 
 _DATA = re.compile(
     r"^(?:mailto|tel):|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|epub|mp[34]|ics|bib)(?:$|[?#])", re.I
 )
+
+ADDRESS_COLUMN_SHARE = 0.2  # Of the rows. A link or an image that no more have is not given a column.
+_LEVELS_TO_A_LINK = 10
+_VALUE_TO_ITS_LINK = 3  # A link this many times shorter than its value is only a part of it.
+_LONGEST_LABEL = 40
+_LABEL_SHARE = 0.2  # Of the records. A text on more of their links is a label.
+_MOST_LIKE_ADDRESSES = 3  # In one record.
+_COLUMNS_UNDER_A_LINK = 10
+_LEAST_VARIETY = 0.2
+_LINKS_RANKED = 20
+_SIGN_WEIGHT = 0.5  # Of each sign for or against a link being the record's own.
+_FULL_TITLE_LENGTH = 40
+_DISTINCT_SHARE = 0.7  # Of the addresses, in links that differ by record.
+_COPY_AGREEMENT = 0.9
+_FULL_IMAGE_SHARE = 0.7  # Of the most varied image's addresses.
+_IMAGES_COMPARED = 10
 
 
 @dataclass(eq=False)
@@ -53,7 +69,7 @@ def _leads_away(node: Node) -> bool:
 
 
 def link_around(node: Node) -> Node | None:
-    for _ in range(LOOK_BACK):
+    for _ in range(_LEVELS_TO_A_LINK):
         if node.tag == "a" or node.parent is None:
             break
         node = node.parent
@@ -66,7 +82,7 @@ def link_on(node: Node, value: str) -> Node | None:
     link = link_around(node) or next(inside, None)
     return (
         link
-        if link and (link.contains(node) or (link.text in value and SEVERAL * len(link.text) > len(value)))
+        if link and (link.contains(node) or (link.text in value and _VALUE_TO_ITS_LINK * len(link.text) > len(value)))
         else None
     )
 
@@ -77,7 +93,7 @@ def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tu
     images: dict[tuple[object, ...], dict[int, Node]] = defaultdict(dict)
     found = [[node for node in walk(record) if node.tag in ("a", "img")] for record in records]
     labels = Counter(
-        text for nodes in found for text in {node.shown for node in nodes if node.end - node.start <= PHRASE}
+        text for nodes in found for text in {node.shown for node in nodes if node.end - node.start <= _LONGEST_LABEL}
     )
     claims = list(map(_claim, columns))
     for row, nodes in enumerate(found):
@@ -96,11 +112,11 @@ def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tu
                 key = None, label_of(node), label_of(node.parent or node)
             else:
                 is_labelled = (shared[owner] > 1 or columns[owner].repeated) and labels[node.shown] > max(
-                    1, FEW * len(found)
+                    1, _LABEL_SHARE * len(found)
                 )
                 key = owner, node.shown if is_labelled else None
             seen[key] += 1
-            if seen[key] <= SEVERAL:
+            if seen[key] <= _MOST_LIKE_ADDRESSES:
                 (images if node.tag == "img" else links)[*key, seen[key]][row] = node
     linked = [_addresses(nodes, columns[key[0]] if isinstance(key[0], int) else None) for key, nodes in links.items()]
     pictures = [_addresses(nodes) for nodes in images.values() if not _is_icon(next(iter(nodes.values())))]
@@ -123,7 +139,7 @@ def _claim(column: Column) -> tuple[bool, int]:
     """How well a column stands for a link that holds several: a title does, or else the one with the most text."""
     if not column.cells or column.is_furniture:
         return False, 0
-    is_title = has(column.senses[0], Sense.TITLE) and len(column.cells) > MOST * len(column.records)
+    is_title = has(column.senses[0], Sense.TITLE) and len(column.cells) > len(column.records) / 2
     return is_title, sum(len(cell.text) for cell in column.cells.values())
 
 
@@ -132,7 +148,7 @@ def _owner(link: Node, spans: list[tuple[tuple[int, int], int]], claims: list[tu
     if link.end == link.start:
         return None
     first = max(0, bisect_right(spans, ((link.start, link.start), 0)) - 1)
-    near = spans[first : first + LOOK_BACK]
+    near = spans[first : first + _COLUMNS_UNDER_A_LINK]
     held = [at for (start, end), at in near if link.start <= start and end <= link.end]
     if len(held) > 1:
         return max(held, key=claims.__getitem__)
@@ -149,32 +165,34 @@ def _addresses(nodes: dict[int, Node], on: Column | None = None) -> Addresses:
 
 
 def _varied(found: list[Addresses], rows: int) -> list[Addresses]:
-    return [one for one in found if one.variety > min(rows - 1, max(1, FEW * len(one.values)))]
+    return [one for one in found if one.variety > min(rows - 1, max(1, _LEAST_VARIETY * len(one.values)))]
 
 
 def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addresses]:
     """A record's own link differs in every record, is on its title, and is often given again on its image or button."""
-    links = sorted(links, key=lambda one: -len(one.values))[: 2 * LOOK_BACK]
+    links = sorted(links, key=lambda one: -len(one.values))[:_LINKS_RANKED]
 
     def likelihood(one: Addresses) -> float:
-        echoed = any(other is not one and one.agreement(other) > MOST for other in links)
+        echoed = any(other is not one and one.agreement(other) > 0.5 for other in links)
         if one.on is None or one.label:
-            return one.variety * (1 + echoed * MOST)
-        length = min(1, sum(map(len, one.on.texts)) / len(one.on.texts) / PHRASE)
+            return one.variety * (1 + echoed * _SIGN_WEIGHT)
+        length = min(1, sum(map(len, one.on.texts)) / len(one.on.texts) / _FULL_TITLE_LENGTH)
         covers = share(
             2 * len(node.shown) > len(one.on.cells[row].text) for row, node in sample(list(one.nodes.items()))
         )
         is_tool = has(one.on.senses[1], Sense.CONTROL, Sense.ACTION)
-        is_title = has(one.on.senses[0], Sense.TITLE) or share(map(_is_heading, sample([*one.nodes.values()]))) > MOST
-        return one.variety * (1 + (echoed + is_title) * MOST + length * covers - is_tool * MOST)
+        is_title = has(one.on.senses[0], Sense.TITLE) or share(map(_is_heading, sample([*one.nodes.values()]))) > 0.5
+        return one.variety * (1 + (echoed + is_title) * _SIGN_WEIGHT + length * covers - is_tool * _SIGN_WEIGHT)
 
     links.sort(key=lambda one: -likelihood(one))
     # In a grid it is the first column that says what a row is.
     cells = [
-        one for one in links if one.on and one.on.is_cell and not one.label and one.variety >= USUAL * len(one.values)
+        one
+        for one in links
+        if one.on and one.on.is_cell and not one.label and one.variety >= _DISTINCT_SHARE * len(one.values)
     ]
     if cells and links[0] in cells:
-        full = (one for one in cells if len(one.values) > MOST * len(links[0].values))
+        full = (one for one in cells if len(one.values) > len(links[0].values) / 2)
         first = min(full, key=lambda one: columns.index(one.on) if one.on else 0)
         links.sort(key=lambda one: one is not first)
     return _without_copies(links)
@@ -183,14 +201,14 @@ def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addres
 def _is_heading(link: Node) -> bool:
     """Whether a link is most of a heading, which may be several columns."""
     block = next((above for above in link.ancestors() if above.is_block), link)
-    return block.tag in HEADINGS and len(link.shown) > MOST * len(block.shown)
+    return block.tag in HEADINGS and len(link.shown) > len(block.shown) / 2
 
 
 def _without_copies(found: list[Addresses]) -> list[Addresses]:
     """A copy gives its addresses to the rows that the original lacks."""
     kept: list[Addresses] = []
     for one in found:
-        same = (other for other in kept if one.agreement(other) >= NEARLY_ALL or _complete(other, one))
+        same = (other for other in kept if one.agreement(other) >= _COPY_AGREEMENT or _complete(other, one))
         if original := next(same, None):
             original.values, original.nodes = one.values | original.values, one.nodes | original.nodes
         else:
@@ -205,16 +223,16 @@ def _complete(one: Addresses, other: Addresses) -> bool:
 
 def _fullest(images: list[Addresses]) -> list[Addresses]:
     most = max((one.variety for one in images), default=0)
-    real = [one for one in images if share(map(is_placeholder, one.values.values())) < MOST]
-    return _without_copies(sorted(real, key=lambda one: one.variety < USUAL * most)[:LOOK_BACK])
+    real = [one for one in images if share(map(is_placeholder, one.values.values())) < 0.5]
+    return _without_copies(sorted(real, key=lambda one: one.variety < _FULL_IMAGE_SHARE * most)[:_IMAGES_COMPARED])
 
 
 def is_data(links: Addresses) -> bool:
     """Whether links other than the records' own tell something that no cell does: a document, a mailbox, a site."""
     rows = sample(list(links.values))
-    if links.variety < USUAL * len(links.values):
+    if links.variety < _DISTINCT_SHARE * len(links.values):
         return False
-    if share(_DATA.search(links.values[row]) for row in rows) > MOST:
+    if share(_DATA.search(links.values[row]) for row in rows) > 0.5:
         on = links.on
         return on is None or not all(row in on.cells and "@" in on.cells[row].text for row in rows)  # Or it is shown.
     if links.on is not None and not links.label:
@@ -222,7 +240,7 @@ def is_data(links: Addresses) -> bool:
     is_own_cell = all((links.nodes[row].parent or links.nodes[row]).tag == "td" for row in rows) and bool(
         links.on and links.on.is_cell
     )
-    return is_own_cell or len({_site(links.values[row]) for row in rows}) > max(1, MOST * len(rows))
+    return is_own_cell or len({_site(links.values[row]) for row in rows}) > max(1, len(rows) / 2)
 
 
 def _site(address: str) -> str:

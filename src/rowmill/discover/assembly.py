@@ -19,9 +19,19 @@ from rowmill.records.copies import mark_copies
 from rowmill.records.labels import names_of
 from rowmill.records.outline import leaves_of, outline_of
 from rowmill.records.region import shown, worded
-from rowmill.records.shares import FEW, MOST, NEARLY_ALL, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 from rowmill.table.display import counted
 from rowmill.text.captions import usual_caption
+
+_TWIN_WORD_SHARE = 0.9
+_NEIGHBOUR_TWIN_SHARE = 0.2  # If so many neighbours are alike too, the likeness is the template's.
+_USUAL_COLUMN_SHARE = 0.7  # Of the rows.
+_LINK_LIST_SHARE = 0.7
+_MOST_LINED_COLUMNS = 6
+_LINED_CELL_SHARE = 0.7
+_TOO_FEW_FOR_STRAYS = 3  # Rows, or usual columns.
+_COLUMNS_TO_A_STRAYS_CELL = 3
+_MOST_STRAY_SHARE = 0.2
 
 
 def rows_of(region: Region) -> RecordRows:
@@ -49,10 +59,10 @@ def _without_twins(records: list[Record]) -> list[Record]:
         pairs = [
             [set(shown(record).split()) for record in pair] for pair in sample(list(zip(ones, others, strict=False)))
         ]
-        return share(len(one & other) >= NEARLY_ALL * len(one | other) for one, other in pairs)
+        return share(len(one & other) >= _TWIN_WORD_SHARE * len(one | other) for one, other in pairs)
 
     for ones, twins in ((records[::2], records[1::2]), (records[:half], records[half:])):
-        if alike(ones, twins) > MOST and alike(ones, ones[1:]) < FEW:
+        if alike(ones, twins) > 0.5 and alike(ones, ones[1:]) < _NEIGHBOUR_TWIN_SHARE:
             return ones
     return records
 
@@ -60,9 +70,9 @@ def _without_twins(records: list[Record]) -> list[Record]:
 def _are_ragged(parts: list[Column], cells: int) -> bool:
     """Whether the parts of a column's cells follow no template, as when each cell was written by hand."""
     own = [part for part in parts if not part.is_furniture]
-    rare = [part for part in own if len(part.cells) < USUAL * cells]
-    is_named = share(any(map(names_of, part.own_elements(part.rows[0])[:-1])) for part in own) >= MOST
-    return len(rare) >= max(2, MOST * len(own)) and not is_named
+    rare = [part for part in own if len(part.cells) < _USUAL_COLUMN_SHARE * cells]
+    is_named = share(any(map(names_of, part.own_elements(part.rows[0])[:-1])) for part in own) >= 0.5
+    return len(rare) >= max(2, len(own) / 2) and not is_named
 
 
 @dataclass
@@ -133,7 +143,7 @@ class Assembly:
         marked = list(map(line_and_marks, self.records))
         if self.finished:
             tidy = with_whole_titles(without_asides_in(items))
-            if share_of_links([one.line for one in marked], [one.marks for one in marked]) > USUAL:
+            if share_of_links([one.line for one in marked], [one.marks for one in marked]) > _LINK_LIST_SHARE:
                 return cut_columns(tidy)
             if columns := at_a_leading_term(tidy):
                 return columns
@@ -149,8 +159,8 @@ class Assembly:
         built_up = list(map(is_built_up, grid))
         is_layout = any(built_up) or self.records[0][0].tag != "tr"
         # A grid of many columns that all have lines is a chart of results, whose header names each whole cell.
-        lined = sum(share(cell and "\n" in cell.shown for cell in sample(cells)) > MOST for cells in grid)
-        is_chart = lined > 2 * SEVERAL and all(self.rows.headers[1:])
+        lined = sum(share(cell and "\n" in cell.shown for cell in sample(cells)) > 0.5 for cells in grid)
+        is_chart = lined > _MOST_LINED_COLUMNS and all(self.rows.headers[1:])
         columns = []
         for at, (cells, header) in enumerate(zip(grid, self.rows.headers, strict=True)):
             fills: dict[int, Record] = {
@@ -160,8 +170,8 @@ class Assembly:
             if not own and (fills or not header):
                 continue
             some = [own[row][0] for row in sample(list(own))]
-            has_lines = share("\n" in cell.shown for cell in some) >= USUAL
-            has_parts = is_layout and share(leaves_of(cell) > 1 for cell in some) > MOST
+            has_lines = share("\n" in cell.shown for cell in some) >= _LINED_CELL_SHARE
+            has_parts = is_layout and share(leaves_of(cell) > 1 for cell in some) > 0.5
             is_opened = built_up[at] or has_parts or (self.finished and has_lines)
             parts = aligned_columns(self.records, own) if is_opened and not is_chart else []
             if parts and not (header and _are_ragged(parts, len(own))):
@@ -175,7 +185,7 @@ class Assembly:
     def _under(self, header: str | None, columns: list[Column]) -> list[Column]:
         """A header names a cell's one field. Where there are several it is only a hint, but for `read`'s first."""
         own = [column for column in columns if not column.is_furniture]
-        usual = [column for column in own if len(column.cells) >= MOST * max(len(one.cells) for one in own)]
+        usual = [column for column in own if len(column.cells) >= max(len(one.cells) for one in own) / 2]
         for column in own if header else ():
             is_only = len(usual) == 1 and not usual_caption(column.texts)
             if column is usual[0] and (is_only or not self.finished):
@@ -190,16 +200,20 @@ class Assembly:
         usual = [
             column
             for column in self.columns
-            if len(column.cells) >= min(count - 1, USUAL * count) and not column.is_cell
+            if len(column.cells) >= min(count - 1, _USUAL_COLUMN_SHARE * count) and not column.is_cell
         ]
-        if len(usual) < 2 or count <= SEVERAL:
+        if len(usual) < 2 or count <= _TOO_FEW_FOR_STRAYS:
             return set()
         had = Counter(row for column in usual for row in column.cells)
         alone = Counter(row for column in self.columns if len(column.cells) == 1 for row in column.cells)
-        strays = {row for row in range(count) if had[row] <= len(usual) / SEVERAL and len(usual) > SEVERAL}
+        strays = {
+            row
+            for row in range(count)
+            if had[row] <= len(usual) / _COLUMNS_TO_A_STRAYS_CELL and len(usual) > _TOO_FEW_FOR_STRAYS
+        }
         strays |= {
             row
             for row, own in alone.items()
-            if own > 2 * len(usual) and had[row] < len(usual) and (had[row] <= MOST * len(usual) or row == count - 1)
+            if own > 2 * len(usual) and had[row] < len(usual) and (had[row] <= len(usual) / 2 or row == count - 1)
         }
-        return strays if len(strays) <= max(1, FEW * count) else set()
+        return strays if len(strays) <= max(1, _MOST_STRAY_SHARE * count) else set()

@@ -8,7 +8,7 @@ from rowmill.page import Node
 from rowmill.page.nodes import Tree
 from rowmill.records import Column, Record
 from rowmill.records.region import walk
-from rowmill.records.shares import SEVERAL, sample
+from rowmill.records.sample_statistics import sample
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import collapse
 
@@ -19,6 +19,8 @@ _RATING = re.compile(
     r"(?:rating|stars?)(?:[-_ ]+|(?=\d))(?P<value>zero|one|two|three|four|five|[0-5](?:[-_.]?[05])?)(?![\w-])", re.I
 )
 _RATED = re.compile(r"\d(?:[.,]\d+)?\s?(?:/|out of|of|von|sur|de)\s?(?:5|10)\b|\d\s?stars?\b", re.I)
+
+_TOO_SHORT_A_STEM = 3  # Characters, which any attribute may start with.
 
 
 class AttributeOf(NamedTuple):
@@ -37,7 +39,7 @@ def with_whole_titles(column: Column) -> Column:
     wholes = {}
     for row, cell in column.cells.items():
         stem = _ELLIPSIS.sub("", cell.text) if cell.text.endswith(("..", "…")) else ""
-        if len(stem) > SEVERAL and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
+        if len(stem) > _TOO_SHORT_A_STEM and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
             wholes[row] = whole
     return column.with_cells(column.cells | wholes) if wholes else column
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rowmill.records import Column
 from rowmill.records.columns import trimmed
 from rowmill.records.markup import Sense, has
-from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, commonest, share
+from rowmill.records.sample_statistics import commonest, share
 from rowmill.text.captions import MARK
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.kinds import kind_of
@@ -24,13 +24,29 @@ _ENCLOSED = re.compile(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
 _INNER_CAPTION = re.compile(rf"(?<!\S)[^\W\d_]{{2,20}}(?={MARK})")
 _DATED = frozenset({"date", "datetime", "money"})
 
+_FEWEST_CELLS = 3
+_LONGEST_TERM = 40
+_TERM_SHARE = 0.4
+_SHORTEST_DEFINITION = 84.0
+_PATTERN_SHARE = 0.9  # Of a column's values, for brackets or a typed end to be its pattern.
+_BRACKETS_REACH = 120  # Characters from the end.
+_LONGEST_BARRED = 120
+_BARRED_SHARE = 0.7
+_MOST_BAR_COUNTS = 3
+_MOST_PIECES = 10
+_LONGEST_CAPTIONED = 240
+_MOST_EARLIER_WORDS = 3  # Of a caption, before its last.
+_LONGEST_TYPED_END = 40
+_REST_READ = 120
+_TOO_FEW_LETTERS = 10  # To be words of their own beside a date or a price.
+
 
 def cut_columns(column: Column) -> list[Column]:
     """The column, or one for each role in it."""
     if column.is_furniture or not column.cells:
         return [column]
     column = _without_brackets(column)
-    if column.repeated or len(column.cells) < SEVERAL or column.is_constant:
+    if column.repeated or len(column.cells) < _FEWEST_CELLS or column.is_constant:
         return [column]
     cutters: tuple[Callable[[Column], Cut | None], ...] = (_at_bars, _at_captions, _at_a_typed_end, _at_brackets)
     for cutter in cutters:
@@ -43,9 +59,9 @@ def cut_columns(column: Column) -> list[Column]:
 
 def at_a_leading_term(column: Column) -> list[Column] | None:
     """Items that are a short term, a dash and then prose, as those two. The prose has no fields to look for."""
-    starts = {row: _DASH.search(cell.text, 0, PHRASE) for row, cell in column.cells.items()}
+    starts = {row: _DASH.search(cell.text, 0, _LONGEST_TERM) for row, cell in column.cells.items()}
     rests = sorted(len(column.cells[row].text) - dash.end() for row, dash in starts.items() if dash)
-    if len(rests) <= 2 * FEW * len(starts) or rests[len(rests) // 2] < USUAL * LINE:
+    if len(rests) <= _TERM_SHARE * len(starts) or rests[len(rests) // 2] < _SHORTEST_DEFINITION:
         return None
     cut: Cut = {
         row: [cell.part(0, dash.start()), cell.part(dash.end())] if (dash := starts[row]) else [None, cell]
@@ -68,18 +84,18 @@ def _columns(column: Column, cut: Cut) -> Iterator[Column]:
 
 def _without_brackets(column: Column) -> Column:
     """A column whose values are all in brackets, or all end with the same words in brackets, without those."""
-    if share(map(_ENCLOSED.fullmatch, column.texts)) >= NEARLY_ALL and not column.is_cell:
+    if share(map(_ENCLOSED.fullmatch, column.texts)) >= _PATTERN_SHARE and not column.is_cell:
         found = {row: _ENCLOSED.fullmatch(cell.text) for row, cell in column.cells.items()}
         inner = {
             row: column.cells[row].part(*match.span(match.lastindex or 0)) for row, match in found.items() if match
         }
         return column.with_cells(column.cells | inner)
-    ends = [match[0] if (match := _BRACKETS.search(text, max(1, len(text) - LINE))) else "" for text in column.texts]
+    ends = [match[0] if match else "" for match in map(_last_brackets, column.texts)]
     end, usual = commonest(ends)
     if (
         end
-        and usual >= NEARLY_ALL
-        and len(ends) >= SEVERAL
+        and usual >= _PATTERN_SHARE
+        and len(ends) >= _FEWEST_CELLS
         and not column.is_constant
         and not any(map(str.isdigit, end))
     ):
@@ -90,16 +106,26 @@ def _without_brackets(column: Column) -> Column:
     return column
 
 
+def _last_brackets(text: str) -> re.Match[str] | None:
+    return _BRACKETS.search(text, max(1, len(text) - _BRACKETS_REACH))
+
+
 def _at_bars(column: Column) -> Cut | None:
     """As in "Ann · 3 May · 5 min". Where the pieces vary much in number they are a list of like values."""
-    counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= LINE]
-    if sum(map(bool, counts)) < USUAL * len(column.texts) or len(set(counts)) > SEVERAL or _is_title(column):
+    counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= _LONGEST_BARRED]
+    if (
+        sum(map(bool, counts)) < _BARRED_SHARE * len(column.texts)
+        or len(set(counts)) > _MOST_BAR_COUNTS
+        or _is_title(column)
+    ):
         return None
     pieces = {row: cell.between(bar.span() for bar in _BAR.finditer(cell.text)) for row, cell in column.cells.items()}
     width = max(counts) + 1
+    if width > _MOST_PIECES:
+        return None
     full = [own for own in pieces.values() if len(own) == width]
     shapes = [commonest(shape_of(piece.text) for piece in place)[0] for place in zip(*full, strict=True)]
-    return {row: _placed(own, shapes, column.cells[row]) for row, own in pieces.items()} if width <= LOOK_BACK else None
+    return {row: _placed(own, shapes, column.cells[row]) for row, own in pieces.items()}
 
 
 def _is_title(column: Column) -> bool:
@@ -121,11 +147,11 @@ def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Exc
 
 def _at_captions(column: Column) -> Cut | None:
     """As in "Replies: 7 Views: 36"."""
-    if any(len(text) > 2 * LINE for text in column.texts) or _is_title(column):
+    if any(len(text) > _LONGEST_CAPTIONED for text in column.texts) or _is_title(column):
         return None
     counts = Counter(name for text in column.texts for name in dict.fromkeys(_INNER_CAPTION.findall(text)))
-    names = [name for name, count in counts.items() if count > MOST * len(column.texts)]
-    if not names or len(names) > LOOK_BACK:
+    names = [name for name, count in counts.items() if count > len(column.texts) / 2]
+    if not names or len(names) > _MOST_PIECES:
         return None
     cut: Cut = {}
     for row, cell in column.cells.items():
@@ -140,16 +166,16 @@ def _at_captions(column: Column) -> Cut | None:
             cell.part(0, edges[1]),
             *(cell.part(starts[n], ends[starts[n]]) if n in starts else None for n in names),
         ]
-    return cut if len(names) > 1 or share(pieces[0] and pieces[0].text for pieces in cut.values()) > MOST else None
+    return cut if len(names) > 1 or share(pieces[0] and pieces[0].text for pieces in cut.values()) > 0.5 else None
 
 
 def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
     """A caption starts with the first of the words that stand before its last in most cells."""
     start = caption.start()
-    for _ in range(SEVERAL):
+    for _ in range(_MOST_EARLIER_WORDS):
         earlier = text.rfind(" ", 0, max(0, start - 1)) + 1
         words = text[earlier : caption.end()]
-        if earlier == start or not words[0].isalpha() or share(words in other for other in column.texts) <= MOST:
+        if earlier == start or not words[0].isalpha() or share(words in other for other in column.texts) <= 0.5:
             break
         start = earlier
     return start
@@ -160,7 +186,7 @@ def _at_a_typed_end(column: Column) -> Cut | None:
     if not all(_JOINT.search(text) for text in column.texts[:2]) or kind_of(column.texts[0]):
         return None
     for side in (1, -1):
-        if share(_typed_end(text, side) for text in column.texts) >= NEARLY_ALL:
+        if share(_typed_end(text, side) for text in column.texts) >= _PATTERN_SHARE:
             joints = {row: _typed_end(cell.text, side) for row, cell in column.cells.items()}
             return {
                 row: list(cell.between([joint]))
@@ -175,20 +201,21 @@ def _at_a_typed_end(column: Column) -> Cut | None:
 
 def _typed_end(text: str, side: int) -> tuple[int, int] | None:
     """The joint that parts the longest date or price at one end from words."""
-    joints = _JOINT.finditer(text, 0, PHRASE) if side > 0 else _JOINT.finditer(text, max(0, len(text) - PHRASE))
+    start = 0 if side > 0 else max(0, len(text) - _LONGEST_TYPED_END)
+    joints = _JOINT.finditer(text, start, start + _LONGEST_TYPED_END)
     for joint in list(joints)[::-side]:
         value, rest = [text[: joint.start()], text[joint.end() :]][::side]
         if kind_of(value) in _DATED and not kind_of(rest) and not (joint[0] == ": " and side < 0):
-            return joint.span() if sum(map(str.isalpha, rest[:LINE])) > LOOK_BACK else None
+            return joint.span() if sum(map(str.isalpha, rest[:_REST_READ])) > _TOO_FEW_LETTERS else None
     return None
 
 
 def _at_brackets(column: Column) -> Cut | None:
     """As in "Alien (1979)", where nearly every value ends so, and the brackets hold one type."""
-    found = [_BRACKETS.search(text, max(1, len(text) - LINE)) for text in column.texts]
-    if column.is_cell or share(match and kind_of(match[1]) for match in found) < NEARLY_ALL:
+    found = map(_last_brackets, column.texts)
+    if column.is_cell or share(match and kind_of(match[1]) for match in found) < _PATTERN_SHARE:
         return None
-    ends = {row: _BRACKETS.search(cell.text, max(1, len(cell.text) - LINE)) for row, cell in column.cells.items()}
+    ends = {row: _last_brackets(cell.text) for row, cell in column.cells.items()}
     return {
         row: [cell.part(0, end.start()), cell.part(*end.span(1))] if (end := ends[row]) else [cell, None]
         for row, cell in column.cells.items()

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rowmill.discover.addresses import Addresses, is_data
+from rowmill.discover.addresses import ADDRESS_COLUMN_SHARE, Addresses, is_data
 from rowmill.discover.assembly import Assembly
 from rowmill.discover.attributes import machine_forms, rating
 from rowmill.discover.finding import chance_of
@@ -18,10 +18,14 @@ from rowmill.records import Column, Region
 from rowmill.records.asides import plain_text
 from rowmill.records.labels import label_of
 from rowmill.records.outline import TAG_BIT, mask_of, outline_of
-from rowmill.records.shares import FEW, MOST, SEVERAL, commonest
+from rowmill.records.sample_statistics import commonest
 from rowmill.text.shapes import shape_of
 
 _NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
+
+_HINTING_ELEMENTS = 3  # With fewer of its own, a value takes hints from one more above.
+_MOST_LINKS = 6
+_INCIDENTAL_LINK_SHARE = 0.1  # Of the text that the links are in.
 
 
 def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
@@ -71,12 +75,12 @@ def _kept(assembly: Assembly) -> set[Column]:
 def _is_data(column: Column, verdict: Verdict) -> bool:
     cell = column.fills[column.rows[0]][0]
     if not column.is_cell:
-        return verdict.data > MOST and not column.texts[0].startswith(('{"', '{ "'))
+        return verdict.data > 0.5 and not column.texts[0].startswith(('{"', '{ "'))
     if not mask_of(cell) & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]):
         return True
-    if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > MOST * len(cell.shown):
+    if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > len(cell.shown) / 2:
         return False
-    return verdict.data > MOST or len(set(column.texts)) > max(2, MOST * len(column.texts))
+    return verdict.data > 0.5 or len(set(column.texts)) > max(2, len(column.texts) / 2)
 
 
 def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> DraftField:
@@ -98,7 +102,7 @@ def _hints(column: Column) -> Iterator[str]:
     yield from column.inferred
     row = column.rows[len(column.rows) // 2]
     own = column.own_elements(row)
-    for node in column.around(row)[: len(own) + (len(own) < SEVERAL)]:
+    for node in column.around(row)[: len(own) + (len(own) < _HINTING_ELEMENTS)]:
         if node not in own and node is column.records[row][0]:
             break
         yield node.tag
@@ -117,25 +121,26 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
         hints = [node.tag, *(f".{one}" for one in node.classes)]
         return DraftField(cells, role, header=name, hints=hints, spare=not is_wanted, key=name or role)
 
-    is_own = bool(links) and len(links[0].values) > FEW * len(rows) and not _is_incidental(links[0], assembly)
-    for at, link in enumerate(links[: 2 * SEVERAL]):
+    is_own = bool(links) and len(links[0].values) > ADDRESS_COLUMN_SHARE * len(rows) and not _is_incidental(links[0])
+    for at, link in enumerate(links[:_MOST_LINKS]):
         label = link.label or (link.on and (link.on.header or link.on.caption)) or _header_above(link, assembly)
         is_first = at == 0 and is_own
         # Of several documents, the first is no more the record's own than the others are.
         is_named = label and (not is_first or (link.label and is_data(link) and any(map(is_data, links[1:]))))
         yield field(link, Role.LINK, is_first or is_data(link), f"{label} link" if is_named else None)
     for at, image in enumerate(images[:2]):
-        yield field(image, Role.IMAGE, at == 0 and len(image.values) > FEW * len(rows), None)
+        yield field(image, Role.IMAGE, at == 0 and len(image.values) > ADDRESS_COLUMN_SHARE * len(rows), None)
 
 
-def _is_incidental(link: Addresses, assembly: Assembly) -> bool:
+def _is_incidental(link: Addresses) -> bool:
     """Whether the links only happen to be in prose, are on the first of several tags, or are shared by many."""
     on = link.on
-    if link.variety <= MOST * len(link.values) or (on is not None and on.repeated and not link.label):
+    if link.variety <= len(link.values) / 2 or (on is not None and on.repeated and not link.label):
         return True
-    return on is not None and sum(len(node.shown) for node in link.nodes.values()) < FEW / 2 * sum(
-        len(on.cells[row].text) for row in link.nodes if row in on.cells
-    )
+    if on is None:
+        return False
+    length = sum(len(on.cells[row].text) for row in link.nodes if row in on.cells)
+    return sum(len(node.shown) for node in link.nodes.values()) < _INCIDENTAL_LINK_SHARE * length
 
 
 def _header_above(link: Addresses, assembly: Assembly) -> str | None:

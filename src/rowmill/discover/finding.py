@@ -13,10 +13,30 @@ from rowmill.page.visibility import HEADINGS
 from rowmill.records import Analysis, Record, Region, analysis_of
 from rowmill.records.labels import first_text, label_of
 from rowmill.records.outline import TAG_BIT, dice, mask_of, outline_of
+from rowmill.records.placement import ASIDE_WEIGHT
 from rowmill.records.region import shown, worded
-from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 
 _CODE = re.compile(r"highlight|lang(?:uage)?-|source-?code|prettyprint|hljs|brush|syntax|code", re.I)
+
+LEAST_CHANCE = 0.2  # Below this, rows are unlikely to be the page's content.
+_MOST_EMBEDDED_LISTS = 10
+_TOO_FEW_TO_LEAD = 3  # Items of an embedded list, for it to come before what is shown.
+_DECLARED_CHANCE = 0.7
+_UNDECLARED_CHANCE = 0.5
+_LONG_LINE = 60
+_PARAGRAPH_LENGTH = 160
+_ARTICLE_PARAGRAPHS = 3
+_SECTION_SHARE = 0.7
+_SURE_CHANCE = 0.9
+_RECORD_TEXT_READ = 1_200
+_PROSE_LINE = 120
+_FEWEST_PREFORMATTED_LINES = 3
+_SHORT_TABLE_WEIGHT = 0.2
+_CODE_LINE_SHARE = 0.2
+_MAIN_REGION_BONUS = 0.2
+_LEAST_LIKENESS = 1.4  # Of 2: half is for the markup, and half for the place.
+_LEVELS_COMPARED = 10
 
 
 class Preformatted(NamedTuple):
@@ -54,27 +74,27 @@ def _finds(page: Page) -> list[Find]:
     visible: list[Region | Preformatted] = [*regions]
     for block in _blocks(analysis, regions):
         visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)
-    if visible and chance_of(visible[0]) >= FEW:
+    if visible and chance_of(visible[0]) >= LEAST_CHANCE:
         has_declared = "itemListElement" in page.html
         declared = [one for one in item_lists(page, ["json-ld"]) if one.declared] if has_declared else []
         return [visible[0], *declared, *visible[1:]]
-    embedded = [one for one in item_lists(page) if one.declared or one.wording][:LOOK_BACK]
+    embedded = [one for one in item_lists(page) if one.declared or one.wording][:_MOST_EMBEDDED_LISTS]
     is_article = has_prose(page)
-    first = [one for one in embedded if not visible or (len(one.items) > SEVERAL and not is_article)]
+    first = [one for one in embedded if not visible or (len(one.items) > _TOO_FEW_TO_LEAD and not is_article)]
     return [*first, *visible[:1], *(one for one in embedded if one not in first), *visible[1:]]
 
 
 def chance_of(find: Find) -> float:
     """The chance that its rows are records of the page's content."""
     if isinstance(find, EmbeddedList):
-        return USUAL if find.declared else MOST
+        return _DECLARED_CHANCE if find.declared else _UNDECLARED_CHANCE
     return analysis_of(find.records[0][0].tree.page).content(find) if isinstance(find, Region) else find.main
 
 
 def has_prose(page: Page) -> bool:
     """Whether the page has several paragraphs. They are measured in bytes, since some scripts need few characters."""
-    lines = (line for line in page.text.split("\n") if len(line) > LINE // 2)
-    return sum(len(line.encode(errors="replace")) > LINE + PHRASE for line in lines) >= SEVERAL
+    lines = (line for line in page.text.split("\n") if len(line) > _LONG_LINE)
+    return sum(len(line.encode(errors="replace")) > _PARAGRAPH_LENGTH for line in lines) >= _ARTICLE_PARAGRAPHS
 
 
 def _is_prose(region: Region) -> bool:
@@ -83,13 +103,13 @@ def _is_prose(region: Region) -> bool:
     if middle[0].tag in ("li", "tr"):
         return False
     some = sample(region.records)
-    if share(map(_is_section, some)) >= USUAL:
+    if share(map(_is_section, some)) >= _SECTION_SHARE:
         return True
-    if region.content < NEARLY_ALL and share(map(_is_paragraph, some)) >= MOST:
+    if region.content < _SURE_CHANCE and share(map(_is_paragraph, some)) >= 0.5:
         return True
-    if region.content >= FEW or (len(middle) == 1 and middle[0].attrs and middle[0].tag != "p"):
+    if region.content >= LEAST_CHANCE or (len(middle) == 1 and middle[0].attrs and middle[0].tag != "p"):
         return False
-    return share(max(map(len, shown(record)[: LOOK_BACK * LINE].split("\n"))) > LINE for record in some) >= MOST
+    return share(max(map(len, shown(record)[:_RECORD_TEXT_READ].split("\n"))) > _PROSE_LINE for record in some) >= 0.5
 
 
 def _is_paragraph(record: Record) -> bool:
@@ -97,7 +117,7 @@ def _is_paragraph(record: Record) -> bool:
     node = record[0]
     if len(record) > 1 or node.tag not in ("p", TEXT) or first_text(node).parent not in (node, node.parent):
         return False
-    return len(node.shown) > LINE // 2 and "\n" not in node.shown
+    return len(node.shown) > _LONG_LINE and "\n" not in node.shown
 
 
 def _is_section(record: Record) -> bool:
@@ -108,7 +128,7 @@ def _is_section(record: Record) -> bool:
     return (
         bool(rest)
         and all(node.tag == "p" for node in rest)
-        and min(len(node.shown) for node in rest[:2]) > LINE + PHRASE
+        and min(len(node.shown) for node in rest[:2]) > _PARAGRAPH_LENGTH
     )
 
 
@@ -138,9 +158,9 @@ def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Pref
     for node in outline.tree.nodes:
         if node.tag not in ("table", "pre") or node.end == node.start or node in known:
             continue
-        size = (node.end - node.start) / len(outline.tree.text) * (FEW if analysis.is_aside(node) else 1)
+        size = (node.end - node.start) / len(outline.tree.text) * (ASIDE_WEIGHT if analysis.is_aside(node) else 1)
         if node.tag == "pre":
-            if node.shown.strip().count("\n") + 1 >= SEVERAL and not _is_code(node):
+            if node.shown.strip().count("\n") + 1 >= _FEWEST_PREFORMATTED_LINES and not _is_code(node):
                 yield Preformatted(node, size)
         elif (
             "\t" in node.shown
@@ -154,7 +174,10 @@ def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Pref
                 and not any(map(is_built_up, zip(*grid.cells, strict=True)))
             ):
                 yield Region(
-                    [(row,) for row in grid.rows if row.end > row.start], size=1, main=size * FEW, content=size
+                    [(row,) for row in grid.rows if row.end > row.start],
+                    size=1,
+                    main=size * _SHORT_TABLE_WEIGHT,
+                    content=size,
                 )
 
 
@@ -164,7 +187,9 @@ def _is_code(block: Node) -> bool:
     is_coloured = sum("class" in node.attrs for node in block.walk()) > block.shown.count("\n")
     is_named = any(_CODE.search(node.attrs.get("class") or "") for node in near)
     return (
-        is_coloured or is_named or share(line.rstrip()[-1:] in tuple("{};") for line in block.shown.split("\n")) > FEW
+        is_coloured
+        or is_named
+        or share(line.rstrip()[-1:] in tuple("{};") for line in block.shown.split("\n")) > _CODE_LINE_SHARE
     )
 
 
@@ -181,12 +206,12 @@ def like_region(model: Sequence[Record], page: Page) -> Region | None:
         )
 
     scored = [(likeness(region.records[len(region.records) // 2]), region) for region in analysis.regions]
-    if alike := [(score + region.main * FEW, region) for score, region in scored if score >= 2 * USUAL]:
-        return max(alike, key=lambda pair: pair[0])[1]
-    lone = [node for node in page.nodes if node.tag == example[0].tag and likeness((node,)) >= 2 * USUAL]
+    if alike := {region: score for score, region in scored if score >= _LEAST_LIKENESS}:
+        return max(alike, key=lambda region: alike[region] + region.main * _MAIN_REGION_BONUS)
+    lone = [node for node in page.nodes if node.tag == example[0].tag and likeness((node,)) >= _LEAST_LIKENESS]
     return Region([(max(lone, key=lambda node: likeness((node,))),)], is_judged=True) if lone else None
 
 
 def _place(node: Node) -> list[tuple[object, ...]]:
-    above = [node, *node.ancestors()][:LOOK_BACK]
+    above = [node, *node.ancestors()][:_LEVELS_COMPARED]
     return [(height, *label_of(one)) for height, one in enumerate(above) if one.tag not in ("body", "html")]

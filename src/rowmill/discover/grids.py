@@ -11,10 +11,17 @@ from rowmill.records.column import excerpt_of
 from rowmill.records.headers import Cells, filled, is_declared_header, looks_like_header
 from rowmill.records.outline import TAG_BIT, mask_of, outline_of
 from rowmill.records.region import worded
-from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 from rowmill.text.excerpts import Excerpt, joined
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.?|sum(?:me)?:?|gesamt:?|итого:?|всего:?|合计|合計", re.I)
+
+FEW = 0.2
+MOST = 0.5
+NEARLY_ALL = 0.9
+SEVERAL = 3
+PHRASE = 40
+LOOK_BACK = 10
 
 
 def tables_of(records: Sequence[Record]) -> list[Node]:

@@ -12,12 +12,16 @@ from rowmill.records.labels import label_of
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.outline import outline_of
 from rowmill.records.region import shown, worded
-from rowmill.records.shares import LINE, LOOK_BACK, MOST, PHRASE, USUAL
 
 _REACH = 600  # Nodes before a record in which its heading is looked for: a menu or a figure, but not the whole page.
 
 _TITLING = HEADINGS | {"dt", "caption", "summary", "legend"}
 Kind = tuple[object, ...]
+
+_LONGEST_HEADING = 120
+_SENTENCE_LENGTH = 40
+_DISTINCT_HEADING_SHARE = 0.7
+_MOST_LEVELS = 10
 
 
 def heading_above(node: Node) -> str | None:
@@ -71,7 +75,7 @@ def _titles(gap: list[Node], record: Node) -> dict[Kind, Node]:
     outline = outline_of(record)
     inside = 0
     for node in gap:
-        if node.index < inside or node.stop > record.index or not 0 < node.end - node.start <= LINE:
+        if node.index < inside or node.stop > record.index or not 0 < node.end - node.start <= _LONGEST_HEADING:
             continue
         if node.tag in _TITLING:
             found[node.tag, outline.path(node) if node.tag not in HEADINGS else 0] = node
@@ -93,8 +97,12 @@ def _heads_groups(kind: Kind, gaps: dict[int, dict[Kind, Node]], records: int) -
     texts = [found[kind].shown for found in gaps.values() if kind in found]
     if kind[0] in _TITLING:
         return len(set(texts)) > 1
-    is_sentence = any(text.endswith(".") and len(text) > PHRASE for text in texts)
-    return len(set(texts)) > USUAL * len(texts) and not is_sentence and (kind[0] != "a" or len(texts) < MOST * records)
+    is_sentence = any(text.endswith(".") and len(text) > _SENTENCE_LENGTH for text in texts)
+    return (
+        len(set(texts)) > _DISTINCT_HEADING_SHARE * len(texts)
+        and not is_sentence
+        and (kind[0] != "a" or len(texts) < records / 2)
+    )
 
 
 def own_and_nested(item: Node) -> tuple[list[Node], list[Node]]:
@@ -116,7 +124,7 @@ def unnested(records: Sequence[Record]) -> tuple[list[Record], list[Level]]:
         return list(records), []
     lengths = sorted(len(shown(own)) for own, nested in parted if own and not nested)
     # Where most items head a list they are groups, and so are those much shorter than the items that head none.
-    longest_group = lengths[len(lengths) // 2] * MOST if 2 * nesting < len(records) else float("inf")
+    longest_group = lengths[len(lengths) // 2] / 2 if 2 * nesting < len(records) else float("inf")
     rows: list[Record] = []
     levels: list[Level] = []
     waiting: list[tuple[Node, list[Record]]] = [(record[0], []) for record in reversed(records)]
@@ -128,5 +136,5 @@ def unnested(records: Sequence[Record]) -> tuple[list[Record], list[Level]]:
             for level, label in zip(levels, above, strict=False):
                 level[len(rows)] = label
             rows.append(own)
-        waiting += [(child, [*above, own][:LOOK_BACK] if own else above) for child in reversed(nested)]
+        waiting += [(child, [*above, own][:_MOST_LEVELS] if own else above) for child in reversed(nested)]
     return rows, levels

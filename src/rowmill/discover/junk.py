@@ -10,7 +10,7 @@ from rowmill.fitted import Forest
 from rowmill.records import Column
 from rowmill.records.features import Features
 from rowmill.records.markup import Sense
-from rowmill.records.shares import LINE, LOOK_BACK, SEVERAL, commonest, share
+from rowmill.records.sample_statistics import commonest, share
 from rowmill.text.captions import usual_caption
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import letters
@@ -43,6 +43,14 @@ _WORDING = {
 }
 _SENSES = {(sense.name or "").lower(): sense.value for sense in Sense}
 
+# The forest was fitted with these, so changing one calls for a refit.
+_COLUMNS_COMPARED = 30
+_TEXT_READ = 120
+_VALUES_SEARCHED = 3
+_MOST_VALUES_COUNTED = 10
+_LINK_SLACK = 3  # Characters that a link may have besides the value.
+_ROWS_COMPARED = 3
+
 
 class Verdict(NamedTuple):
     """The chances that a column is data and is cut right, and that it is data but is cut wrong."""
@@ -65,7 +73,7 @@ def column_features(columns: Sequence[Column]) -> list[Features]:
     """For each of a table's columns, what its values and its markup are like, and how it stands to the others."""
     lengths = [sum(map(len, column.texts)) / len(column.texts) for column in columns]
     weights = [length * len(column.cells) for length, column in zip(lengths, columns, strict=True)]
-    compared = sorted(columns, key=lambda column: -len(column.cells))[: SEVERAL * LOOK_BACK]
+    compared = sorted(columns, key=lambda column: -len(column.cells))[:_COLUMNS_COMPARED]
     spellings = _Spellings()
     found = []
     for at, column in enumerate(columns):
@@ -97,15 +105,15 @@ def _goes_on(one: Column, other: Column) -> bool:
 
 
 def _values(column: Column) -> Features:
-    texts = [text[:LINE] for text in column.texts]
-    different = list(dict.fromkeys(texts))[:SEVERAL]
+    texts = [text[:_TEXT_READ] for text in column.texts]
+    different = list(dict.fromkeys(texts))[:_VALUES_SEARCHED]
     count, sizes = len(column.cells), sorted(map(len, column.texts))
     values = len({cell.text for cell in column.cells.values()})
     return {
         "rows": log1p(len(column.records)),
         "cells": log1p(count),
         "filled": count / len(column.records),
-        "values": min(values, LOOK_BACK),
+        "values": min(values, _MOST_VALUES_COUNTED),
         "variety": values / count,
         "commonest value": commonest(texts)[1],
         "commonest shape": commonest(map(shape_of, texts))[1],
@@ -135,7 +143,7 @@ def _markup(column: Column) -> Features:
         "is loose text": column.fills[row][0].is_text,
         "nodes": column.fills[row][-1].stop - column.fills[row][0].index,
         "in a link": link is not None,
-        "is all of a link": link is not None and link.end - link.start <= len(column.cells[row].text) + SEVERAL,
+        "is all of a link": link is not None and link.end - link.start <= len(column.cells[row].text) + _LINK_SLACK,
         "in a link to nowhere": address.startswith(("#", "javascript")),
         "in a form": any(node.tag == "form" for node in around),
         "in a list": any(node.tag == "li" for node in around[:-1]),
@@ -149,13 +157,13 @@ def _markup(column: Column) -> Features:
 class _Spellings(dict[tuple[Column, int], str]):
     def __missing__(self, key: tuple[Column, int]) -> str:
         cell = key[0].cells.get(key[1])
-        spelling = self[key] = letters(cell.text[:LINE]) if cell else ""
+        spelling = self[key] = letters(cell.text[:_TEXT_READ]) if cell else ""
         return spelling
 
 
 def _copying(column: Column, others: Sequence[Column], spellings: _Spellings) -> Features:
     """The greatest share of its values that equal, hold or lie in those of one other column."""
-    rows = column.rows[:: -(-len(column.rows) // SEVERAL)]
+    rows = column.rows[:: -(-len(column.rows) // _ROWS_COMPARED)]
     found = dict.fromkeys(
         ("equals an earlier", "equals a later", "lies in another", "holds another", "share held"), 0.0
     )

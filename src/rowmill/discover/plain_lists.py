@@ -10,7 +10,7 @@ from rowmill.page import Node
 from rowmill.records import Column, Record
 from rowmill.records.column import excerpt_of
 from rowmill.records.region import shown, walk, worded
-from rowmill.records.shares import FEW, MOST, NEARLY_ALL, SEVERAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 from rowmill.table import TextOrigin
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD, Span
@@ -18,6 +18,10 @@ from rowmill.text.tokens import WORD, Span
 _LONGEST_ITEM = 1_000  # Characters. A citation may have hundreds; more is a text, and not a line of a list.
 
 _MARKING = frozenset({"a", "b", "i", "em", "strong", "cite", "code", "q", "small", "time"})
+
+_MOST_BROKEN_SHARE = 0.2  # Of the items, that have several lines or are too long.
+_RUNNING_TEXT_WORDS = 3
+_MENU_LINK_SHARE = 0.9
 
 
 class ItemLine(NamedTuple):
@@ -39,9 +43,9 @@ def is_plain_list(records: Sequence[Record]) -> bool:
     """Whether each item is one run of text, rather than fields in elements of their own."""
     some = [*sample(records), *sample(records[1:])]
     texts = map(shown, some)
-    if share("\n" in text or "\t" in text or len(text) > _LONGEST_ITEM for text in texts) > FEW:
+    if share("\n" in text or "\t" in text or len(text) > _LONGEST_ITEM for text in texts) > _MOST_BROKEN_SHARE:
         return False
-    return share(map(_has_fields, some)) <= MOST
+    return share(map(_has_fields, some)) <= 0.5
 
 
 def _has_fields(record: Record) -> bool:
@@ -54,7 +58,7 @@ def _has_fields(record: Record) -> bool:
     )
     loose = sum(len(WORD.findall(node.shown)) for node in parts if node.is_text)
     glued = len(elements) == len(parts) and any(a.end == b.start and b.tag != "sup" for a, b in pairwise(parts))
-    return len(elements) > 1 and (glued or (named > 0 and loose == 0) or (named > 1 and loose < SEVERAL))
+    return len(elements) > 1 and (glued or (named > 0 and loose == 0) or (named > 1 and loose < _RUNNING_TEXT_WORDS))
 
 
 def line_and_marks(record: Record) -> ItemLine:
@@ -71,7 +75,10 @@ def share_of_links(lines: Sequence[str], marks: Sequence[Sequence[Span]]) -> flo
 
 def is_menu(lines: Sequence[str], marks: Sequence[Sequence[Span]]) -> bool:
     """Whether the items are whole links of plain words, which no splitter need look at."""
-    return share_of_links(lines, marks) > NEARLY_ALL and share(line.replace(" ", "").isalpha() for line in lines) > MOST
+    return (
+        share_of_links(lines, marks) > _MENU_LINK_SHARE
+        and share(line.replace(" ", "").isalpha() for line in lines) > 0.5
+    )
 
 
 def whole_items(records: Sequence[Record]) -> Column:

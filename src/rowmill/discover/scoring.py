@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rowmill.discover.assembly import Assembly
 from rowmill.records import Column
-from rowmill.records.shares import MOST
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 
@@ -36,6 +35,6 @@ def scores(assembly: Assembly, kept: Collection[Column], chance: float) -> tuple
     score = chance * 2 * right / (given + wanted or 1)
     if assembly.row_scores:
         return score, [chance * one for one in assembly.row_scores]
-    usual = [column for column in kept if len(column.cells) > MOST * count and not column.is_cell]
+    usual = [column for column in kept if len(column.cells) > count / 2 and not column.is_cell]
     had = Counter(row for column in usual for row in column.cells)
     return score, [score * (had[row] + 1) / (len(usual) + 1) for row in range(count)]

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 from math import exp, log, sqrt
 from statistics import fmean
 
-from rowmill.records.shares import LINE, NEARLY_ALL, SEVERAL
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import fold, letters, words
 
 _SEARCHED = 300  # Items in which a seed is looked for word by word.
 _COMPARED = 40  # Items whose look is compared with the seeds'. More would not change a rank.
 _FEW_SEEDS = 5  # So few are typed by hand, and may be spelt otherwise than on the page.
+_TEXT_READ = 240
+_NEAR_MATCH_WEIGHT = 0.9
+_SHORT_LIST = 3  # A list of so many items counts half.
+_TRIGRAM_WEIGHT = 3
 
 
 def _grams(text: str) -> set[str]:
-    padded = f"  {fold(text[: 2 * LINE])} "
+    padded = f"  {fold(text[:_TEXT_READ])} "
     return set(map("".join, zip(padded, padded[1:], padded[2:], strict=False))) | set(words(padded))
 
 
@@ -49,7 +52,7 @@ class Seeds:
             return present / min(len(self._keys), len(items))
         theirs = [set(words(fold(item))) for item in items[:: 1 + len(items) // _SEARCHED]]
         nearest = (max(len(own & other) / len(own | other) for other in theirs) for own in self._words)
-        return NEARLY_ALL * fmean(overlap**2 for overlap in nearest)
+        return _NEAR_MATCH_WEIGHT * fmean(overlap**2 for overlap in nearest)
 
     def _resemblance(self, items: Sequence[str]) -> float:
         sample = items[:: 1 + len(items) // _COMPARED]
@@ -58,5 +61,5 @@ class Seeds:
         length = fmean(exp(-abs(log(len(item)) - self._length)) for item in sample)
         grams = [_grams(item) for item in dict.fromkeys(sample)]
         shared = fmean(sum(gram in self._grams for gram in own) / len(own) for own in grams)
-        variety = len(grams) / len(sample) * len(items) / (len(items) + SEVERAL)
-        return fmean([alike, length, *[shared] * SEVERAL]) * variety
+        variety = len(grams) / len(sample) * len(items) / (len(items) + _SHORT_LIST)
+        return fmean([alike, length, *[shared] * _TRIGRAM_WEIGHT]) * variety

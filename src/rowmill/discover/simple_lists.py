@@ -16,7 +16,7 @@ from rowmill.files import PathLike
 from rowmill.page import Node, Page
 from rowmill.records import analysis_of
 from rowmill.records.outline import steady_classes
-from rowmill.records.shares import FEW, LOOK_BACK, PHRASE, SEVERAL
+from rowmill.records.placement import ASIDE_WEIGHT
 from rowmill.sources import as_page
 from rowmill.text.tokens import WORD
 from rowmill.wrappers import Wrapper
@@ -24,6 +24,13 @@ from rowmill.wrappers import Wrapper
 _LONGEST_ITEM = 20_000  # Characters: the longest post, but not a page's whole layout at every level.
 _MAIN_COLUMN = 0.3  # What a full column of the main table gains over the same texts mixed with others at a tag path.
 _TIE_BREAK = 0.02  # What size, or a class in the path, adds among lists that are as like the seeds.
+_CHARACTERS_SHOWN = 40
+_ITEMS_SHOWN = 3
+_SHORTEST_NAME = 10
+_LONGEST_NAME = 80
+_MAIN_TABLES = 4
+_FULLNESS_POWER = 3
+_LATER_TABLE_DIVISOR = 3
 
 
 class FoundList:
@@ -54,7 +61,8 @@ class FoundList:
         return len(self.items)
 
     def __repr__(self) -> str:
-        return f"<list of {len(self.items)}: {', '.join(repr(item[:PHRASE]) for item in self.items[:SEVERAL])}, …>"
+        shown = (repr(item[:_CHARACTERS_SHOWN]) for item in self.items[:_ITEMS_SHOWN])
+        return f"<list of {len(self.items)}: {', '.join(shown)}, …>"
 
 
 def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> list[FoundList]:
@@ -76,20 +84,21 @@ def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> 
 def _size(found: FoundList, page: Page) -> float:
     """What people collect is mostly names and titles: neither a digit or two, nor whole records."""
     items = found.items
-    place = FEW if analysis_of(page).is_aside(page.nodes[found._places[len(items) // 2]].element) else 1
+    place = ASIDE_WEIGHT if analysis_of(page).is_aside(page.nodes[found._places[len(items) // 2]].element) else 1
     length = sorted(map(len, items))[len(items) // 2]
-    return len(set(items)) * place * min(1, length / LOOK_BACK, 2 * PHRASE / length) * found.score
+    return len(set(items)) * place * min(1, length / _SHORTEST_NAME, _LONGEST_NAME / length) * found.score
 
 
 def _columns(page: Page) -> Iterator[FoundList]:
     """The columns of the main tables, which a tag path alone may mix with other texts."""
-    for rank, (assembly, _) in enumerate(islice(assemblies(page), SEVERAL + 1)):
+    for rank, (assembly, _) in enumerate(islice(assemblies(page), _MAIN_TABLES)):
         for column in text_columns(assembly):
             if len(column.cells) > 1:
                 items = [cell.text for cell in column.cells.values()]
                 nodes = [fill[0] if len(fill) == 1 else fill[0].parent or fill[0] for fill in column.fills.values()]
-                fullness = (len(items) / len(assembly.records)) ** SEVERAL
-                yield FoundList(items, nodes, 1 + _MAIN_COLUMN * fullness / (SEVERAL if rank else 1), is_column=True)
+                fullness = (len(items) / len(assembly.records)) ** _FULLNESS_POWER
+                gain = _MAIN_COLUMN * fullness / (_LATER_TABLE_DIVISOR if rank else 1)
+                yield FoundList(items, nodes, 1 + gain, is_column=True)
 
 
 def _paths(page: Page) -> Iterator[FoundList]:

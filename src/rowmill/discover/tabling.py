@@ -6,7 +6,7 @@ from dataclasses import replace
 from rowmill.discover.assembly import Assembly, rows_of
 from rowmill.discover.drafting import region_draft
 from rowmill.discover.embedded import embedded_draft
-from rowmill.discover.finding import Find, Preformatted, chance_of, finds, has_prose
+from rowmill.discover.finding import LEAST_CHANCE, Find, Preformatted, chance_of, finds, has_prose
 from rowmill.discover.sites import rows_of_site, with_other_pages
 from rowmill.documents import document_drafts
 from rowmill.errors import NoTableError
@@ -15,9 +15,12 @@ from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
 from rowmill.records import Region, analysis_of
-from rowmill.records.shares import FEW, LINE, LOOK_BACK, MOST, SEVERAL
 from rowmill.sources.lines import plain_document
 from rowmill.table import NodeOrigin
+
+_TOO_FEW_FOR_A_THREAD = 3
+_FAINT_CHANCE = 0.04
+_SHORT_PAGE = 1_200  # Characters.
 
 
 def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
@@ -40,17 +43,17 @@ def _is_worth_offering(find: Find, page: Page) -> bool:
         return find.declared or not has_prose(page)
     chance = chance_of(find)
     if isinstance(find, Preformatted):
-        return chance >= FEW or not has_prose(page)
+        return chance >= LEAST_CHANCE or not has_prose(page)
     first = find.records[0][0]
     is_aside = analysis_of(page).is_aside(first)
     if has_prose(page):
         # A thread fills its page as no box beside an article does, and several readings of it share its chance.
         length = sum(record[-1].end - record[0].start for record in find.records)
-        is_thread = len(find.records) > SEVERAL and length > MOST * len(page.text) and chance > FEW**2
+        is_thread = len(find.records) > _TOO_FEW_FOR_A_THREAD and length > len(page.text) / 2 and chance > _FAINT_CHANCE
         is_listed = first.tag in ("tr", "li", "dt") and not is_aside
-        is_likely = sum(region.main for region in analysis_of(page).regions) > FEW
-        return is_thread or (chance > FEW and (is_listed or is_likely))
-    return chance > FEW or (not is_aside and (chance > FEW**2 or len(page.text) < LOOK_BACK * LINE))
+        is_likely = sum(region.main for region in analysis_of(page).regions) > LEAST_CHANCE
+        return is_thread or (chance > LEAST_CHANCE and (is_listed or is_likely))
+    return chance > LEAST_CHANCE or (not is_aside and (chance > _FAINT_CHANCE or len(page.text) < _SHORT_PAGE))
 
 
 def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:

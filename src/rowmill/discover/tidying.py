@@ -7,7 +7,7 @@ from rowmill.records import Column
 from rowmill.records.asides import without_asides
 from rowmill.records.columns import trimmed
 from rowmill.records.labels import first_text
-from rowmill.records.shares import LINE, MOST, PHRASE, SEVERAL, USUAL, commonest, share
+from rowmill.records.sample_statistics import commonest, share
 from rowmill.text.excerpts import joined
 from rowmill.text.kinds import kind_of
 from rowmill.text.shapes import shape_of
@@ -17,6 +17,14 @@ _LEADING_ON = re.compile(r"\s(?:by|in|on|at|to|via|von|am|zu|par|dans|por|en|da)
 _LAST_LINE = re.compile(
     r"[A-Za-z] ?,? \d{5}(?:-\d{4})?\W*$|\b[A-Z]\w{1,3} \d[A-Z][A-Z\d]$|^(?:[A-Z]{1,2}-)?\d{4,5} [A-Z]\D+$"
 )
+
+_LAST_WORD_REACH = 40
+_PROSE_LENGTH = 60
+_LEVELS_TO_A_BUTTON = 3
+_BUTTON_REACH = 120
+_LONGEST_COUNT = 40
+_POSTCODE_SHARE = 0.7
+_MOST_LINES_BEFORE_A_TOWN = 3
 
 
 def without_asides_in(column: Column) -> Column:
@@ -32,7 +40,7 @@ def without_endings(column: Column) -> Column:
     if column.is_furniture or column.is_constant or column.repeated or len(column.cells) < 2:
         return column
     ending, usual = commonest(_ending(column, row) for row in column.rows)
-    if not ending or usual <= MOST:
+    if not ending or usual <= 0.5:
         return column
     shorter = {
         row: trimmed(cell.part(0, cell.text.rfind(ending)).stripped())
@@ -48,28 +56,28 @@ def _ending(column: Column, row: int) -> str:
         node.is_text
         and node.parent is not None
         and node.parent.end > node.end
-        and (word := _LEADING_ON.search(text[-PHRASE:]))
+        and (word := _LEADING_ON.search(text[-_LAST_WORD_REACH:]))
     ):
         return word[0]
     last = node.tree.nodes[node.stop - 1]
-    if len(text) > LINE // 2 and last.is_text:
-        for button in islice(last.ancestors(), SEVERAL):
+    if len(text) > _PROSE_LENGTH and last.is_text:
+        for button in islice(last.ancestors(), _LEVELS_TO_A_BUTTON):
             if button.tag in ("a", "button") and 2 * (button.end - button.start) < len(text):
                 words = first_text(button).text
-                return words if words in text[-LINE:] else ""
+                return words if words in text[-_BUTTON_REACH:] else ""
     return ""
 
 
 def without_empty_states(column: Column) -> list[Column]:
     """A link that stands where others have a count, as "Add a comment" does, is a button and not a value."""
-    if not column.cells or column.is_furniture or len(column.texts[0]) > PHRASE:
+    if not column.cells or column.is_furniture or len(column.texts[0]) > _LONGEST_COUNT:
         return [column]
     worded = {row: cell for row, cell in column.cells.items() if not cell.text[0].isdigit()}
     counts = {row: cell for row, cell in column.cells.items() if row not in worded}
     if len({cell.text for cell in worded.values()}) != 1 or not counts or column.is_cell:
         return [column]
     is_linked = any(node.tag == "a" for node in column.own_elements(next(iter(worded))))
-    if not is_linked or sum(shape_of(cell.text) == "9 a" for cell in counts.values()) <= MOST * len(counts):
+    if not is_linked or sum(shape_of(cell.text) == "9 a" for cell in counts.values()) <= len(counts) / 2:
         return [column]
     buttons = column.with_cells(worded)
     buttons.is_furniture = True
@@ -81,8 +89,17 @@ def with_addresses_whole(columns: list[Column]) -> list[Column]:
     found: list[Column] = []
     for column in columns:
         lines = [column]
-        if _is_line(column) and share(map(_LAST_LINE.search, column.texts)) >= USUAL and not _is_count(column):
-            while len(found) > 1 and len(lines) <= SEVERAL and _is_line(found[-1]) and _precedes(found[-1], column):
+        if (
+            _is_line(column)
+            and share(map(_LAST_LINE.search, column.texts)) >= _POSTCODE_SHARE
+            and not _is_count(column)
+        ):
+            while (
+                len(found) > 1
+                and len(lines) <= _MOST_LINES_BEFORE_A_TOWN
+                and _is_line(found[-1])
+                and _precedes(found[-1], column)
+            ):
                 lines.insert(0, found.pop())
         found.append(_as_one(lines) if len(lines) > 1 else column)
     return found

@@ -8,7 +8,8 @@ from rowmill.records.outline import outline_of
 from rowmill.records.placement import Placement
 from rowmill.records.ranking import chances, distinct, ranked
 from rowmill.records.region import Region
-from rowmill.records.shares import SEVERAL
+
+_RIVALS = 3  # The best regions, beside which a small one is judged.
 
 
 class Analysis:
@@ -31,7 +32,7 @@ class Analysis:
     def content(self, region: Region) -> float:
         """The chance that a region is a list of the page's content. One that was too small to judge is judged now."""
         if not region.is_judged:
-            beside = [other for other in self.regions[:SEVERAL] if other is not region]
+            beside = [other for other in self.regions[:_RIVALS] if other is not region]
             region.content = max(region.content, chances([*beside, region], self.outline, self.placement)[-1][1])
             region.is_judged = True
         return region.content

@@ -12,7 +12,6 @@ from statistics import fmean, median
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records.region import Record
-from rowmill.records.shares import NEARLY_ALL, SEVERAL, USUAL
 
 # The certainty that each heuristic's first, second, third and fourth choice is right, as the paper measured.
 _CERTAINTY = {
@@ -24,6 +23,12 @@ _CERTAINTY = {
 }
 _BLANK_LINE = "br br"
 _KNOWN_SEPARATORS = ("hr", _BLANK_LINE, "dt", "h1", "h2", "h3", "h4", "h5", "h6", "tr", "br", "table", "p", "a", "b")
+
+_RECORDS_TO_A_MISCOUNT = 10  # A part that occurs once a record may be missing in one of so many.
+_MISCOUNT_FORGIVEN_ABOVE = 6  # With more records than this, in one more.
+_LINE_STARTING_SHARE = 0.7  # Of a separator's occurrences.
+_FEWEST_RECORDS = 3
+_RECORD_SHARE = 0.7  # Of the runs, for what they are like to decide a cut.
 
 
 def labels_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> list[tuple[str, Node]]:
@@ -48,7 +53,9 @@ def heuristic_ranks(labelled: Sequence[tuple[str, Node]]) -> dict[str, list[str]
     for label, node in labelled:
         if label in starts and (node.end == node.start or node.tree.text[node.start - 1 : node.start] in "\n"):
             starts[label].append(node.start)
-    candidates = [label for label, places in starts.items() if len(places) > max(1, USUAL * counts[label])]
+    candidates = [
+        label for label, places in starts.items() if len(places) > max(1, _LINE_STARTING_SHARE * counts[label])
+    ]
     if len(candidates) < 2:
         return dict.fromkeys(_CERTAINTY, candidates)
     followed = dict.fromkeys(counts, 0)  # By the one other label that most often follows it.
@@ -94,12 +101,9 @@ def runs_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> Iterator[list[Reco
         if separator not in ("br", "hr", _BLANK_LINE):
             # Any part that occurs once a record parts them evenly; the first of those begins them.
             alike = (label for label, _ in labelled if label in ranked and label not in ("br", "hr", _BLANK_LINE))
-            separator = next(
-                a
-                for a in alike
-                if abs(counts[a] - counts[separator])
-                <= (1 - NEARLY_ALL) * counts[separator] + (counts[separator] > 2 * SEVERAL)
-            )
+            count = counts[separator]
+            slack = count / _RECORDS_TO_A_MISCOUNT + (count > _MISCOUNT_FORGIVEN_ABOVE)
+            separator = next(label for label in alike if abs(counts[label] - count) < slack)
         if separator not in tried:
             tried.add(separator)
             if records := _cut(labelled, separator):
@@ -122,10 +126,11 @@ def _cut(labelled: Sequence[tuple[str, Node]], separator: str) -> list[Record]:
     runs = [run for run in runs if run]
     shapes = Counter(tuple(label for label, _ in run) for run in runs)
     several = sum(count for shape, count in shapes.items() if len(shape) > 1)
-    if len(runs) < (2 if separator == "dt" else SEVERAL) or (not breaks and several < USUAL * len(runs)):
+    usual_count = _RECORD_SHARE * len(runs)
+    if len(runs) < (2 if separator == "dt" else _FEWEST_RECORDS) or (not breaks and several < usual_count):
         return []
-    if sum(count for shape, count in shapes.items() if len(shape) == 1 and "#" in shape[0][1:]) >= USUAL * len(runs):
+    if sum(count for shape, count in shapes.items() if len(shape) == 1 and "#" in shape[0][1:]) >= usual_count:
         return []  # Each is one element, so they are found as siblings.
-    if separator.startswith("tr") and max(shapes.values()) < USUAL * len(runs):
+    if separator.startswith("tr") and max(shapes.values()) < usual_count:
         return []
     return [[node for _, node in run] for run in runs]

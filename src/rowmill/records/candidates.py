@@ -10,8 +10,9 @@ from rowmill.records.joining import Run, joined_regions
 from rowmill.records.namesakes import namesake_regions, unclosed_chains
 from rowmill.records.outline import Outline
 from rowmill.records.region import Finding, Region
-from rowmill.records.shares import MOST, SEVERAL
 from rowmill.records.siblings import kinds_of, with_odd_items
+
+_TOO_FEW_TO_PART = 3  # Children of one element.
 
 
 def candidates(outline: Outline) -> list[Region]:
@@ -45,7 +46,7 @@ def _of_siblings(outline: Outline) -> Iterator[Region]:
                     lone += [item for item in kind[0].children if leaves[item.index]]
             elif kind[0].tag not in CELLS and not _is_in_prose(kind):
                 runs[outline.path(parent), kind[0].tag].append([(node,) for node in kind])
-        if len(parent.children) > SEVERAL and (len(kinds) > 1 or len(children) < len(parent.children)):
+        if len(parent.children) > _TOO_FEW_TO_PART and (len(kinds) > 1 or len(children) < len(parent.children)):
             for records in runs_of(parent, kinds):
                 runs[outline.path(parent), ""].append(records)
     tags = {tag for _, tag in runs}
@@ -60,4 +61,4 @@ def _is_in_prose(kind: list[Node]) -> bool:
     """Whether these are only the links or the emphasis in a run of text."""
     if kind[0].is_block or "\n" in kind[0].shown:
         return False
-    return sum(node.end - node.start for node in kind) <= MOST * (kind[-1].end - kind[0].start)
+    return sum(node.end - node.start for node in kind) <= (kind[-1].end - kind[0].start) / 2

@@ -5,9 +5,14 @@ from itertools import pairwise
 from rowmill.records.column import Column
 from rowmill.records.labels import CAPTION_TAGS, first_text
 from rowmill.records.markup import Sense, has
-from rowmill.records.shares import MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, commonest, share
+from rowmill.records.sample_statistics import commonest, share
 from rowmill.text.captions import is_bare_caption, usual_caption
 from rowmill.text.tokens import WORD
+
+_LONGEST_CAPTION = 40
+_CAPTION_SHARE = 0.9  # Of a column's values, that start with the same words.
+_MOST_COLUMNS_NAMED = 3
+_FOLLOWED_SHARE = 0.7  # Of an unmarked caption's occurrences, that a value follows.
 
 
 def with_captions(columns: list[Column]) -> list[Column]:
@@ -15,12 +20,12 @@ def with_captions(columns: list[Column]) -> list[Column]:
     for at, column in enumerate(columns):
         text, usual = commonest(column.texts)
         if (
-            len(text) > PHRASE
-            or usual <= MOST
-            or share(f"{one} ".startswith(f"{text} ") for one in column.texts) < NEARLY_ALL
+            len(text) > _LONGEST_CAPTION
+            or usual <= 0.5
+            or share(f"{one} ".startswith(f"{text} ") for one in column.texts) < _CAPTION_SHARE
         ):
             continue
-        named = [other for other in columns[at + 1 : at + 1 + SEVERAL] if _follows(other, column)]
+        named = [other for other in columns[at + 1 : at + 1 + _MOST_COLUMNS_NAMED] if _follows(other, column)]
         if first_text(column.fills[column.rows[0]][0]).element.tag == "dfn":
             column.is_furniture = True
             counted = (
@@ -78,12 +83,12 @@ def _follows(value: Column, caption: Column) -> bool:
             holder = holder.parent
         return holder.end > start
 
-    return share(map(is_next, value.rows)) > MOST
+    return share(map(is_next, value.rows)) > 0.5
 
 
 def _is_unmarked_caption(column: Column, named: list[Column]) -> bool:
     """Whether fixed words with no colon lead to a value that varies: "by", "Posted on", "Views"."""
-    if len(column.cells) < 2 or sum(len(other.cells) for other in named) < USUAL * len(column.cells):
+    if len(column.cells) < 2 or sum(len(other.cells) for other in named) < _FOLLOWED_SHARE * len(column.cells):
         return False
     row = next(row for row in named[0].rows if row in column.fills)
     words, value = column.fills[row], named[0].fills[row]

@@ -9,7 +9,7 @@ from rowmill.page import TEXT, Node
 from rowmill.records.labels import first_text
 from rowmill.records.markup import senses_of
 from rowmill.records.region import Record
-from rowmill.records.shares import LINE, MOST, PHRASE, SEVERAL, commonest, sample
+from rowmill.records.sample_statistics import commonest, sample
 from rowmill.text.excerpts import Excerpt, Piece, joined
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import WORD
@@ -17,6 +17,10 @@ from rowmill.text.tokens import WORD
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _BREAKS = str.maketrans("\n\t", "  ")
 _RAISED_CENTS = re.compile(r"[$€£¥₹]\s?\d[\d,.]*\d\d")
+
+_OWN_ELEMENT_SLACK = 3  # Characters besides the value and its caption, such as a colon.
+_LONGEST_PRICE = 40
+_LONGEST_LISTED_VALUE = 120
 
 
 @dataclass(eq=False)
@@ -48,7 +52,7 @@ class Column:
     def shape(self) -> str | None:
         """The shape that most values have, if there is one."""
         shape, usual = commonest(map(shape_of, self.texts))
-        return shape if usual > MOST else None
+        return shape if usual > 0.5 else None
 
     @cached_property
     def is_constant(self) -> bool:
@@ -68,7 +72,7 @@ class Column:
     def own_elements(self, row: int) -> list[Node]:
         """Those of `around` that hold little else than the value and its caption."""
         fill = self.fills[row]
-        longest = fill[-1].end - fill[0].start + len(self.caption or "") + SEVERAL
+        longest = fill[-1].end - fill[0].start + len(self.caption or "") + _OWN_ELEMENT_SLACK
         return [node for node in self.around(row) if node.end - node.start <= longest]
 
     @cached_property
@@ -100,7 +104,7 @@ def excerpt_of(nodes: Record) -> Excerpt:
     if not text.isprintable():
         excerpt = excerpt._replace(text=text.translate(_BREAKS))
     elif "  " not in text and text[:1] != " " != text[-1:]:
-        return _with_cents_apart(excerpt, nodes) if len(text) < PHRASE else excerpt
+        return _with_cents_apart(excerpt, nodes) if len(text) < _LONGEST_PRICE else excerpt
     return excerpt.stripped().without(_SPACES, " ")
 
 
@@ -118,6 +122,6 @@ def listed(nodes: Record) -> Excerpt:
     if all(part.text == parts[0].text for part in parts) and WORD.search(parts[0].text):
         return parts[0]
     is_text = nodes[0].tag in (TEXT, "p") or any(
-        len(part.text) > LINE or part.text[-1:] in ".,;" for part in parts[:-1]
+        len(part.text) > _LONGEST_LISTED_VALUE or part.text[-1:] in ".,;" for part in parts[:-1]
     )
     return joined(parts, " " if is_text else ", ")

@@ -10,13 +10,15 @@ from rowmill.records.copies import mark_copies
 from rowmill.records.merging import glued, merged
 from rowmill.records.prices import with_prices_apart
 from rowmill.records.region import Record
-from rowmill.records.shares import LINE, USUAL
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
 _SIGN = re.compile(r"[$€£¥₹₽%+]|[✓✔✗✘★☆✭⭐]+")
 _LEADING_MARKS = re.compile(r"(?:[,;:：|·•)]\s*|[/–—»›~]\s+|--?\s+)*")
 _TRAILING_MARKS = re.compile(r"(?:\s[/–—»›-]|\s?[,;|·•(\[])+$")
+
+_TRAILING_MARKS_REACH = 120
+_TEMPLATE_TEXT_SHARE = 0.7  # Of the records. A constant that so many have is the template's.
 
 
 def aligned_columns(records: Sequence[Record], parts: Mapping[int, Record] | None = None) -> list[Column]:
@@ -41,7 +43,7 @@ def _column(records: Sequence[Record], slot: TemplatePart) -> Column:
 def trimmed(cell: Excerpt) -> Excerpt:
     """A value without the separators that part it from its neighbours."""
     text = cell.text
-    if not text[-1:].isalnum() and (marks := _TRAILING_MARKS.search(text, max(0, len(text) - LINE))):
+    if not text[-1:].isalnum() and (marks := _TRAILING_MARKS.search(text, max(0, len(text) - _TRAILING_MARKS_REACH))):
         cell = cell.part(0, marks.start())
     if not text[:1].isalnum() and (marks := _LEADING_MARKS.match(text)) and marks.end():
         cell = cell.part(marks.end())
@@ -51,6 +53,7 @@ def trimmed(cell: Excerpt) -> Excerpt:
 def varying_columns(records: Sequence[Record], most: int) -> list[Column]:
     """At most so many of the fields that differ between records, or that only some records have."""
     columns = [column for column in aligned_columns(records) if not column.is_furniture]
-    varying = [column for column in columns if not column.is_constant or len(column.cells) < USUAL * len(records)]
+    usual = _TEMPLATE_TEXT_SHARE * len(records)
+    varying = [column for column in columns if not column.is_constant or len(column.cells) < usual]
     fullest = set(sorted(varying, key=lambda one: -len(one.cells) - 2 * len(set(one.texts)))[:most])
     return [column for column in varying if column in fullest]

@@ -5,9 +5,15 @@ from collections import Counter
 from rowmill.records.column import Column
 from rowmill.records.markup import Sense, has
 from rowmill.records.prices import PRICE
-from rowmill.records.shares import LINE, LOOK_BACK, NEARLY_ALL, SEVERAL, share
+from rowmill.records.sample_statistics import share
 from rowmill.text.captions import usual_caption
 from rowmill.text.tokens import letters
+
+_TEXT_COMPARED = 240
+_COPIED_SHARE = 0.9
+_MOST_HOLDERS = 10  # Columns remembered for one value, which keeps the work linear.
+_COLUMNS_COMPARED = 30
+_TELLING_VARIETY = 3  # Different values. Fewer may agree by chance.
 
 
 def mark_copies(columns: list[Column]) -> None:
@@ -16,18 +22,18 @@ def mark_copies(columns: list[Column]) -> None:
     kept: list[Column] = []
     for column in sorted((one for one in columns if one.cells and not one.is_furniture), key=_preference):
         start = len(name) + 1 if (name := _inner_caption(column)) else 0
-        values = [(row, cell.text[start : start + 2 * LINE].lstrip(" :")) for row, cell in column.cells.items()]
+        values = [(row, cell.text[start : start + _TEXT_COMPARED].lstrip(" :")) for row, cell in column.cells.items()]
         same = Counter(other for value in values for other in holders.get(value, ()))
-        copied = (other for other, count in same.items() if count >= NEARLY_ALL * len(values))
+        copied = (other for other, count in same.items() if count >= _COPIED_SHARE * len(values))
         if not column.is_cell and any(not _agree_by_chance(column, other) for other in copied):
             column.is_furniture = True
             continue
         kept.append(column)
         for value in values:
-            if len(others := holders.setdefault(value, [])) < LOOK_BACK:
+            if len(others := holders.setdefault(value, [])) < _MOST_HOLDERS:
                 others.append(column)
     for column in kept:
-        rivals = (other for other in kept[: SEVERAL * LOOK_BACK] if other is not column and not other.is_furniture)
+        rivals = (other for other in kept[:_COLUMNS_COMPARED] if other is not column and not other.is_furniture)
         column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in rivals)
 
 
@@ -48,7 +54,7 @@ def _agree_by_chance(one: Column, other: Column) -> bool:
     ours, theirs = (column.caption or _inner_caption(column) for column in (one, other))
     if ours and theirs and ours != theirs:
         return True
-    return bool(ours) and one.shape == "9" and len(set(one.texts)) < SEVERAL
+    return bool(ours) and one.shape == "9" and len(set(one.texts)) < _TELLING_VARIETY
 
 
 def _rephrases(column: Column, other: Column) -> bool:
@@ -61,7 +67,7 @@ def _rephrases(column: Column, other: Column) -> bool:
         if inner == value or inner not in value or inner.isdigit():
             return False
         frames.append(value.replace(inner, "", 1))
-    return len(set(frames)) == 1 and len(set(column.texts)) >= SEVERAL
+    return len(set(frames)) == 1 and len(set(column.texts)) >= _TELLING_VARIETY
 
 
 def _reads_out(column: Column, other: Column) -> bool:
@@ -69,5 +75,6 @@ def _reads_out(column: Column, other: Column) -> bool:
     shown = (other.cells[row].text if row in other.cells else "" for row in column.rows)
     pairs = [(letters(text), letters(words)) for text, words in zip(shown, column.texts, strict=True)]
     return (
-        other.shape not in ("words", "prose") and share(text and text in words for text, words in pairs) >= NEARLY_ALL
+        other.shape not in ("words", "prose")
+        and share(text and text in words for text, words in pairs) >= _COPIED_SHARE
     )

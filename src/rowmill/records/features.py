@@ -12,7 +12,7 @@ from rowmill.records.markup import Sense, senses_of
 from rowmill.records.outline import TAG_BIT, Outline, class_count, dice
 from rowmill.records.placement import Placement
 from rowmill.records.region import Finding, Region
-from rowmill.records.shares import LINE, NEARLY_ALL, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 
 Features = dict[str, float]
 
@@ -45,6 +45,13 @@ _PLACES = {
     | Sense.LISTING | Sense.TALK | Sense.ACTION
 }  # fmt: skip
 
+# The forest was fitted with these, so changing one calls for a refit.
+_TEXT_READ = 360
+_MANY_RECORDS = 120  # Of so many, only a sample is compared.
+_ODD_LIKENESS = 0.7
+_CONTAINED_SHARE = 0.9
+_PARAGRAPH_LENGTH = 120
+
 
 def region_features(regions: Sequence[Region], outline: Outline, placement: Placement) -> list[Features]:
     """Each region's own features, and how it stands to the others and to the page."""
@@ -73,14 +80,14 @@ def _own(region: Region, outline: Outline) -> Features:
     records, text = region.records, outline.tree.text
     some = sample(records)
     lengths = sorted(record[-1].end - record[0].start for record in some)
-    texts = [text[record[0].start : min(record[-1].end, record[0].start + SEVERAL * LINE)] for record in some]
+    texts = [text[record[0].start : min(record[-1].end, record[0].start + _TEXT_READ)] for record in some]
     masks = [outline.mask(record) for record in some]
     leaves = sum(map(outline.leaf_count, some))
     linked = sum(outline.linked[node.index] for record in some for node in record)
     core, middle = masks[0], len(some) // 2
     for mask in masks:
         core &= mask
-    many = records if len(records) < LINE else [*some, records[-1]]
+    many = records if len(records) < _MANY_RECORDS else [*some, records[-1]]
     likenesses = [dice(mask, masks[middle]) for mask in set(map(outline.mask, many))]
     return {
         "records": log1p(len(records)),
@@ -95,7 +102,7 @@ def _own(region: Region, outline: Outline) -> Features:
         "likeness": sum(dice(one, other) for one, other in pairwise([*masks, masks[0]])) / len(some),
         "likeness of the ends": dice(outline.mask(records[0]), outline.mask(records[-1])),
         "least likeness": min(likenesses),
-        "odd ones": share(likeness < USUAL for likeness in likenesses),
+        "odd ones": share(likeness < _ODD_LIKENESS for likeness in likenesses),
         "parents": len({record[0].parent for record in many}) / len(many),
         "classes in all": class_count(core),
         "share in all": core.bit_count() / (masks[middle].bit_count() or 1),
@@ -138,7 +145,7 @@ def _relations(regions: Sequence[Region], outline: Outline) -> list[Features]:
     counts = np.array([len(region.records) for region in regions], np.float32)
     sizes = np.array([region.size for region in regions], np.float32)
     more = counts[None, :] / counts[:, None]  # j's records for each of i's.
-    holds, lies_in = held.T > NEARLY_ALL, held > NEARLY_ALL
+    holds, lies_in = held.T > _CONTAINED_SHARE, held > _CONTAINED_SHARE
     uneven = np.abs(more - np.round(more)) > 0
     spans = np.array([own[-1] - own[0] for own in edges])
     page_share = covered / _PROBES * (last - first) / length
@@ -169,7 +176,7 @@ def _prose(outline: Outline) -> list[tuple[int, int]]:
     """Where each line that is a paragraph starts, and its length."""
     found, at = [], 0
     for line in outline.tree.text.split("\n"):
-        if len(line) > LINE:
+        if len(line) > _PARAGRAPH_LENGTH:
             found.append((at, len(line)))
         at += len(line) + 1
     return found

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from rowmill.page import Node
 from rowmill.records.labels import first_text
 from rowmill.records.outline import TAG_BIT, mask_of
-from rowmill.records.shares import FEW, LINE, MOST, NEARLY_ALL, PHRASE, sample, share
+from rowmill.records.sample_statistics import sample, share
 
 Cells = Sequence[Node | None]
 
 _BOLD = frozenset({"b", "strong", "th", "h2", "h3", "h4", "h5", "h6"})
+
+FEW = 0.2
+MOST = 0.5
+NEARLY_ALL = 0.9
+PHRASE = 40
+LINE = 120
 
 
 def filled(cells: Cells) -> list[Node]:

@@ -6,7 +6,7 @@ from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records.labels import Children, names_of
 from rowmill.records.outline import leaves_of
-from rowmill.records.shares import MOST, commonest, sample
+from rowmill.records.sample_statistics import commonest, sample
 
 _STRESS = frozenset({"b", "strong", "em", "i", "u", "font"})
 _HIGHLIGHT = re.compile(r"highlight|hilite|(?:search|query)[-_]?(?:term|word|match)|^(?:hl|hit|match)$", re.I)
@@ -23,7 +23,7 @@ def is_highlighted_text(children: Children) -> bool:
         if "\n" in nodes[0].tree.text[nodes[0].start : nodes[-1].end]:
             return False
         terms += {word for node in stressed for word in node.shown.casefold().split()}
-    return len(rows) > 1 and bool(terms) and commonest(terms)[1] * len(terms) > max(1, MOST * len(rows))
+    return len(rows) > 1 and bool(terms) and commonest(terms)[1] * len(terms) > max(1, len(rows) / 2)
 
 
 def _may_be_a_term(node: Node) -> bool:

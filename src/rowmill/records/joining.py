@@ -6,14 +6,24 @@ from collections.abc import Callable, Iterator
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records.labels import label_of, names_of
-from rowmill.records.outline import Outline, class_count, dice
+from rowmill.records.outline import TEMPLATE_CLASSES, Outline, class_count, dice
 from rowmill.records.region import Finding, Record, Region, shown
-from rowmill.records.shares import LINE, LOOK_BACK, MOST, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
 
 Run = list[Record]
 
+_LONG_ITEM = 60
+_TOO_FEW_ALONE = 3  # Records of a run, for it to be offered without what was joined to it.
+_GROUPS_COMPARED = 10  # This keeps the work linear.
+_ITEM_LIKENESS = 0.5
+_RECORD_LIKENESS = 0.7
+_LONGEST_GAP = 360
+_LONGEST_HEADING = 120
+_TEXT_READ = 120
+_MOST_TRAIT_DIFFERENCE = 0.7
+
 # What the items of a plain list have in common: numbers, brackets, separators and length.
-_TRAITS = tuple(map(re.compile, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{{{LINE // 2}}}")))
+_TRAITS = tuple(map(re.compile, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{{{_LONG_ITEM}}}")))
 
 
 def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Iterator[Region]:
@@ -27,7 +37,7 @@ def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Itera
         is_one_run = records[0][0].parent is records[-1][0].parent
         yield Region(records, finding if is_one_run or finding == Finding.PARTED else Finding.JOINED)
     longest = max(runs, key=len)
-    if len(longest) > SEVERAL and 2 * len(longest) > max(map(len, close)):
+    if len(longest) > _TOO_FEW_ALONE and 2 * len(longest) > max(map(len, close)):
         yield Region(longest, finding)  # What was joined to it may be a menu beside it.
     if len(close) > 1 and runs[0][0][0].tag in ("li", "dt", "dd", "tr"):
         for records in _grouped(close, lambda one, run: _is_like(one, run, outline) and _read_alike(one, run)):
@@ -38,7 +48,7 @@ def _grouped(runs: list[Run], goes_on: Callable[[Run, Run], bool]) -> list[Run]:
     groups: list[Run] = []
     for run in runs:
         first = run[0][0]
-        for earlier in reversed(groups[-LOOK_BACK:]):
+        for earlier in reversed(groups[-_GROUPS_COMPARED:]):
             if (
                 earlier[-1][-1].stop <= first.index
                 and earlier[-1][0].parent is not first.parent
@@ -58,7 +68,8 @@ def _is_like(earlier: Run, run: Run, outline: Outline) -> bool:
     if (mask := outline.mask(run[0])) == outline.mask(earlier[-1]):
         return True
     ours, theirs = {outline.mask(earlier[0]), outline.mask(earlier[-1])}, {mask, outline.mask(run[-1])}
-    return max(dice(one, other) for one in ours for other in theirs) >= (MOST if first.tag == "li" else USUAL)
+    least = _ITEM_LIKENESS if first.tag == "li" else _RECORD_LIKENESS
+    return max(dice(one, other) for one in ours for other in theirs) >= least
 
 
 def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
@@ -66,12 +77,12 @@ def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
     last, first = earlier[-1], run[0]
     if are_named_apart(last[0], first[0]):
         return False
-    if class_count(outline.mask(first)) >= SEVERAL and outline.is_rich(first) and outline.is_rich(last):
+    if class_count(outline.mask(first)) >= TEMPLATE_CLASSES and outline.is_rich(first) and outline.is_rich(last):
         return True
-    if first[0].start - last[-1].end > SEVERAL * LINE or first[0].tag == "p" or first[0].tag in HEADINGS:
+    if first[0].start - last[-1].end > _LONGEST_GAP or first[0].tag == "p" or first[0].tag in HEADINGS:
         return False
     between = outline.tree.text[last[-1].end : first[0].start].strip()
-    if first[0].tag != "tr" and (len(between) > LINE or between.count("\n") > 1):
+    if first[0].tag != "tr" and (len(between) > _LONGEST_HEADING or between.count("\n") > 1):
         return False
     is_one_column = not between and label_of(first[0].parent or first[0]) == label_of(last[0].parent or last[0])
     return is_one_column or _read_alike(earlier, run)
@@ -85,8 +96,9 @@ def are_named_apart(one: Node, other: Node) -> bool:
 
 
 def _read_alike(earlier: Run, run: Run) -> bool:
-    ours, theirs = ([shown(record)[:LINE] for record in sample(records)] for records in (earlier, run))
-    return all(abs(share(map(trait.search, ours)) - share(map(trait.search, theirs))) < USUAL for trait in _TRAITS)
+    ours, theirs = ([shown(record)[:_TEXT_READ] for record in sample(records)] for records in (earlier, run))
+    differences = (abs(share(map(trait.search, ours)) - share(map(trait.search, theirs))) for trait in _TRAITS)
+    return all(difference < _MOST_TRAIT_DIFFERENCE for difference in differences)
 
 
 def _head(row: Node) -> str | None:

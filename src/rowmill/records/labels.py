@@ -6,7 +6,6 @@ from functools import lru_cache
 from rowmill.page import TEXT, Node
 from rowmill.records.markup import NAMES_REMEMBERED
 from rowmill.records.outline import steady_classes
-from rowmill.records.shares import PHRASE, SEVERAL
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import WORD
 
@@ -18,6 +17,10 @@ CAPTION_TAGS = frozenset({"dt", "th", "label"})
 _NAMING_ATTRIBUTES = frozenset({"itemprop", "data-testid", "data-test", "data-field", "data-label", "id"})
 _DIGITS = re.compile(r"\d[\d.,]*")
 _CONJUNCTIONS = frozenset({"and", "&", "or", "und", "et", "y", "и"})
+
+_LONGEST_LITERAL = 40
+_LONGEST_COUNT = 20  # A number with its noun.
+_LONGEST_JOINT = 6
 
 
 def names_of(node: Node) -> tuple[str, ...]:
@@ -46,8 +49,8 @@ def first_text(node: Node) -> Node:
 def literal_of(node: Node) -> str:
     """Its first run of text, or the caption that starts it and a colon, with each number as 9. "" if that is long."""
     first = first_text(node)
-    literal = _literal(node.tree.text[first.start : min(first.end, first.start + PHRASE + 1)])
-    if literal == "9" and node.end - node.start <= PHRASE // 2:
+    literal = _literal(node.tree.text[first.start : min(first.end, first.start + _LONGEST_LITERAL + 1)])
+    if literal == "9" and node.end - node.start <= _LONGEST_COUNT:
         return _literal(node.shown)  # With its noun.
     if literal and literal[-1] != ":":
         is_key = first.parent is not None and first.parent.tag in CAPTION_TAGS and first.parent.tag != "label"
@@ -60,12 +63,12 @@ def literal_of(node: Node) -> str:
 def _literal(text: str) -> str:
     if (":" in text or "：" in text) and (caption := caption_of(text.lstrip(",|·-– "))):
         return _DIGITS.sub("9", caption.name) + ":"
-    return _DIGITS.sub("9", text) if len(text) <= PHRASE else ""
+    return _DIGITS.sub("9", text) if len(text) <= _LONGEST_LITERAL else ""
 
 
 def is_joint(node: Node) -> bool:
     """Whether it is only a separator or a conjunction."""
-    if node.end - node.start > 2 * SEVERAL:
+    if node.end - node.start > _LONGEST_JOINT:
         return False
     text = node.shown
     return text.lstrip(", ") in _CONJUNCTIONS or not (

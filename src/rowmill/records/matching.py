@@ -10,7 +10,6 @@ from rowmill.records.labels import first_text, literal_of, names_of
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.outline import dice, leaves_of, outline_of
 from rowmill.records.running_text import Parts
-from rowmill.records.shares import FEW, LINE, SEVERAL
 from rowmill.text.shapes import shape_of
 
 Fills = dict[int, list[Node]]  # By record number, the nodes that play one part.
@@ -20,6 +19,11 @@ _MOST_PARTS = 450  # Matching is quadratic in the parts of a template, and no re
 # What each kind of evidence counts for. Names and wording are a template's own, and a tag is nearly so.
 _NAMES, _WORDING, _TAG, _BUILD, _SHAPE = 0.6, 0.6, 0.45, 0.3, 0.2
 _ENOUGH = 0.5  # The same tag needs some other likeness too.
+_MOST_RECORD_PARTS = 150
+_RECURRING_SHARE = 0.2
+_TEXT_READ = 120
+_MOST_RUNS_IN_A_VALUE = 3
+_MOST_VARIANTS = 3  # Of one part, that a child is compared with.
 
 
 class _Traits(NamedTuple):
@@ -33,11 +37,11 @@ class _Traits(NamedTuple):
 
 def matched(parts: Parts) -> list[Fills]:
     """For each part of the template, in order, the nodes of each record that has it. Too many are one part."""
-    if SEVERAL * max(map(len, parts.values())) > _MOST_PARTS:
+    if max(map(len, parts.values())) > _MOST_RECORD_PARTS:
         return [{row: [node for part in own for node in part] for row, own in parts.items() if own}]
     literals = {row: [literal_of(part[0]) for part in own] for row, own in parts.items()}
     counts = Counter(literal for own in literals.values() for literal in set(own))
-    recurring = {literal for literal, count in counts.items() if count >= max(2, FEW * len(parts))}
+    recurring = {literal for literal, count in counts.items() if count >= max(2, _RECURRING_SHARE * len(parts))}
     sequences: dict[tuple[_Traits, ...], list[int]] = {}
     for row, own in parts.items():
         sequences.setdefault(_traits(own, literals[row], recurring), []).append(row)
@@ -60,7 +64,7 @@ def _traits(parts: list[list[Node]], literals: list[str], recurring: set[str]) -
     for part, literal, own in zip(parts, literals, names, strict=True):
         node, outline = part[0], outline_of(part[0])
         leaves = outline.leaf_count(part)
-        text = node.tree.text[node.start : min(part[-1].end, node.start + LINE)]
+        text = node.tree.text[node.start : min(part[-1].end, node.start + _TEXT_READ)]
         caption, before = before, ""
         if literal[-1:] == ":" and (is_keyed or any(other[-1:] == ":" for other in recurring)):
             is_marked = (first := first_text(node)).end - first.start <= len(literal) + 1
@@ -68,7 +72,7 @@ def _traits(parts: list[list[Node]], literals: list[str], recurring: set[str]) -
                 caption, before = literal, literal + ">"
             elif (is_marked or literal in recurring) and not _is_known_by_name(node, own, names):
                 caption = literal
-        shape = shape_of(text) if leaves <= SEVERAL else ""
+        shape = shape_of(text) if leaves <= _MOST_RUNS_IN_A_VALUE else ""
         literal = literal if literal in recurring and (caption or literal[-1:] != ":") else ""
         if (len(part) > 1 and any(other.tag != node.tag for other in part)) or (node.tag == "p" and not own):
             found.append(_Traits(TEXT, (), 0, shape, literal, caption))  # Running text, however it starts.
@@ -81,7 +85,11 @@ def _is_known_by_name(node: Node, own: tuple[str, ...], names: list[tuple[str, .
     """Whether a colon in its first words may be a title's, as in "Re: Help", since something else tells it apart."""
     if node.tag in HEADINGS or node.tag == "a":
         return True
-    return bool(own) and names.count(own) == 1 and (leaves_of(node) > SEVERAL or has(senses_of(node), Sense.TITLE))
+    return (
+        bool(own)
+        and names.count(own) == 1
+        and (leaves_of(node) > _MOST_RUNS_IN_A_VALUE or has(senses_of(node), Sense.TITLE))
+    )
 
 
 def _similarity(one: _Traits, other: _Traits) -> float:
@@ -122,7 +130,7 @@ def _place(traits: Sequence[_Traits], template: list[tuple[list[_Traits], Fills]
         left -= 1
         if at and best[left + 1][at] != best[left][at]:
             at -= 1
-            if len(template[at][0]) < SEVERAL and traits[left] not in template[at][0]:
+            if len(template[at][0]) < _MOST_VARIANTS and traits[left] not in template[at][0]:
                 template[at][0].append(traits[left])
         elif len(template) < _MOST_PARTS:
             template.insert(at, ([traits[left]], {}))

@@ -4,12 +4,20 @@ import re
 
 from rowmill.records.column import Column, excerpt_of
 from rowmill.records.labels import first_text, names_of
-from rowmill.records.running_text import spells_a_value
-from rowmill.records.shares import LOOK_BACK, MOST, NEARLY_ALL, PHRASE, SEVERAL, share
+from rowmill.records.running_text import LONGEST_VALUE, spells_a_value
+from rowmill.records.sample_statistics import share
 
 _NUMBER = re.compile(r"\d[\d.,]*[kKmM]?")
 _NOUN = re.compile(r"[^\W\dA-ZА-Я][^\W\d]*(?: [^\W\d]+)?\.?|%")
 _PLURALS = (("", "s"), ("", "es"), ("", "(s)"), ("y", "ies"), ("", "e"), ("", "n"), ("", "en"))
+
+_LONGEST_PIECE = 20
+_NOUN_STEM = 3
+_SHORTEST_NOUN = 3
+_COLUMNS_COMPARED = 20
+_LEVELS_COMPARED = 3
+_COMPLETE_SHARE = 0.9  # Of the records, that two columns fill between them.
+_NEAR_COLUMNS = 3
 
 
 def glued(columns: list[Column]) -> list[Column]:
@@ -29,19 +37,19 @@ def glued(columns: list[Column]) -> list[Column]:
 
 
 def _completes(rest: Column, first: Column) -> bool:
-    if len(rest.texts[0]) > PHRASE // 2 or len(first.texts[0]) > PHRASE // 2 or rest.repeated or first.repeated:
+    if len(rest.texts[0]) > _LONGEST_PIECE or len(first.texts[0]) > _LONGEST_PIECE or rest.repeated or first.repeated:
         return False
     if first_text(rest.fills[rest.rows[0]][0]).element.tag == "dfn":
         return False
     is_unit = any(name.endswith(("-unit", "_unit")) for name in rest.fills[rest.rows[0]][0].classes)
-    is_noun = _NOUN.fullmatch(rest.texts[0]) and len({text[:SEVERAL] for text in rest.texts}) == 1 < len(rest.texts)
+    is_noun = _NOUN.fullmatch(rest.texts[0]) and len({text[:_NOUN_STEM] for text in rest.texts}) == 1 < len(rest.texts)
 
     def completes(row: int) -> bool:
         if row not in first.fills:
             return False
         one, other = first.fills[row], rest.fills[row]
         text = one[0].tree.text[one[0].start : other[-1].end]
-        if len(text) > PHRASE or "\n" in text or "\t" in text:
+        if len(text) > LONGEST_VALUE or "\n" in text or "\t" in text:
             return False
         if is_unit and first.cells[row].text[:1].isnumeric():
             return True
@@ -49,14 +57,14 @@ def _completes(rest: Column, first: Column) -> bool:
             return text == f"{first.cells[row].text} {rest.cells[row].text}" and not _leads_on(rest, row)
         return spells_a_value(text)
 
-    return share(map(completes, rest.rows)) > MOST
+    return share(map(completes, rest.rows)) > 0.5
 
 
 def _leads_on(words: Column, row: int) -> bool:
     """Whether the words are as likely to belong to what follows them, as "by" does."""
     last = words.fills[row][-1]
     after = last.tree.text[last.end : last.end + 2]
-    is_short = len(words.cells[row].text) < SEVERAL
+    is_short = len(words.cells[row].text) < _SHORTEST_NOUN
     is_opening = (
         last.is_text and last.parent is not None and last.parent.start == last.start and last.parent.end > last.end
     )
@@ -67,7 +75,7 @@ def merged(columns: list[Column]) -> list[Column]:
     """The columns, with those that look alike and that no record fills both of as one."""
     found: list[Column] = []
     for column in columns:
-        for distance, earlier in enumerate(reversed(found[-2 * LOOK_BACK :])):
+        for distance, earlier in enumerate(reversed(found[-_COLUMNS_COMPARED:])):
             if earlier.cells.keys().isdisjoint(column.cells) and _are_one(earlier, column, distance):
                 fuller = max(earlier, column, key=lambda one: len(one.cells))
                 both = fuller.with_cells(earlier.cells | column.cells, earlier.fills | column.fills)
@@ -99,10 +107,10 @@ def _are_one(one: Column, other: Column, distance: int) -> bool:
     is_worded = {one.shape, other.shape} <= {"words", "prose", None}
     if not is_worded and one.shape != other.shape:
         return False
-    ours, theirs = (column.own_elements(column.rows[0])[:SEVERAL] for column in (one, other))
+    ours, theirs = (column.own_elements(column.rows[0])[:_LEVELS_COMPARED] for column in (one, other))
     if (names := [names_of(node) for node in ours]) == [names_of(node) for node in theirs] and any(names):
         return one.caption == other.caption or not is_worded
-    complete = len(one.cells) + len(other.cells) >= NEARLY_ALL * len(one.records)
+    complete = len(one.cells) + len(other.cells) >= _COMPLETE_SHARE * len(one.records)
     if is_worded:
         return complete and not is_fixed and one.caption == other.caption
-    return complete or (distance < SEVERAL and one.caption == other.caption)
+    return complete or (distance < _NEAR_COLUMNS and one.caption == other.caption)

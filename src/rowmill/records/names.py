@@ -8,7 +8,6 @@ from itertools import islice
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.records.region import worded
-from rowmill.records.shares import PHRASE, SAMPLE, SEVERAL
 
 _MEANINGFUL = frozenset(
     (
@@ -29,10 +28,14 @@ _LAYOUT_WORDS = frozenset(
     ).split()
 )
 
+_VALUES_READ = 8
+_LEVELS_READ = 3
+_OWN_ELEMENT_SLACK = 13  # Characters besides the value.
+
 
 def markup_name(nodes: Iterable[Node]) -> str | None:
     """A name from the microdata, classes or tags around most of a column's values."""
-    names = Counter(_name(node) for node in islice(nodes, SAMPLE))
+    names = Counter(_name(node) for node in islice(nodes, _VALUES_READ))
     return names.most_common(1)[0][0] if names else None
 
 
@@ -40,8 +43,8 @@ def _name(node: Node) -> str | None:
     while len(inner := worded(node.children)) == 1:
         node = inner[0]
     around = [node.element]
-    for above in islice(node.element.ancestors(), SEVERAL):
-        if above.end - above.start > node.end - node.start + PHRASE // SEVERAL:
+    for above in islice(node.element.ancestors(), _LEVELS_READ):
+        if above.end - above.start > node.end - node.start + _OWN_ELEMENT_SLACK:
             break
         around.append(above)
     for element in around:

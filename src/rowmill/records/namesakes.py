@@ -8,7 +8,15 @@ from itertools import pairwise
 from rowmill.page import Node
 from rowmill.records.outline import Outline, class_count, dice, steady_classes
 from rowmill.records.region import Finding, Record, Region, worded
-from rowmill.records.shares import LINE, LOOK_BACK, MOST, NEARLY_ALL, SEVERAL, commonest, sample
+from rowmill.records.sample_statistics import commonest, sample
+
+_FULL_RECORD_LENGTH = 360  # A longer record adds no more to a class's size.
+_CLASSES_TRIED = 10
+_LEAST_LIKENESS = 0.5
+_MANY_CLASSES = 6
+_OTHER_TAG_LIKENESS = 0.9  # For an element of another tag, unless it has many classes.
+_OWN_TEXT_LENGTH = 40  # Before a reply. An element with more holds a record's text too.
+_SHORTEST_CHAIN = 6
 
 
 def _label(node: Node) -> tuple[str, ...]:
@@ -25,20 +33,23 @@ def namesake_regions(outline: Outline) -> Iterator[Region]:
             groups[node.tag,].append(node)
 
     def size(nodes: list[Node]) -> int:
-        return len(nodes) * min(SEVERAL * LINE, sorted(node.end - node.start for node in nodes)[len(nodes) // 2])
+        return len(nodes) * min(_FULL_RECORD_LENGTH, sorted(node.end - node.start for node in nodes)[len(nodes) // 2])
 
     masks = outline.masks
-    for nodes in nlargest(LOOK_BACK, (nodes for nodes in groups.values() if len(nodes) > 1), key=size):
+    for nodes in nlargest(_CLASSES_TRIED, (nodes for nodes in groups.values() if len(nodes) > 1), key=size):
         model = sorted((masks[node.index] for node in sample(nodes)), key=int.bit_count)[len(sample(nodes)) // 2]
         tag = commonest(node.tag for node in nodes)[0]
-        least = {True: MOST, False: MOST if class_count(model) > 2 * SEVERAL else NEARLY_ALL}
+        least = {
+            True: _LEAST_LIKENESS,
+            False: _LEAST_LIKENESS if class_count(model) > _MANY_CLASSES else _OTHER_TAG_LIKENESS,
+        }
         alike = [node for node in nodes if dice(masks[node.index], model) >= least[node.tag == tag]]
         holders = {one for one, other in pairwise(alike) if one.contains(other)}
         plain: list[Record] = [(node,) for node in alike if node not in holders]
         own = _without_replies(alike) if holders else []
         # A wrapper may have the records' class too, but has no record's fields before them.
         inner = outline.mask(plain[len(plain) // 2][0].children) if plain else 0
-        own = [record for record in own if dice(outline.mask(record), inner) >= MOST]
+        own = [record for record in own if dice(outline.mask(record), inner) >= _LEAST_LIKENESS]
         yield Region(own, Finding.NESTED) if len(own) > len(plain) else Region(plain, Finding.NAMESAKES)
 
 
@@ -52,7 +63,7 @@ def _without_replies(nodes: list[Node]) -> list[Record]:
         _label(above)
         for at, reply in replies.items()
         for above in _between(reply, at)
-        if above.start < reply.start and reply.start - above.start > LINE // SEVERAL
+        if above.start < reply.start and reply.start - above.start > _OWN_TEXT_LENGTH
     }
     records: list[Record] = []
     for node in nodes:
@@ -85,5 +96,5 @@ def unclosed_chains(outline: Outline) -> Iterator[Region]:
             while (last := chain[-1].children[-1:]) and _label(last[0]) == (node.tag,):
                 chain += last
             seen.update(link.index for link in chain)
-            if len(chain) >= 2 * SEVERAL:
+            if len(chain) >= _SHORTEST_CHAIN:
                 yield Region(_without_replies(chain), Finding.NESTED)

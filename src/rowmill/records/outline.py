@@ -9,7 +9,6 @@ from rowmill.page import TEXT, Node
 from rowmill.page.nodes import Tree
 from rowmill.records.markup import NAMES_REMEMBERED, Sense, has, senses_of_names
 from rowmill.records.region import Record
-from rowmill.records.shares import SEVERAL
 
 _CLASS_BITS = 900  # Classes are hashed, so that masks compare across pages. A record has well under a hundred.
 
@@ -23,6 +22,9 @@ TAG_BIT = {tag: 1 << at for at, tag in enumerate(_TAGS)}
 _DIGITS = re.compile(r"\d+")
 _STATE = re.compile(r"(?:^|[-_]|row)(?:odd|even|first|last|active|selected|current|alt)(?:$|[-_])|^(?:is|has)-", re.I)
 
+TEMPLATE_CLASSES = 3  # A record with so many has a template of its own.
+_CLASSES_HASHED = 3  # Of each element.
+
 
 @lru_cache(maxsize=NAMES_REMEMBERED)
 def steady_classes(attribute: str) -> tuple[str, ...]:
@@ -34,7 +36,7 @@ def steady_classes(attribute: str) -> tuple[str, ...]:
 @lru_cache(maxsize=NAMES_REMEMBERED)
 def _class_mask(attribute: str) -> int:
     mask = TAG_BIT["unseen"] if has(senses_of_names(attribute), Sense.UNSEEN) else 0
-    for name in steady_classes(attribute)[:SEVERAL]:
+    for name in steady_classes(attribute)[:_CLASSES_HASHED]:
         mask |= 1 << len(_TAGS) + crc32(name.encode(errors="replace")) % _CLASS_BITS
     return mask
 
@@ -106,7 +108,7 @@ class Outline:
         if self.leaf_count(record) < 2:
             return False
         text = self.tree.text[record[0].start : record[-1].end]
-        return class_count(self.mask(record)) >= SEVERAL or "\n" in text or "\t" in text
+        return class_count(self.mask(record)) >= TEMPLATE_CLASSES or "\n" in text or "\t" in text
 
     def path(self, node: Node) -> int:
         """A number that nodes share when the tags above them are the same."""

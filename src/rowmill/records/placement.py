@@ -2,10 +2,11 @@
 
 from rowmill.page import Node
 from rowmill.records.markup import Sense, senses_of
-from rowmill.records.shares import MOST
 
 _NAMED_SIDES = (Sense.MENU | Sense.SIDE | Sense.NOTES | Sense.POPUP).value
 _SIDES = _NAMED_SIDES | Sense.EDGE.value
+
+ASIDE_WEIGHT = 0.2  # What a list counts for in a menu, a footer or a sidebar.
 
 
 class Placement:
@@ -24,7 +25,7 @@ class Placement:
         for below in reversed(unknown):
             own = senses_of(below)
             # An element that holds most of the page is the page, whatever it is called.
-            if own & _NAMED_SIDES and (below.end - below.start > MOST * len(below.tree.text) or below.tag == "form"):
+            if own & _NAMED_SIDES and (below.end - below.start > len(below.tree.text) / 2 or below.tag == "form"):
                 own &= ~_NAMED_SIDES
             if below.tag != "body":
                 senses = own | (senses & ~_SIDES if below.tag == "main" else senses)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from rowmill.records.column import Column
 from rowmill.records.markup import Sense, has, senses_of
-from rowmill.records.shares import MOST, PHRASE, share
+from rowmill.records.sample_statistics import share
 
 OLD_PRICE, PRICE = ".old-price", ".price"
 
@@ -19,10 +19,12 @@ _PRICE = re.compile(
 _OTHER_SUM = re.compile(r"sav(?:e|ing)|spar|off\b|ship|deliver|versand|used|/|\bper\b|^\s*[-−(]", re.I)
 _CENTS = re.compile(r"[.,\s]\d\d$")
 
+_LONGEST_PRICE = 40
+
 
 def _amount(text: str) -> float | None:
     """The price that a short text states. Only its order matters, so that any convention of marks will do."""
-    match = _PRICE.fullmatch(text) if len(text) <= PHRASE else None
+    match = _PRICE.fullmatch(text) if len(text) <= _LONGEST_PRICE else None
     if not match or _OTHER_SUM.search(match["before"]) or _OTHER_SUM.match(match["after"].strip()):
         return None
     written = (match["one"] or match["other"]).rstrip(".,")
@@ -36,7 +38,7 @@ def with_prices_apart(columns: list[Column]) -> list[Column]:
     priced = [
         column
         for column in columns
-        if not _OTHER_SUM.search(column.caption or "") and share(map(_amount, column.texts)) > MOST
+        if not _OTHER_SUM.search(column.caption or "") and share(map(_amount, column.texts)) > 0.5
     ]
     if len(priced) < 2:
         return columns

@@ -8,15 +8,20 @@ from rowmill.fitted import Forest
 from rowmill.page import Node
 from rowmill.records.features import region_features
 from rowmill.records.outline import Outline
-from rowmill.records.placement import Placement
+from rowmill.records.placement import ASIDE_WEIGHT, Placement
 from rowmill.records.region import Region
 from rowmill.records.regrouping import regrouped
-from rowmill.records.shares import FEW, LINE, SAMPLE, SEVERAL
 
 WEIGHTS = Path(__file__).with_name("regions.npz")
 
 _JUDGED = 20  # Of the largest regions. Judging takes time, and a page's table is hardly ever further down,
 _SMALLEST = 0.03  # or smaller than this beside the largest.
+_FULL_RECORD_LENGTH = 360  # A record with more characters or runs adds no more to a region's size.
+_FULL_RECORD_RUNS = 8
+_FAINT_CHANCE = 0.008
+_FOOTER_WEIGHT = 0.2
+_CONTENT_WEIGHT = 0.04  # In the order of regions, beside the chance of being the main one.
+_MOST_OVERLAP = 0.2
 
 
 def shortlist(regions: list[Region], outline: Outline, placement: Placement) -> list[Region]:
@@ -26,9 +31,9 @@ def shortlist(regions: list[Region], outline: Outline, placement: Placement) -> 
         three = records[0], records[len(records) // 2], records[-1]
         length = sorted([record[-1].end - record[0].start for record in three])[1]
         runs = outline.leaf_count(three[1])
-        region.size = len(records) * sqrt(min(length, SEVERAL * LINE) * min(runs, SAMPLE))
+        region.size = len(records) * sqrt(min(length, _FULL_RECORD_LENGTH) * min(runs, _FULL_RECORD_RUNS))
         if placement.is_aside(three[1][0].parent or three[1][0]):
-            region.size *= FEW
+            region.size *= ASIDE_WEIGHT
     regions.sort(key=lambda region: -region.size)
     return [region for region in regions[:_JUDGED] if region.size >= regions[0].size * _SMALLEST]
 
@@ -38,13 +43,13 @@ def ranked(regions: list[Region], outline: Outline, placement: Placement) -> lis
     if judged := shortlist(regions, outline, placement):
         for region, (main, content) in zip(judged, chances(judged, outline, placement), strict=True):
             region.main, region.content, region.is_judged = main, content, True
-        likely = [region for region in judged if region.content > FEW**SEVERAL]
+        likely = [region for region in judged if region.content > _FAINT_CHANCE]
         in_footer = [region for region in likely if _is_in_footer(region.records[0][0])]
         if in_footer and (others := [region for region in likely if region not in in_footer]):
             best = max(others, key=lambda region: region.main)
             for region in in_footer:
                 best.main, best.content = max(best.main, region.main), max(best.content, region.content)
-                region.main *= FEW
+                region.main *= _FOOTER_WEIGHT
     return sorted(regrouped(sorted(regions, key=_order), outline), key=_order)
 
 
@@ -56,7 +61,7 @@ def chances(regions: list[Region], outline: Outline, placement: Placement) -> li
 
 
 def _order(region: Region) -> float:
-    return -region.main - FEW**2 * region.content
+    return -region.main - _CONTENT_WEIGHT * region.content
 
 
 def _is_in_footer(node: Node) -> bool:
@@ -69,7 +74,8 @@ def distinct(regions: list[Region], outline: Outline) -> Iterator[Region]:
     taken = bytearray(len(outline.tree.text))
     for region in regions:
         spans = [(record[0].start, record[-1].end) for record in region.records]
-        if sum(taken.count(1, start, end) for start, end in spans) <= FEW * sum(end - start for start, end in spans):
+        overlap = sum(taken.count(1, start, end) for start, end in spans)
+        if overlap <= _MOST_OVERLAP * sum(end - start for start, end in spans):
             yield region
             for start, end in spans:
                 taken[start:end] = b"\1" * (end - start)

@@ -9,13 +9,26 @@ from rowmill.records.joining import are_named_apart
 from rowmill.records.labels import first_text
 from rowmill.records.outline import TAG_BIT, Outline, dice, tag_bits
 from rowmill.records.region import Finding, Record, Region, shown, walk, worded
-from rowmill.records.shares import LINE, LOOK_BACK, MOST, NEARLY_ALL, SEVERAL, USUAL, sample, share
+from rowmill.records.sample_statistics import sample, share
+
+_REGIONS_COMPARED = 20
+_REGIONS_CORRECTED = 3
+_FEWEST_TABLE_ROWS = 3
+_FILLING_SHARE = 0.7  # Of a record's text, for what is in it to be all that it holds.
+_OPENINGS_COMPARED = 120
+_HELD_SHARE = 0.9
+_BARE_GROUP_SHARE = 0.7  # Of the groups, that have at most a heading of their own.
+_DISTINCT_OPENING_SHARE = 0.7
+_TOO_FEW_FOR_A_LIST = 3
+_PERIODS = (2, 3)  # Rows to a record.
+_FEWEST_PERIODS = 3
+_FEWEST_GRID_COLUMNS = 3
 
 
 def regrouped(regions: list[Region], outline: Outline) -> list[Region]:
     """The ranked regions, with the best corrected. What takes a region's place takes its chances too."""
-    judged = regions[: 2 * LOOK_BACK]
-    best = [region for region in regions[:SEVERAL] if region is regions[0] or region.content > MOST]
+    judged = regions[:_REGIONS_COMPARED]
+    best = [region for region in regions[:_REGIONS_CORRECTED] if region is regions[0] or region.content > 0.5]
     for region in best:
         if _are_tables(region.records, outline):
             inside = [other for other in judged if other.records[0][0].tag == "tr" and _holds(region, other)]
@@ -49,7 +62,7 @@ def _are_tables(records: Sequence[Record], outline: Outline) -> bool:
         if not outline.mask(record) & TAG_BIT["table"]:
             return False
         rows = [node for node in walk(record) if node.tag == "tr" and "\t" in node.shown and "\n" not in node.shown]
-        if len(rows) < SEVERAL or sum(len(row.shown) for row in rows) < USUAL * len(shown(record)):
+        if len(rows) < _FEWEST_TABLE_ROWS or sum(len(row.shown) for row in rows) < _FILLING_SHARE * len(shown(record)):
             return False
         keys.append({first_text(row).shown for row in rows})
     return not keys[0] & keys[1]
@@ -72,12 +85,12 @@ def _only_groups(outer: Region, inner: Region, outline: Outline) -> bool:
         if at >= 0 and record[-1].end <= outer.records[at][-1].end:
             rests[at] -= shown(record).count("\n") + 1
             held, covered = held + 1, covered + record[-1].end - record[0].start
-    openings = [first_text(record[0]).shown for record in inner.records[:LINE]]
+    openings = [first_text(record[0]).shown for record in inner.records[:_OPENINGS_COMPARED]]
     return (
-        held >= NEARLY_ALL * len(inner.records)
-        and covered > USUAL * sum(record[-1].end - record[0].start for record in outer.records)
-        and share(0 <= lines <= 1 for lines in rests) >= USUAL
-        and len(set(openings)) > USUAL * len(openings)
+        held >= _HELD_SHARE * len(inner.records)
+        and covered > _FILLING_SHARE * sum(record[-1].end - record[0].start for record in outer.records)
+        and share(0 <= lines <= 1 for lines in rests) >= _BARE_GROUP_SHARE
+        and len(set(openings)) > _DISTINCT_OPENING_SHARE * len(openings)
     )
 
 
@@ -85,8 +98,8 @@ def _boxed_lists(boxes: Region, regions: list[Region]) -> list[Region]:
     """The lists that fill a region's records, where those are only the boxes of unrelated lists."""
     lists = []
     for box in boxes.records:
-        least = USUAL * (box[-1].end - box[0].start)
-        inside = (one for one in regions if len(one.records) > SEVERAL and _holds(Region([box]), one))
+        least = _FILLING_SHARE * (box[-1].end - box[0].start)
+        inside = (one for one in regions if len(one.records) > _TOO_FEW_FOR_A_LIST and _holds(Region([box]), one))
         filling = next((one for one in inside if one.records[-1][-1].end - one.records[0][0].start > least), None)
         if filling is None:
             return []
@@ -99,8 +112,8 @@ def _in_periods(records: Sequence[Record], outline: Outline) -> list[Record] | N
     if len(records[0]) > 1 or records[0][0].tag != "tr":
         return None
     masks = [tag_bits(outline.mask(record)) for record in records]
-    for period in (2, SEVERAL):
-        if len(records) % period == 0 and len(records) >= SEVERAL * period:
+    for period in _PERIODS:
+        if len(records) % period == 0 and len(records) >= _FEWEST_PERIODS * period:
             starts = sample(range(0, len(records) - period, period))
             if share(dice(masks[at], masks[at + period]) > dice(masks[at], masks[at + 1]) for at in starts) == 1:
                 whole = [_between(records[at][0], records[at + period - 1][0]) for at in range(0, len(records), period)]
@@ -118,4 +131,4 @@ def _between(first: Node, last: Node) -> Record:
 
 def _differ_in_cells(rows: Record) -> bool:
     """Rows of one grid have its columns, however they alternate."""
-    return len({len(row.children) for row in rows}) > 1 or len(rows[0].children) < SEVERAL
+    return len({len(row.children) for row in rows}) > 1 or len(rows[0].children) < _FEWEST_GRID_COLUMNS

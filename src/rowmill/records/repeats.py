@@ -9,13 +9,23 @@ from rowmill.page.visibility import CELLS
 from rowmill.records.labels import Children, Label, label_of, literal_of
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.outline import dice, leaves_of, mask_of
-from rowmill.records.shares import FEW, MOST, PHRASE, SAMPLE, SEVERAL, USUAL, commonest, sample, share
+from rowmill.records.sample_statistics import commonest, sample, share
 from rowmill.text.shapes import shape_of
 
 Runs = list[list[Node]]
 
 _HAS_NUMBER = re.compile(r"9(?![A-Z])")
 _LISTED = frozenset({"a", "li", "dd"})
+
+_LONG_RUN = 8  # So many like children are values, not fields.
+_LEAST_LIKENESS = 0.7
+_MOST_UNLIKE_SHARE = 0.2
+_SAME_LENGTH_SHARE = 0.7
+_TEXT_READ = 80
+_VARIED_LENGTHS = 3  # So many different lengths of run are a sign of values.
+_RECURRING_SHARE = 0.2
+_ROLE_SHARE = 0.4  # Of the members, that have a recurring caption or noun.
+_SPACES_IN_PROSE = 3
 
 
 def in_runs(children: Children, records: int) -> dict[int, Runs]:
@@ -38,19 +48,20 @@ def _are_values(label: Label, runs: Runs, records: int) -> bool:
         return False
     lengths = Counter(map(len, runs))
     usual, regular = commonest(map(len, runs))
-    if max(lengths) >= SAMPLE and (len(lengths) > 1 or leaves_of(long[0][0]) == 1):
+    if max(lengths) >= _LONG_RUN and (len(lengths) > 1 or leaves_of(long[0][0]) == 1):
         return True
-    if share(dice(mask_of(run[0]), mask_of(run[-1])) < USUAL for run in long if leaves_of(run[0]) > 1) > FEW:
+    likenesses = (dice(mask_of(run[0]), mask_of(run[-1])) for run in long if leaves_of(run[0]) > 1)
+    if share(likeness < _LEAST_LIKENESS for likeness in likenesses) > _MOST_UNLIKE_SHARE:
         return False
     if _are_called_values(long[0][0]):
         return True
-    if usual > 1 and regular >= USUAL:
-        is_rare = len(runs) < MOST * records and len(label) > 1 and leaves_of(long[0][0]) == 1
+    if usual > 1 and regular >= _SAME_LENGTH_SHARE:
+        is_rare = len(runs) < records / 2 and len(label) > 1 and leaves_of(long[0][0]) == 1
         return (is_rare and len({shape_of(node.shown) for node in long[0]}) == 1) or _look_listed(label, long)
-    shapes = [{shape_of(node.shown[: 2 * PHRASE]) for node in run} for run in long]
-    if len(lengths) <= SEVERAL and share(len(found) > 1 and "words" in found for found in shapes) > MOST:
+    shapes = [{shape_of(node.shown[:_TEXT_READ]) for node in run} for run in long]
+    if len(lengths) <= _VARIED_LENGTHS and share(len(found) > 1 and "words" in found for found in shapes) > 0.5:
         return False
-    return len(lengths) >= SEVERAL or label[0] in _LISTED or label[0] == TEXT or len(label) > 1
+    return len(lengths) >= _VARIED_LENGTHS or label[0] in _LISTED or label[0] == TEXT or len(label) > 1
 
 
 def _have_roles(runs: Runs) -> bool:
@@ -60,11 +71,11 @@ def _have_roles(runs: Runs) -> bool:
     telling = sum(
         count
         for (text, leaves), count in counts.items()
-        if count > max(len(runs) > 1, FEW * len(runs))
+        if count > max(len(runs) > 1, _RECURRING_SHARE * len(runs))
         and text
         and (text[-1] == ":" or _HAS_NUMBER.search(text) or leaves > 1)
     )
-    return telling > 2 * FEW * sum(map(len, runs))
+    return telling > _ROLE_SHARE * sum(map(len, runs))
 
 
 def _are_called_values(node: Node) -> bool:
@@ -77,7 +88,7 @@ def _look_listed(label: Label, runs: Runs) -> bool:
     first, second = runs[0][:2]
     if label[0] != TEXT and first.tree.text[first.end : second.start].strip() == ",":
         return len({shape_of(node.shown) for node in runs[0][:2]}) == 1
-    if label[0] == "li" and share(node.shown.count(" ") >= SEVERAL for run in runs for node in run) > MOST:
+    if label[0] == "li" and share(node.shown.count(" ") >= _SPACES_IN_PROSE for run in runs for node in run) > 0.5:
         return leaves_of(first) == 1
     places = {(node.shown, at) for run in runs for at, node in enumerate(run) if not node.shown[:1].isdigit()}
     return label[0] == "li" and len(places) - len({text for text, _ in places}) >= 2

@@ -9,7 +9,7 @@ from rowmill.page import TEXT, Node
 from rowmill.records.labels import Children, Label, is_joint, label_of, literal_of, names_of
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.outline import TAG_BIT, class_count, mask_of
-from rowmill.records.shares import FEW, LINE, MOST, NEARLY_ALL, PHRASE, SEVERAL, USUAL, commonest, sample, share
+from rowmill.records.sample_statistics import commonest, sample, share
 from rowmill.text.kinds import kind_of
 
 Parts = dict[int, list[list[Node]]]  # By record number, its children in groups.
@@ -27,29 +27,52 @@ _CONTROLS = TAG_BIT["button"] | TAG_BIT["label"] | TAG_BIT["td"] | TAG_BIT["dfn"
 _SENTENCE_END = re.compile(r"[^\W\dA-Z]{2}[.!?。…]")
 _TRAIL = re.compile(r"\S+\.\S+?\s?›")  # An address as search engines show it.
 
+LONGEST_VALUE = 40  # Characters of a date, a price or a measure.
+_TRAIL_REACH = 120
+_NOUN_STEM = 3
+_COUNTED_SHARE = 0.7
+_SHORTEST_SENTENCE = 40
+_PROSE_LENGTH = 120  # A longer text is prose, with a full stop or without.
+_OWN_WORDS_SHARE = 0.2  # Of the records. If no more have words of their own, those are exceptions.
+_CAPTIONED_LINE_SHARE = 0.2
+_REGULAR_SHARE = 0.7  # Of the records, that have the same lines or children.
+_MOST_EXTRA_LINES = 3
+_FIXED_SHARE_IN_PROSE = 0.7
+_FIXED_SHARE = 0.4  # Of the records. Words that more have are the template's.
+_PARAGRAPH_SPREAD = 3  # Between the records with the most texts and the fewest.
+_REPEATED_ANCHOR_SHARE = 0.2
+_EDGE_SHARE = 0.9  # Of the records, that start or end with the same element.
+
 
 def is_one_value(children: Children) -> bool:
     """Whether the children spell one short value, as those of "$" "12" ".50" and "43" "friends" do."""
     several = sample([nodes for nodes in children.values() if len(nodes) > 1])
     if all(
-        _TRAIL.match(nodes[0].tree.text, nodes[0].start, min(nodes[-1].end, nodes[0].start + LINE)) for nodes in several
+        _TRAIL.match(nodes[0].tree.text, nodes[0].start, min(nodes[-1].end, nodes[0].start + _TRAIL_REACH))
+        for nodes in several
     ):
         return not any("\n" in nodes[0].tree.text[nodes[0].start : nodes[-1].end] for nodes in several)
-    if share(nodes[-1].end - nodes[0].start <= PHRASE for nodes in several) <= MOST:
+    if share(nodes[-1].end - nodes[0].start <= LONGEST_VALUE for nodes in several) <= 0.5:
         return False
     texts = [nodes[0].tree.text[nodes[0].start : nodes[-1].end] for nodes in several]
     if "\t" in texts[0] or any(mask_of(node) & _CONTROLS for node in several[0]):
         return False
-    if share(map(spells_a_value, texts)) > MOST:
+    if share(map(spells_a_value, texts)) > 0.5:
         return True
-    nouns = [match[1].lower()[:SEVERAL] for text in texts if (match := _COUNTED.fullmatch(text))]
-    return len(nouns) > max(1, USUAL * len(texts)) and commonest(nouns)[1] > USUAL and not _ends_in_a_button(several[0])
+    nouns = [match[1].lower()[:_NOUN_STEM] for text in texts if (match := _COUNTED.fullmatch(text))]
+    return (
+        len(nouns) > max(1, _COUNTED_SHARE * len(texts))
+        and commonest(nouns)[1] > _COUNTED_SHARE
+        and not _ends_in_a_button(several[0])
+    )
 
 
 def spells_a_value(text: str) -> bool:
     """Whether the text is one date, price or measure. Two numbers that touch are not one."""
     text = text.replace("\n", " ")
-    return len(text) <= PHRASE and (kind_of(text) not in (None, "integer", "year") or bool(_SPELLED.fullmatch(text)))
+    return len(text) <= LONGEST_VALUE and (
+        kind_of(text) not in (None, "integer", "year") or bool(_SPELLED.fullmatch(text))
+    )
 
 
 def _ends_in_a_button(nodes: list[Node]) -> bool:
@@ -73,11 +96,11 @@ def _are_prose(rows: Sequence[list[Node]]) -> bool:
 
     def is_sentence(node: Node) -> bool:
         length = node.end - node.start
-        if length < PHRASE or not _may_be_own(node):
+        if length < _SHORTEST_SENTENCE or not _may_be_own(node):
             return False
-        return length > LINE or _SENTENCE_END.search(node.shown) is not None
+        return length > _PROSE_LENGTH or _SENTENCE_END.search(node.shown) is not None
 
-    return share(any(map(is_sentence, nodes)) for nodes in rows) > FEW
+    return share(any(map(is_sentence, nodes)) for nodes in rows) > _OWN_WORDS_SHARE
 
 
 def _may_be_own(node: Node) -> bool:
@@ -87,17 +110,18 @@ def _may_be_own(node: Node) -> bool:
 def as_lines(children: Children) -> Parts | None:
     """The children line by line, where the lines are the fields: as many in each record, or under captions."""
     rows = sample(list(children.values()))
-    if share(any(node.tag == TEXT for node in nodes) for nodes in rows) <= MOST:
+    if share(any(node.tag == TEXT for node in nodes) for nodes in rows) <= 0.5:
         return None
     some = list(map(_lines, rows))
-    if share(len(lines) > 1 for lines in some) <= MOST:
+    if share(len(lines) > 1 for lines in some) <= 0.5:
         return None
     starts = Counter(start for lines in some for start in {literal_of(line[0]) for line in lines})
     captioned = sum(count for start, count in starts.items() if start.endswith(":") and count > max(1, len(some) / 2))
-    if captioned <= FEW * sum(map(len, some)):
+    if captioned <= _CAPTIONED_LINE_SHARE * sum(map(len, some)):
         usual, regular = commonest(map(len, some))
-        is_bare = share(lines[0][0].tag == lines[-1][0].tag == TEXT for lines in some) > MOST
-        if regular < USUAL or max(map(len, some)) > usual + SEVERAL or (is_bare and _are_prose(rows)):
+        is_bare = share(lines[0][0].tag == lines[-1][0].tag == TEXT for lines in some) > 0.5
+        is_irregular = regular < _REGULAR_SHARE or max(map(len, some)) > usual + _MOST_EXTRA_LINES
+        if is_irregular or (is_bare and _are_prose(rows)):
             return None
     return {row: _lines(nodes) for row, nodes in children.items()}
 
@@ -110,7 +134,7 @@ def as_running_text(children: Children) -> Parts | None:
         return None
     literals = {node.index: literal_of(node) for nodes in rows for node in nodes}
     counts = Counter(literal for nodes in rows for literal in {literals[node.index] for node in nodes})
-    least = max(1, len(rows) * (USUAL if is_prose else 2 * FEW))
+    least = max(1, len(rows) * (_FIXED_SHARE_IN_PROSE if is_prose else _FIXED_SHARE))
     fixed = {at for at, text in literals.items() if text and counts[text] > least}
     own = {
         node.index
@@ -119,15 +143,15 @@ def as_running_text(children: Children) -> Parts | None:
         if node.index not in fixed and (_may_be_own(node) if is_prose else node.tag == TEXT) and not is_joint(node)
     }
     owned = [sum(node.index in own for node in nodes) for nodes in rows]
-    if share(owned) <= FEW:
+    if share(owned) <= _OWN_WORDS_SHARE:
         return None
     stressed = {node.index for nodes in rows for node in nodes if _is_stress(node, nodes)}
     pattern, regular = commonest(tuple(map(label_of, nodes)) for nodes in rows)
-    is_regular = regular >= USUAL and len(pattern) > 1 and not (is_prose and _are_paragraphs(pattern, owned))
-    if is_regular and share(any(node.index in stressed for node in nodes) for nodes in rows) <= MOST:
+    is_regular = regular >= _REGULAR_SHARE and len(pattern) > 1 and not (is_prose and _are_paragraphs(pattern, owned))
+    if is_regular and share(any(node.index in stressed for node in nodes) for nodes in rows) <= 0.5:
         return None
     framed = (any(node.tag == TEXT and node.index in fixed and not is_joint(node) for node in nodes) for nodes in rows)
-    if not is_prose and share(framed) > MOST:
+    if not is_prose and share(framed) > 0.5:
         return None
     anchors = _anchors(rows)
     apart = _at_the_edges(rows, own, is_prose)
@@ -142,7 +166,7 @@ def _are_paragraphs(pattern: tuple[Label, ...], owned: list[int]) -> bool:
     """Whether a usual pattern is only by chance, as when most posts have two paragraphs."""
     runs = [label for label, following in pairwise(pattern) if label == following and len(label) == 1]
     return (
-        max(owned) >= min(owned) + SEVERAL
+        max(owned) >= min(owned) + _PARAGRAPH_SPREAD
         or (TEXT,) in runs
         or (bool(runs) and max(owned) > min(owned) and len(pattern) == len(runs) + 1)
     )
@@ -177,7 +201,9 @@ def _anchors(rows: list[list[Node]]) -> set[Label]:
     return {
         label
         for label, count in once.items()
-        if count > max(1, MOST * len(rows)) and more[label] <= FEW * count and (label[1:] or label[0] not in _FLOW)
+        if count > max(1, len(rows) / 2)
+        and more[label] <= _REPEATED_ANCHOR_SHARE * count
+        and (label[1:] or label[0] not in _FLOW)
     }
 
 
@@ -189,7 +215,7 @@ def _at_the_edges(rows: list[list[Node]], own: set[int], is_prose: bool) -> set[
         outermost = Counter(label_of(nodes[0]) for nodes in ends)
         for nodes in ends:
             label = label_of(nodes[0])
-            if outermost[label] >= NEARLY_ALL * len(rows) and nodes[0].index not in own and label != (TEXT,):
+            if outermost[label] >= _EDGE_SHARE * len(rows) and nodes[0].index not in own and label != (TEXT,):
                 found.add(nodes[0].index)
             for node in nodes:
                 if len(label := label_of(node)) == 1 or _is_quote(node):

@@ -3,7 +3,15 @@
 from rowmill.page import Node
 from rowmill.records.markup import Sense, has, senses_of
 from rowmill.records.outline import Outline, class_count, dice, steady_classes
-from rowmill.records.shares import FEW, LOOK_BACK, MOST, NEARLY_ALL, SEVERAL, USUAL
+
+_KINDS_COMPARED = 10  # This keeps the work linear.
+_UNEVEN_ROW_LIKENESS = 0.9  # For rows with different numbers of cells.
+_FEWEST_UNEVEN_CELLS = 3
+_SAME_CLASS_LIKENESS = 0.35
+_LEAST_LIKENESS = 0.5
+_OTHER_CLASS_LIKENESS = 0.7
+_BUILT_UP_CLASSES = 6
+_STRAY_LIKENESS = 0.2
 
 
 def kinds_of(children: list[Node], outline: Outline) -> list[list[Node]]:
@@ -17,7 +25,7 @@ def kinds_of(children: list[Node], outline: Outline) -> list[list[Node]]:
         if (kind := known.get(key)) is None:
             others = by_tag.setdefault(child.tag, [])
             best = 0.0
-            for other in others[-LOOK_BACK:]:
+            for other in others[-_KINDS_COMPARED:]:
                 if (margin := _margin(child, other, masks)) >= best:
                     best, kind = margin, other
             if kind is None:
@@ -35,11 +43,12 @@ def _margin(child: Node, kind: list[Node], masks: list[int]) -> float:
     if len(kind) > 1:
         likeness = max(likeness, dice(mask, masks[kind[-1].index]))
     if child.tag == "tr" and len(child.children) != len(model.children):
-        return likeness - NEARLY_ALL if min(len(child.children), len(model.children)) >= SEVERAL else -1
+        cells = min(len(child.children), len(model.children))
+        return likeness - _UNEVEN_ROW_LIKENESS if cells >= _FEWEST_UNEVEN_CELLS else -1
     own, theirs = steady_classes(child.attrs.get("class") or ""), steady_classes(model.attrs.get("class") or "")
     if own == theirs:
-        return likeness - (USUAL / 2 if own else MOST)
-    return likeness - (USUAL if own and theirs and set(own).isdisjoint(theirs) else MOST)
+        return likeness - (_SAME_CLASS_LIKENESS if own else _LEAST_LIKENESS)
+    return likeness - (_OTHER_CLASS_LIKENESS if own and theirs and set(own).isdisjoint(theirs) else _LEAST_LIKENESS)
 
 
 def with_odd_items(kinds: list[list[Node]], outline: Outline) -> list[list[Node]]:
@@ -49,10 +58,10 @@ def with_odd_items(kinds: list[list[Node]], outline: Outline) -> list[list[Node]
         return kinds
     main = max(items, key=len)
     mask = outline.masks[main[0].index]
-    built_up = class_count(mask) >= 2 * SEVERAL
+    built_up = class_count(mask) >= _BUILT_UP_CLASSES
 
     def is_apart(kind: list[Node]) -> bool:
-        is_stray = built_up and dice(outline.masks[kind[0].index], mask) <= FEW
+        is_stray = built_up and dice(outline.masks[kind[0].index], mask) <= _STRAY_LIKENESS
         return kind is not main and (is_stray or has(senses_of(kind[0]), Sense.ADVERT))
 
     joined = sorted((item for kind in items if not is_apart(kind) for item in kind), key=lambda item: item.index)
