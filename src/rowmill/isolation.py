@@ -5,8 +5,8 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from threading import TIMEOUT_MAX, Event, Lock, Thread, Timer
 from typing import Any, TypeVar
 
@@ -32,6 +32,29 @@ class OverTimeError(RowmillError):
 
 class CrashError(RowmillError):
     """The process that did the work died, or the work raised an error that rowmill does not expect."""
+
+
+class Workers:
+    """Lends each of `count` workers to one thread at a time. At most so many threads may ask at once."""
+
+    def __init__(self, count: int, prepare: Callable[[], object] | None = None) -> None:
+        self._all = [Worker(prepare) for _ in range(count)]
+        self._idle = list(self._all)
+
+    @contextmanager
+    def borrowed(self) -> Iterator["Worker"]:
+        worker = self._idle.pop()  # The last one used, which has the model loaded.
+        try:
+            yield worker
+        finally:
+            self._idle.append(worker)
+
+    def close(self) -> None:
+        """End the work in flight, and refuse any more."""
+        for worker in self._all:
+            worker.abandon()
+        for worker in list(self._idle):  # A busy one is closed by its own thread, when it finds its process dead.
+            worker.close()
 
 
 class Worker:

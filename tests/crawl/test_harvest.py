@@ -196,7 +196,7 @@ def test_ctrl_c_ends_a_harvest_whose_page_would_never_end(here):
     (here / "hang.py").write_text("import time\ndef hang(*_):\n    open('started', 'w').close()\n    time.sleep(600)")
     write_warc("a.warc.gz", [listing(0)])
     program = (
-        "import signal, sys, hang, rowmill.cli, rowmill.crawl.supervising as s; s.prepare = hang.hang;"
+        "import signal, sys, hang, rowmill.cli, rowmill.crawl.executors as s; s.prepare = hang.hang;"
         "signal.signal(signal.SIGINT, signal.default_int_handler); sys.path.append('.');"
         "rowmill.cli.main(['harvest', 'a.warc.gz', '-o', 'out'])"
     )

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from queue import Empty, SimpleQueue
 
 from rowmill.crawl.options import Options
-from rowmill.crawl.supervising import Outcome, new_worker, run_task
+from rowmill.crawl.stages import prepare
+from rowmill.crawl.supervising import Outcome, run_task
 from rowmill.crawl.tasks import Task
 from rowmill.errors import FetchError, needs_extra
-from rowmill.isolation import Worker
+from rowmill.isolation import Worker, Workers
 from rowmill.threads import DaemonPool
 
 Submit = Callable[[Task], Future[Outcome]]
@@ -45,24 +46,14 @@ def _cores() -> int:
 
 @contextmanager
 def _pool(cores: int, options: Options, seconds: float) -> Iterator[tuple[Submit, Capacity]]:
-    workers = [new_worker(options) for _ in range(cores)]
-    idle = list(workers)
+    workers = Workers(cores, partial(prepare, options))
 
     def run(task: Task) -> Outcome:
-        worker = idle.pop()  # The last one used, which has the model loaded.
-        try:
+        with workers.borrowed() as worker:
             return run_task(task, options, seconds, worker)
-        finally:
-            idle.append(worker)
 
-    try:
-        with DaemonPool(cores) as threads:
-            yield partial(threads.submit, run), lambda: 2 * cores
-    finally:
-        for worker in workers:
-            worker.abandon()
-        for worker in list(idle):  # A busy one is closed by its own thread, when it finds its process dead.
-            worker.close()
+    with closing(workers), DaemonPool(cores) as threads:
+        yield partial(threads.submit, run), lambda: 2 * cores
 
 
 @contextmanager
@@ -85,7 +76,7 @@ def _run_on_dask(task: Task, options: Options, seconds: float) -> Outcome:
     try:
         worker = _idle_on_dask.get_nowait()
     except Empty:
-        worker = new_worker(options)
+        worker = Worker(partial(prepare, options))
     try:
         return run_task(task, options, seconds, worker)
     finally:

@@ -1,13 +1,12 @@
 """One task: its pages are read here and handled in a child process, so that a bad one costs only itself."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from rowmill.crawl.account import READ, Account
 from rowmill.crawl.options import Options
 from rowmill.crawl.schema import as_arrow, joined
-from rowmill.crawl.stages import PageOutcome, SourcedCapture, handle_pages, prepare
+from rowmill.crawl.stages import PageOutcome, SourcedCapture, handle_pages
 from rowmill.crawl.tasks import Task, read_task
 from rowmill.isolation import CrashError, OverTimeError, Worker
 from rowmill.sources.warc.responses import NO_LOSS
@@ -17,10 +16,6 @@ Outcome = tuple[Any, Account]  # An Arrow table of the schema, and the account.
 # Enough pages for their lists to be split together, and few enough to be far within the time of one page.
 _BATCH_PAGES = 32
 _BATCH_BYTES = 2_000_000
-
-
-def new_worker(options: Options) -> Worker:
-    return Worker(partial(prepare, options))
 
 
 def run_task(task: Task, options: Options, seconds: float, worker: Worker) -> Outcome:

@@ -8,7 +8,7 @@ from typing import Any
 
 from rowmill import limits
 from rowmill.errors import RowmillError
-from rowmill.isolation import CrashError, Worker
+from rowmill.isolation import CrashError, Workers
 
 
 class BusyError(RowmillError):
@@ -25,12 +25,11 @@ class Pool:
 
     def open(self) -> None:
         """Take work, also after `close`. A worker's process starts when it is first needed."""
-        self._workers = [Worker() for _ in range(self._size)]
-        self._idle = list(self._workers)
+        self._workers = Workers(self._size)
         self._is_closed = False
 
     async def run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
-        if self._pending >= limits.REQUESTS_WAITING + len(self._workers):
+        if self._pending >= limits.REQUESTS_WAITING + self._size:
             raise BusyError("the app is busy; try again in a moment")
         self._pending += 1
         try:
@@ -39,20 +38,15 @@ class Pool:
             self._pending -= 1
 
     def _run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
-        worker = self._idle.pop()  # The last one used, which has the model loaded.
         try:
-            return worker.run(seconds, function, *args)
+            with self._workers.borrowed() as worker:
+                return worker.run(seconds, function, *args)
         except (CrashError, InterruptedError):
             if not self._is_closed:
                 raise
-        finally:
-            self._idle.append(worker)
         raise BusyError("the app is stopping")
 
     def close(self) -> None:
         """End the work in flight. It and all later work is refused, so that every request gets its answer."""
         self._is_closed = True
-        for worker in self._workers:
-            worker.abandon()
-        for worker in list(self._idle):
-            worker.close()
+        self._workers.close()
