@@ -2,6 +2,7 @@
 
 import json
 
+import pandas
 import pytest
 from support import FAULTS
 from support.pages import MORE_TOOLS, TOOLS, detail, page, shop
@@ -144,3 +145,9 @@ def test_an_absence_that_cannot_be_learned_is_said():
 
     with pytest.warns(UserWarning, match="nothing in the markup tells '1999' there from a value"):
         learn([(book(2001), [{"year": "2001"}]), (book(1999), [{"title": "A book", "year": None}])])
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pandas.NA, pandas.NaT])
+def test_a_data_frames_missing_value_is_no_value(missing):
+    lamp = page(detail("Lamp"))
+    assert learn([(lamp, [{"name": "Lamp", "maker": missing}])]).extract(lamp).rows == [["Lamp", None]]

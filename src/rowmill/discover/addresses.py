@@ -240,10 +240,11 @@ def is_data(links: Addresses) -> bool:
     is_own_cell = all((links.nodes[row].parent or links.nodes[row]).tag == "td" for row in rows) and bool(
         links.on and links.on.is_cell
     )
-    return is_own_cell or len({_site(links.values[row]) for row in rows}) > max(1, len(rows) / 2)
+    return is_own_cell or len({host_of(links.values[row]) for row in rows}) > max(1, len(rows) / 2)
 
 
-def _site(address: str) -> str:
+def host_of(address: str) -> str:
+    """Return the host and port of an address, or "" if it cannot be parsed."""
     try:
         return urlsplit(address).netloc
     except ValueError:

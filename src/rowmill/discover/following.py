@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag
 
+from rowmill.discover.addresses import host_of
 from rowmill.discover.reading import read_pages
 from rowmill.errors import RowmillError
 from rowmill.page import Node, Page
@@ -43,10 +44,7 @@ def has_no_next_link(page: Page) -> bool:
 
 
 def _site(url: str) -> str:
-    try:
-        return urlsplit(url).netloc.lower().removeprefix("www.")
-    except ValueError:
-        return ""
+    return host_of(url).lower().removeprefix("www.")
 
 
 def _nextness(link: Node, number: int) -> float:

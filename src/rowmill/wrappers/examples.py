@@ -9,6 +9,7 @@ from selectolax.lexbor import SelectolaxError
 
 from rowmill.errors import ExampleError, InputError
 from rowmill.files import PathLike
+from rowmill.lists.examples import as_line
 from rowmill.page import Node, Page
 from rowmill.records.region import worded
 from rowmill.table import NodeOrigin
@@ -87,8 +88,7 @@ def _located(page: Page, record: Mapping[str, Value], everywhere: bool) -> Locat
     located: Located = {}
     for name, value in record.items():
         values = value if _is_list(value) and isinstance(value, Sequence) else [value]
-        # A data frame's missing value is NaN, the one value that is unequal to itself.
-        given = (one for one in values if one is not None and one == one and str(one).strip())
+        given = (one for one in values if as_line(one).strip())
         located[str(name)] = [_places(page, str(name), one, everywhere) for one in given]
     return located
 

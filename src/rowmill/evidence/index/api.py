@@ -15,6 +15,7 @@ from rowmill.evidence.index.neighbourhood import Neighbourhood, look_up
 from rowmill.evidence.index.recommending import Catalogue, companions
 from rowmill.evidence.index.store import Store
 from rowmill.files import PathLike, storable
+from rowmill.lists.examples import as_line
 from rowmill.page import Page
 from rowmill.sources import iter_pages
 from rowmill.sources.harvests import harvested_tables, is_harvest
@@ -181,13 +182,7 @@ def _digest(text: str) -> str:
 
 
 def _names(names: Iterable[object]) -> list[str]:
-    return [_name(names)] if isinstance(names, str) else list(map(_name, names))
-
-
-def _name(value: object) -> str:
-    """A missing value is no name: pandas writes it as NaN, <NA> or NaT."""
-    text = storable(str(value))
-    return "" if value is None or (not isinstance(value, str) and text in ("nan", "<NA>", "NaT")) else text
+    return [storable(as_line(name)) for name in ([names] if isinstance(names, str) else names)]
 
 
 def _count(top: int) -> int:
