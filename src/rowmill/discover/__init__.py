@@ -1,4 +1,4 @@
-"""A page's lists and tables, ranked."""
+"""Finds and ranks a page's lists and tables."""
 
 from rowmill.discover.reading import read, read_pages
 from rowmill.discover.simple_lists import FoundList, find_lists

@@ -1,4 +1,4 @@
-"""The links and images of records, as columns of addresses."""
+"""Makes columns of addresses from the records' links and images."""
 
 import re
 from bisect import bisect_right
@@ -88,7 +88,7 @@ def link_on(node: Node, value: str) -> Node | None:
 
 
 def links_and_images(records: Sequence[Record], columns: Sequence[Column]) -> tuple[list[Addresses], list[Addresses]]:
-    """The links, with the records' own first, and the images, with the fullest first. All vary, and none is a copy."""
+    """Find the varied, distinct columns of links (the records' own first) and of images (the fullest first)."""
     links: dict[tuple[object, ...], dict[int, Node]] = defaultdict(dict)
     images: dict[tuple[object, ...], dict[int, Node]] = defaultdict(dict)
     found = [[node for node in walk(record) if node.tag in ("a", "img")] for record in records]
@@ -136,7 +136,7 @@ def _span(column: Column, row: int) -> tuple[int, int]:
 
 
 def _claim(column: Column) -> tuple[bool, int]:
-    """How well a column stands for a link that holds several: a title does, or else the one with the most text."""
+    """Rank a column as the owner of a link that holds several: a title comes first, then the one with the most text."""
     if not column.cells or column.is_furniture:
         return False, 0
     is_title = has(column.senses[0], Sense.TITLE) and len(column.cells) > len(column.records) / 2
@@ -144,7 +144,7 @@ def _claim(column: Column) -> tuple[bool, int]:
 
 
 def _owner(link: Node, spans: list[tuple[tuple[int, int], int]], claims: list[tuple[bool, int]]) -> int | None:
-    """The column that has the most of a link's text. Of several that it holds whole, the same one in every row."""
+    """Find the column that has most of a link's text. Of several that it holds whole, choose the same in every row."""
     if link.end == link.start:
         return None
     first = max(0, bisect_right(spans, ((link.start, link.start), 0)) - 1)
@@ -169,7 +169,7 @@ def _varied(found: list[Addresses], rows: int) -> list[Addresses]:
 
 
 def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addresses]:
-    """A record's own link differs in every record, is on its title, and is often given again on its image or button."""
+    """Sort the records' own link first: it differs in every record, is on the title, and often recurs on an image."""
     links = sorted(links, key=lambda one: -len(one.values))[:_LINKS_RANKED]
 
     def likelihood(one: Addresses) -> float:
@@ -205,7 +205,7 @@ def _is_heading(link: Node) -> bool:
 
 
 def _without_copies(found: list[Addresses]) -> list[Addresses]:
-    """A copy gives its addresses to the rows that the original lacks."""
+    """Drop the columns that copy another. A copy gives its addresses to the rows that the original lacks."""
     kept: list[Addresses] = []
     for one in found:
         same = (other for other in kept if one.agreement(other) >= _COPY_AGREEMENT or _complete(other, one))

@@ -1,4 +1,4 @@
-"""A region as rows by columns. `read` and `tabulate` both start from this."""
+"""Arranges a region's records as rows and columns. `read` and `tabulate` both start from this."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -50,7 +50,7 @@ def rows_of(region: Region) -> RecordRows:
 
 
 def _without_twins(records: list[Record]) -> list[Record]:
-    """A card for wide screens beside the same card for narrow ones is one record, as is a list that is given twice."""
+    """Drop the second copy of each record, such as a card for narrow screens, or of a list that is given twice."""
     half = len(records) // 2
     if half < 2 or len(records) % 2 or records[0][0].tag == "tr" or not outline_of(records[0][0]).is_rich(records[0]):
         return records
@@ -113,7 +113,7 @@ class Assembly:
 
     @cached_property
     def verdicts(self) -> dict[Column, Verdict]:
-        """Of each column that is not furniture. Whatever a plain list's items hold is data."""
+        """The junk model's verdict on each column that is not furniture. Whatever a plain list holds is data."""
         judged = [column for column in self.columns if column.cells and not column.is_furniture]
         if self.is_plain:
             right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1
@@ -126,7 +126,7 @@ class Assembly:
         return links_and_images(self.records, self.columns)
 
     def column_of(self, level: Level) -> Column:
-        """A level of headings as a column, filled down."""
+        """Make a column of a level of headings, filled down."""
         cells = {heading[0]: excerpt_of(heading) for heading in {id(one): one for one in level.values()}.values()}
         records = [level.get(row, record) for row, record in enumerate(self.records)]
         return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
@@ -183,7 +183,7 @@ class Assembly:
         return columns
 
     def _under(self, header: str | None, columns: list[Column]) -> list[Column]:
-        """A header names a cell's one field. Where there are several it is only a hint, but for `read`'s first."""
+        """Give a cell's header to its one field. Several take it only as a hint, except the first in `read`."""
         own = [column for column in columns if not column.is_furniture]
         usual = [column for column in own if len(column.cells) >= max(len(one.cells) for one in own) / 2]
         for column in own if header else ():
@@ -195,7 +195,7 @@ class Assembly:
         return columns
 
     def _strays(self) -> set[int]:
-        """The rows that lack most of what nearly all records have: adverts and headers in the records' clothes."""
+        """Find the rows that lack most of the usual fields: adverts and headers with the records' markup."""
         count = len(self.records)
         usual = [
             column

@@ -1,4 +1,4 @@
-"""What a record says only in its attributes: the whole of a clipped title, a rating, a date for programs."""
+"""Reads values that are only in attributes: the whole of a clipped title, a rating, a date for programs."""
 
 import re
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class AttributeOf(NamedTuple):
 
 
 def with_whole_titles(column: Column) -> Column:
-    """The column, with each value that ends in an ellipsis whole, where an attribute in its record has it."""
+    """Replace each value that ends in an ellipsis by the whole text, where an attribute in its record has it."""
     wholes = {}
     for row, cell in column.cells.items():
         stem = _ELLIPSIS.sub("", cell.text) if cell.text.endswith(("..", "…")) else ""
@@ -54,7 +54,7 @@ def _whole(stem: str, nodes: Sequence[Node]) -> Excerpt | None:
 
 
 def rating(records: Sequence[Record]) -> tuple[Column, bool] | None:
-    """The ratings that are drawn as stars and not written, and whether a class states them rather than a tooltip."""
+    """Make a column of the ratings that are drawn as stars, and say whether a class states them or a tooltip."""
     if not any(map(_rating, sample(records))):
         return None
     found = {row: cell for row, record in enumerate(records) if (cell := _rating(record))}

@@ -1,4 +1,4 @@
-"""Text with several roles, cut where every record shows the same joint."""
+"""Cuts a column whose text holds several fields, where every record shows the same separator."""
 
 import re
 from collections import Counter
@@ -42,7 +42,7 @@ _TOO_FEW_LETTERS = 10  # To be words of their own beside a date or a price.
 
 
 def cut_columns(column: Column) -> list[Column]:
-    """The column, or one for each role in it."""
+    """Cut a column into one for each field in it, or return it whole."""
     if column.is_furniture or not column.cells:
         return [column]
     column = _without_brackets(column)
@@ -58,7 +58,7 @@ def cut_columns(column: Column) -> list[Column]:
 
 
 def at_a_leading_term(column: Column) -> list[Column] | None:
-    """Items that are a short term, a dash and then prose, as those two. The prose has no fields to look for."""
+    """Cut items such as "Term - its long definition" into two columns. The definition is not cut further."""
     starts = {row: _DASH.search(cell.text, 0, _LONGEST_TERM) for row, cell in column.cells.items()}
     rests = sorted(len(column.cells[row].text) - dash.end() for row, dash in starts.items() if dash)
     if len(rests) <= _TERM_SHARE * len(starts) or rests[len(rests) // 2] < _SHORTEST_DEFINITION:
@@ -83,7 +83,7 @@ def _columns(column: Column, cut: Cut) -> Iterator[Column]:
 
 
 def _without_brackets(column: Column) -> Column:
-    """A column whose values are all in brackets, or all end with the same words in brackets, without those."""
+    """Strip the brackets around all of a column's values, or the same bracketed words from the end of each."""
     if share(map(_ENCLOSED.fullmatch, column.texts)) >= _PATTERN_SHARE and not column.is_cell:
         found = {row: _ENCLOSED.fullmatch(cell.text) for row, cell in column.cells.items()}
         inner = {
@@ -111,7 +111,7 @@ def _last_brackets(text: str) -> re.Match[str] | None:
 
 
 def _at_bars(column: Column) -> Cut | None:
-    """As in "Ann · 3 May · 5 min". Where the pieces vary much in number they are a list of like values."""
+    """Cut at bars and dots, as in "Ann · 3 May · 5 min". Pieces that vary much in number are a list, and stay whole."""
     counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= _LONGEST_BARRED]
     if (
         sum(map(bool, counts)) < _BARRED_SHARE * len(column.texts)
@@ -135,7 +135,7 @@ def _is_title(column: Column) -> bool:
 
 
 def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Excerpt | None]:
-    """Too few pieces go to the places of their shape. Too many share the last place."""
+    """Put a cell's pieces in their columns: too few go by their shape, and too many share the last."""
     if len(pieces) > len(shapes):
         return [*pieces[: len(shapes) - 1], cell.part(cell.text.rfind(pieces[len(shapes) - 1].text))]
     placed: list[Excerpt | None] = []
@@ -146,7 +146,7 @@ def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Exc
 
 
 def _at_captions(column: Column) -> Cut | None:
-    """As in "Replies: 7 Views: 36"."""
+    """Cut before each caption, as in "Replies: 7 Views: 36"."""
     if any(len(text) > _LONGEST_CAPTIONED for text in column.texts) or _is_title(column):
         return None
     counts = Counter(name for text in column.texts for name in dict.fromkeys(_INNER_CAPTION.findall(text)))
@@ -170,7 +170,7 @@ def _at_captions(column: Column) -> Cut | None:
 
 
 def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
-    """A caption starts with the first of the words that stand before its last in most cells."""
+    """Find where a caption starts, taking in the earlier words that most cells have too."""
     start = caption.start()
     for _ in range(_MOST_EARLIER_WORDS):
         earlier = text.rfind(" ", 0, max(0, start - 1)) + 1
@@ -182,7 +182,7 @@ def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
 
 
 def _at_a_typed_end(column: Column) -> Cut | None:
-    """As in "Order denying the motion, 05-29-2026" or "3 May 2021 - Spring fair"."""
+    """Cut a date or price off one end, as in "Order denying the motion, 05-29-2026" or "3 May 2021 - Spring fair"."""
     if not all(_JOINT.search(text) for text in column.texts[:2]) or kind_of(column.texts[0]):
         return None
     for side in (1, -1):
@@ -200,7 +200,7 @@ def _at_a_typed_end(column: Column) -> Cut | None:
 
 
 def _typed_end(text: str, side: int) -> tuple[int, int] | None:
-    """The joint that parts the longest date or price at one end from words."""
+    """Find the separator between some words and the longest date or price at one end."""
     start = 0 if side > 0 else max(0, len(text) - _LONGEST_TYPED_END)
     joints = _JOINT.finditer(text, start, start + _LONGEST_TYPED_END)
     for joint in list(joints)[::-side]:
@@ -211,7 +211,7 @@ def _typed_end(text: str, side: int) -> tuple[int, int] | None:
 
 
 def _at_brackets(column: Column) -> Cut | None:
-    """As in "Alien (1979)", where nearly every value ends so, and the brackets hold one type."""
+    """Cut off a value in brackets, as in "Alien (1979)", where nearly every cell ends with a typed one."""
     found = map(_last_brackets, column.texts)
     if column.is_cell or share(match and kind_of(match[1]) for match in found) < _PATTERN_SHARE:
         return None

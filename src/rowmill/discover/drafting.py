@@ -1,4 +1,4 @@
-"""Rows and columns as `tabulate` gets them: a draft, with the evidence for what each field means."""
+"""Turns a region's rows and columns into a draft for `tabulate`, with the evidence for what each field means."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ _INCIDENTAL_LINK_SHARE = 0.1  # Of the text that the links are in.
 
 
 def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
-    """Headings come first, then the text in reading order, then addresses. Junk stays in, as spare fields."""
+    """Draft a region: headings, then the text in reading order, then addresses. Junk stays in, as spare fields."""
     kept = _kept(assembly)
     fields = []
     own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells]
@@ -52,7 +52,7 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
 
 
 def _fills_gaps(heading: Column, first: DraftField) -> bool:
-    """A date that heads several items, where single items start with their own, goes into the same field."""
+    """Move headings into the first field's gaps if they have its shape, as dates may, and say whether they moved."""
     if not first.texts or any(first.cells[row] for row in heading.cells) or heading.shape in ("words", "prose"):
         return False
     if heading.shape != commonest(map(shape_of, first.texts))[0]:
@@ -98,7 +98,7 @@ def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> Dr
 
 
 def _hints(column: Column) -> Iterator[str]:
-    """What the markup says of a typical value, from the innermost element out."""
+    """Yield the tags, properties and classes around a typical value, from the innermost element out."""
     yield from column.inferred
     row = column.rows[len(column.rows) // 2]
     own = column.own_elements(row)
@@ -111,7 +111,7 @@ def _hints(column: Column) -> Iterator[str]:
 
 
 def _addresses(assembly: Assembly) -> Iterator[DraftField]:
-    """The records' own link and image, and other links where they are data."""
+    """Yield the fields of links and images. Only the records' own, and links that are data, are not spare."""
     links, images = assembly.addresses
     rows = range(len(assembly.records))
 

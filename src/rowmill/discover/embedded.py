@@ -1,4 +1,4 @@
-"""The lists in a page's embedded data, as drafts."""
+"""Turns the lists in a page's embedded data into drafts."""
 
 import re
 
@@ -25,7 +25,7 @@ def _origin(value: EmbeddedValue, start: int, end: int) -> NodeOrigin:
 
 
 def embedded_draft(found: EmbeddedList) -> Draft:
-    """A column for each key. Ids, flags, constants and further addresses are spare."""
+    """Draft an embedded list, with a column for each key. Ids, flags, constants and further addresses are spare."""
     fields: list[DraftField] = []
     for keys in list(dict.fromkeys(keys for row in found.rows for keys in row))[:_MOST_KEYS]:
         values = [row.get(keys, []) for row in found.rows]

@@ -1,4 +1,4 @@
-"""Everything on a page that makes a table, in the order that `read` and `tabulate` number them."""
+"""Finds everything on a page that makes a table, in the order that `read` and `tabulate` number them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -133,7 +133,7 @@ def _is_section(record: Record) -> bool:
 
 
 def _each_table_once(regions: list[Region]) -> Iterator[Region]:
-    """Rows of two kinds are two regions, but one `<table>`."""
+    """Drop each region that repeats an earlier one's `<table>`, as a second kind of row does."""
     earlier: dict[Node, Region] = {}
     rows: dict[Region, set[Node]] = {}
     for region in regions:
@@ -149,7 +149,7 @@ def _each_table_once(regions: list[Region]) -> Iterator[Region]:
 
 
 def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Preformatted]:
-    """Preformatted text, and tables too short to have two like rows. Each counts for its share of the page."""
+    """Find preformatted text, and tables too short to have two like rows. Each counts for its share of the page."""
     outline = analysis.outline
     if not outline.masks[0] & (TAG_BIT["table"] | TAG_BIT["pre"]):
         return
@@ -194,7 +194,7 @@ def _is_code(block: Node) -> bool:
 
 
 def like_region(model: Sequence[Record], page: Page) -> Region | None:
-    """The records on another page of a site that are like these. There may be only one."""
+    """Find the records on another page of a site that are like these. There may be only one."""
     example = model[len(model) // 2]
     mask, place = outline_of(example[0]).mask(example), _place(example[0])
     analysis = analysis_of(page)

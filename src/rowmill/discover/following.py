@@ -113,7 +113,7 @@ class NextPages:
         self.notes.append(f"stopped at {page.name}, which holds no new rows")
 
     def batches(self, rows_of: Callable[[list[Page]], Sequence[object]]) -> Iterator[list[Page]]:
-        """The pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
+        """Yield the pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
 
         Each batch starts with the first page, since the table, its columns and any examples are that page's.
         """
@@ -137,7 +137,7 @@ class NextPages:
 
 
 def followed(pages: NextPages, table: Table, place: int) -> Table:
-    """`read`'s table at a place of the first page, with the rows of the next pages. A failure keeps the rest."""
+    """Extend one of `read`'s tables with the rows of the next pages. After a failure, the rows so far are kept."""
     names: dict[object, str] = {}
     rows: list[dict[object, Cell]] = []
     scores: list[float] = []

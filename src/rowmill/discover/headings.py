@@ -1,4 +1,4 @@
-"""The headings that break a list up, and the items that its items are nested in."""
+"""Finds the headings that break a list up, and the items that its items are nested in."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -39,7 +39,7 @@ def headings_above(node: Node) -> Iterator[Node]:
 
 
 def heading_levels(records: Sequence[Record]) -> list[Level]:
-    """For each rank of heading that stands between the records and varies, the one above each. Highest first."""
+    """Find the heading above each record, for each rank of heading that varies between them. Highest rank first."""
     nodes = records[0][0].tree.nodes
     gaps = {
         row: _titles(nodes[max(records[row - 1][-1].stop, record[0].index - _REACH) : record[0].index], record[0])
@@ -70,7 +70,7 @@ def heading_levels(records: Sequence[Record]) -> list[Level]:
 
 
 def _titles(gap: list[Node], record: Node) -> dict[Kind, Node]:
-    """By kind, the last element before a record that might title it."""
+    """Find the last element of each kind before a record that might be its heading."""
     found: dict[Kind, Node] = {}
     outline = outline_of(record)
     inside = 0
@@ -113,7 +113,7 @@ def own_and_nested(item: Node) -> tuple[list[Node], list[Node]]:
 
 
 def unnested(records: Sequence[Record]) -> tuple[list[Record], list[Level]]:
-    """A list of lists as rows, with the levels above them."""
+    """Flatten a nested list into rows, and the levels of items above them."""
     if any(len(record) > 1 or record[0].tag != "li" for record in records):
         return list(records), []
     parted = [own_and_nested(record[0]) for record in records]

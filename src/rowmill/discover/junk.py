@@ -1,4 +1,4 @@
-"""Which columns are data, by a fitted model: the others are buttons, fixed words and second copies."""
+"""Tells columns of data from buttons, fixed words and second copies, by a fitted model."""
 
 import re
 from collections.abc import Sequence
@@ -70,7 +70,7 @@ def verdicts(columns: Sequence[Column]) -> list[Verdict]:
 
 
 def column_features(columns: Sequence[Column]) -> list[Features]:
-    """For each of a table's columns, what its values and its markup are like, and how it stands to the others."""
+    """Compute each column's features: its values, its markup, and how it stands to the others."""
     lengths = [sum(map(len, column.texts)) / len(column.texts) for column in columns]
     weights = [length * len(column.cells) for length, column in zip(lengths, columns, strict=True)]
     compared = sorted(columns, key=lambda column: -len(column.cells))[:_COLUMNS_COMPARED]
@@ -162,7 +162,7 @@ class _Spellings(dict[tuple[Column, int], str]):
 
 
 def _copying(column: Column, others: Sequence[Column], spellings: _Spellings) -> Features:
-    """The greatest share of its values that equal, hold or lie in those of one other column."""
+    """Measure the greatest share of a column's values that equal, hold or lie in those of one other column."""
     rows = column.rows[:: -(-len(column.rows) // _ROWS_COMPARED)]
     found = dict.fromkeys(
         ("equals an earlier", "equals a later", "lies in another", "holds another", "share held"), 0.0

@@ -1,4 +1,4 @@
-"""From a piece of a page's cell to the element that shows it."""
+"""Traces a piece of a page's cell to the element that shows it."""
 
 from bisect import bisect_right
 
@@ -9,7 +9,7 @@ from rowmill.text.excerpts import Excerpt
 
 
 def locate(place: Node | AttributeOf, start: int, end: int) -> NodeOrigin:
-    """An attribute, or the innermost element in a node that holds a span of the page's text."""
+    """Return the origin of an attribute, or of the innermost element in a node that holds a span of the page's text."""
     if isinstance(place, AttributeOf):
         return NodeOrigin(place.node.path, place.name)
     while place.children:

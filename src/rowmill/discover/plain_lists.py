@@ -1,4 +1,4 @@
-"""Lists whose items are each one run of text, which the splitter cuts."""
+"""Recognizes lists whose items are each one run of text, and cuts them with the splitter."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -32,7 +32,7 @@ class ItemLine(NamedTuple):
     marked: list[Node]
 
     def shortened(self, text: str) -> "ItemLine":
-        """The line without its end, if the text is all but that, as it is without a footnote's mark."""
+        """Cut the line and its marks down to `text`, if it starts so, as when a footnote's mark was removed."""
         if not self.line.startswith(text):
             return self
         kept = [at for at, (_, end) in enumerate(self.marks) if end <= len(text)]
@@ -86,7 +86,7 @@ def whole_items(records: Sequence[Record]) -> Column:
 
 
 def split_items(items: Column, marked: Sequence[ItemLine]) -> tuple[list[Column], list[float]]:
-    """The items' cells as columns, and each row's score. A cell's nodes are the inline element that it is in."""
+    """Split the items into columns, and score each row. A cell's nodes are the inline element that it is in."""
     lines, marks = [one.line for one in marked], [one.marks for one in marked]
     if is_menu(lines, marks) or max(map(len, lines)) > limits.LINE_CHARACTERS:
         return [items], []

@@ -1,4 +1,4 @@
-"""`read`: every table that a person would see on a page, the one they came for first."""
+"""`read`: gives every table that a person would see on a page, the main one first."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -52,7 +52,7 @@ def read(page: Page | PathLike) -> list[Table]:
 
 
 def read_pages(pages: Sequence[Page], table: int = 0) -> Table:
-    """One of `read`'s tables of the first page, with the like records of the others, all aligned together."""
+    """Read one table of the first page together with the like records of the others."""
     find = finds(pages[0])[table]
     if isinstance(find, Region):
         return verbatim_table(Assembly(rows_of_site(find, pages[1:], False)), chance_of(find))
@@ -60,7 +60,7 @@ def read_pages(pages: Sequence[Page], table: int = 0) -> Table:
 
 
 def assemblies(page: Page) -> Iterator[tuple[Assembly, Region]]:
-    """`read`'s tables of visible records with their nodes, and with lists of plain text left unsplit."""
+    """Yield `read`'s tables of visible records with their nodes. Lists of plain text are left unsplit."""
     return ((Assembly(rows_of(find), splitting=False), find) for find in finds(page) if isinstance(find, Region))
 
 

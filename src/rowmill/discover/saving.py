@@ -1,4 +1,4 @@
-"""A list or table that was found with no examples, as a wrapper for other pages of its template."""
+"""Makes a wrapper of a list or table that was found with no examples, for other pages of its template."""
 
 from collections.abc import Sequence
 
@@ -49,7 +49,7 @@ def wrapper_of_column(page: Page, items: Sequence[str], nodes: Sequence[Node]) -
 
 
 def wrapper_of_table(page: Page, table: Table, *, exceptions: bool = True) -> Wrapper:
-    """A wrapper that gives this table back from this page, or an `ExampleError` that says why there is none.
+    """Learn a wrapper that gives this table back from this page, or raise an `ExampleError` that says why not.
 
     A cell that no rule gives is kept as an exception for that very record, with a note, unless `exceptions` is off.
     """

@@ -1,4 +1,4 @@
-"""The share of a table's cells that are expected to be right."""
+"""Scores a page's table: the share of its cells that are expected to be right."""
 
 import json
 from collections import Counter
@@ -14,7 +14,7 @@ CALIBRATION = Path(__file__).with_name("calibration.json")
 
 @cache
 def _boldness() -> float:
-    """A region that came first is right more often than its chance says, since its rivals share that chance."""
+    """Load the power that raises a first region's chance, which is too low since its rivals share it."""
     return float(json.loads(CALIBRATION.read_text(encoding="utf-8"))["boldness"])
 
 

@@ -1,4 +1,4 @@
-"""How like some known values a list is (the survey's section 3)."""
+"""Measures how like some known values a list is (the survey's section 3)."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ class Seeds:
         return bool(self._keys)
 
     def likeness(self, items: Sequence[str]) -> float:
-        """Seeds that are in the list, or nearly in it, count twice as much as how alike the two look."""
+        """Score a list against the seeds. Holding them, or nearly, counts twice as much as looking like them."""
         found = self._found(items)
         return fmean([found, found, self._resemblance(items)])
 

@@ -82,7 +82,7 @@ def find_lists(page: Page | PathLike, *, seeds: Iterable[str] | None = None) -> 
 
 
 def _size(found: FoundList, page: Page) -> float:
-    """What people collect is mostly names and titles: neither a digit or two, nor whole records."""
+    """Weigh a list by its different items. Names and titles count most: neither a digit or two, nor whole records."""
     items = found.items
     place = ASIDE_WEIGHT if analysis_of(page).is_aside(page.nodes[found._places[len(items) // 2]].element) else 1
     length = sorted(map(len, items))[len(items) // 2]
@@ -102,7 +102,7 @@ def _columns(page: Page) -> Iterator[FoundList]:
 
 
 def _paths(page: Page) -> Iterator[FoundList]:
-    """The elements under each path of tags, and of tags with the classes of its last two."""
+    """Yield a list for each path of tags, with and without the classes of its last two elements."""
     outline = analysis_of(page).outline
     groups: dict[tuple[object, ...], list[Node]] = defaultdict(list)
     for node in page.nodes:

@@ -1,4 +1,4 @@
-"""One list over several pages of a site."""
+"""Joins one list over several pages of a site."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +13,7 @@ from rowmill.records import Region
 
 
 def rows_of_site(region: Region, others: Sequence[Page], finished: bool) -> RecordRows:
-    """A region's rows, and then the like rows of other pages. Each page gives just the rows that it would alone."""
+    """Gather a region's rows, and then the like rows of other pages. Each gives just the rows that it would alone."""
 
     def settled(found: Region) -> RecordRows:
         return Assembly(rows_of(found), finished, splitting=False).rows
@@ -27,7 +27,7 @@ def rows_of_site(region: Region, others: Sequence[Page], finished: bool) -> Reco
 
 
 def with_other_pages(first: EmbeddedList | Preformatted, others: Sequence[Page]) -> EmbeddedList | Preformatted:
-    """An embedded list or a preformatted text, with its like on other pages. A repeated header is left out."""
+    """Extend an embedded list or a preformatted text with its like on other pages, without a repeated header."""
     if isinstance(first, EmbeddedList):
         items = list(first.items)
         for page in others:

@@ -1,4 +1,4 @@
-"""A page's tables as drafts, for `tabulate`."""
+"""Gives a page's tables as drafts, for `tabulate`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
 
 
 def _is_worth_offering(find: Find, page: Page) -> bool:
-    """Beside an article's prose, only its own lists and tables, or what is likely to be the page's table, are."""
+    """Whether a find is likely enough to be given. An article offers only its own lists, tables or thread."""
     if isinstance(find, EmbeddedList):
         return find.declared or not has_prose(page)
     chance = chance_of(find)
@@ -57,7 +57,7 @@ def _is_worth_offering(find: Find, page: Page) -> bool:
 
 
 def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:
-    """One table of the first page, with the like records of the others under it, all aligned together."""
+    """Draft one table of the first page, with the like records of the others under it, all aligned together."""
     find = finds(pages[0])[table]
     if isinstance(find, Region):
         return region_draft(Assembly(rows_of_site(find, pages[1:], True), finished=True), find, pages[0])

@@ -1,4 +1,4 @@
-"""What stands among a column's values and is not one."""
+"""Removes from a column what is no value, and joins the lines of a postal address."""
 
 import re
 from itertools import islice
@@ -69,7 +69,7 @@ def _ending(column: Column, row: int) -> str:
 
 
 def without_empty_states(column: Column) -> list[Column]:
-    """A link that stands where others have a count, as "Add a comment" does, is a button and not a value."""
+    """Move links that stand where others have a count, as "Add a comment" does, to a column of furniture."""
     if not column.cells or column.is_furniture or len(column.texts[0]) > _LONGEST_COUNT:
         return [column]
     worded = {row: cell for row, cell in column.cells.items() if not cell.text[0].isdigit()}
@@ -85,7 +85,7 @@ def without_empty_states(column: Column) -> list[Column]:
 
 
 def with_addresses_whole(columns: list[Column]) -> list[Column]:
-    """The columns, with the lines of a postal address as one. A record's first line is its name, and stays apart."""
+    """Join the lines of a postal address into one column. A record's first line is its name, and stays apart."""
     found: list[Column] = []
     for column in columns:
         lines = [column]

@@ -1,4 +1,4 @@
-"""Rows and columns as `read` gives them: the page's text as it stands, under names from its markup."""
+"""Makes `read`'s table of a region: the page's text as it stands, under names from its markup."""
 
 from rowmill.discover.addresses import ADDRESS_COLUMN_SHARE
 from rowmill.discover.assembly import Assembly

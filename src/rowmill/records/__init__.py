@@ -1,4 +1,4 @@
-"""The one analysis of a page: its repeated regions, their rank, and the alignment of their fields."""
+"""Analyses a page once: finds its repeated regions, ranks them, and aligns their fields."""
 
 from rowmill.records.analysis import Analysis, analysis_of
 from rowmill.records.column import Column

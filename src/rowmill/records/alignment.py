@@ -27,7 +27,7 @@ class TemplatePart(NamedTuple):
 
 
 def align(records: Mapping[int, Record]) -> list[TemplatePart]:
-    """The parts that hold text, in reading order. The records may be of several pages."""
+    """Align the records, and return the parts that hold text in reading order. They may be of several pages."""
     slots = []
     waiting = [TemplatePart({row: nodes for row, record in records.items() if (nodes := worded(record))})]
     while waiting:
@@ -49,7 +49,7 @@ def align(records: Mapping[int, Record]) -> list[TemplatePart]:
 
 
 def _is_signature(slot: TemplatePart) -> bool:
-    """Whether it is what a writer puts under a post, which has no template however it looks."""
+    """Whether it is the signature under a post, which has no template however it looks."""
     fill = next(iter(slot.fills.values()))
     return len(fill) == 1 and has(senses_of(fill[0]), Sense.SIGNATURE) and fill[0].tag != "li"
 

@@ -1,4 +1,4 @@
-"""The one analysis of a page."""
+"""Holds a page's regions, which are found once and shared by every job."""
 
 from functools import cached_property
 

@@ -1,4 +1,4 @@
-"""Records with no element around them (Embley, Jiang and Ng, "Record-Boundary Discovery", 1999).
+"""Finds records that have no element around them (Embley, Jiang and Ng, "Record-Boundary Discovery", 1999).
 
 Five heuristics rank the kinds of child that might part the records, and their ranks are combined as
 certainty factors.
@@ -32,7 +32,7 @@ _RECORD_SHARE = 0.7  # Of the runs, for what they are like to decide a cut.
 
 
 def labels_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> list[tuple[str, Node]]:
-    """The children that hold text or break it, each under its tag and the number of its kind."""
+    """Label the children that hold text or break it, each by its tag and the number of its kind."""
     named = {node.index: f"{kind[0].tag}#{number}" for number, kind in enumerate(kinds) for node in kind}
     labelled: list[tuple[str, Node]] = []
     for child in parent.children:
@@ -89,7 +89,7 @@ def _unevenness(places: Sequence[int]) -> float:
 
 
 def runs_of(parent: Node, kinds: Sequence[Sequence[Node]]) -> Iterator[list[Record]]:
-    """The likeliest ways to cut an element's children into records of several nodes."""
+    """Yield the likeliest ways to cut an element's children into records of several nodes."""
     labelled = labels_of(parent, kinds)
     counts = Counter(label for label, _ in labelled)
     if sum(count > 1 for count in counts.values()) < 2 or "\n" not in parent.shown:

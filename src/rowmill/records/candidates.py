@@ -1,4 +1,4 @@
-"""Every way to see records on a page. Which of them is a table is for `ranking` to say."""
+"""Proposes every region of a page that might be records. `ranking` says which of them is a table."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _TOO_FEW_TO_PART = 3  # Children of one element.
 
 
 def candidates(outline: Outline) -> list[Region]:
-    """The regions, which may overlap. No two have the same text in their records."""
+    """List the candidate regions, which may overlap. No two have the same text in their records."""
     distinct: dict[tuple[int, ...], Region] = {}
     for region in (*_of_siblings(outline), *namesake_regions(outline), *unclosed_chains(outline)):
         records = region.records

@@ -1,4 +1,4 @@
-"""Captions that stand in a node of their own, and the columns that they name."""
+"""Finds captions that stand in a node of their own, and gives them to the columns that they name."""
 
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ _FOLLOWED_SHARE = 0.7  # Of an unmarked caption's occurrences, that a value foll
 
 
 def with_captions(columns: list[Column]) -> list[Column]:
-    """The columns, with each caption marked as furniture and given to the values that follow it."""
+    """Mark each column of captions as furniture, and give its text to the columns that follow it."""
     for at, column in enumerate(columns):
         text, usual = commonest(column.texts)
         if (
@@ -47,7 +47,7 @@ def with_captions(columns: list[Column]) -> list[Column]:
 
 
 def _with_run_on_values(value: Column, caption: Column, words: str) -> Column:
-    """A value with no element of its own, such as a guest's name after "by", is in the caption's text."""
+    """Add to a column the values that are in its caption's own text, such as a guest's name after "by"."""
     longer = (
         row for row, cell in caption.cells.items() if cell.text.startswith(f"{words} ") and row not in value.cells
     )

@@ -1,4 +1,4 @@
-"""One field of some records: its nodes, its text, and what its markup says."""
+"""`Column`: one field of some records, with its nodes, its text, and what its markup says."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -45,7 +45,7 @@ class Column:
 
     @cached_property
     def texts(self) -> list[str]:
-        """Those records' values."""
+        """The values of the sampled `rows`."""
         return [self.cells[row].text for row in self.rows]
 
     @cached_property
@@ -70,7 +70,7 @@ class Column:
         return found
 
     def own_elements(self, row: int) -> list[Node]:
-        """Those of `around` that hold little else than the value and its caption."""
+        """The elements around a value that hold little else than it and its caption."""
         fill = self.fills[row]
         longest = fill[-1].end - fill[0].start + len(self.caption or "") + _OWN_ELEMENT_SLACK
         return [node for node in self.around(row) if node.end - node.start <= longest]
@@ -89,7 +89,7 @@ class Column:
         return own, own | above
 
     def with_cells(self, cells: Mapping[int, Excerpt], fills: Mapping[int, Record] | None = None) -> "Column":
-        """The same field with other values."""
+        """Copy the column with other values, leaving out the empty ones."""
         kept = {row: cells[row] for row in sorted(cells) if cells[row].text}
         nodes = {row: (fills or self.fills)[row] for row in kept}
         return replace(self, fills=nodes, cells=kept, inferred=list(self.inferred))
@@ -109,7 +109,7 @@ def excerpt_of(nodes: Record) -> Excerpt:
 
 
 def _with_cents_apart(excerpt: Excerpt, nodes: Record) -> Excerpt:
-    """Cents that are only raised would read as more digits: "$61900" for 619 dollars."""
+    """Put a space before raised cents, which would read as more digits: "$61900" for 619 dollars."""
     last = nodes[-1].tree.nodes[nodes[-1].stop - 1]
     if last.end - last.start == 2 and _RAISED_CENTS.fullmatch(excerpt.text) and excerpt.text[:-2][-1].isdigit():
         return joined([excerpt.part(0, len(excerpt.text) - 2), excerpt.part(len(excerpt.text) - 2)])
@@ -117,7 +117,7 @@ def _with_cents_apart(excerpt: Excerpt, nodes: Record) -> Excerpt:
 
 
 def listed(nodes: Record) -> Excerpt:
-    """Several values, with commas between them unless they are sentences or lines of one text."""
+    """Join several values, with commas between them unless they are sentences or lines of one text."""
     parts = [excerpt_of((node,)) for node in nodes]
     if all(part.text == parts[0].text for part in parts) and WORD.search(parts[0].text):
         return parts[0]

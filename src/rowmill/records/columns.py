@@ -1,4 +1,4 @@
-"""From aligned parts to columns with one meaning each."""
+"""Turns the aligned parts of records into columns with one meaning each."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,7 +22,7 @@ _TEMPLATE_TEXT_SHARE = 0.7  # Of the records. A constant that so many have is th
 
 
 def aligned_columns(records: Sequence[Record], parts: Mapping[int, Record] | None = None) -> list[Column]:
-    """The fields of the records, or of one part of each, in reading order. All their words are in some column."""
+    """Align the records, or one part of each, into columns in reading order. All their words are in some column."""
     slots = align(dict(enumerate(records)) if parts is None else parts)
     columns = [column for slot in slots if (column := _column(records, slot)).cells]
     columns = merged(with_prices_apart(with_captions(glued(columns))))
@@ -41,7 +41,7 @@ def _column(records: Sequence[Record], slot: TemplatePart) -> Column:
 
 
 def trimmed(cell: Excerpt) -> Excerpt:
-    """A value without the separators that part it from its neighbours."""
+    """Strip from a value the separators that part it from its neighbours."""
     text = cell.text
     if not text[-1:].isalnum() and (marks := _TRAILING_MARKS.search(text, max(0, len(text) - _TRAILING_MARKS_REACH))):
         cell = cell.part(0, marks.start())
@@ -51,7 +51,7 @@ def trimmed(cell: Excerpt) -> Excerpt:
 
 
 def varying_columns(records: Sequence[Record], most: int) -> list[Column]:
-    """At most so many of the fields that differ between records, or that only some records have."""
+    """Return up to `most` of the columns that differ between records, or that only some records have."""
     columns = [column for column in aligned_columns(records) if not column.is_furniture]
     usual = _TEMPLATE_TEXT_SHARE * len(records)
     varying = [column for column in columns if not column.is_constant or len(column.cells) < usual]

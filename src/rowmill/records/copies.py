@@ -1,4 +1,4 @@
-"""Columns that only say again what another says."""
+"""Marks the columns that only repeat another."""
 
 from collections import Counter
 
@@ -50,7 +50,7 @@ def _preference(column: Column) -> tuple[bool, int, bool]:
 
 
 def _agree_by_chance(one: Column, other: Column) -> bool:
-    """Values under different captions are different fields, and so are two counts that are nearly always 0."""
+    """Whether equal columns are different fields: under different captions, or counts that are nearly always 0."""
     ours, theirs = (column.caption or _inner_caption(column) for column in (one, other))
     if ours and theirs and ours != theirs:
         return True

@@ -1,4 +1,4 @@
-"""What is known of a region, as the named features that `ranking` weighs."""
+"""Computes the named features of a region that `ranking` weighs."""
 
 import re
 from collections.abc import Sequence
@@ -133,7 +133,7 @@ def _place(region: Region, placement: Placement) -> Features:
 
 
 def _relations(regions: Sequence[Region], outline: Outline) -> list[Features]:
-    """How the regions cover the page and each other, judged at evenly spread places in the text."""
+    """Measure how the regions cover the page and each other, at evenly spread places in the text."""
     length = len(outline.tree.text)
     first, last = min(r.records[0][0].start for r in regions), max(r.records[-1][-1].end for r in regions)
     probes = np.linspace(first, last - 1, _PROBES).astype(np.int64)

@@ -1,4 +1,4 @@
-"""A word that was searched for recurs in bold, as a caption does, but belongs to the text around it."""
+"""Recognizes highlighted search terms, which recur in bold as captions do, but belong to the text around them."""
 
 import re
 
@@ -27,7 +27,7 @@ def is_highlighted_text(children: Children) -> bool:
 
 
 def _may_be_a_term(node: Node) -> bool:
-    """Markup may say that it is one. Mere emphasis is one only in a heading or a link, where captions are not."""
+    """Whether a node may be a search term: by its markup, or as emphasis in a heading or link, where no caption is."""
     if leaves_of(node) > 1 or ":" in node.tree.text[node.end - 1 : node.end + 1]:
         return False
     names = names_of(node)

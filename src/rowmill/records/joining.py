@@ -1,4 +1,4 @@
-"""Runs of records that are one list, broken up by grid rows, headings or adverts."""
+"""Joins runs of records that are one list, broken up by grid rows, headings or adverts."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ _TRAITS = tuple(map(re.compile, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{
 
 
 def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Iterator[Region]:
-    """The regions that runs under the same tags make: those that follow on, and then all that are built alike."""
+    """Join runs that are under the same tags into regions: those that follow on, and then all that are built alike."""
     if len(runs) == 1:
         yield Region(runs[0], finding)
         return
@@ -73,7 +73,7 @@ def _is_like(earlier: Run, run: Run, outline: Outline) -> bool:
 
 
 def _follows(earlier: Run, run: Run, outline: Outline) -> bool:
-    """Records with a template of their own are one list across anything, and plain ones only across a heading."""
+    """Whether a run continues an earlier one: across anything if it has a template, else only across a heading."""
     last, first = earlier[-1], run[0]
     if are_named_apart(last[0], first[0]):
         return False

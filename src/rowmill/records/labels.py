@@ -1,4 +1,4 @@
-"""What tells a node from its siblings: the names in its markup, and the words that it starts with."""
+"""Labels a node, to tell it from its siblings: by the names in its markup, and the words that it starts with."""
 
 import re
 from functools import lru_cache
@@ -34,7 +34,7 @@ def names_of(node: Node) -> tuple[str, ...]:
 
 
 def label_of(node: Node) -> Label:
-    """Its tag and its first name."""
+    """Return a node's tag and the first name in its markup."""
     return (node.tag, *names_of(node)[:1]) if node.attrs else (node.tag,)
 
 
@@ -47,7 +47,7 @@ def first_text(node: Node) -> Node:
 
 
 def literal_of(node: Node) -> str:
-    """Its first run of text, or the caption that starts it and a colon, with each number as 9. "" if that is long."""
+    """Return a node's first run of text, or its caption and a colon, with each number as 9. "" if that is long."""
     first = first_text(node)
     literal = _literal(node.tree.text[first.start : min(first.end, first.start + _LONGEST_LITERAL + 1)])
     if literal == "9" and node.end - node.start <= _LONGEST_COUNT:

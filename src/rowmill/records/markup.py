@@ -1,4 +1,4 @@
-"""What an element's tag, role and classes say that it is."""
+"""Reads what an element is from its tag, role and classes."""
 
 import re
 from enum import IntFlag, auto

@@ -1,4 +1,4 @@
-"""Matching the children of records against each other, in order."""
+"""Matches the children of records against each other, in order."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ class _Traits(NamedTuple):
 
 
 def matched(parts: Parts) -> list[Fills]:
-    """For each part of the template, in order, the nodes of each record that has it. Too many are one part."""
+    """Match the records' children, and return each part's nodes by record. Too many children stay one part."""
     if max(map(len, parts.values())) > _MOST_RECORD_PARTS:
         return [{row: [node for part in own for node in part] for row, own in parts.items() if own}]
     literals = {row: [literal_of(part[0]) for part in own] for row, own in parts.items()}
@@ -111,7 +111,7 @@ def _similarity(one: _Traits, other: _Traits) -> float:
 
 
 def _place(traits: Sequence[_Traits], template: list[tuple[list[_Traits], Fills]]) -> list[Fills]:
-    """The place of each child, by dynamic programming. A child that fits none gets a new one."""
+    """Assign each child a place in the template, by dynamic programming. A child that fits none gets a new one."""
     if len(traits) == len(template) and all(map(_is_plainly, traits, template)):
         return [fills for _, fills in template]
     best = [[0.0] * (len(template) + 1)]
@@ -144,7 +144,7 @@ def _is_plainly(child: _Traits, place: tuple[list[_Traits], Fills]) -> bool:
 
 
 def _with_reordered_merged(template: list[tuple[list[_Traits], Fills]]) -> list[Fills]:
-    """A field that some records have in another place took two places, which no record fills both of."""
+    """Merge places of the same name that no record fills both of: one field that some records have elsewhere."""
     places: list[Fills] = []
     named: dict[tuple[object, ...], Fills] = {}
     for (traits, *_), fills in template:

@@ -1,4 +1,4 @@
-"""Columns that are one field: the pieces of a value, or the same value marked up in two ways."""
+"""Merges columns that are one field: the pieces of a value, or the same value marked up in two ways."""
 
 import re
 
@@ -21,7 +21,7 @@ _NEAR_COLUMNS = 3
 
 
 def glued(columns: list[Column]) -> list[Column]:
-    """The columns, with the pieces of a price, a date or a count as one."""
+    """Join neighbouring columns that are the pieces of a price, a date or a count."""
     found: list[Column] = []
     for column in columns:
         if found and _completes(column, found[-1]):
@@ -72,7 +72,7 @@ def _leads_on(words: Column, row: int) -> bool:
 
 
 def merged(columns: list[Column]) -> list[Column]:
-    """The columns, with those that look alike and that no record fills both of as one."""
+    """Merge the columns that look alike and that no record fills both of."""
     found: list[Column] = []
     for column in columns:
         for distance, earlier in enumerate(reversed(found[-_COLUMNS_COMPARED:])):

@@ -1,4 +1,4 @@
-"""What a page's markup calls a field."""
+"""Names a field from the page's markup."""
 
 import re
 from collections import Counter

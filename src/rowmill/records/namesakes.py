@@ -1,4 +1,4 @@
-"""Records that are not siblings: a thread's first post, and replies inside what they answer."""
+"""Finds records that are not siblings: a thread's first post, and replies inside what they answer."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def _label(node: Node) -> tuple[str, ...]:
 
 
 def namesake_regions(outline: Outline) -> Iterator[Region]:
-    """For the classes whose elements hold the most text, those elements that are built alike."""
+    """Yield a region of like elements for each of the classes that hold the most text."""
     groups: dict[tuple[str, ...], list[Node]] = defaultdict(list)
     for node in outline.forks:
         if names := steady_classes(node.attrs.get("class") or ""):
@@ -54,7 +54,7 @@ def namesake_regions(outline: Outline) -> Iterator[Region]:
 
 
 def _without_replies(nodes: list[Node]) -> list[Record]:
-    """Of each element, the nodes before the first of its like that it holds.
+    """Make a record of each element, from its nodes before the first reply that it holds.
 
     An element that holds both a record's text and its replies is opened in every record, so that they still align.
     """
@@ -88,7 +88,7 @@ def _between(node: Node, top: int) -> Iterator[Node]:
 
 
 def unclosed_chains(outline: Outline) -> Iterator[Region]:
-    """Records with no class whose tags were never closed, so that each is the last child of the one before."""
+    """Find records with no class whose tags were never closed, so that each is the last child of the one before."""
     seen: set[int] = set()
     for node in outline.forks:
         if node.children[-1].tag == node.tag and node.index not in seen and "class" not in node.attrs:

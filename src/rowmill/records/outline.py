@@ -1,4 +1,4 @@
-"""What each node of a tree is built of, as arrays worked out in one pass."""
+"""Sums up the tags, classes and text under each node of a tree, as arrays worked out in one pass."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Where on the page a node stands, by what the elements above it say."""
+"""Tells where on the page a node stands, such as in a menu or a footer, by the elements above it."""
 
 from rowmill.page import Node
 from rowmill.records.markup import Sense, senses_of
@@ -16,7 +16,7 @@ class Placement:
         self._senses = {0: 0}
 
     def senses(self, node: Node) -> int:
-        """Those of the node and of all above it."""
+        """Return the senses of the node and of all the elements above it."""
         unknown = []
         while node.index not in self._senses and node.parent is not None:
             unknown.append(node)

@@ -1,4 +1,4 @@
-"""The price that one pays in one column, and the former price in another, however each record marks them."""
+"""Sorts present and former prices into two columns, however each record marks them."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ def _amount(text: str) -> float | None:
 
 
 def with_prices_apart(columns: list[Column]) -> list[Column]:
-    """The columns, with the prices of records that show a former one sorted into two."""
+    """Sort the prices into a former and a present column, if some records show both."""
     priced = [
         column
         for column in columns
@@ -86,7 +86,7 @@ def _old_and_new(priced: list[Column], row: int) -> tuple[Column, Column] | None
 
 
 def _senses(column: Column, row: int, others: list[Column]) -> int:
-    """What the markup says of this price and of no other in the record."""
+    """Return the senses of the elements that hold this price and no other in the record."""
     senses = 0
     for node in column.around(row):
         if any(

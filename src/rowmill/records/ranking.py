@@ -1,4 +1,4 @@
-"""Which regions a person would see as tables, and which they came for."""
+"""Ranks regions by the chance that each is a table, and that it is the page's main one."""
 
 from collections.abc import Iterator
 from math import sqrt
@@ -39,7 +39,7 @@ def shortlist(regions: list[Region], outline: Outline, placement: Placement) -> 
 
 
 def ranked(regions: list[Region], outline: Outline, placement: Placement) -> list[Region]:
-    """The regions with their chances, best first. Those too small to be judged follow by size."""
+    """Give the regions their chances, and sort them best first. Those too small to be judged follow by size."""
     if judged := shortlist(regions, outline, placement):
         for region, (main, content) in zip(judged, chances(judged, outline, placement), strict=True):
             region.main, region.content, region.is_judged = main, content, True
@@ -65,7 +65,7 @@ def _order(region: Region) -> float:
 
 
 def _is_in_footer(node: Node) -> bool:
-    """Too few labelled pages have content-like lists in a footer or a menu for the model to learn that they lose."""
+    """Whether a node is in a footer or a menu. Too few labelled pages teach the model that such lists lose."""
     return any(above.tag in ("footer", "nav") for above in node.ancestors())
 
 

@@ -1,4 +1,4 @@
-"""Corrections to a region's grain, which hold whatever the page: its records may be sections, or halves of records."""
+"""Corrects the best regions where their records are really whole sections, or halves of records."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _FEWEST_GRID_COLUMNS = 3
 
 
 def regrouped(regions: list[Region], outline: Outline) -> list[Region]:
-    """The ranked regions, with the best corrected. What takes a region's place takes its chances too."""
+    """Correct the best of the ranked regions. One that takes a region's place takes its chances too."""
     judged = regions[:_REGIONS_COMPARED]
     best = [region for region in regions[:_REGIONS_CORRECTED] if region is regions[0] or region.content > 0.5]
     for region in best:
@@ -108,7 +108,7 @@ def _boxed_lists(boxes: Region, regions: list[Region]) -> list[Region]:
 
 
 def _in_periods(records: Sequence[Record], outline: Outline) -> list[Record] | None:
-    """Rows that take turns at two or three forms, as records of so many rows."""
+    """Group table rows that alternate between two or three forms into records of so many rows."""
     if len(records[0]) > 1 or records[0][0].tag != "tr":
         return None
     masks = [tag_bits(outline.mask(record)) for record in records]
@@ -130,5 +130,5 @@ def _between(first: Node, last: Node) -> Record:
 
 
 def _differ_in_cells(rows: Record) -> bool:
-    """Rows of one grid have its columns, however they alternate."""
+    """Whether rows differ in their number of cells, or have too few to be a grid's."""
     return len({len(row.children) for row in rows}) > 1 or len(rows[0].children) < _FEWEST_GRID_COLUMNS

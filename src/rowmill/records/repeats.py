@@ -1,4 +1,4 @@
-"""Fields with several values: runs of like children that nothing tells apart."""
+"""Finds fields with several values: runs of like children that nothing tells apart."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _SPACES_IN_PROSE = 3
 
 
 def in_runs(children: Children, records: int) -> dict[int, Runs]:
-    """The children one by one, but those that are the values of one field together."""
+    """Group each record's children: the values of one field together, and any other child alone."""
     grouped = {row: [(label, list(run)) for label, run in groupby(nodes, label_of)] for row, nodes in children.items()}
     runs: dict[Label, Runs] = {}
     for groups in grouped.values():

@@ -1,4 +1,4 @@
-"""Telling the pieces of one value from the fields of a record."""
+"""Tells the pieces of one value, or of running text, from the fields of a record."""
 
 import re
 from collections import Counter
@@ -108,7 +108,7 @@ def _may_be_own(node: Node) -> bool:
 
 
 def as_lines(children: Children) -> Parts | None:
-    """The children line by line, where the lines are the fields: as many in each record, or under captions."""
+    """Group the children by line, if the lines are the fields: as many in each record, or under captions."""
     rows = sample(list(children.values()))
     if share(any(node.tag == TEXT for node in nodes) for nodes in rows) <= 0.5:
         return None
@@ -127,7 +127,7 @@ def as_lines(children: Children) -> Parts | None:
 
 
 def as_running_text(children: Children) -> Parts | None:
-    """Where the records have words of their own here: those as one part, and the template's children apart."""
+    """Group each record's own words as one part, apart from the template's children. None if it has none."""
     rows = list(children.values())
     is_prose = _are_prose(rows)
     if not is_prose and not any(node.tag == TEXT for nodes in rows for node in nodes):
@@ -208,7 +208,7 @@ def _anchors(rows: list[list[Node]]) -> set[Label]:
 
 
 def _at_the_edges(rows: list[list[Node]], own: set[int], is_prose: bool) -> set[int]:
-    """What stands before or after the records' own words: a title, a badge, a signature."""
+    """Find the nodes that stand before or after the records' own words: a title, a badge, a signature."""
     found = set()
     for side in (1, -1):
         ends = [nodes[::side] for nodes in rows if len(nodes) > 1]

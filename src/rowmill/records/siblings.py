@@ -1,4 +1,4 @@
-"""The children of one element, sorted into kinds."""
+"""Sorts the children of one element into kinds."""
 
 from rowmill.page import Node
 from rowmill.records.markup import Sense, has, senses_of
@@ -15,7 +15,7 @@ _STRAY_LIKENESS = 0.2
 
 
 def kinds_of(children: list[Node], outline: Outline) -> list[list[Node]]:
-    """Sibling elements that hold text, in groups that are built alike."""
+    """Group sibling elements that hold text by how alike they are built."""
     kinds: list[list[Node]] = []
     known: dict[tuple[str, int, int], list[Node]] = {}
     by_tag: dict[str, list[list[Node]]] = {}
@@ -37,7 +37,7 @@ def kinds_of(children: list[Node], outline: Outline) -> list[list[Node]]:
 
 
 def _margin(child: Node, kind: list[Node], masks: list[int]) -> float:
-    """How much more like the kind the child is than it must be. The same classes ask for less, and others for more."""
+    """Measure by how much a child passes the likeness that a kind asks for, which is less for the same classes."""
     mask, model = masks[child.index], kind[0]
     likeness = dice(mask, masks[model.index])
     if len(kind) > 1:
@@ -52,7 +52,7 @@ def _margin(child: Node, kind: list[Node], masks: list[int]) -> float:
 
 
 def with_odd_items(kinds: list[list[Node]], outline: Outline) -> list[list[Node]]:
-    """A list's items are one kind however odd some are, but for adverts and strays among built-up records."""
+    """Merge a list's items into one kind however odd some are, but for adverts and strays among built-up records."""
     items = [kind for kind in kinds if kind[0].tag == "li"]
     if len(items) < 2:
         return kinds

@@ -1,4 +1,4 @@
-"""Which of a field's rules answers, on a page of one record and on a page of many."""
+"""Chooses which of a field's rules answers, on a page of one record and on a page of many."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -14,7 +14,7 @@ _LONGEST_LISTED = 80
 
 
 def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> FieldAnswer:
-    """The rules vote. Those that go by place answer alone only for a value that must be there, and with a doubt.
+    """Find a field's value by a vote of its rules. Those by place answer alone only for a required value, in doubt.
 
     `renamed` says that the site's classes have changed, so that a rule that finds nothing proves nothing.
     """
@@ -33,7 +33,7 @@ def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> FieldAnswe
 
 
 def _doubt(field: FieldRules, scope: Spot, spots: Sequence[Spot], renamed: bool) -> Doubt:
-    """Whether the rules that agreed on the examples no longer do, in a way that a missing value would explain."""
+    """Name the doubt, if rules that agreed on the examples now differ in a way that a missing value would explain."""
     texts = [spot.text for spot in spots]
 
     def backs(rule: Rule) -> bool | None:
@@ -63,7 +63,7 @@ def _has_lost_its_name(field: FieldRules, scopes: Sequence[Spot]) -> bool:
 
 
 def _all_like(field: FieldRules, scope: Spot, spots: list[Spot]) -> list[Spot]:
-    """Where the example had one value, another page may have several: two links after a caption, or two directors."""
+    """Widen one value to all its like, where this page has several: two links after a caption, or two directors."""
     for rule in field.rules if spots and not field.many else ():
         find = rule.find
         links = isinstance(find, Then) and isinstance(find.outer, Beside) and find.inner == Css("a")
@@ -89,7 +89,7 @@ def _is_list(spots: Sequence[Spot]) -> bool:
 
 
 def answers_for_records(field: FieldRules, scopes: Sequence[Spot], renamed: bool) -> list[FieldAnswer]:
-    """One rule answers for all of a page's records, so that a record with no value gets no neighbour's."""
+    """Find a field in each record, by one rule for all, so that a record with no value gets no neighbour's."""
     answers = _by_one_rule(field, scopes, renamed)
     for find in field.otherwise:
         answers = [

@@ -16,7 +16,7 @@ def narrowed(
     positives: Set[Hashable],
     negatives: Set[Hashable],
 ) -> tuple[Rule, Set[Hashable]]:
-    """The rule conjoined with some of the pool, and the negatives that it still covers. `reach` is what one finds.
+    """Conjoin the rule with some of the pool, and return it with the negatives left. `reach` is what one finds.
 
     Each step adds the predicate that keeps every positive and sheds the most negatives. One that goes by place is
     added only when no other sheds any, since the conjunction is as frail as its frailest part.

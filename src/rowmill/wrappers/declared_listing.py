@@ -1,4 +1,4 @@
-"""A wrapper for records that are only in a page's embedded data."""
+"""Learns a wrapper for records that are only in a page's embedded data."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,7 +20,7 @@ _JOINT = ", "
 
 
 def learn_declared_listing(lessons: Sequence[PageLesson], names: Mapping[str, bool]) -> Wrapper | None:
-    """If the first page has an embedded list in which each example is an item."""
+    """Learn a wrapper for the first page's embedded list in which each example is an item, if there is one."""
     lesson = lessons[0]
     for found in item_lists(lesson.page):
         if (keys := _keys_by_field(lesson, found)) is None:
@@ -37,7 +37,7 @@ def learn_declared_listing(lessons: Sequence[PageLesson], names: Mapping[str, bo
 
 
 def learn_declared_table(page: Page, table: Table) -> Wrapper | None:
-    """If the table is an embedded list, with a column for some keys of its items."""
+    """Learn a wrapper for a table whose columns are keys of an embedded list. None for any other table."""
     columns = [[collapse(as_text(cell)) for cell in column] for column in zip(*table.rows, strict=True)]
     for found in (found for found in item_lists(page) if len(found.items) == len(table.rows)):
         ways = dict.fromkeys(keys for row in found.rows for keys in row)

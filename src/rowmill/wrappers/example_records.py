@@ -1,4 +1,4 @@
-"""How the examples lie among a page's records: in one each, under a heading, or wrongly across several."""
+"""Works out how the examples lie among a page's records: in one each, under a heading, or wrongly across several."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -81,7 +81,7 @@ def _heads(lesson: PageLesson, name: str, listing: ExampleListing, anything: boo
 
 
 def mixed_example(lesson: PageLesson, certain: bool) -> ExampleError | None:
-    """An error for an example with two values in different records, each of which has its own value for both.
+    """Return an error if an example's values are from two records, each of which has its own value for both.
 
     The rows of a specification are like records too, but there the values stand in the same slot. Unless the page is
     `certain` to be a listing, one of the two must be what its record starts with or is headed by.

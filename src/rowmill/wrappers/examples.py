@@ -1,4 +1,4 @@
-"""A caller's examples, each value located on its page: by its text, or by the element that was clicked."""
+"""Locates each value of a caller's examples on its page: by its text, or by the element that was clicked."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -52,7 +52,7 @@ class PageLesson:
         return PageLesson(self.page, self.given, examples)
 
     def with_unshown(self) -> "PageLesson":
-        """The values also where they are not shown: a "4" in some text may be meant as one in a class."""
+        """Locate the values again, also where they are not shown: a "4" may be meant as one in a class."""
         return PageLesson(
             self.page, self.given, [_located(self.page, record, everywhere=True) for record in self.given]
         )
@@ -131,7 +131,7 @@ def _clicked(page: Page, name: str, click: Mapping[str, str | None]) -> list[Pla
 
 
 def in_element(node: Node, attribute: str | None, text: str | None) -> list[Place]:
-    """The places in an element of its attribute's value, of a text, or with neither of all its text or its image."""
+    """Locate in an element an attribute's value or a text; with neither, all its text or its image."""
     page = node.tree.page
     if attribute == "class":
         return [place for place in in_classes(page, text or "") if place.node is node]
@@ -156,7 +156,7 @@ def _within(node: Node, text: str | None) -> list[Place]:
 
 
 def _whole_texts(places: list[Place], given: str) -> list[Place]:
-    """Nobody types out a long text, so its first words stand for all of it, unless they are whole somewhere."""
+    """Widen the first words of a long text to all of it, unless they are a whole text somewhere."""
     clipped = _ELLIPSIS.search(given) is not None
     is_whole = (p.attribute or p.declared or letters(p.node.text) == letters(p.text) for p in places)
     if (len(given.split()) < _FEWEST_FIRST_WORDS and not clipped) or any(is_whole):

@@ -1,4 +1,4 @@
-"""Learning fields: rules for each place where the examples' values may be meant."""
+"""Learns a field's rules, for each place where the examples' values may be meant."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ def learn_fields(
     builders: Sequence[Builder],
     peers: Sequence[Spot] = (),
 ) -> list[FieldRules]:
-    """`names` says which fields have several values. `peers` are records with no labels."""
+    """Learn each field's rules. `names` says which have several values, and `peers` are records with no labels."""
     examples = [(scope, _apart(located)) for scope, located in examples]
     values = {bare_caption(places[0].text) for _, found in examples for value in found.values() for places in value}
     fields = []
@@ -92,7 +92,7 @@ def learn_field(
     peers: Sequence[Spot] = (),
     values: Collection[str] = (),
 ) -> FieldRules:
-    """`peers` are records with no labels, on which a rule should find values too. `values` are all fields'."""
+    """Learn one field. Its rules should find values in the unlabelled `peers` too. `values` are all fields'."""
     filled = [example for example in shown if example.places]
     if not filled:
         return FieldRules(name, (), many, always=False)
@@ -155,7 +155,7 @@ def _learn_field(
 def _attempt(
     seed: Place, shown: Sequence[Shown], learner_of: Callable[[list[LabelledScope]], Learner]
 ) -> tuple[Learner, list[Target]]:
-    """Of each value, the occurrence that stands as the seed does."""
+    """Make a learner and its targets from each value's occurrence that is most like the seed."""
     chosen = [(e.scope, _like(seed, e.places)) for e in shown]
     targets = [
         Target(scope, place.node, place.span, place.attribute, place.text)
@@ -168,7 +168,7 @@ def _attempt(
 
 
 def _like(seed: Place, values: Sequence[Sequence[Place]]) -> list[Place]:
-    """Two values that differ only in their spelling get a place each."""
+    """Choose each value's place that is most like the seed. Two that differ only in spelling get a place each."""
     chosen: dict[Place, None] = {}
     for places in values:
         chosen[max(places, key=lambda place: (place not in chosen, resemblance(place, seed)))] = None
@@ -196,13 +196,13 @@ def _outermost(target: Target) -> Node:
 
 
 def _scaled(rule: Rule, share: float, occurrence: int) -> Rule:
-    """What marks an occurrence that is probably not the one meant only lends support."""
+    """Scale a rule by its occurrence's salience. One for an unlikely occurrence only lends support."""
     kind = rule.kind if share >= _AS_SALIENT or rule.by_place else "context"
     return replace(rule, weight=rule.weight * share, kind=kind, occurrence=occurrence)
 
 
 def _declared_too(name: str, learner: Learner, first: Shown, rules: Sequence[Rule]) -> list[Rule]:
-    """The page's embedded data may say the same, and will when its markup has changed."""
+    """Find a rule that reads the same value from embedded data, which outlasts a change of markup."""
     text = first.places[0][0].text
     places = in_main_items(first.scope.page, text, ("json-ld", "meta"))
     finds = [
@@ -229,7 +229,7 @@ def _is_link_text(target: Target) -> bool:
 
 
 def _minding_strikes(rules: list[Rule], learner: Learner, is_former: bool) -> list[Rule]:
-    """A former price and the present one share their markup, and a page with no offer has only the second."""
+    """Make rules tell a crossed-out price from the present one, since the two share their markup."""
     if is_former:
         struck = (rule if rule.kind == "caption" else replace(rule, find=Struck(rule.find, True)) for rule in rules)
         return [rule for rule in struck if learner.is_consistent(rule.find)] or rules

@@ -1,4 +1,4 @@
-"""Records in which a field was not found, though they plainly have it."""
+"""Finds the records in which a field was missed, though they plainly have it."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ _MOST_PARTS_NAMED = 2
 def stand_ins(
     field: FieldRules, scopes: Sequence[Spot], rows: Sequence[Sequence[FieldAnswer]], at: int
 ) -> dict[int, Spot]:
-    """By record, the value in markup that the field's rules do not know, as a lead record's larger title is.
+    """Find, by record, a value in markup that the field's rules do not know, such as a lead record's larger title.
 
     It must be no other field's, in markup that the records with the field do not have beside it, and play the same
     part: a value of the same form, a heading for a heading, or an element whose class shares a word with the field's.

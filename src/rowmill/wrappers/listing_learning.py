@@ -1,4 +1,4 @@
-"""Learning a page of many records: which region the examples are in, and a wrapper for it."""
+"""Learns a wrapper for a page of many records, in the region that holds the examples."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class ListingTask:
 
 
 def learn_listing(lessons: Sequence[PageLesson], task: ListingTask) -> Wrapper | None:
-    """None if the pages seem to hold one record each."""
+    """Learn a wrapper of many records a page. None if the pages seem to hold one record each."""
     if not task.certain and _is_main_heading(lessons[0]):
         return None
     above = fields_above(lessons[0], anything=False)
@@ -62,7 +62,7 @@ def learn_listing(lessons: Sequence[PageLesson], task: ListingTask) -> Wrapper |
 
 
 def _in_one_record_each(lesson: PageLesson, certain: bool) -> PageLesson:
-    """A value that is shown only in another record may be stated in its own. If not, the example is a mistake."""
+    """Locate each example within one record, by unshown values if need be. Raise if it mixes records."""
     error = mixed_example(lesson, certain)
     if error or (certain and not next(listings(lesson.page, lesson.values), None)):
         wider = lesson.with_unshown()
@@ -126,7 +126,7 @@ def _has_twins(lesson: PageLesson, listing: ExampleListing) -> bool:
 
 
 def _without_side_blocks(listing: ExampleListing) -> ExampleListing:
-    """A block that holds several elements like the example's record is no record, though it stands among them."""
+    """Drop from the records any block that holds several elements like the example's record."""
     model = listing.records[listing.chosen[0]][0]
     if not model.classes:
         return listing
@@ -155,7 +155,7 @@ def _is_main_heading(lesson: PageLesson) -> bool:
 
 
 def _is_plain_list(listing: ExampleListing, field: FieldRules, peers: Sequence[Spot]) -> bool:
-    """One value in a row of a specification is not one of a list, though the rows are alike."""
+    """Whether a lone field's records are a list, rather than the like rows of a specification."""
     model = listing.records[listing.chosen[0]]
     value = "".join(spot.text for spot in field.vote(Spot.of_record(model), field.rules))
     caption = text_of(model).removesuffix(value)

@@ -62,7 +62,7 @@ def _squeezed(page: Page, level: int) -> tuple[str, np.ndarray]:
 
 
 def places_of(page: Page, value: str, unshown: Callable[[str], Iterable[Place]] = lambda value: ()) -> list[Place]:
-    """Where the page shows the value; else the attributes that hold it; else where it shows its words.
+    """Find a value in the page's text; else in its attributes; else in its text without the marks.
 
     `unshown` is asked before part of a longer number is taken for the value.
     """
@@ -102,7 +102,7 @@ def _in_text(page: Page, value: str, level: int, whole_numbers: bool = True) -> 
 
 
 def _with_zero_cents(page: Page, value: str) -> Iterator[Place]:
-    """Where "12" is shown as "12.00"."""
+    """Find the places where a value such as "12" is shown as "12.00"."""
     places = _in_text(page, value, level=0, whole_numbers=False) if value[-1:].isdigit() else ()
     return (place for place in places if _ZERO_CENTS.match(page.text, place.span[1]))
 

@@ -66,7 +66,7 @@ class Learner:
         return self._texts[predicate, at]
 
     def accuracy(self, predicate: Predicate, at: int) -> float:
-        """For one value, whether it is found first. For several, the F1 of those found."""
+        """Score a predicate on one case: for one value, whether it is found first; for several, the F1."""
         found, wanted = self.found(predicate, at), self.cases[at].values
         if not self.many:
             return float(found[:1] == list(wanted))
@@ -87,7 +87,7 @@ class Learner:
         )
 
     def rules(self, targets: Sequence[Target], each: int = 1) -> Iterator[Rule]:
-        """From each builder, its first predicates that cover every positive and no negative.
+        """Yield each builder's first predicates that cover every positive and no negative.
 
         Where a builder has none, its best that covers every positive is narrowed by those of the others.
         """
@@ -214,7 +214,7 @@ class Learner:
         return chosen
 
     def _unite(self) -> list[Rule]:
-        """For a field of unlike values: rules that find only right ones, until together they find all."""
+        """Choose rules that find only right values, until together they find all of a field's unlike values."""
         missing = {(at, letters(value)) for at, case in enumerate(self.cases) for value in case.values}
         reach = {
             rule: {(at, letters(text)) for at in range(len(self.cases)) for text in self.found(rule.find, at)}

@@ -1,4 +1,4 @@
-"""What `check` says: the signs that a wrapper no longer fits a page."""
+"""Finds and words the signs that a wrapper no longer fits a page, for `check`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class Problem(NamedTuple):
 def problems_with(
     page: Page, fields: Sequence[FieldRules], rows: Sequence[Sequence[FieldAnswer]], renamed: bool
 ) -> list[Problem]:
-    """At most one problem for each field. Where the classes are `renamed`, even an optional field is missed."""
+    """List at most one problem for each field. Where the classes are `renamed`, even an optional field is missed."""
     found = ((field, _fault(page, fields, rows, at, renamed)) for at, field in enumerate(fields))
     return [Problem(field.name, f"field {field.name!r} {fault}") for field, fault in found if fault]
 

@@ -1,4 +1,4 @@
-"""Which records of a page the examples are, and the rules that find them all."""
+"""Finds which records of a page the examples are, and learns the rules that find them all."""
 
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Sequence
@@ -92,7 +92,7 @@ def _match(records: Sequence[Record], examples: Sequence[Example]) -> list[int] 
 
 
 def enclosing_listing(page: Page, examples: Sequence[Example]) -> ExampleListing | None:
-    """Where no region fits: the smallest elements that hold each example, and those built like them."""
+    """Take as records the smallest elements that hold each example, and their like. It is for when no region fits."""
     found = []
     for example in examples:
         rarest = min(example, key=len)
@@ -126,7 +126,7 @@ def enclosing_listing(page: Page, examples: Sequence[Example]) -> ExampleListing
 
 
 def learn_record_rules(found: Sequence[ExampleListing], prefix: bool, builders: Sequence[Builder]) -> list[Rule]:
-    """Under `prefix`, a record before the last example that is no example is a negative one."""
+    """Learn the rules that find the records. Under `prefix`, one that the examples pass over is a negative."""
     positives, negatives = [], set()
     for listing in found:
         passed = (
@@ -166,7 +166,7 @@ def _parted(page: Page, records: Sequence[Record]) -> list[Rule]:
 
 
 def element_rules(pages: Sequence[Sequence[Node]], negatives: set[int], own: Sequence[Builder]) -> list[Rule]:
-    """The best few rules for some elements of some pages. With no `negatives`, all else counts a little against."""
+    """Learn the best few rules that find these elements. With no `negatives`, all else counts a little against."""
     scopes = [Spot.of_page(nodes[0].tree.page) for nodes in pages]
     wanted = {node.dom.mem_id for nodes in pages for node in nodes}
     targets = [

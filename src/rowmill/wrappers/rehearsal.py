@@ -1,4 +1,4 @@
-"""A new wrapper tried on the pages that it was learned from, and taught what they show beyond the examples."""
+"""Tries a new wrapper on the pages that it was learned from, and refines it by their other records."""
 
 from collections.abc import Sequence
 from itertools import chain, islice
@@ -28,7 +28,7 @@ _RECORDS_COMPARED = 24
 
 
 def rehearsed(wrapper: Wrapper, found: Sequence[ExampleListing], prefix: bool) -> Wrapper:
-    """The wrapper without header rows, with rules for the records in other markup, and with selectors to export."""
+    """Refine a wrapper: leave out header rows, add rules for records in other markup, and choose what to export."""
     listing = found[0]
     whole = Spot.of_page(listing.page)
     examples = {listing.records[at][0].dom.mem_id for at in listing.chosen}
@@ -55,7 +55,7 @@ def rehearsed(wrapper: Wrapper, found: Sequence[ExampleListing], prefix: bool) -
 
 
 def _around_a_field(wrapper: Wrapper, listing: ExampleListing) -> Rule | None:
-    """Where no rule comes near to finding the records, a field that each has once may."""
+    """Find the records around a field that each has once, if no rule comes near to finding them."""
     whole = Spot.of_page(listing.page)
 
     def is_near(count: int) -> bool:
@@ -77,7 +77,7 @@ def _of_starts(find: Predicate) -> Predicate:
 
 
 def _with_alternatives(field: FieldRules, at: int, rows: Rows) -> FieldRules:
-    """For each stand-in, a rule that finds it, and finds nothing else in the records that need none."""
+    """Add to a field a rule for each stand-in, which finds nothing else in the records that need none."""
     plain = [(scope, row[at]) for scope, row in rows.items() if row[at].spots and not row[at].doubt][:_RECORDS_COMPARED]
     learned: list[Predicate] = []
     for scope, row in rows.items():

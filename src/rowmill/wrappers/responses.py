@@ -1,4 +1,4 @@
-"""Pages from what a Scrapy spider holds. Neither Scrapy nor parsel is imported: their objects are known by shape."""
+"""Makes pages of what a Scrapy spider holds. Scrapy and parsel are not imported: their objects are known by shape."""
 
 from html import escape
 from typing import Any, Protocol
@@ -16,7 +16,7 @@ class Selectable(Protocol):
 
 
 def page_of(source: Page | PathLike | Selectable) -> Page:
-    """A page as it is, or the one at a path or URL, in a response, or in what a selector has selected."""
+    """Make a `Page` of a path, a URL, a response or a selection. A page is returned as it is."""
     held: Any = source
     if not hasattr(source, "xpath"):
         return as_page(held)

@@ -1,4 +1,4 @@
-"""The answers for all the records of a page, with the gaps in them mended or marked."""
+"""Extracts a row from each record of a page, and mends or marks the gaps."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class AnsweredRows(NamedTuple):
 
 
 def answer_rows(fields: Sequence[FieldRules], scopes: Sequence[Spot], renamed: bool, whole_list: bool) -> AnsweredRows:
-    """A row for each record that has a value, or should have one.
+    """Extract a row for each record that has a value, or should have one.
 
     In a `whole_list`, an element among the records that their rule missed is one too, if it has all the usual fields.
     """
@@ -60,7 +60,7 @@ def _mend(
     usual: list[int],
     odd: set[Spot],
 ) -> None:
-    """A lead record takes its stand-ins. Elsewhere one is only a doubt: it may differ in meaning, as offers do."""
+    """Fill a lead record's gaps with stand-ins. Elsewhere mark a doubt, since a stand-in may differ in meaning."""
     offers: dict[int, dict[int, Spot]] = {}
     for at, field in enumerate(fields):
         if field.always and not field.above:

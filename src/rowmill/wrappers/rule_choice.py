@@ -1,4 +1,4 @@
-"""Which of a field's consistent rules to keep, and in which order. Records with no labels help to judge them."""
+"""Chooses and orders the consistent rules that a field keeps. Records with no labels help to judge them."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
@@ -40,7 +40,7 @@ def caption_test(values: Collection[str], peers: Sequence[Spot]) -> Callable[[Ru
 
 
 def with_best(field: FieldRules, rules: Sequence[Rule], peers: Sequence[Spot], targets: Sequence[Target]) -> FieldRules:
-    """The field with its best rules by name and by place, and with those that can be exported."""
+    """Give a field its best rules by name and by place, and those that can be exported."""
     unique: dict[Predicate, Rule] = {}
     for rule in sorted(rules, key=lambda rule: -rule.weight):
         unique.setdefault(rule.find, rule)
@@ -65,7 +65,7 @@ def with_best(field: FieldRules, rules: Sequence[Rule], peers: Sequence[Spot], t
 
 
 def _judged(field: FieldRules, rules: list[Rule], peers: Sequence[Spot], targets: Sequence[Target]) -> list[Rule]:
-    """Each rule weighed again, by how many records it finds a likely value in, and how few unlikely ones."""
+    """Weigh each rule again, by how many records it finds a likely value in, and how few unlikely ones."""
     classes = [set(steady_classes(target.node.attrs.get("class") or "")) for target in targets]
 
     def is_likely(rule: Rule, spot: Spot) -> bool:

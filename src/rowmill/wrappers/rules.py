@@ -1,4 +1,4 @@
-"""A field: independent rules that vote on its value."""
+"""Defines a field as independent rules that vote on its value."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ _UNLIKE_EXAMPLES = 0.6
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):
-    """`weight` is how far it is trusted. `occurrence` tells apart the places where a page repeats the value."""
+    """A predicate, and its `weight` of trust. `occurrence` tells apart the places where a page repeats the value."""
 
     find: Predicate
     weight: Real = 1.0
@@ -49,12 +49,12 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
         return self.weight * (_CAPTION_SAY if self.kind == "caption" else 1)
 
     def spots(self, scope: Spot, many: bool) -> list[Spot]:
-        """All that it finds with some text, or only the first."""
+        """Find the rule's spots that have text: all of them if `many`, or else the first."""
         return list(islice((spot for spot in self.find.scan(scope) if spot.shown), None if many else 1))
 
 
 def look_of(value: str) -> str:
-    """How a value looks, coarsely enough for all of a field's values to look the same."""
+    """Class a value as "url", "email", "money", "number" or "text": coarsely, so that a field's values agree."""
     if len(value) > _LONGEST_TYPED:
         return "text"
     kind = kind_of(value)
@@ -71,7 +71,7 @@ def code_shape(value: str) -> str | None:
 
 
 def form_of(value: str) -> str:
-    """Finer than a look: "phone", "date", "number" or a code's shape, and "" for any other text."""
+    """Class a value more finely than `look_of`: "phone", "date", "number", a code's shape, or "" for other text."""
     if len(value) > _LONGEST_TYPED:
         return ""
     kind = kind_of(value)
@@ -125,7 +125,7 @@ class FieldRules(Struct, frozen=True, forbid_unknown_fields=True):
         return bool(self.looks) and "text" not in self.looks and _NO_VALUE.fullmatch(spot.text) is not None
 
     def vote(self, scope: Spot, rules: Sequence[Rule]) -> list[Spot]:
-        """What the rules with the most weight between them find. It stops when the rest could not change that."""
+        """Return the spots that the most weight of rules agrees on. It stops when the rest could not change that."""
         weights: dict[tuple[str, ...], float] = {}
         backers: dict[tuple[str, ...], tuple[list[Spot], set[int]]] = {}
         for at, rule in enumerate(rules):

@@ -1,4 +1,4 @@
-"""Which of the places where a page has a value is the one meant."""
+"""Judges which of the places where a page has a value is the one meant."""
 
 import re
 from itertools import islice

@@ -1,4 +1,4 @@
-"""Records that have the results' markup, but stand in a block of suggestions."""
+"""Finds the records that have the results' markup, but stand in a block of suggestions."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Header rows that have the records' own markup."""
+"""Finds header rows that have the records' own markup."""
 
 import re
 from collections import Counter

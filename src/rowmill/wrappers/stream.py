@@ -1,4 +1,4 @@
-"""A page as a sequence of tags and words, for the systems that know nothing of trees."""
+"""Reads a page as a sequence of tags and words, for the systems that know nothing of trees."""
 
 from bisect import bisect_left
 from collections.abc import Sequence

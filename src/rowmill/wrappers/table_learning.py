@@ -1,4 +1,4 @@
-"""A wrapper that gives back a table: every row is an example, and the rules are tried on all of them."""
+"""Learns a wrapper that gives back a table: every row is an example, and the rules are tried on all of them."""
 
 from collections.abc import Sequence
 
@@ -30,7 +30,7 @@ _JOINT = ", "  # What `read` puts between a field's several values.
 
 
 def learn_table(page: Page, table: Table) -> Wrapper | None:
-    """None if the table's rows are not separate parts of the visible page."""
+    """Learn a wrapper that gives the table. None if its rows are not separate parts of the visible page."""
     nodes = nodes_by_path(page)
     sources = [[_source(origin, nodes) for origin in row] for row in table.origins]
     columns = list(zip(*sources, strict=True))
@@ -60,7 +60,7 @@ def _source(origin: object, nodes: dict[str, Node]) -> Source | None:
 
 
 def _in_a_region(page: Page, table: Table, sources: Sequence[Sequence[Source | None]]) -> list[Record] | None:
-    """Records that are loose text between line breaks have no elements of their own, so their texts must find them."""
+    """Find the rows' records by their texts, for loose text between line breaks that has no elements of its own."""
     examples = [
         [
             places

@@ -1,4 +1,4 @@
-"""The records behind a table whose every cell has an origin, and rules that find exactly those."""
+"""Finds the records behind a table whose every cell has an origin, and rules that find exactly those."""
 
 from collections import Counter
 from collections.abc import Sequence

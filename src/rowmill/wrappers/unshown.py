@@ -1,4 +1,4 @@
-"""The places of values that a page states without showing them: in a class name, or in its embedded data."""
+"""Locates values that a page states without showing them: in a class name, or in its embedded data."""
 
 from collections.abc import Iterator, Sequence
 
@@ -38,7 +38,7 @@ def in_main_items(page: Page, value: str, syntaxes: Sequence[Syntax] = SYNTAXES)
 
 
 def in_embedded_data(page: Page, value: str) -> list[Place]:
-    """In the main item; in a listed item, at each node that shows the item; or else by the keys from the top."""
+    """Locate a value in the main item; in a listed item, at each node that shows it; or else by keys from the top."""
     places = in_main_items(page, value)
     elsewhere = not places
     for syntax in SYNTAXES:

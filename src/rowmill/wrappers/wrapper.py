@@ -117,7 +117,7 @@ class Wrapper:
 
     @classmethod
     def of_stored(cls, content: StoredWrapper) -> "Wrapper":
-        """The wrapper whose parts these are."""
+        """Make a wrapper from its stored parts."""
         wrapper = cls(content.fields, content.records, content.classes)
         wrapper.name, wrapper.whole_list, wrapper.portable = content.name or None, content.whole_list, content.portable
         return wrapper
@@ -152,7 +152,7 @@ class Wrapper:
         return changed
 
     def _answers(self, page: Page, renamed: bool) -> tuple[list[list[FieldAnswer]], list[str]]:
-        """A row for each record that has a value or should have one, and remarks on what was left out."""
+        """Extract a row for each record that has a value or should have one, with remarks on what was left out."""
         whole = Spot.of_page(page)
         if not self.records:
             return [[answer_for_page(field, whole, renamed) for field in self.fields]], []

@@ -1,4 +1,4 @@
-"""One record from a page that is about one thing."""
+"""Reads one record from a page that is about one thing."""
 
 from rowmill.discover.detail.deciding import is_detail
 from rowmill.discover.detail.drafting import detail_draft, site_draft

@@ -1,4 +1,4 @@
-"""For each name, the spots of a page that may answer it; and the one that does, in the light of the site."""
+"""Scores a page's spots as answers to each field name, and chooses one with the help of the site's other pages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class Offer(NamedTuple):
 
 
 def offers(page: Page, names: Sequence[str]) -> list[list[Offer]]:
-    """For each name, its best spots, the best first."""
+    """Return each name's likeliest spots, the best first."""
     return page.derived((offers, *names), lambda: _offers(page, names))
 
 
@@ -56,7 +56,7 @@ def _offers(page: Page, names: Sequence[str]) -> list[list[Offer]]:
 
 
 def _allowed(names: Sequence[str], spots: Sequence[ValueSpot], features: Features) -> Numbers:
-    """What the training pages seldom show, and a user would never accept, as a weight for each pair."""
+    """Weigh each pair of name and spot, to rule out mistakes that the training pages seldom show."""
     is_address = np.array([spot.cell.text.startswith(("http://", "https://")) for spot in spots])
     takes_address = np.array([[bool(kinds_meant(name) & _ADDRESSES)] for name in names])
     lacks_form = np.array([[not could_be(name, [spot.cell.text]) for spot in spots] for name in names])
@@ -83,7 +83,7 @@ def _format(layout: PageLayout, spot: ValueSpot) -> object:
 
 
 def agreed(pages: Sequence[Sequence[Offer]]) -> list[list[Offer]]:
-    """One name's offers on each page of a site, judged again by how the other pages judge the same format.
+    """Score one name's offers on each page again, by how the site's other pages score the same format.
 
     This is scoped learning (Blei, Bagnell and McCallum, 2002): a site's own formatting corrects a general guess.
     """
@@ -110,7 +110,7 @@ def agreed(pages: Sequence[Sequence[Offer]]) -> list[list[Offer]]:
 
 
 def chosen(offered: Sequence[Sequence[Offer]], least: float = LEAST_PROMISE) -> list[Offer | None]:
-    """For each name its best offer, the surest first, so that no value answers two names."""
+    """Choose each name's best offer, the surest first, so that no value answers two names."""
     picks: dict[int, Offer] = {}
     ranked = sorted(((offer, at) for at, own in enumerate(offered) for offer in own), key=lambda pair: -pair[0].promise)
     for offer, at in ranked:

@@ -1,4 +1,4 @@
-"""Whether a page is about one thing, or is a listing."""
+"""Decides whether a page is about one thing, or is a listing."""
 
 import re
 from bisect import bisect_right
@@ -50,7 +50,7 @@ def is_detail(page: Page, listings: Sequence[Draft], names: Sequence[str] = ()) 
 
 
 def case_for_one_thing(page: Page, listing: Draft, names: Sequence[str]) -> float:
-    """Above 0 where the page's signs, and its answers to any names, speak for one thing."""
+    """Score the page's signs, and its answers to any names. Above 0, the page is about one thing."""
     case = _LEAN + sum(_WEIGHTS[sign] * figure for sign, figure in _signs(page, listing).items())
     if not names:
         return case

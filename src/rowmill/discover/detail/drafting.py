@@ -1,4 +1,4 @@
-"""A draft with one record for each page."""
+"""Makes a draft with one record for each detail page."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -29,12 +29,12 @@ Column = list[Offer | None]
 
 
 def detail_draft(page: Page, names: Sequence[str] = ()) -> Draft:
-    """The page's one record, ready for `finished`. With `names`, it has exactly those fields."""
+    """Draft the page's one record, ready for `finished`. With `names`, it has exactly those fields."""
     return site_draft([page], names)
 
 
 def site_draft(pages: Sequence[Page], names: Sequence[str] = ()) -> Draft:
-    """One record for each page of a site, ready for `finished`, with one meaning for a field on all pages.
+    """Draft one record for each page of a site, ready for `finished`. A field means the same on all pages.
 
     With `names`, it has exactly those fields. Without, it has the facts that are not the same on every page.
     """
@@ -63,7 +63,7 @@ def _own_address(page: Page) -> Offer | None:
 
 
 def _is_likely(column: Column) -> bool:
-    """Weak offers count only if most pages make one."""
+    """Whether a column is worth giving: one offer is strong, or most pages make a weak one."""
     promises = [offer.promise for offer in column if offer]
     return max(promises, default=0) >= _UNASKED_PROMISE or len(promises) > len(column) / 2
 

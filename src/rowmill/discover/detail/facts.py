@@ -1,4 +1,4 @@
-"""What a page says of its subject when no names are asked for: its captioned values and its embedded data."""
+"""Finds a page's facts when no names are asked for: its captioned values and its embedded data."""
 
 from collections.abc import Iterator
 
@@ -73,7 +73,7 @@ def _opens_a_pair(layout: PageLayout, at: int) -> bool:
 
 
 def stated(layout: PageLayout) -> dict[str, Offer]:
-    """What JSON-LD and microdata say of the subject itself."""
+    """Collect the values that JSON-LD and microdata give for the page's subject."""
     found: dict[str, Offer] = {}
     for spot in embedded_spots(layout):
         keys = [hint[1:] for hint in spot.hints[1:]]

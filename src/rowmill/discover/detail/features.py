@@ -1,4 +1,4 @@
-"""What the forest knows of each name beside each spot."""
+"""Computes the forest's features for each pair of a field name and a spot."""
 
 import re
 from collections.abc import Sequence
@@ -76,7 +76,7 @@ def _outer_marks(spot: ValueSpot) -> list[str]:
 
 
 def _own_words(text: str) -> list[str]:
-    """A counted noun, as in "375 pages"."""
+    """Return the first words after a leading number, as "pages" in "375 pages"."""
     return plain_words(text)[:2] if text[:1].isdecimal() and len(text) < 30 else []
 
 
@@ -91,7 +91,7 @@ def _found_shares(name: str, texts: Sequence[str]) -> list[float]:
 
 
 def agreement_keys(text: str) -> tuple[str, frozenset[str]]:
-    """Its letters, and what a price or a date shares with its form for machines."""
+    """Return keys to match a shown value with an embedded one: its letters, and the numbers of a price or date."""
     if day := _ISO_DAY.match(text):
         return letters(text[:_SEEN]), frozenset(day.groups())
     numbers = re.findall(r"\d+", re.sub(r"(?<=\d)[.,](?=\d{3}\b)", "", text)) if len(text) < 40 else []
@@ -99,7 +99,7 @@ def agreement_keys(text: str) -> tuple[str, frozenset[str]]:
 
 
 def _stated(spots: Sequence[ValueSpot], label: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For a visible spot, how like each name the embedded key is that has the same value; and the other way round."""
+    """Score how like each name the embedded key is that has a visible spot's value, exactly and loosely."""
     keys = [agreement_keys(spot.cell.text) for spot in spots]
     exact, loose = np.zeros_like(label), np.zeros_like(label)
     for at, spot in enumerate(spots):

@@ -1,4 +1,4 @@
-"""What is known of each run of a page's text before any field is asked for."""
+"""Describes each run of a page's text, before any field is asked for."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The few hundred spots of a page that are worth judging for some names."""
+"""Picks the few hundred spots of a page that are worth judging for some names."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

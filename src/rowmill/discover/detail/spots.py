@@ -1,4 +1,4 @@
-"""The places on a page that may hold a field's value, each with the caption before it."""
+"""Lists the places on a page that may hold a field's value, each with the caption before it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,7 @@ class ValueSpot(NamedTuple):
 
 
 def spots_from(layout: PageLayout, at: int) -> Iterator[ValueSpot]:
-    """The values that start at one run: itself, the elements that it opens, its line, all up to the next caption."""
+    """Yield the values that start at a run: itself, the elements it opens, its line, and all up to the next caption."""
     run, text = layout.runs[at], layout.texts[at]
     before = next((n for n in range(at - 1, max(at - 3, -1), -1) if WORD.search(layout.texts[n])), -1)
     starts = [(run.start, before, layout.texts[before].strip(_EDGES) if before >= 0 else "")]
@@ -105,7 +105,7 @@ def _until_a_caption(layout: PageLayout, at: int, end: int, caption_path: int | 
 
 
 def _like_items(layout: PageLayout, spot: ValueSpot) -> Iterator[ValueSpot]:
-    """Of a value with other text in it, only its links like the first, or its list items, or its paragraphs."""
+    """Yield narrower readings of a value: only its links like the first, or its list items, or its paragraphs."""
     if spot.last == spot.first or spot.node is None:
         return
     start, end = layout.runs[spot.first].start, layout.runs[spot.last].end
@@ -140,7 +140,7 @@ def prose_spots(layout: PageLayout) -> Iterator[ValueSpot]:
 
 
 def _header_above(layout: PageLayout, run: Node) -> int | None:
-    """For the start of a cell in a table of one row under its header, the header's run."""
+    """Find the run of the header above a cell that starts at this run, in a table of a header and one row."""
     cell = next((node for node in wrappers_of(run) if node.tag == "td" and node.start == run.start), None)
     table = cell and next((node for node in wrappers_of(cell) if node.tag == "table"), None)
     if not cell or not table or not cell.parent or table.stop - table.index > _MOST_RUNS_AFTER_A_CAPTION:
@@ -169,7 +169,7 @@ def hints_of(node: Node, length: int) -> list[str]:
 
 
 def embedded_spots(layout: PageLayout) -> Iterator[ValueSpot]:
-    """One for each key of the page's subject, with all its values."""
+    """Yield a spot for each embedded key of the page's subject, with all its values, and for the page's title."""
     for syntax, keys, values in layout.embedded:
         distinct: dict[str, EmbeddedValue] = {value.text: value for value in values}
         telling = (

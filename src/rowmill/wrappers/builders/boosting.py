@@ -75,7 +75,7 @@ def _learn_detector(boundaries: _Boundaries, known: set[tuple[Pattern, Pattern]]
         )
 
     def spellings(at: int) -> tuple[str, ...]:
-        """A word of the value itself will differ on the next page, so only its class may be used."""
+        """Return what may match a token. A word of the value will differ on the next page, so only its class may."""
         token, token_class = page.stream.tokens[at], page.stream.classes[at]
         own = token.isalnum() and any(start <= at < end for start, end in page.values)
         return (token_class,) if own else (token, token_class)

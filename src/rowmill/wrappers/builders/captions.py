@@ -77,7 +77,7 @@ def _firsts(targets: Sequence[Target]) -> list[Target]:
 
 
 class CaptionBuilder(Builder):
-    """The element that follows a caption, or the elements of one tag in what follows it."""
+    """Finds the element that follows a caption, or the elements of one tag in what follows it."""
 
     weight = 1.0
 
@@ -119,7 +119,7 @@ class CaptionBuilder(Builder):
 
 
 class CaptionBelowBuilder(Builder):
-    """The element before a caption, where the two make up a block of their own."""
+    """Finds the element before a caption, where the two make up a block of their own."""
 
     weight = 0.6
 
@@ -144,7 +144,7 @@ class CaptionBelowBuilder(Builder):
 
 
 class LineCaptionBuilder(Builder):
-    """Part of the line that a caption starts, as the name is in "Seen by: Dr Ann Lee"."""
+    """Finds part of the line that a caption starts, such as the name in "Seen by: Dr Ann Lee"."""
 
     weight = 0.75
     kind = "context"
@@ -160,7 +160,7 @@ class LineCaptionBuilder(Builder):
 
 
 class InlineCaptionBuilder(Builder):
-    """The text after a caption in the same run of text, as in "Price: $5"."""
+    """Finds the text after a caption in the same run of text, as in "Price: $5"."""
 
     weight = 1.0
 

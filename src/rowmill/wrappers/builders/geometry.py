@@ -1,4 +1,4 @@
-"""Builders of table geometry, and of rendered position and font."""
+"""Builders that find a value by its place in a table, or by its rendered position and font."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,7 @@ _LONGEST_HEADER = 60
 
 
 class TableBuilder(Builder):
-    """A cell by its column's header, and by its row's."""
+    """Finds a cell by its column's header, and by its row's."""
 
     weight = 0.95
     kind = "caption"
@@ -47,7 +47,7 @@ class TableBuilder(Builder):
 
 
 class DrawnBuilder(Builder):
-    """An element by its font and its left edge, on a rendered page."""
+    """Finds an element by its font and its left edge, on a rendered page."""
 
     weight = 0.5
     kind = "context"

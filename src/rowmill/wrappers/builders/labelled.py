@@ -1,4 +1,4 @@
-"""Targets as ranges of tokens, grouped by the scope that they are found in."""
+"""Turns targets into ranges of tokens, grouped by the scope that they are found in."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class Labelled(NamedTuple):
 
 
 def labelled(targets: Sequence[Target]) -> list[Labelled]:
-    """Nothing, if a value is an attribute: the stream holds only text and tags."""
+    """Group the targets' ranges of tokens by scope. Empty if a value is an attribute, which the stream lacks."""
     scopes: dict[int, Labelled] = {}
     for target in targets:
         if target.attribute:

@@ -61,7 +61,7 @@ def shared_names(nodes: Sequence[Node]) -> list[str]:
 
 
 def _position(nodes: Sequence[Node]) -> str:
-    """Their place among the siblings of their tag, from the start or else from the end, if they agree."""
+    """Return `:nth-of-type` or `:nth-last-of-type` for the nodes' place among their siblings, if they agree on it."""
     places = set()
     for node in nodes:
         alike = [child.mem_id for child in node.dom.parent.iter() if child.tag == node.tag] if node.dom.parent else []
@@ -83,7 +83,7 @@ def levels(targets: Sequence[Target]) -> list[tuple[Node, ...]]:
 
 
 def _from_scope(targets: Sequence[Target]) -> str | None:
-    """What a path that reaches the scope starts with, or None if the targets lie at different depths."""
+    """Return the start of a selector from the scope down, or None if the targets lie at different depths."""
     if len({len(target.path) for target in targets}) > 1:
         return None
     tags = {target.scope.nodes[0].tag for target in targets}
@@ -91,7 +91,7 @@ def _from_scope(targets: Sequence[Target]) -> str | None:
 
 
 class NameBuilder(Builder):
-    """An element by its own id, microdata or class."""
+    """Finds an element by its own id, microdata or class."""
 
     weight = 0.85
 
@@ -117,7 +117,7 @@ class NameBuilder(Builder):
 
 
 class AnchorBuilder(Builder):
-    """An element by a named ancestor or neighbour, and the way from there."""
+    """Finds an element by a named ancestor or neighbour, and the way from there."""
 
     def __init__(self, positions: bool) -> None:
         self.positions = self.by_place = positions
@@ -153,7 +153,7 @@ def _previous_element(node: Node) -> Node | None:
 
 
 class PathBuilder(Builder):
-    """An element by the tags all the way down from the scope, with no names, so that renaming cannot break it."""
+    """Finds an element by the tags all the way down from the scope, with no names, so that it outlasts a renaming."""
 
     weight = 0.25
     by_place = True
@@ -166,7 +166,7 @@ class PathBuilder(Builder):
 
 
 class OrdinalBuilder(Builder):
-    """The nth element of its tag in the scope, however deep, so that added wrappers cannot break it."""
+    """Finds the nth element of its tag in the scope, however deep, so that added wrappers cannot break it."""
 
     weight = 0.15
     by_place = True
@@ -180,7 +180,7 @@ class OrdinalBuilder(Builder):
 
 
 class AncestorBuilder(Builder):
-    """Any element inside a named one. Too wide to be a rule, it narrows others in a conjunction."""
+    """Finds any element inside a named one. Too wide to be a rule, it narrows others in a conjunction."""
 
     weight = 0.65
     kind = "context"
@@ -196,7 +196,7 @@ class AncestorBuilder(Builder):
 
 
 class PrecedingBuilder(Builder):
-    """An element outside the record, as the last of its name or tag before it."""
+    """Finds an element outside the record, as the last of its name or tag before it."""
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         nodes = [target.node for target in targets]
@@ -209,13 +209,13 @@ class PrecedingBuilder(Builder):
 
 
 class ContentBuilder(Builder):
-    """An element by a named element that it holds."""
+    """Finds an element by a named element that it holds."""
 
     weight = 0.6
     kind = "context"
 
     def weight_of(self, predicate: Predicate, targets: Sequence[Target]) -> float:
-        """That some paragraphs all hold a link is chance more often than a rule."""
+        """Halve the weight of a bare tag: that some paragraphs all hold a link is more often chance than a rule."""
         return (
             self.weight / 2
             if isinstance(predicate, Css) and re.search(r"\(\w+\)$", predicate.selector)

@@ -1,4 +1,4 @@
-"""What a builder is, and how builders are made from builders."""
+"""Defines `Builder`, and the ways to combine builders."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -92,7 +92,7 @@ class _Composed(_Combined):
         return self.first.weight_of(predicate, targets) * self.second.weight_of(predicate, targets)
 
     def kind_of(self, predicate: Predicate, targets: Sequence[Target]) -> RuleKind:
-        """With a doubtful cut, finding nothing no longer means that the value is absent."""
+        """Lower the kind to "context" if the cut is doubtful, since finding nothing then proves no absence."""
         kind = self.first.kind_of(predicate, targets)
         return "context" if kind != "place" and self.second.weight_of(predicate, targets) < self.second.weight else kind
 

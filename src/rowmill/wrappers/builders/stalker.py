@@ -33,7 +33,7 @@ class Goal(NamedTuple):
 
 
 def learn_rule(goals: Sequence[Goal], is_end: bool) -> tuple[Chain, ...]:
-    """An ordered disjunction: each chain is learned from the simplest goal that is not yet covered."""
+    """Learn an ordered disjunction of chains, each from the simplest goal that is not yet covered."""
     chains: list[Chain] = []
     # A boundary at the scope's own edge needs no landmark, and one outside the scope has none.
     waiting = [goal for goal in goals if goal.spellings(goal.boundary if is_end else goal.boundary - 1)]
@@ -46,7 +46,7 @@ def learn_rule(goals: Sequence[Goal], is_end: bool) -> tuple[Chain, ...]:
 
 def _learn_chain(seed: Goal, goals: Sequence[Goal], is_end: bool) -> Chain:
     def merit(chain: Chain) -> tuple[float, ...]:
-        """Goals reached; then how near the rest come without overshooting; then plainness."""
+        """Rank a chain by the goals reached, then how near the rest come without overshooting, then plainness."""
         places = [(goal.reached(chain, is_end), goal) for goal in goals]
         near = [
             (at - g.start) / (g.boundary - g.start + 1) if at is not None and at <= g.boundary else -1
@@ -71,7 +71,7 @@ def _learn_chain(seed: Goal, goals: Sequence[Goal], is_end: bool) -> Chain:
 
 
 def _refinements(chain: Chain, seed: Goal, is_end: bool) -> Iterator[Chain]:
-    """A longer last landmark, or a further landmark before it."""
+    """Yield the chain with a longer last landmark, or with a further landmark before it."""
     *earlier, last = chain
     grown = [last]
     for extra in range(3):
@@ -87,7 +87,7 @@ def _refinements(chain: Chain, seed: Goal, is_end: bool) -> Iterator[Chain]:
 
 
 class StalkerBuilder(Builder):
-    """A field is extracted from its parent. A list is extracted whole, and then its items from it."""
+    """Finds a field by landmarks in its parent. A list is extracted whole, and then its items from it."""
 
     def generalize(self, targets: Sequence[Target]) -> Iterator[Predicate]:
         pages = labelled(targets)

@@ -1,4 +1,4 @@
-"""The builder of cuts: the part of an element that is the value, by bracketing strings or by position."""
+"""Builders that cut a value out of an element's text, by bracketing strings or by position."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ def right_strings(target: Target) -> list[str]:
 
 
 class LooseTextBuilder(Builder):
-    """A run of text that lies loose in a record with no element around it."""
+    """Finds a run of text that lies loose in a record with no element around it."""
 
     weight = 0.6
     kind = "context"
@@ -65,7 +65,7 @@ class LooseTextBuilder(Builder):
 
 
 def _class_cuts(targets: Sequence[Target]) -> Iterator[Predicate]:
-    """The class that ends in the value says it. The element's other classes say what the value is."""
+    """Yield a predicate that reads the value from the end of a class, passing over the element's other classes."""
     first = targets[0]
     stating = stating_class(first.node, first.value) or ""
     known = {name for t in targets for name in t.node.classes if name != stating_class(t.node, t.value)}
@@ -74,7 +74,7 @@ def _class_cuts(targets: Sequence[Target]) -> Iterator[Predicate]:
 
 
 class CutBuilder(Builder):
-    """The part of an element that is the value. Cuts at marks come first, since words may be another field's."""
+    """Finds the part of an element that is the value. Cuts at marks come first, since words may be another field's."""
 
     weight = 1.0
 

@@ -1,4 +1,4 @@
-"""Parts found by a caption that the pages share, wherever on them it stands."""
+"""Finds a template's parts by a caption that the pages share, wherever on them it stands."""
 
 import re
 from collections import defaultdict
@@ -27,7 +27,7 @@ _CAPTION_CLASS = re.compile("label|key|term")
 
 
 def captioned_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
-    """What follows each caption. Where that is some links or items, they are a part too."""
+    """Yield a part for what follows each caption. Where that is some links or items, they are a part too."""
     found: dict[str, dict[int, Node]] = defaultdict(dict)
     for number, page in enumerate(pages):
         for node in page.nodes:
@@ -48,7 +48,7 @@ def captioned_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
 
 
 def parts_above_captions(pages: Sequence[Page]) -> Iterator[SharedPart]:
-    """The first text of a block of two, whose second recurs: a name over a role."""
+    """Yield a part for the first text of a block of two whose second recurs, such as a name over a role."""
     found: dict[str, dict[int, list[Place]]] = defaultdict(lambda: defaultdict(list))
     for number, page in enumerate(pages):
         for node in page.nodes:
@@ -65,7 +65,7 @@ def parts_above_captions(pages: Sequence[Page]) -> Iterator[SharedPart]:
 
 
 def first_items(pages: Sequence[Page]) -> Iterator[SharedPart]:
-    """The first item of a list under a heading that recurs, since it is often what the heading names."""
+    """Yield a part for the first item of a list under a recurring heading, which often names that item."""
     found: dict[str, dict[int, list[Place]]] = defaultdict(dict)
     for number, page in enumerate(pages):
         for node in page.nodes:

@@ -1,4 +1,4 @@
-"""`induce`: rules for the best parts of a template."""
+"""`induce`: learns rules for the best parts of a template."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -69,7 +69,7 @@ def _name(part: SharedPart, number: int) -> str:
 
 
 def _shown(part: SharedPart, scopes: Sequence[Spot]) -> list[Shown]:
-    """Some pages that have the part, first those with several values, and for a rare part one that lacks it."""
+    """Choose a part's examples: pages that have it, first those with several values, and if it is rare one without."""
     filled = sorted(part.places, key=lambda number: -min(2, len(part.places[number])))[:_PAGES_TAUGHT]
     empty = [scope for number, scope in enumerate(scopes) if number not in part.places]
     shown = [Shown(scopes[number], [[place] for place in part.places[number]]) for number in filled]

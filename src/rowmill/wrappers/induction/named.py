@@ -1,4 +1,4 @@
-"""Parts found by what the markup or the embedded data calls them."""
+"""Finds a template's parts by what the markup or the embedded data calls them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ _PLUMBING = (
 
 
 def named_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
-    """Elements of one name under one named ancestor: one on each page, or on each its own number of them."""
+    """Yield a part for the elements of one name under one named ancestor: one a page, or a varying number."""
     found: dict[tuple[object, ...], dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
     for number, page in enumerate(pages):
         names: dict[int, object] = {0: None}
@@ -68,7 +68,7 @@ def declared_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:
 
 
 def without_frame(part: SharedPart) -> SharedPart | None:
-    """The part without the words that all its values start or end with, as in "Reviews of …", if there are any."""
+    """Strip the words that all a part's values start or end with, as in "Reviews of …". None if there are none."""
     if part.repeated or part.firsts[0].declared or len(part.values) < 2:
         return None
     texts = [place.node.tree.text[slice(*place.span)] for place in part.firsts]

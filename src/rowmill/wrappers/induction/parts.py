@@ -1,4 +1,4 @@
-"""A part of a template: what stands in one slot on each of its pages."""
+"""`SharedPart`: what stands in one slot of a template on each of its pages."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Which parts of a template are worth a column."""
+"""Ranks the parts of a template by how much each is worth a column."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -74,7 +74,7 @@ class _TemplateContext:
         self.varying = Counter(frozenset(part.values) for part in parts)
 
     def worth(self, part: SharedPart) -> float:
-        """High for a part that most pages fill, each with another value, near the main heading and with a name."""
+        """Score a part: high if most pages fill it, each with another value, near the main heading and with a name."""
         distinct = len({tuple(place.text for place in places) for places in part.places.values()})
         traits = self._traits(part, distinct)
         are_captions = sum(text in self.captions for _, text in part.values) > len(part.values) / 2
@@ -121,7 +121,7 @@ class _TemplateContext:
         }
 
     def _nearness(self, part: SharedPart) -> float:
-        """From 0.5 at the far end of the page to 1.5 at its main heading."""
+        """Score a part's place, from 0.5 at the far end of the page to 1.5 at its main heading."""
         if part.firsts[0].declared:
             return 1.0
 
@@ -142,7 +142,7 @@ def _is_main_heading(part: SharedPart) -> bool:
 
 
 def _is_in_a_crowd(node: Node) -> bool:
-    """One of many like blocks, such as the third related product, is not a field of the page."""
+    """Whether a node is one of many like blocks, such as the third related product, and so no field of the page."""
     siblings = node.parent.children if node.parent and node.stop - node.index > 2 * _NEAR - 1 else []
     return sum(other.tag == node.tag and other.classes == node.classes for other in siblings) > _CROWD
 

@@ -53,7 +53,7 @@ def then(outer: Predicate, inner: Predicate) -> Predicate:
 
 
 class Both(StoredPredicate, frozen=True, tag="both"):
-    """Conjunction."""
+    """Conjunction: what `first` finds in the elements that `second` finds too."""
 
     first: Predicate
     second: Predicate

@@ -1,4 +1,4 @@
-"""A wrapper's rules as CSS or XPath for Scrapy, where they can be said so."""
+"""Exports a wrapper's rules as CSS or XPath for Scrapy, where those can express them."""
 
 from rowmill.wrappers.selectors.export import portable, selectors
 

@@ -1,4 +1,4 @@
-"""Predicates as CSS, with parsel's `::text` and `::attr()`."""
+"""Writes predicates as CSS, with parsel's `::text` and `::attr()`."""
 
 import re
 from itertools import product

@@ -1,4 +1,4 @@
-"""Which rules are exported: those that gave the wrapper's own values on the pages that it was learned from."""
+"""Chooses the rules to export: those that gave the wrapper's own values on the pages that it was learned from."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ _MOST_TRIED = 16
 
 
 def selectors(fields: Sequence[FieldRules], records: Sequence[Predicate], language: str) -> dict[str, str | None]:
-    """By field, its selector. With `records`, the key "" has theirs, and the others start from a record."""
+    """Write each field's selector. With `records`, the key "" has theirs, and the others start from a record."""
     if language not in ("css", "xpath"):
         raise InputError(f"selectors come as css or xpath, not {language!r}")
     elements = css.elements if language == "css" else xpath.elements
@@ -29,7 +29,7 @@ def selectors(fields: Sequence[FieldRules], records: Sequence[Predicate], langua
 
 
 def portable(finds: Sequence[Predicate], scopes: Sequence[Spot], many: bool) -> tuple[Predicate, ...]:
-    """Of the predicates that find what the first does in these scopes, the best for CSS and the best for XPath.
+    """Choose the best predicate for CSS and for XPath, among those that find what the first does in these scopes.
 
     The first itself is the answer where there is none, so that no rule that is known to differ is exported.
     """
@@ -64,6 +64,6 @@ def _plainer(find: Predicate) -> Iterator[Predicate]:
 
 
 def _from(find: Predicate, source: str | None) -> Predicate:
-    """A lazily loaded image's address is in another attribute than `src`."""
+    """Point an image's predicate at the attribute that held its address, which for a lazy one is not `src`."""
     is_image = isinstance(find, Then) and find.inner == Attribute("src")
     return Then(find.outer, Attribute(source)) if isinstance(find, Then) and is_image and source else find

@@ -1,4 +1,4 @@
-"""Predicates as XPath 1.0."""
+"""Writes predicates as XPath 1.0."""
 
 import re
 
@@ -83,7 +83,7 @@ def _between(whole: str, cut: Between) -> str | None:
 
 
 def _nodes(find: Predicate, start: str, axis: str) -> str | None:
-    """What the predicate finds from each of the nodes of `start`. `axis` is how a selector looks into them."""
+    """Write the XPath of what the predicate finds from `start`. `axis` is how a selector looks into them."""
     match find:
         case Itself():
             return start
@@ -157,7 +157,7 @@ def _test(part: re.Match[str], tag: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """XPath 1.0 has no escapes, so a text with both kinds of quote is put together from pieces."""
+    """Quote a text. XPath 1.0 has no escapes, so one with a double quote is put together from pieces."""
     if '"' not in text:
         return f'"{text}"'
     return "concat(" + ", '\"', ".join(f'"{piece}"' for piece in text.split('"')) + ")"
