@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rowmill.page import Node
-from rowmill.page.nodes import Tree
 from rowmill.records import Column, Record
 from rowmill.records.region import walk
 from rowmill.records.sample_statistics import sample
@@ -28,10 +27,6 @@ class AttributeOf(NamedTuple):
 
     node: Node
     name: str
-
-    @property
-    def tree(self) -> Tree:
-        return self.node.tree
 
 
 def with_whole_titles(column: Column) -> Column:
