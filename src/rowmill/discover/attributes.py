@@ -1,14 +1,13 @@
-"""What a record says only in its attributes: the whole of a clipped title, a rating, a date for programs."""
+"""Reads values that are only in attributes: the whole of a clipped title, a rating, a date for programs."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rowmill.page import Node
-from rowmill.page.nodes import Tree
 from rowmill.records import Column, Record
 from rowmill.records.region import walk
-from rowmill.records.shares import SEVERAL, sample
+from rowmill.records.sample_statistics import sample
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import collapse
 
@@ -20,6 +19,8 @@ _RATING = re.compile(
 )
 _RATED = re.compile(r"\d(?:[.,]\d+)?\s?(?:/|out of|of|von|sur|de)\s?(?:5|10)\b|\d\s?stars?\b", re.I)
 
+_TOO_SHORT_A_STEM = 3  # Characters, which any attribute may start with.
+
 
 class AttributeOf(NamedTuple):
     """The place of a cell that is an attribute's value, or part of it."""
@@ -27,17 +28,13 @@ class AttributeOf(NamedTuple):
     node: Node
     name: str
 
-    @property
-    def tree(self) -> Tree:
-        return self.node.tree
-
 
 def with_whole_titles(column: Column) -> Column:
-    """The column, with each value that ends in an ellipsis whole, where an attribute in its record has it."""
+    """Replace each value that ends in an ellipsis by the whole text, where an attribute in its record has it."""
     wholes = {}
     for row, cell in column.cells.items():
         stem = _ELLIPSIS.sub("", cell.text) if cell.text.endswith(("..", "…")) else ""
-        if len(stem) > SEVERAL and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
+        if len(stem) > _TOO_SHORT_A_STEM and (whole := _whole(stem, [*column.around(row), *walk(column.records[row])])):
             wholes[row] = whole
     return column.with_cells(column.cells | wholes) if wholes else column
 
@@ -52,7 +49,7 @@ def _whole(stem: str, nodes: Sequence[Node]) -> Excerpt | None:
 
 
 def rating(records: Sequence[Record]) -> tuple[Column, bool] | None:
-    """The ratings that are drawn as stars and not written, and whether a class states them rather than a tooltip."""
+    """Make a column of the ratings that are drawn as stars, and say whether a class states them or a tooltip."""
     if not any(map(_rating, sample(records))):
         return None
     found = {row: cell for row, record in enumerate(records) if (cell := _rating(record))}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import urldefrag
 
+from rowmill.discover.addresses import host_of
 from rowmill.discover.reading import read_pages
 from rowmill.errors import RowmillError
 from rowmill.page import Node, Page
@@ -43,10 +44,7 @@ def has_no_next_link(page: Page) -> bool:
 
 
 def _site(url: str) -> str:
-    try:
-        return urlsplit(url).netloc.lower().removeprefix("www.")
-    except ValueError:
-        return ""
+    return host_of(url).lower().removeprefix("www.")
 
 
 def _nextness(link: Node, number: int) -> float:
@@ -115,7 +113,7 @@ class NextPages:
         self.notes.append(f"stopped at {page.name}, which holds no new rows")
 
     def batches(self, rows_of: Callable[[list[Page]], Sequence[object]]) -> Iterator[list[Page]]:
-        """The pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
+        """Yield the pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
 
         Each batch starts with the first page, since the table, its columns and any examples are that page's.
         """
@@ -139,7 +137,7 @@ class NextPages:
 
 
 def followed(pages: NextPages, table: Table, place: int) -> Table:
-    """`read`'s table at a place of the first page, with the rows of the next pages. A failure keeps the rest."""
+    """Extend one of `read`'s tables with the rows of the next pages. After a failure, the rows so far are kept."""
     names: dict[object, str] = {}
     rows: list[dict[object, Cell]] = []
     scores: list[float] = []

@@ -1,4 +1,4 @@
-"""The share of a table's cells that are expected to be right."""
+"""Scores a page's table: the share of its cells that are expected to be right."""
 
 import json
 from collections import Counter
@@ -8,14 +8,13 @@ from pathlib import Path
 
 from rowmill.discover.assembly import Assembly
 from rowmill.records import Column
-from rowmill.records.shares import MOST
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 
 
 @cache
 def _boldness() -> float:
-    """A region that came first is right more often than its chance says, since its rivals share that chance."""
+    """Load the power that raises a first region's chance, which is too low since its rivals share it."""
     return float(json.loads(CALIBRATION.read_text(encoding="utf-8"))["boldness"])
 
 
@@ -36,6 +35,6 @@ def scores(assembly: Assembly, kept: Collection[Column], chance: float) -> tuple
     score = chance * 2 * right / (given + wanted or 1)
     if assembly.row_scores:
         return score, [chance * one for one in assembly.row_scores]
-    usual = [column for column in kept if len(column.cells) > MOST * count and not column.is_cell]
+    usual = [column for column in kept if len(column.cells) > count / 2 and not column.is_cell]
     had = Counter(row for column in usual for row in column.cells)
     return score, [score * (had[row] + 1) / (len(usual) + 1) for row in range(count)]

@@ -1,4 +1,4 @@
-"""One field of some records: its nodes, its text, and what its markup says."""
+"""`Column`: one field of some records, with its nodes, its text, and what its markup says."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from rowmill.page import TEXT, Node
 from rowmill.records.labels import first_text
 from rowmill.records.markup import senses_of
 from rowmill.records.region import Record
-from rowmill.records.shares import LINE, MOST, PHRASE, SEVERAL, commonest, sample
+from rowmill.records.sample_statistics import commonest, sample
 from rowmill.text.excerpts import Excerpt, Piece, joined
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import WORD
@@ -17,6 +17,10 @@ from rowmill.text.tokens import WORD
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
 _BREAKS = str.maketrans("\n\t", "  ")
 _RAISED_CENTS = re.compile(r"[$€£¥₹]\s?\d[\d,.]*\d\d")
+
+_OWN_ELEMENT_SLACK = 3  # Characters besides the value and its caption, such as a colon.
+_LONGEST_PRICE = 40
+_LONGEST_LISTED_VALUE = 120
 
 
 @dataclass(eq=False)
@@ -41,14 +45,14 @@ class Column:
 
     @cached_property
     def texts(self) -> list[str]:
-        """Those records' values."""
+        """The values of the sampled `rows`."""
         return [self.cells[row].text for row in self.rows]
 
     @cached_property
     def shape(self) -> str | None:
         """The shape that most values have, if there is one."""
         shape, usual = commonest(map(shape_of, self.texts))
-        return shape if usual > MOST else None
+        return shape if usual > 0.5 else None
 
     @cached_property
     def is_constant(self) -> bool:
@@ -66,9 +70,9 @@ class Column:
         return found
 
     def own_elements(self, row: int) -> list[Node]:
-        """Those of `around` that hold little else than the value and its caption."""
+        """The elements around a value that hold little else than it and its caption."""
         fill = self.fills[row]
-        longest = fill[-1].end - fill[0].start + len(self.caption or "") + SEVERAL
+        longest = fill[-1].end - fill[0].start + len(self.caption or "") + _OWN_ELEMENT_SLACK
         return [node for node in self.around(row) if node.end - node.start <= longest]
 
     @cached_property
@@ -85,7 +89,7 @@ class Column:
         return own, own | above
 
     def with_cells(self, cells: Mapping[int, Excerpt], fills: Mapping[int, Record] | None = None) -> "Column":
-        """The same field with other values."""
+        """Copy the column with other values, leaving out the empty ones."""
         kept = {row: cells[row] for row in sorted(cells) if cells[row].text}
         nodes = {row: (fills or self.fills)[row] for row in kept}
         return replace(self, fills=nodes, cells=kept, inferred=list(self.inferred))
@@ -100,12 +104,12 @@ def excerpt_of(nodes: Record) -> Excerpt:
     if not text.isprintable():
         excerpt = excerpt._replace(text=text.translate(_BREAKS))
     elif "  " not in text and text[:1] != " " != text[-1:]:
-        return _with_cents_apart(excerpt, nodes) if len(text) < PHRASE else excerpt
+        return _with_cents_apart(excerpt, nodes) if len(text) < _LONGEST_PRICE else excerpt
     return excerpt.stripped().without(_SPACES, " ")
 
 
 def _with_cents_apart(excerpt: Excerpt, nodes: Record) -> Excerpt:
-    """Cents that are only raised would read as more digits: "$61900" for 619 dollars."""
+    """Put a space before raised cents, which would read as more digits: "$61900" for 619 dollars."""
     last = nodes[-1].tree.nodes[nodes[-1].stop - 1]
     if last.end - last.start == 2 and _RAISED_CENTS.fullmatch(excerpt.text) and excerpt.text[:-2][-1].isdigit():
         return joined([excerpt.part(0, len(excerpt.text) - 2), excerpt.part(len(excerpt.text) - 2)])
@@ -113,11 +117,11 @@ def _with_cents_apart(excerpt: Excerpt, nodes: Record) -> Excerpt:
 
 
 def listed(nodes: Record) -> Excerpt:
-    """Several values, with commas between them unless they are sentences or lines of one text."""
+    """Join several values, with commas between them unless they are sentences or lines of one text."""
     parts = [excerpt_of((node,)) for node in nodes]
     if all(part.text == parts[0].text for part in parts) and WORD.search(parts[0].text):
         return parts[0]
     is_text = nodes[0].tag in (TEXT, "p") or any(
-        len(part.text) > LINE or part.text[-1:] in ".,;" for part in parts[:-1]
+        len(part.text) > _LONGEST_LISTED_VALUE or part.text[-1:] in ".,;" for part in parts[:-1]
     )
     return joined(parts, " " if is_text else ", ")

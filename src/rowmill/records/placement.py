@@ -1,11 +1,12 @@
-"""Where on the page a node stands, by what the elements above it say."""
+"""Tells where on the page a node stands, such as in a menu or a footer, by the elements above it."""
 
 from rowmill.page import Node
 from rowmill.records.markup import Sense, senses_of
-from rowmill.records.shares import MOST
 
 _NAMED_SIDES = (Sense.MENU | Sense.SIDE | Sense.NOTES | Sense.POPUP).value
 _SIDES = _NAMED_SIDES | Sense.EDGE.value
+
+ASIDE_WEIGHT = 0.2  # What a list counts for in a menu, a footer or a sidebar.
 
 
 class Placement:
@@ -15,7 +16,7 @@ class Placement:
         self._senses = {0: 0}
 
     def senses(self, node: Node) -> int:
-        """Those of the node and of all above it."""
+        """Return the senses of the node and of all the elements above it."""
         unknown = []
         while node.index not in self._senses and node.parent is not None:
             unknown.append(node)
@@ -24,7 +25,7 @@ class Placement:
         for below in reversed(unknown):
             own = senses_of(below)
             # An element that holds most of the page is the page, whatever it is called.
-            if own & _NAMED_SIDES and (below.end - below.start > MOST * len(below.tree.text) or below.tag == "form"):
+            if own & _NAMED_SIDES and (below.end - below.start > len(below.tree.text) / 2 or below.tag == "form"):
                 own &= ~_NAMED_SIDES
             if below.tag != "body":
                 senses = own | (senses & ~_SIDES if below.tag == "main" else senses)

@@ -1,11 +1,11 @@
-"""The price that one pays in one column, and the former price in another, however each record marks them."""
+"""Sorts present and former prices into two columns, however each record marks them."""
 
 import re
 from collections import Counter
 
 from rowmill.records.column import Column
 from rowmill.records.markup import Sense, has, senses_of
-from rowmill.records.shares import MOST, PHRASE, share
+from rowmill.records.sample_statistics import share
 
 OLD_PRICE, PRICE = ".old-price", ".price"
 
@@ -19,10 +19,12 @@ _PRICE = re.compile(
 _OTHER_SUM = re.compile(r"sav(?:e|ing)|spar|off\b|ship|deliver|versand|used|/|\bper\b|^\s*[-−(]", re.I)
 _CENTS = re.compile(r"[.,\s]\d\d$")
 
+_LONGEST_PRICE = 40
+
 
 def _amount(text: str) -> float | None:
     """The price that a short text states. Only its order matters, so that any convention of marks will do."""
-    match = _PRICE.fullmatch(text) if len(text) <= PHRASE else None
+    match = _PRICE.fullmatch(text) if len(text) <= _LONGEST_PRICE else None
     if not match or _OTHER_SUM.search(match["before"]) or _OTHER_SUM.match(match["after"].strip()):
         return None
     written = (match["one"] or match["other"]).rstrip(".,")
@@ -32,11 +34,11 @@ def _amount(text: str) -> float | None:
 
 
 def with_prices_apart(columns: list[Column]) -> list[Column]:
-    """The columns, with the prices of records that show a former one sorted into two."""
+    """Sort the prices into a former and a present column, if some records show both."""
     priced = [
         column
         for column in columns
-        if not _OTHER_SUM.search(column.caption or "") and share(map(_amount, column.texts)) > MOST
+        if not _OTHER_SUM.search(column.caption or "") and share(map(_amount, column.texts)) > 0.5
     ]
     if len(priced) < 2:
         return columns
@@ -84,7 +86,7 @@ def _old_and_new(priced: list[Column], row: int) -> tuple[Column, Column] | None
 
 
 def _senses(column: Column, row: int, others: list[Column]) -> int:
-    """What the markup says of this price and of no other in the record."""
+    """Return the senses of the elements that hold this price and no other in the record."""
     senses = 0
     for node in column.around(row):
         if any(

@@ -1,13 +1,14 @@
-"""A field: independent rules that vote on its value."""
+"""Defines a field as independent rules that vote on its value."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from rowmill.text.kinds import KINDS, NUMERIC_KINDS, kind_of
-from rowmill.wrappers.predicates import Predicate
+from rowmill.wrappers.predicates.base import Integer, Predicate, Real
 from rowmill.wrappers.spots import Spot
 
 # What a rule goes by, which decides what it means when the rule finds nothing:
@@ -30,14 +31,13 @@ _ECHO = 0.4
 _UNLIKE_EXAMPLES = 0.6
 
 
-@dataclass(frozen=True)
-class Rule:
-    """`weight` is how far it is trusted. `occurrence` tells apart the places where a page repeats the value."""
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    """A predicate, and its `weight` of trust. `occurrence` tells apart the places where a page repeats the value."""
 
     find: Predicate
-    weight: float = 1.0
+    weight: Real = 1.0
     kind: RuleKind = "name"
-    occurrence: int = 0
+    occurrence: Integer = 0
     alone: bool = False  # It found nothing but the examples' values, so where it finds several, all may be meant.
 
     @property
@@ -49,12 +49,12 @@ class Rule:
         return self.weight * (_CAPTION_SAY if self.kind == "caption" else 1)
 
     def spots(self, scope: Spot, many: bool) -> list[Spot]:
-        """All that it finds with some text, or only the first."""
+        """Find the rule's spots that have text: all of them if `many`, or else the first."""
         return list(islice((spot for spot in self.find.scan(scope) if spot.shown), None if many else 1))
 
 
 def look_of(value: str) -> str:
-    """How a value looks, coarsely enough for all of a field's values to look the same."""
+    """Class a value as "url", "email", "money", "number" or "text": coarsely, so that a field's values agree."""
     if len(value) > _LONGEST_TYPED:
         return "text"
     kind = kind_of(value)
@@ -71,7 +71,7 @@ def code_shape(value: str) -> str | None:
 
 
 def form_of(value: str) -> str:
-    """Finer than a look: "phone", "date", "number" or a code's shape, and "" for any other text."""
+    """Class a value more finely than `look_of`: "phone", "date", "number", a code's shape, or "" for other text."""
     if len(value) > _LONGEST_TYPED:
         return ""
     kind = kind_of(value)
@@ -88,8 +88,7 @@ class FieldAnswer(NamedTuple):
     doubt: Doubt = ""
 
 
-@dataclass(frozen=True)
-class FieldRules:
+class FieldRules(Struct, frozen=True, forbid_unknown_fields=True):
     """A field's rules, best first, and what its examples were like."""
 
     name: str
@@ -126,7 +125,7 @@ class FieldRules:
         return bool(self.looks) and "text" not in self.looks and _NO_VALUE.fullmatch(spot.text) is not None
 
     def vote(self, scope: Spot, rules: Sequence[Rule]) -> list[Spot]:
-        """What the rules with the most weight between them find. It stops when the rest could not change that."""
+        """Return the spots that the most weight of rules agrees on. It stops when the rest could not change that."""
         weights: dict[tuple[str, ...], float] = {}
         backers: dict[tuple[str, ...], tuple[list[Spot], set[int]]] = {}
         for at, rule in enumerate(rules):

@@ -1,8 +1,9 @@
-"""The records behind a table whose every cell has an origin, and rules that find exactly those."""
+"""Finds the records behind a table whose every cell has an origin, and rules that find exactly those."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rowmill.page import Node, Page
 from rowmill.records import Record

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rowmill import files, limits
 from rowmill.errors import InputError
@@ -116,7 +117,7 @@ class Wrapper:
 
     @classmethod
     def of_stored(cls, content: StoredWrapper) -> "Wrapper":
-        """The wrapper whose parts these are."""
+        """Make a wrapper from its stored parts."""
         wrapper = cls(content.fields, content.records, content.classes)
         wrapper.name, wrapper.whole_list, wrapper.portable = content.name or None, content.whole_list, content.portable
         return wrapper
@@ -151,7 +152,7 @@ class Wrapper:
         return changed
 
     def _answers(self, page: Page, renamed: bool) -> tuple[list[list[FieldAnswer]], list[str]]:
-        """A row for each record that has a value or should have one, and remarks on what was left out."""
+        """Extract a row for each record that has a value or should have one, with remarks on what was left out."""
         whole = Spot.of_page(page)
         if not self.records:
             return [[answer_for_page(field, whole, renamed) for field in self.fields]], []
