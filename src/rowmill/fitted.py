@@ -65,6 +65,12 @@ class Forest:
         table = [[row.get(name, 0.0) for name in self.features] for row in rows]
         return np.array(table, np.float32).reshape(len(rows), len(self.features))
 
+    def of_columns(self, columns: Mapping[str, Numbers]) -> Numbers:
+        """The features as a matrix, from an array for each. They must be just those that it was fitted on."""
+        if odd := columns.keys() ^ set(self.features):
+            raise ValueError(f"the model was fitted on other features: {sorted(odd)}")
+        return np.stack([columns[name] for name in self.features], axis=1).astype(np.float32)
+
     def sums(self, matrix: Numbers) -> Numbers:
         """For each case and output, the sum of its leaves: log-odds, or a regression's value."""
         sums = np.empty((len(matrix), self.outputs), np.float32)

@@ -7,8 +7,8 @@ import xlsxwriter
 from support.office import docx, ods, paragraph, statement, word_table, xlsx, zipped
 
 import rowmill
-from rowmill.documents.tables import plain_table
 from rowmill.errors import InputError, LimitError, MissingExtraError
+from rowmill.layouts.grids.whole_sheet import plain_table
 from rowmill.sources.formats import InputKind, kind_of_input, open_content
 from rowmill.table.origins import SheetOrigin
 

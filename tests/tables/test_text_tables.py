@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rowmill.documents.tables import table_drafts
-from rowmill.documents.tables.header_model import header_chance
 from rowmill.errors import LimitError
 from rowmill.finish.finishing import finished, tidied
+from rowmill.judge.choosing import ranked
+from rowmill.judge.rows.header_likeness import header_chance
+from rowmill.layouts.documents import grid_candidates
 from rowmill.sources.lines import plain_document
 from rowmill.sources.markdown import markdown_document
 from rowmill.text.tokens import letters
@@ -17,7 +18,7 @@ TREES = [["oak", "Kew Green", "12"], ["silver birch", None, "7"], ["elm", "Old Q
 
 
 def tables(text, read=plain_document, **options):
-    return [finished(tidied(draft)) for draft in table_drafts(read(text), **options)]
+    return [finished(tidied(draft)) for draft in ranked(list(grid_candidates(read(text), **options)))]
 
 
 def cells(text):

@@ -6,12 +6,12 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
-from rowmill.documents import document_drafts
 from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
 from rowmill.finish.naming.likeness import likeness
 from rowmill.finish.naming.vocabulary import listed, vocabulary
+from rowmill.layouts.documents import document_drafts
 from rowmill.sources.formats import open_content
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import letters

@@ -1,7 +1,7 @@
-"""Fit the model of which blank strips part columns: python -m training.tables.gutters DATA SOURCES LABELLED"""
+"""Fit the model of which blank strips part columns."""
 
 import random
-import sys
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -9,27 +9,31 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.common import iter_jsonl, train_tables
-from rowmill.documents.tables.reading import grids_in, parts_of
+from benchmarks.common import train_tables
 from rowmill.lists.regular import bands
 from rowmill.lists.regular.gutters import WEIGHTS, Gutter, gutter_features
-from rowmill.sources.lines import plain_document
 from rowmill.text.placed import WIDE
 from rowmill.text.tokens import collapse
 from training import forests
 from training.tables.fixtures import fixtures
+from training.tables.material import Labelled
 from training.tables.printing import printed
+from training.tables.row_labels import RightTable
+from training.tables.rows import judged_by_labels, lay_out
 
 PUBLIC_TABLES = 3_000
 PRINTS_OF_A_FIXTURE = 3
 REAL_WEIGHT = 4.0
 AGREEMENT = 0.75
+MOST_OF_A_FILE = 80
+STATED = (".xlsx", ".xls", ".ods", ".csv", ".docx", ".html")
 
 Case = tuple[dict[str, float], bool]
 
 
-def gutters_in(text: str, rows: Sequence[Sequence[str | None]]) -> list[Case]:
+def gutters_in(file: Labelled) -> list[Case]:
     """Each valley that the reader weighs, labelled by whether the words beside it are in one cell."""
+    rows = [row for table in file.tables for row in table.rows]
     cells = [[word.strip(",") for word in cell.split()] for row in rows for cell in row if cell and cell.strip()]
     inside = {pair for words in cells for pair in pairwise(words)}
     starts, ends, later = {words[0] for words in cells}, {words[-1] for words in cells}, {word for _, word in inside}
@@ -38,7 +42,8 @@ def gutters_in(text: str, rows: Sequence[Sequence[str | None]]) -> list[Case]:
     def label(gutter: Gutter) -> bool:
         votes, wide = [], 0
         for before, after in zip(gutter.before, gutter.after, strict=True):
-            last, first = before[-1].text.strip(",") if before else None, after[0].text.strip(",")
+            last = before[-1].text.split()[-1].strip(",") if before else None
+            first = after[0].text.split()[0].strip(",")
             is_wide = not before or after[0].left - before[-1].right >= WIDE
             wide += is_wide
             if (last, first) in inside or (not before and first in later and first not in starts):
@@ -51,45 +56,46 @@ def gutters_in(text: str, rows: Sequence[Sequence[str | None]]) -> list[Case]:
         found.append((gutter_features(gutter), share > 0.5))
         return share > 0.5
 
-    lines = plain_document(text).lines
-    with patch.object(bands, "parts_columns", label):
-        for _, own in parts_of(lines):
-            grids_in(own, lines)
-    return found
+    with patch.object(bands, "parts_columns", label), judged_by_labels(file):
+        lay_out(file)
+    return found[:MOST_OF_A_FILE]
 
 
-def material(data: Path, sources: Path, labelled: Path) -> Iterator[tuple[list[Case], str]]:
-    """The cases of each text, and whether it is "real", "printed" by us or "held out"."""
+def tightly_printed(data: Path, sources: Path, step: int) -> Iterator[Labelled]:
+    """Programs leave gutters of one space, which are the hard ones."""
     rng = random.Random(0)
-    for fixture in fixtures(sources, data):
-        yield gutters_in(fixture.text, fixture.rows), "held out" if fixture.is_held_out else "real"
-        for _ in range(0 if fixture.is_held_out else PRINTS_OF_A_FIXTURE):
-            yield gutters_in(*printed(fixture.header, fixture.rows, rng)), "printed"
-    for path in sorted((labelled / "train").glob("*.jsonl.xz")):
-        yield from ((gutters_in(case["text"], case["rows"]), "real") for case in iter_jsonl(path))
-    tables = [
-        (case["header"], case["rows"][:40]) for case in train_tables(data) if case["header"] and rng.random() < 0.15
-    ]
-    for header, rows in rng.sample(tables, PUBLIC_TABLES):
-        names, *cells = ([collapse(cell or "") for cell in row] for row in [header, *rows] if len(row) == len(header))
-        yield gutters_in(*printed(names, cells, rng)), "printed"
+    tables = [(one.header, one.rows) for one in fixtures(sources, data) if not one.is_held_out] * PRINTS_OF_A_FIXTURE
+    public = [case for case in train_tables(data) if case["header"] and rng.random() < 0.15]
+    for case in rng.sample(public, PUBLIC_TABLES):
+        header = case["header"]
+        names, *rows = (
+            [collapse(c or "") for c in row] for row in [header, *case["rows"][:40]] if len(row) == len(header)
+        )
+        tables.append((names, rows))
+    for header, rows in tables[::step]:
+        text, names, cells = printed(header, rows, rng)
+        if text.strip() and cells and cells[0]:
+            yield Labelled(
+                "", "printed", str(header), text.encode(), ".txt", [RightTable(names or [""] * len(cells[0]), cells)]
+            )
 
 
-def main(data: Path, sources: Path, labelled: Path) -> None:
-    cases = [(*case, kind) for found, kind in material(data, sources, labelled) for case in found]
+def fit_gutters(files: Sequence[Labelled], data: Path, sources: Path, step: int) -> None:
+    files = [*(file for file in files if file.suffix not in STATED), *tightly_printed(data, sources, step)]
+    cases = [(*case, file) for file in files for case in gutters_in(file)]
     names = sorted(cases[0][0])
     matrix = np.array([[row[name] for name in names] for row, _, _ in cases])
-    labels, kinds = (np.array([case[at] for case in cases]) for at in (1, 2))
-    held = kinds == "held out"
-    weights = np.where(kinds == "real", REAL_WEIGHT, 1.0)
-    booster = forests.fit(matrix[~held], labels[~held], weights=weights[~held], rounds=200, lambda_l2=5.0)
-    forests.save(booster, names, WEIGHTS)
-    right = (booster.predict(matrix[held]) > 0.5) == labels[held]
-    plain = (matrix[held, names.index("narrow")] < 0.5) == labels[held]
-    print(
-        f"{len(cases)} valleys; of {held.sum()} held out, {right.mean():.3f} right ({plain.mean():.3f} by width alone)"
+    labels, is_real = (
+        np.array([label for _, label, _ in cases]),
+        np.array([file.kind != "printed" for *_, file in cases]),
     )
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]))
+    held = np.array([zlib.crc32(file.group.encode()) % 4 == 0 for *_, file in cases])
+    weights, settings = np.where(is_real, REAL_WEIGHT, 1.0), {"rounds": 200 // step, "lambda_l2": 5.0}
+    guessed = forests.fit(matrix[~held], labels[~held], weights=weights[~held], **settings).predict(matrix) > 0.5
+    forests.save(forests.fit(matrix, labels, weights=weights, **settings), names, WEIGHTS)
+    right, by_width = (
+        own[held & is_real] == labels[held & is_real] for own in (guessed, matrix[:, names.index("narrow")] < 0.5)
+    )
+    print(
+        f"gutters: of {len(right)} real ones held out, {right.mean():.3f} right ({by_width.mean():.3f} by width alone)"
+    )

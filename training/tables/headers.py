@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import train_tables
-from rowmill.documents.tables.header_model import ROWS_LOOKED_AT, WEIGHTS, header_features, name_words
+from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, WEIGHTS, header_features, name_words
 from training import forests
 
 MOST_OF_A_SOURCE = 2_500  # Or Wikipedia's habits would drown those of databases and CSV files.

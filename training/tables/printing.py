@@ -1,19 +1,13 @@
 """Tables printed in the many ways that programs and people line columns up."""
 
-import csv
-import io
 import random
 from collections.abc import Sequence
 
-from rowmill.documents.tables.body import read_body
-from rowmill.documents.tables.grid import Form
-from rowmill.documents.tables.head import find_head
-from rowmill.documents.tables.reading import grids_in, parts_of
-from rowmill.sources.lines import plain_document
 
-
-def printed(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random) -> tuple[str, list[list[str]]]:
-    """The text of some of a table's rows and columns, and those cells."""
+def printed(
+    header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random
+) -> tuple[str, list[str], list[list[str]]]:
+    """The text of some of a table's rows and columns, with those names and cells."""
     fits = [at for at in range(len(header)) if any(row[at] for row in rows) and all(len(row[at]) < 60 for row in rows)]
     kept = sorted(rng.sample(fits, min(len(fits), rng.randint(2, 9))))
     cells = [[row[at] for at in kept] for row in rows[: rng.choice([2, 3, 4, 6, 10, 15, 25, 40])]]
@@ -35,32 +29,4 @@ def printed(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Ra
     if lines and rng.random() < 0.45:
         strokes = rng.choice([["-" * width for _, width in forms]] * 2 + [["-" * len(name) for name in names], []])
         lines.append(line(strokes) if strokes else "-" * len(lines[0]))
-    return "\n".join(text.rstrip() for text in [*lines, *map(line, cells if forms else [])]), cells
-
-
-def beheaded(text: str) -> tuple[str, list[list[str | None]]] | None:
-    """A real table without its header, and its cells as they are read with the header's help."""
-    lines = plain_document(text).lines
-    for grid in (grid for _, rows in parts_of(lines) for grid in grids_in(rows, lines) if grid.form is Form.ALIGNED):
-        head = find_head(grid)
-        body = read_body(grid, head)
-        rows = [row for group in body.records for row in group.rows]
-        if head.names and all(head.names) and len(rows) == len(body.records) > 2 and not any(r.misfit for r in rows):
-            return "\n".join(row.line.text for row in rows), [row.texts for row in rows]
-    return None
-
-
-def delimited(header: Sequence[str], rows: Sequence[Sequence[str]], rng: random.Random) -> tuple[str, list[list[str]]]:
-    """The same as CSV, with tabs, or boxed in bars."""
-    width = rng.randint(2, 9)
-    cells = [list(row[:width]) for row in rows[: rng.choice([2, 4, 10, 40])]]
-    lines = [list(header[:width]), *cells] if rng.random() < 0.7 else cells
-    separator = rng.choice(",,;\t\t|")
-    if separator != "|":
-        text = io.StringIO()
-        csv.writer(text, delimiter=separator).writerows(lines)
-        return text.getvalue(), cells
-    widths = [max(map(len, column)) * rng.choice([0, 1, 1]) for column in zip(*lines, strict=True)]
-    texts = ["| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines]
-    ruler = ["+" + "+".join("-" * (max(width, 1) + 2) for width in widths) + "+"] * (lines is not cells)
-    return "\n".join([*texts[:1], *ruler, *texts[1:]]), cells
+    return "\n".join(text.rstrip() for text in [*lines, *map(line, cells if forms else [])]), names, cells

@@ -48,7 +48,7 @@ def split_command(
 
     Reads FILE, a URL of plain text, or standard input.
     """
-    from rowmill.documents.tables.saved_lists import split_document
+    from rowmill.layouts.saved_lists import split_document
 
     text = click.unstyle(_text_at(source, encoding))  # A colour code would leave "32m" in a cell.
     rows = [[cell.strip() for cell in example.split("|")] for example in typed]

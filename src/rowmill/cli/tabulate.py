@@ -57,6 +57,8 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
     "--role", "roles", multiple=True, callback=_roles, metavar="LINE=ROLE",
     help="Take a line as a record, continuation, heading, header or aside. May be repeated.",
 )  # fmt: skip
+@click.option("--as-is", is_flag=True, default=None, help="Keep the grid's totals, headings and blanks in place.")
+@click.option("--long", is_flag=True, default=None, help="Give a cross-tab a row for each value.")
 @click.option("--pages", metavar="RANGES", help="The pages of a PDF, such as 3-7,9.")
 @click.option("--sheet", metavar="NAME|N", help="The sheet of a workbook.")
 @click.option("--set-aside", "wants_aside", is_flag=True, help="Write the text that is in no cell, and why, instead.")
@@ -141,13 +143,15 @@ def _set_aside(table: "Tabulation") -> Table:
 def _place(origin: Any) -> str:
     if hasattr(origin, "line"):
         return f"line {origin.line + 1}"
+    if hasattr(origin, "path"):
+        return str(origin.path)
     return f"page {origin.page}" if hasattr(origin, "page") else "!".join(filter(None, origin))
 
 
 def _tell_what_else(table: "Tabulation") -> None:
-    from rowmill.finish.leftovers import BETWEEN_CELLS
+    from rowmill.finish.leftovers import is_loss
 
-    if any(piece.reason not in ("header", BETWEEN_CELLS) for piece in table.set_aside):
+    if any(map(is_loss, table.set_aside)):
         note("--set-aside shows what was set aside")
     for other in table.others[:_OTHERS_NAMED]:
         note(f"also found: --table {other.number}, {described(other)}")

@@ -13,6 +13,7 @@ from rowmill.discover.junk import Verdict, verdicts
 from rowmill.discover.plain_lists import is_plain_list, line_and_marks, share_of_links, split_items, whole_items
 from rowmill.discover.rows import Level, RecordRows
 from rowmill.discover.tidying import with_addresses_whole, without_asides_in, without_empty_states, without_endings
+from rowmill.page import Node
 from rowmill.records import Column, Record, Region, aligned_columns
 from rowmill.records.column import excerpt_of
 from rowmill.records.copies import mark_copies
@@ -43,10 +44,16 @@ def rows_of(region: Region) -> RecordRows:
         rows = RecordRows([worded(item) for item in items], groups=groups)
     if len(records) == len(region.records):
         levels = heading_levels(rows.records)
+        outside = [one for one in levels if not rows.judged or not _is_in_a_row(next(iter(one.values()))[0], tables)]
         rows.headings = [
-            one for one in levels if not any(heading[0].text in rows.headers for heading in set(one.values()))
+            *(one for one in outside if not any(heading[0].text in rows.headers for heading in set(one.values()))),
+            *rows.headings,
         ]
     return rows
+
+
+def _is_in_a_row(heading: Node, tables: list[Node]) -> bool:
+    return heading.tag != "caption" and any(table.contains(heading) for table in tables)
 
 
 def _without_twins(records: list[Record]) -> list[Record]:
@@ -75,6 +82,20 @@ def _are_ragged(parts: list[Column], cells: int) -> bool:
     return len(rare) >= max(2, len(own) / 2) and not is_named
 
 
+def _finished_parts(column: Column) -> list[Column]:
+    """A column tidied and cut. Cells that are each one run of text under a header stay as they are."""
+    column = with_whole_titles(without_asides_in(column))
+    if is_stated(column):
+        return [column]
+    return [part for whole in without_empty_states(without_endings(column)) for part in cut_columns(whole)]
+
+
+def is_stated(column: Column) -> bool:
+    """Whether the column is a table's own, with a header, and its cells' markup mostly holds one value."""
+    some = sample(list(column.fills.values()))
+    return column.is_cell and bool(column.header) and 2 * sum(leaves_of(fill[0]) > 1 for fill in some) <= len(some)
+
+
 @dataclass
 class Assembly:
     """Rows with their columns of text. A `finished` one is cut and tidied as `tabulate` gives it."""
@@ -88,17 +109,16 @@ class Assembly:
         self.is_plain = not self.rows.cells and is_plain_list(self.rows.records)
         self.row_scores: list[float] = []
         if self.finished and 0 < len(self.rows.remarks) < len(self.records):
-            self._leave_out(self.rows.remarks, "of totals or remarks")
+            self._leave_out(self.rows.remarks)
         self.columns = self._split() if self.is_plain else self._aligned()
         if not self.is_plain and not self.rows.is_settled and (strays := self._strays()):
-            self._leave_out(strays, "with few of the records' fields")
+            if not self.finished:
+                self.notes.append(f"left out {counted(len(strays), 'row')} with few of the records' fields")
+            self.rows.left_out |= {node: "not a record" for row in strays for node in self.records[row]}
+            self._leave_out(strays)
             self.columns = self._aligned()
         if self.finished and not self.is_plain:
-            tidy = (
-                without_empty_states(with_whole_titles(without_endings(without_asides_in(column))))
-                for column in self.columns
-            )
-            self.columns = [part for columns in tidy for column in columns for part in cut_columns(column)]
+            self.columns = [part for column in self.columns for part in _finished_parts(column)]
             self.columns = with_addresses_whole(self.columns)
         if self.finished or self.rows.cells:
             mark_copies([] if self.is_plain else self.columns)
@@ -131,8 +151,7 @@ class Assembly:
         records = [level.get(row, record) for row, record in enumerate(self.records)]
         return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
 
-    def _leave_out(self, rows: set[int], reason: str) -> None:
-        self.notes.append(f"left out {counted(len(rows), 'row')} {reason}")
+    def _leave_out(self, rows: set[int]) -> None:
         self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
         self.rows.headings = self.rows.headings or heading_levels(self.records)
 
@@ -179,6 +198,8 @@ class Assembly:
             else:
                 kept = own if self.finished else fills
                 texts = {row: (cell_text if self.finished else excerpt_of)(fill) for row, fill in kept.items()}
+                texts = {row: text for row, text in texts.items() if text.text}
+                kept = {row: kept[row] for row in texts}
                 columns.append(Column(self.records, kept, texts, header=header, is_cell=True))
         return columns
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rowmill.discover.addresses import ADDRESS_COLUMN_SHARE, Addresses, is_data
-from rowmill.discover.assembly import Assembly
+from rowmill.discover.assembly import Assembly, is_stated
 from rowmill.discover.attributes import machine_forms, rating
 from rowmill.discover.finding import chance_of
 from rowmill.discover.headings import headings_above
@@ -13,12 +13,17 @@ from rowmill.discover.origins import address_cell, locate
 from rowmill.discover.scoring import scores
 from rowmill.discover.tidying import without_asides_in
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.leftovers import BETWEEN_CELLS
+from rowmill.judge.choosing import PLAIN_SCORE
+from rowmill.judge.drafting import records_of, settle_blanks
 from rowmill.page import Page
 from rowmill.records import Column, Region
 from rowmill.records.asides import plain_text
+from rowmill.records.column import excerpt_of
 from rowmill.records.labels import label_of
 from rowmill.records.outline import TAG_BIT, mask_of, outline_of
 from rowmill.records.sample_statistics import commonest
+from rowmill.text.excerpts import Excerpt
 from rowmill.text.shapes import shape_of
 
 _NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
@@ -32,7 +37,8 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     """Draft a region: headings, then the text in reading order, then addresses. Junk stays in, as spare fields."""
     kept = _kept(assembly)
     fields = []
-    own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells]
+    own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells or is_stated(column)]
+    notes = _settle_blanks(own, assembly)
     for level in [*assembly.rows.headings, *assembly.rows.groups]:
         heading = without_asides_in(assembly.column_of(level))
         if heading.cells and not _fills_gaps(heading, own[0]):
@@ -48,7 +54,33 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
         field.key += f" {seen[field.key]}" * (seen[field.key] > 1)
     score, row_scores = scores(assembly, kept, chance_of(region))
     context = [*map(plain_text, headings_above(assembly.records[0][0])), *filter(None, [page.title])]
-    return Draft(fields, score, row_scores, assembly.title, context, list(assembly.notes), locate)
+    if assembly.rows.judged and assembly.rows.judged.is_plain and all(map(is_stated, assembly.columns)):
+        score, row_scores = PLAIN_SCORE * min(1, 2 * chance_of(region)), []
+    draft = Draft(fields, score, row_scores, assembly.title, context, [*assembly.notes, *notes], locate)
+    draft.stretches = lambda: _stretches(assembly)
+    return draft
+
+
+def _stretches(assembly: Assembly) -> Iterator[tuple[Excerpt, str]]:
+    """All that stands in and among the records, with the reason that holds for whatever of it is in no cell."""
+    yield from ((excerpt_of((node,)), reason) for node, reason in assembly.rows.left_out.items())
+    yield from ((excerpt_of(record), BETWEEN_CELLS) for record in assembly.records)
+
+
+def _settle_blanks(fields: list[DraftField], assembly: Assembly) -> list[str]:
+    """Treat a `<table>`'s merged and blank cells as those of any grid. Returns the notes on that."""
+    rows, judged = assembly.rows, assembly.rows.judged
+    columns = [column for column in assembly.columns if column.cells or is_stated(column)]
+    own = [(field, column) for field, column in zip(fields, columns, strict=True) if column.is_cell]
+    levels = dict(zip(rows.headers, rows.header_levels, strict=False))
+    for field, column in own:
+        field.levels = levels.get(column.header, ())
+        for row in range(1, len(field.cells)):
+            if row in column.fills and row - 1 in column.fills and column.fills[row][0] is column.fills[row - 1][0]:
+                field.cells[row] = field.cells[row - 1]
+    if not judged or len(records := records_of(judged)) != len(assembly.records):
+        return []
+    return settle_blanks([field for field, _ in own], records, judged)
 
 
 def _fills_gaps(heading: Column, first: DraftField) -> bool:
@@ -69,6 +101,7 @@ def _kept(assembly: Assembly) -> set[Column]:
     """The columns that are likelier data than junk. A grid's own column is data unless it is all one button."""
     verdicts = assembly.verdicts
     kept = {column for column, verdict in verdicts.items() if _is_data(column, verdict)}
+    kept |= {column for column in assembly.columns if not column.cells}
     return kept or set(sorted(verdicts, key=lambda column: -verdicts[column].data)[:1]) or set(assembly.columns)
 
 
@@ -92,7 +125,9 @@ def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> Dr
     field = DraftField(
         cells, role, None, column.header, column.caption, list(_hints(column)), spare=spare, key=key or role
     )
-    field.machine = () if spare else machine_forms(column)
+    field.is_stated = is_stated(column)
+    field.name = column.header if field.is_stated and not column.cells else None  # So that it is kept.
+    field.machine = () if spare or not column.cells else machine_forms(column)
     field.whole = _field(column.whole, role, spare=True) if column.whole else None
     return field
 
@@ -100,6 +135,8 @@ def _field(column: Column, role: Role = Role.TEXT, *, spare: bool = False) -> Dr
 def _hints(column: Column) -> Iterator[str]:
     """Yield the tags, properties and classes around a typical value, from the innermost element out."""
     yield from column.inferred
+    if not column.cells:
+        return
     row = column.rows[len(column.rows) // 2]
     own = column.own_elements(row)
     for node in column.around(row)[: len(own) + (len(own) < _HINTING_ELEMENTS)]:

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from rowmill.discover.assembly import rows_of
-from rowmill.discover.grids import is_built_up, tables_of
+from rowmill.discover.grids import is_built_up, tables_of, whole_page_table
 from rowmill.page import TEXT, Node, Page, table_grid
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.page.visibility import HEADINGS
@@ -69,6 +69,8 @@ def finds(page: Page) -> list[Find]:
 
 
 def _finds(page: Page) -> list[Find]:
+    if table := whole_page_table(page):
+        return [table]
     analysis = analysis_of(page)
     regions = list(_each_table_once([region for region in analysis.tables if not _is_prose(region)]))
     visible: list[Region | Preformatted] = [*regions]

@@ -1,36 +1,56 @@
-"""Rows whose cells stand in columns: `<table>`s as they are drawn, and their imitations under a header."""
+"""A page's `<table>`s, and their imitations under a header, as grids for the row judge."""
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
-from rowmill.discover.rows import RecordRows
-from rowmill.page import Grid, Node, table_grid
-from rowmill.records import Record
-from rowmill.records.asides import plain_text
+from rowmill.discover.rows import Level, RecordRows
+from rowmill.judge.drafting import records_of
+from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
+from rowmill.judge.headers import header_levels, header_names
+from rowmill.judge.headings import stacks_of
+from rowmill.judge.rows.roles import JudgedGrid, judge_rows
+from rowmill.page import Node, Page
+from rowmill.page.grid import table_grid
+from rowmill.records.asides import plain_text, without_cell_marks
 from rowmill.records.column import excerpt_of
-from rowmill.records.headers import Cells, filled, is_declared_header, looks_like_header
 from rowmill.records.outline import TAG_BIT, mask_of, outline_of
-from rowmill.records.region import worded
-from rowmill.records.sample_statistics import sample, share
-from rowmill.text.excerpts import Excerpt, joined
+from rowmill.records.region import Record, Region, worded
+from rowmill.sources.lines import SourceLine
+from rowmill.text.excerpts import NO_FACTS, CellFacts, Excerpt, joined
 
-_TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b.?|sum(?:me)?:?|gesamt:?|итого:?|всего:?|合计|合計", re.I)
+Cells = Sequence[Node | None]
 
-FEW = 0.2
-MOST = 0.5
-NEARLY_ALL = 0.9
-SEVERAL = 3
-PHRASE = 40
-LOOK_BACK = 10
+_BOLD = frozenset({"b", "strong", "h2", "h3", "h4", "h5", "h6"})
+_BOLD_BITS = sum(TAG_BIT[tag] for tag in _BOLD)
+_CELLS_SAMPLED = 8
+_BUILT_UP = 0.4  # Of a column's cells.
+_HEADER_ROWS = 8  # Their text is read without footnote marks, since it may become names.
+_LONGEST_NAME = 40
+_WHOLE_PAGE = 0.8  # Of its text.
 
 
 def tables_of(records: Sequence[Record]) -> list[Node]:
     """The `<table>`s that the records are single rows of, if they are."""
-    if records[0][0].tag not in ("tr", "tbody", "thead") or share(len(record) > 1 for record in sample(records)) > MOST:
+    some = sampled(records, _CELLS_SAMPLED)
+    if records[0][0].tag not in ("tr", "tbody", "thead") or 2 * sum(len(record) > 1 for record in some) > len(some):
         return []
     parents = {record[0].parent for record in records}
     tables = {parent if parent.tag == "table" else parent.parent for parent in parents if parent}
     return sorted((table for table in tables if table), key=lambda table: table.index)
+
+
+def whole_page_table(page: Page) -> Region | None:
+    """The rows of a table that has a header and plain cells, and is nearly all that the page shows."""
+    for element in page.dom.css("table")[:3]:
+        table = page.node_of(element)
+        if table and table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:
+            rows, cells = table_grid(table)
+            is_nested = any(mask_of(child) & TAG_BIT["table"] for child in table.children)
+            is_named = len(rows) > 1 and all(cell and _is_header(cell) for cell in cells[0][len(cells[0]) > 1 :])
+            if is_named and not is_nested and not any(map(is_built_up, zip(*cells[1:], strict=True))):
+                return Region([(row,) for row in rows], size=1, main=1, content=1, is_judged=True)
+    return None
 
 
 def is_built_up(cells: Cells) -> bool:
@@ -44,7 +64,8 @@ def is_built_up(cells: Cells) -> bool:
             return True
         return any(node.tag == "a" for node in inside) and any(node.is_text and node.parent is cell for node in inside)
 
-    return share(cell and has_fields(cell) for cell in sample(cells)) > 2 * FEW
+    some = sampled(cells, _CELLS_SAMPLED)
+    return sum(bool(cell and has_fields(cell)) for cell in some) > _BUILT_UP * len(some)
 
 
 def cell_text(fill: Record) -> Excerpt:
@@ -53,7 +74,7 @@ def cell_text(fill: Record) -> Excerpt:
     excerpt = excerpt_of(fill)
     is_listed = outline_of(cell).linked[cell.index] >= len(text) - text.count("\n") or mask_of(cell) & TAG_BIT["li"]
     if "\n" not in text or not is_listed or len(excerpt.text) != len(text):
-        return excerpt
+        return without_cell_marks(excerpt, cell)
     return joined((excerpt.part(*line.span()) for line in re.finditer(".+", text)), ", ")
 
 
@@ -62,80 +83,115 @@ def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> RecordRows 
 
     Where cells are values, every row counts. Where they are built up, only the rows that are among `records` do.
     """
-    rows = RecordRows([], title=next((child.text for child in tables[0].children if child.tag == "caption"), None))
+    grids = list(map(table_grid, tables))
+    width = max(grid.width for grid in grids)
+    nodes = [row for grid in grids for row in grid.rows]
+    cells = [[*own, *[None] * (width - len(own))] for grid in grids for own in grid.cells]
+    body = [own for own in sampled(cells, _CELLS_SAMPLED) if not all(not cell or _is_header(cell) for cell in own)]
+    is_layout = any(map(is_built_up, zip(*body, strict=True))) or (
+        width < 2 and not any(map(_is_header, filter(None, cells[0] if cells else ())))
+    )
+    grid = _grid_of(cells)
+    if not grid.rows or (is_layout and records[0][0].tag != "tr"):
+        return None
     chosen = {record[0] for record in records}
-    for table in tables:
-        grid = table_grid(table)
-        first, headers = _header(grid)
-        rows.headers += headers[len(rows.headers) :]
-        is_layout = grid.width < 2 or any(map(is_built_up, zip(*sample(grid.cells[first:]), strict=True)))
-        if is_layout and records[0][0].tag != "tr":
-            return None
-        said = {tuple(cell and cell.shown for cell in cells) for cells in grid.cells[:first]}
-        body = [(row, cells) for row, cells in zip(grid.rows[first:], grid.cells[first:], strict=True) if filled(cells)]
-        has_head = first > 0 and share(row.parent and row.parent.tag == "thead" for row, _ in body) <= MOST
-        for at, (row, cells) in enumerate(body):
-            group = row.parent.tag if row.parent else None
-            is_header = tuple(cell and cell.shown for cell in cells) in said or (has_head and group == "thead")
-            is_band = _is_band(cells)
-            heads_rows = is_band and not all(_is_band(below) for _, below in body[at + 1 : at + LOOK_BACK])
-            if is_header or (row not in chosen if is_layout else heads_rows):
-                continue
-            if (is_band and not is_layout) or group == "tfoot" or _is_total(cells, at, len(body)):
-                rows.remarks.add(len(rows.records))
-            rows.records.append((row,))
-            rows.cells.append(cells[:1] if is_band else cells)
-    return rows if rows.records else None
+    for row in grid.rows:
+        if nodes[row.at].parent and nodes[row.at].parent.tag == "tfoot" and len(grid.rows) > 3:  # type: ignore[union-attr]
+            row.told = RowRole.TOTAL if any(map(str.isdigit, row.line.text)) else RowRole.ASIDE
+    judged = judge_rows(grid)
+    if is_layout:
+        judged.roles = [
+            _role_in_layout(nodes[row.at] in chosen, role, row)
+            for row, role in zip(grid.rows, judged.roles, strict=True)
+        ]
+    rows = _record_rows(judged, nodes, cells)
+    rows.title = next((child.text for child in tables[0].children if child.tag == "caption"), None)
+    return rows if RowRole.RECORD in judged.roles else None
 
 
-def _is_total(cells: Cells, at: int, count: int) -> bool:
-    return at >= max(2, count - SEVERAL) and _TOTAL.fullmatch(filled(cells)[0].shown) is not None
+def _role_in_layout(is_chosen: bool, role: RowRole, row: GridRow) -> RowRole:
+    """Among built-up cells, the markup that the records share says more than their text."""
+    if is_chosen:
+        return role if role in (RowRole.HEADER, RowRole.TOTAL) or len(row.filled) == 1 < row.span else RowRole.RECORD
+    return RowRole.ASIDE if role is RowRole.RECORD else role
 
 
-def _is_band(cells: Cells) -> bool:
-    """Whether the row is one wide cell, which heads the rows under it or remarks on those above."""
-    return len(cells) > 1 and cells[0] is cells[1] is not None and all(c is cells[0] or c is None for c in cells)
+def _record_rows(judged: JudgedGrid, nodes: Sequence[Node], cells: Sequence[Cells]) -> RecordRows:
+    """`read` keeps the totals and remarks among and under the records, so they are rows here too."""
+    grid, records = judged.grid, records_of(judged)
+    stacks = dict(
+        zip((record.row.at for record in records), stacks_of([record.headings for record in records]), strict=True)
+    )
+    rows = RecordRows([], headers=header_names(judged.header, grid.width), judged=judged)
+    rows.header_levels = header_levels(judged.header, grid.width)
+    levels: list[Level] = [{} for _ in range(max(map(len, stacks.values()), default=0))]
+    for row, role in zip(grid.rows, judged.roles, strict=True):
+        is_remark = bool(rows.records) and (role is RowRole.TOTAL or (role is RowRole.ASIDE and len(row.filled) == 1))
+        if role is RowRole.RECORD or is_remark:
+            for level, heading in zip(levels, stacks.get(row.at, ()), strict=False):
+                level[len(rows.records)] = (heading.row.own_cells[0].pieces[0].place,)
+            rows.remarks |= {len(rows.records)} if is_remark else set()
+            rows.records.append((nodes[row.at],))
+            rows.cells.append(cells[row.at][:1] if is_remark and row.filled == [0] else cells[row.at])
+        if role in (RowRole.TOTAL, RowRole.ASIDE):
+            rows.left_out[nodes[row.at]] = "total" if role is RowRole.TOTAL else "note" if rows.records else "title"
+    rows.headings = [level for level in levels if len({heading[0].text for heading in level.values()}) > 1]
+    return rows
 
 
-def _header(grid: Grid) -> tuple[int, list[str | None]]:
-    """The first row under the header, and each column's name in it."""
-    named: list[Cells] = []
-    first = 0
-    for at, (row, cells) in enumerate(zip(grid.rows[: min(len(grid.rows) - 1, LOOK_BACK)], grid.cells, strict=False)):
-        if not filled(cells) or _is_band(cells):
-            if named:
-                break
-        elif named and row.parent is not grid.rows[at - 1].parent and row.parent and row.parent.tag == "thead":
-            break  # A second head is no part of the first.
-        elif is_declared_header(row, cells) or (not named and looks_like_header(row, cells, grid.cells[at + 1 :])):
-            named.append(cells)
-            first = at + 1
-        elif named or at > 1 or 2 * len(filled(cells)) > grid.width or len(set(cells)) == len(cells):
-            break  # Only a title of wide cells may stand above the header.
-    if len(named) > SEVERAL + 1 and first >= min(len(grid.rows) - 1, LOOK_BACK):
-        named, first = named[:1], grid.cells.index(list(named[0])) + 1  # Every cell is a <th>.
-    names = [" ".join(map(plain_text, filled(column))) or None for column in zip(*named, strict=True)]
-    return first, names or [None] * grid.width
+def _grid_of(rows: Sequence[Cells]) -> Grid:
+    """A row's `at` is its place among `rows`. Those with no text are left out."""
+    excerpts: dict[Node | None, Excerpt | None] = {None: None}
+    found: list[GridRow] = []
+    for at, row in enumerate(rows):
+        for cell in row:
+            if cell and cell not in excerpts:
+                text = plain_text(cell) if len(found) < _HEADER_ROWS else cell.text
+                excerpts[cell] = Excerpt.of(text, cell, cell.start)._replace(facts=_facts_of(cell)) if text else None
+        if any(cells := [excerpts[cell] for cell in row]):
+            line = SourceLine(Excerpt("\t".join(cell.text for cell, _ in groupby(cells) if cell), ()), cells=cells)
+            found.append(GridRow(line, cells, at, gap=bool(found) and found[-1].at < at - 1))
+    return Grid(found, Form.MARKUP)
+
+
+def _facts_of(cell: Node) -> CellFacts:
+    is_bold = bool(mask_of(cell) & _BOLD_BITS) and any(
+        node.tag in _BOLD and 2 * (node.end - node.start) > cell.end - cell.start for node in cell.walk()[:4]
+    )
+    is_named = any("head" in (node.attrs.get("class") or "").lower() for node in (cell, cell.parent or cell))
+    is_header = _is_header(cell)
+    return CellFacts(None, is_bold, is_named, is_header) if is_bold or is_named or is_header else NO_FACTS
+
+
+def _is_header(cell: Node) -> bool:
+    group = cell.parent and cell.parent.parent
+    is_in_head = bool(group and group.tag == "thead" and len(group.children) <= _HEADER_ROWS)
+    return cell.tag == "th" or is_in_head or cell.attrs.get("role") == "columnheader"
 
 
 def imitated_rows(records: Sequence[Record]) -> RecordRows | None:
     """Records with as many children each, as a grid, if the first or the element before it is their header."""
     if len(records[0]) > 1 or records[0][0].tag == "tr":
         return None
-    width = len(_cells_of(records[-1][0]))
-    if width < 2 or share(len(_cells_of(record[0])) == width for record in sample(records)) < NEARLY_ALL:
+    width, first = len(_cells_of(records[-1][0])), records[0][0]
+    if width < 2 or any(len(_cells_of(record[0])) != width for record in records):
         return None
     cells = [_cells_of(record[0]) for record in records]
-    first = records[0][0]
     for row, skipped in ((first, 1), (_before(first), 0), (first.parent and _before(first.parent), 0)):
         head = _cells_of(row) if row and row.tag not in ("ul", "ol", "nav", "form") else []
-        if row and len(head) == width and all(len(own) == width for own in cells) and len(filled(head)) >= width - 1:
-            is_named = any("head" in name.lower() for node in (row, head[0]) for name in node.classes)
-            is_short = not any("\n" in cell.shown or len(cell.shown) > PHRASE for cell in head)
-            is_likely = is_short and (is_named or width >= SEVERAL)
-            if is_declared_header(row, head) or (is_likely and looks_like_header(row, head, cells[skipped:])):
-                return RecordRows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
+        if len(head) == width and len(worded(head)) >= max(2, width - 1) and _is_header_of(head, cells[skipped:]):
+            return RecordRows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
     return None
+
+
+def _is_header_of(head: Sequence[Node], below: Sequence[Cells]) -> bool:
+    """Cards are no grid, so only short words that the markup or their number speak for are put to the judge."""
+    facts = list(map(_facts_of, worded(head)))
+    is_short = not any("\n" in cell.shown or len(cell.shown) > _LONGEST_NAME for cell in head)
+    if not all(own.is_header for own in facts) and not (is_short and (facts[0].is_shaded or len(head) > 2)):
+        return False
+    judged = judge_rows(_grid_of([head, *below[: 2 * _HEADER_ROWS]]))
+    return bool(below) and judged.roles[0] is RowRole.HEADER
 
 
 def _cells_of(row: Node) -> list[Node]:

@@ -10,9 +10,9 @@ from rowmill.discover.finding import Find, Preformatted, chance_of, finds
 from rowmill.discover.headings import heading_above
 from rowmill.discover.sites import rows_of_site, with_other_pages
 from rowmill.discover.verbatim import verbatim_table
-from rowmill.documents.tables.saved_lists import split_document
 from rowmill.errors import InputError, LimitError
 from rowmill.files import PathLike
+from rowmill.layouts.saved_lists import split_document
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
 from rowmill.records import Region

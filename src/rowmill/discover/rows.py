@@ -1,8 +1,9 @@
 """A region's records as the rows of a table: without its headers, and with the headings above them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.page import Node
 from rowmill.records import Record
 
@@ -20,6 +21,9 @@ class RecordRows:
     headings: list[Level] = field(default_factory=list)
     remarks: set[int] = field(default_factory=set)  # Rows of a grid that are totals or notes.
     title: str | None = None
+    left_out: dict[Node, str] = field(default_factory=dict)  # What stands among the records and is none, and why.
+    header_levels: Sequence[Sequence[str]] = ()
+    judged: JudgedGrid | None = None  # Of the first page's `<table>`.
     is_settled: bool = False  # Whether the rows that are no records have been left out.
 
     def extend(self, more: "RecordRows") -> None:
@@ -28,6 +32,7 @@ class RecordRows:
         if self.cells:
             self.cells += self._in_own_order(more)
         self.records += more.records
+        self.left_out |= more.left_out
         self.remarks |= {row + shift for row in more.remarks}
         for levels, others in ((self.groups, more.groups), (self.headings, more.headings)):
             levels += [{} for _ in others[len(levels) :]]
@@ -50,6 +55,5 @@ class RecordRows:
             return [{new: level[old] for new, old in enumerate(kept) if old in level} for level in levels]
 
         records, cells = [self.records[row] for row in kept], [self.cells[row] for row in kept if self.cells]
-        return RecordRows(
-            records, cells, self.headers, renumbered(self.groups), renumbered(self.headings), set(), self.title
-        )
+        groups, headings = renumbered(self.groups), renumbered(self.headings)
+        return replace(self, records=records, cells=cells, groups=groups, headings=headings, remarks=set())

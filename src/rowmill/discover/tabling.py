@@ -7,10 +7,13 @@ from rowmill.discover.assembly import Assembly, rows_of
 from rowmill.discover.drafting import region_draft
 from rowmill.discover.embedded import embedded_draft
 from rowmill.discover.finding import LEAST_CHANCE, Find, Preformatted, chance_of, finds, has_prose
+from rowmill.discover.origins import locate
 from rowmill.discover.sites import rows_of_site, with_other_pages
-from rowmill.documents import document_drafts
-from rowmill.errors import NoTableError
+from rowmill.errors import InputError, NoTableError
 from rowmill.finish.draft import Draft
+from rowmill.judge.choosing import PLAIN_SCORE
+from rowmill.judge.drafting import grid_draft
+from rowmill.layouts.documents import document_drafts
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
@@ -35,6 +38,15 @@ def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
         kind = "reads as an article, and " if has_prose(page) else ""
         raise NoTableError(f"{page.name} {kind}holds no list, records or table{' but its menus' if found else ''}")
     return OnDemand(len(found), lambda at: _draft(page, found[at]))
+
+
+def page_grids(page: Page) -> list[Draft]:
+    """The page's `<table>`s, each with every row under its header as it stands."""
+    judged = (rows_of(find).judged for find in finds(page) if isinstance(find, Region))
+    drafts = [draft for own in judged if own and (draft := grid_draft(own.as_is()))]
+    if not drafts:
+        raise InputError(f"as_is needs a table that is laid out in columns, and {page.name} has none")
+    return [replace(draft, score=PLAIN_SCORE, row_scores=(), locate=locate) for draft in drafts]
 
 
 def _is_worth_offering(find: Find, page: Page) -> bool:

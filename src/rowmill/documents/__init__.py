@@ -1,5 +1,1 @@
-"""A text to its records: headings, headers, continuations, and what is no record."""
-
-from rowmill.documents.reading import document_drafts, item_draft
-
-__all__ = ["document_drafts", "item_draft"]
+"""The line model: a text that people wrote, to its records, headings and asides."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from rowmill.documents.tables.header_model import ROWS_LOOKED_AT, header_chance
 from rowmill.finish.draft import DraftField
+from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance
 
 _BETWEEN_NAMES = re.compile(r"\s*(?:\t|\s\s|[|;,:()]|\s[-–—/]\s)\s*")
 _YEAR_OR_INITIAL = re.compile(r"\d{4}\.|\b[A-Z]\.")  # As in a citation.

@@ -124,7 +124,7 @@ class TextListing:
         if named_by is not None:
             for field, name in zip(_own(fields), names, strict=False):
                 field.header = name
-            reasons |= dict.fromkeys(places_of(lines[named_by]), "header")
+            reasons.update(dict.fromkeys(places_of(lines[named_by]), "header"))
         score = expected_share(evidence_of(self.judgement, self.entries, self.content, fields))
         draft = Draft(
             fields, score, row_scores(score, self.judgement, self.entries, fields), titles[-1] if titles else None,

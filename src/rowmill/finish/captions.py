@@ -48,7 +48,7 @@ def without_caption(field: DraftField) -> DraftField:
     They are a caption with a colon, an option's letter, a connective such as "by" or "b.", or the same words before
     every number. The cells of a file's table with a header stay as they are; a page's may repeat their caption.
     """
-    if field.header and not field.hints:
+    if field.is_stated or (field.header and not field.hints):
         return field
     readings = [_Reading(caption_of, USUAL_SHARE, 2), _Reading(_letter, 1, 2)]
     readings += [_Reading(_connective, USUAL_SHARE, 3 if field.header else 1)]

@@ -1,6 +1,6 @@
 """The one form that texts, files and pages all reach: records by fields, with what is known of each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -34,6 +34,8 @@ class DraftField:
     score: float = 1.0  # The share of its cells that are expected to be cut right.
     cell_scores: Sequence[float] = ()  # The same for each cell, where it was cut out of a longer text.
     key: str = ""  # What it is known by on other pages of its site.
+    levels: Sequence[str] = ()  # The parts of its header, from the widest group of columns down.
+    is_stated: bool = False  # The source says where its cells start and end, so they stay as they are.
     whole: "DraftField | None" = None  # The field that it was cut out of, which examples may cut another way.
 
     @property
@@ -68,6 +70,8 @@ class Draft:
     locate: Locate = TextOrigin  # From a piece's place, start and end to its origin.
     source: Sequence[str] = ()  # A text's lines, so that what is in no cell can be set aside. Places number them.
     reasons: Reasons = field(default_factory=dict)  # Why some of `source` is in no cell: "title", "total".
+    # For a page, which has no lines: the text to account for, with the reason for whatever of it is in no cell.
+    stretches: Callable[[], Iterable[tuple[Excerpt, str]]] = tuple
     separator: str | None = None  # Of a CSV file. It is evidence of the decimal mark.
 
     def __len__(self) -> int:

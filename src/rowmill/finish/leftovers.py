@@ -1,18 +1,23 @@
-"""What a text holds that its table does not. It is found by subtraction, so nothing can be lost."""
+"""What a source holds that its table does not. It is found by subtraction, so nothing can be lost."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.table.display import counted
 from rowmill.table.origins import PieceOrigin
-from rowmill.text.tokens import WORD, Span
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.tokens import WORD, Span, letters
 
 NO_RECORD = "not a record"
 BETWEEN_CELLS = "caption or mark"
 NOT_WANTED = "column left out"
+OTHER_TABLE = "another table"
+_NAMING = "header"
+# None of these is lost: it names columns, or is no text that a reader sees.
+_NO_LOSS = (_NAMING, "markup", "sheet name", "ruler")
 
 
 class SetAside(NamedTuple):
@@ -23,46 +28,68 @@ class SetAside(NamedTuple):
     origin: PieceOrigin
 
 
-def set_aside(draft: Draft, kept: list[DraftField]) -> list[SetAside]:
+def set_aside(draft: Draft, kept: Sequence[DraftField]) -> list[SetAside]:
     """Every run of the draft's source that holds a letter or digit, and is in none of the kept fields."""
-    if not draft.source:
-        return []
-    used = _spans(kept)
-    unused = _spans([field for field in draft.fields if not any(field is other for other in kept)])
+    used = _Spans(kept)
+    unused = _Spans([field for field in draft.fields if not any(field is other for other in kept)])
+    names = {letters(name) for field in kept for name in (field.header, field.caption) if name}
     found = []
-    for number, line in enumerate(draft.source):
-        for start, end in _gaps(line, used.get(number, [])):
-            if any(first < end and last > start for first, last in unused.get(number, ())):
-                reason = NOT_WANTED
-            else:
-                reason = BETWEEN_CELLS if number in used else draft.reasons.get(number, NO_RECORD)
-            found.append(SetAside(line[start:end], reason, draft.locate(number, start, end)))
+    for place, shift, text, usual in _stretches(draft, used):
+        for start, end in used.gaps(place, shift, text):
+            piece = text[start - shift : end - shift]
+            reason = draft.reasons.get((place, start)) or (NOT_WANTED if unused.touch(place, start, end) else usual)
+            is_name = reason == BETWEEN_CELLS and letters(piece) in names
+            found.append(SetAside(piece, _NAMING if is_name else reason, draft.locate(place, start, end)))
     return found
 
 
-def account(leftovers: list[SetAside]) -> list[str]:
-    """A note that counts what was set aside."""
-    counts = Counter(item.reason for item in leftovers)
+def account(leftovers: Sequence[SetAside]) -> list[str]:
+    """A note that counts what was left out, if anything was."""
+    counts = Counter(item.reason for item in leftovers if is_loss(item))
     reasons = ", ".join(f"{reason} {count:,}" for reason, count in counts.most_common())
-    return [f"set aside {counted(len(leftovers), 'piece')} of text: {reasons}"] if leftovers else []
+    return [f"set aside {counted(counts.total(), 'piece')} of text: {reasons}"] if counts else []
 
 
-def _spans(fields: list[DraftField]) -> dict[int, list[Span]]:
-    spans = defaultdict(list)
-    for field in fields:
-        last = None
-        for cell in field.cells:
-            if cell and cell is not last:
-                for _, length, place, start in cell.pieces:
-                    spans[place].append((start, start + length))
-            last = cell
-    return spans
+def is_loss(item: SetAside) -> bool:
+    """Whether a reader of the source would miss it in the table."""
+    return item.reason not in _NO_LOSS
 
 
-def _gaps(line: str, used: list[Span]) -> Iterator[Span]:
-    at = 0
-    for start, end in chain(sorted(used), [(len(line), len(line))]):
-        if start > at and WORD.search(line, at, start):
-            text = line[at:start]
-            yield start - len(text.lstrip()), at + len(text.rstrip())
-        at = max(at, end)
+def _stretches(draft: Draft, used: "_Spans") -> Iterator[tuple[Any, int, str, str]]:
+    """Each stretch's place, where it starts there, its text, and the reason for what is left of it."""
+    for number, line in enumerate(draft.source):
+        yield number, 0, line, BETWEEN_CELLS if number in used.by_place else draft.reasons.get(number, NO_RECORD)
+    for excerpt, reason in draft.stretches():
+        for at, length, place, start in excerpt.pieces:
+            yield place, start, excerpt.text[at : at + length], reason
+
+
+class _Spans:
+    """Where some fields' cells stand. The nodes of one page share its text, and so count as one place."""
+
+    def __init__(self, fields: Iterable[DraftField]) -> None:
+        self.by_place: dict[Any, list[Span]] = defaultdict(list)
+        for field in fields:
+            last: Excerpt | None = None
+            for cell in field.cells:
+                if cell and cell is not last:
+                    for _, length, place, start in cell.pieces:
+                        self.by_place[getattr(place, "tree", place)].append((start, start + length))
+                last = cell
+        for spans in self.by_place.values():
+            spans.sort()
+
+    def _near(self, place: Any, start: int, end: int) -> list[Span]:
+        spans = self.by_place.get(getattr(place, "tree", place), [])
+        return spans[max(0, bisect_right(spans, (start, start)) - 1) : bisect_right(spans, (end, 0))]
+
+    def touch(self, place: Any, start: int, end: int) -> bool:
+        return any(last > start for _, last in self._near(place, start, end))
+
+    def gaps(self, place: Any, shift: int, text: str) -> Iterator[Span]:
+        """The runs of words in a text, which starts at `shift` in its place, that no span covers."""
+        at, stop = shift, shift + len(text)
+        for start, end in [*self._near(place, shift, stop), (stop, stop)]:
+            if start > at and WORD.search(gap := text[at - shift : start - shift]):
+                yield start - len(gap.lstrip()), at + len(gap.rstrip())
+            at = max(at, end)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from rowmill.documents import document_drafts, item_draft
-from rowmill.errors import NoTableError
+from rowmill.errors import InputError, NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.finishing import tidied
+from rowmill.finish.long_form import long_form
+from rowmill.layouts.documents import document_drafts, item_draft
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.recipes.asking import asked, wanted_by
@@ -34,11 +35,17 @@ class SourceTables:
         self.notes: list[str] = []
         self._refusal: NoTableError | None = None
         found = self._untidied = self._found()
-        self.lists: Sequence[Draft] = OnDemand(len(found), lambda at: tidied(found[at]))
+        self.lists: Sequence[Draft] = OnDemand(len(found), lambda at: self._shaped(found[at]))
+
+    def _shaped(self, draft: Draft) -> Draft:
+        draft = draft if self.recipe.as_is else tidied(draft)
+        return long_form(draft) if self.recipe.long else draft
 
     def _found(self) -> Sequence[Draft]:
         content = self.source.content
         if isinstance(content, Items):
+            if self.recipe.as_is:
+                raise InputError("as_is needs a table that is laid out in columns, and a list of items has none")
             is_blank = not any(text.strip() for text in content.texts)
             return [
                 Draft([DraftField([None] * len(content.texts), name="text")], 1)
@@ -48,9 +55,13 @@ class SourceTables:
         if not isinstance(content, Page):
             roles = overruled_lines(self.recipe.roles, content.source, self.notes)
             examples = wanted_by(self.recipe).rows
-            return document_drafts(content, header=self.recipe.header_row, roles=roles, examples=examples)
-        from rowmill.discover import page_drafts
+            return document_drafts(
+                content, header=self.recipe.header_row, roles=roles, examples=examples, as_is=self.recipe.as_is
+            )
+        from rowmill.discover.tabling import page_drafts, page_grids
 
+        if self.recipe.as_is:
+            return page_grids(content)
         try:
             return page_drafts(content, doubtful=self._is_told_what_to_find)
         except NoTableError as error:
@@ -67,7 +78,7 @@ class SourceTables:
     def record(self, names: Sequence[str] = ()) -> Draft | None:
         """The page's one record, if it is about one thing."""
         page = self.source.content
-        if not isinstance(page, Page) or (self.recipe.follow and self.lists):
+        if not isinstance(page, Page) or ((self.recipe.follow or self.recipe.as_is or self.recipe.long) and self.lists):
             return None
         from rowmill.discover.detail import detail_draft, is_detail
 

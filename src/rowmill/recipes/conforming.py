@@ -124,7 +124,7 @@ def detached(draft: Draft) -> Draft:
         for field in draft.fields
         if not field.spare
     ]
-    return replace(draft, fields=fields, locate=origin_itself, source=(), reasons={})
+    return replace(draft, fields=fields, locate=origin_itself, source=(), reasons={}, stretches=tuple)
 
 
 def origin_itself(place: Any, start: int, end: int) -> PieceOrigin:

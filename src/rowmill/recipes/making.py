@@ -36,7 +36,7 @@ class Making:
         self.source, self.recipe, self.walk = source, recipe, walk
         self.learned = recipe.learned or Learned()
         self.notes: list[str] = []
-        self.problems: list[str] = []
+        self.problems = list(source.content.problems) if isinstance(source.content, Document) else []
         self.tables: SourceTables | None = None
         self.chosen: Draft | None = None  # One of `tables`, with the columns that were asked for.
         self._links: list[str | None] | None = None
@@ -57,6 +57,8 @@ class Making:
         if not isinstance(content, Page) and (recipe.wrapper or recipe.follow):
             what = "a wrapper reads" if recipe.wrapper else "next pages are followed from"
             raise InputError(f"{what} a web page, and {self.source.name} is not one")
+        if (recipe.as_is or recipe.long) and (recipe.wrapper or recipe.follow or recipe.column):
+            raise InputError("as_is and long shape one table, so they do not go with a wrapper, follow or column")
         if recipe.wrapper:
             draft = self._by_wrapper(recipe.wrapper)
             return pick_fields([draft], recipe.fields) if recipe.fields else draft

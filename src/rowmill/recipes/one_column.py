@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from rowmill.documents.tables import plain_table
 from rowmill.errors import InputError
 from rowmill.finish.draft import Draft, DraftField
+from rowmill.layouts.grids.whole_sheet import plain_table
 from rowmill.recipes.columns import free_name, named, shown
 from rowmill.recipes.opening import Items
 from rowmill.sources.lines import Document

@@ -12,7 +12,7 @@ from rowmill.errors import FormatError, InputError
 from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
-VERSION = 1
+VERSION = 2  # It added options to version 1, whose files open as they are.
 _WRAPPER_FORMAT = "rowmill wrapper"
 
 Example = dict[str, str | None] | tuple[str | None, ...]
@@ -90,6 +90,8 @@ class Recipe(_Stored, frozen=True):
     edits: tuple[Edit, ...] = ()
     types: bool = False
     learned: Learned | None = None
+    as_is: bool = False
+    long: bool = False
 
     def changed(self, **options: Any) -> "Recipe":
         """A recipe with other options. What was learned goes if they would give other columns."""
@@ -143,7 +145,19 @@ class Recipe(_Stored, frozen=True):
         return cls.from_dict(stored, name)
 
 
-_DECIDING = ("sheet", "header_row", "table", "match", "column", "fields", "examples", "wrapper", "details")
+_DECIDING = (
+    "sheet",
+    "header_row",
+    "table",
+    "match",
+    "column",
+    "fields",
+    "examples",
+    "wrapper",
+    "details",
+    "as_is",
+    "long",
+)
 _PLAIN_WORDS = {
     "`int`": "a whole number", "`float`": "a number", "`str`": "text", "`bool`": "true or false",
     "`array`": "a list", "`object`": "names with values", "`null`": "nothing", " | null": "", ">=": "of at least",

@@ -27,6 +27,8 @@ def tabulate(
     column: str | int | None = None,
     header_row: bool | None = None,
     roles: Mapping[int, str] | None = None,
+    as_is: bool | None = None,
+    long: bool | None = None,
     pages: str | int | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -51,6 +53,7 @@ def tabulate(
     `fields` names the columns wanted, and `examples` shows rows as they are wanted. `table` (from 1) and `match`
     choose another table, and `column` splits one column of it and keeps the rest. `header_row` and `roles` (by line,
     from 0) overrule what a text's lines were taken for. `pages`, such as "3-7", are a PDF's, and `sheet` a workbook's.
+    `as_is` gives the grid with its totals, headings and blanks in place, and `long` a row for each value of a cross-tab.
 
     `follow` reads so many next pages. `details` adds columns from the page that each record links to: by name, by one
     example, or with True whatever differs between them. A run that is cut off goes on where it was; `cache` names a
@@ -68,7 +71,7 @@ def tabulate(
         "fields": fields, "examples": examples, "table": table, "match": match, "column": column,
         "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
         "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
-        "edits": edits, "types": types,
+        "edits": edits, "types": types, "as_is": as_is, "long": long,
     }  # fmt: skip
     whole = recipe_of(recipe, options)
     given = PastedText(text or "") if source is None else sorted_out(source)

@@ -8,8 +8,10 @@ from rowmill.records.markup import Sense, has, senses_of_names
 from rowmill.records.outline import TAG_BIT, mask_of
 from rowmill.records.region import Record
 from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.runs import Run, read_runs
 from rowmill.text.tokens import WORD
 
+_MARKED = frozenset({"sup", "s", "del", "strike"})
 _SPACES = re.compile(r"\s{2,}")
 
 
@@ -40,5 +42,17 @@ def without_asides(cell: Excerpt, nodes: Record) -> Excerpt:
     return rest if WORD.search(rest.text) or cell.text.startswith("[") else cell
 
 
+def without_cell_marks(text: Excerpt, cell: Node) -> Excerpt:
+    """A table's cell without its struck text and footnote marks, and with its powers raised."""
+    marked = [node for node in cell.walk() if node.tag in _MARKED] if cell.stop > cell.index + 2 else []
+    runs, done = [], 0
+    for node in marked:
+        whole = Excerpt.of(node.shown, text.pieces[0].place, node.start) if text.pieces else text
+        if (span := text.span_of(whole)) and span[0] >= done:
+            runs += [Run(text.part(done, span[0])), Run(text.part(*span), node.tag == "sup", node.tag != "sup")]
+            done = span[1]
+    return read_runs([*runs, Run(text.part(done))])[0].stripped() if runs else text
+
+
 def plain_text(node: Node) -> str:
-    return without_asides(excerpt_of((node,)), (node,)).text
+    return without_asides(without_cell_marks(excerpt_of((node,)), node), (node,)).text

@@ -5,8 +5,8 @@ import re
 
 from rowmill import files, limits
 from rowmill.discover import find_lists, read
-from rowmill.documents.tables.saved_lists import split_document
 from rowmill.errors import InputError
+from rowmill.layouts.saved_lists import split_document
 from rowmill.lists.api import as_lines, split_list
 from rowmill.page import Page
 from rowmill.server.order import Body, checked_url, decoded, refuse_odd_encoding, too_many_lines

@@ -20,7 +20,7 @@ Body = dict[str, Any]
 
 NO_FETCHING = "this app is open to other machines, so it fetches no URLs"
 OPTIONS = (
-    "fields examples table match column header_row roles pages sheet encoding follow details render delay hide rename "
+    "fields examples table match column header_row roles as_is long pages sheet encoding follow details render delay hide rename "
     "edits types"
 ).split()
 

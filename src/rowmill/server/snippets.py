@@ -73,8 +73,8 @@ def _flags_of(name: str, value: Any) -> list[list[str]] | None:
     match name:
         case _ if name in _ONE_VALUE and str(value).isprintable():
             return [[f"--{name}", str(value)]]
-        case "render" | "types":
-            return [[f"--{name}"]]
+        case "render" | "types" | "long" | "as_is":
+            return [[f"--{name}".replace("_", "-")]]
         case "header_row":
             return [["--header-row" if value else "--no-header-row"]]
         case "details" if value is True:

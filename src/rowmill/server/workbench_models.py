@@ -32,6 +32,8 @@ class TabulateRequest(GivenSource):
     table: int | None = Field(None, description="Which table, from 1.")
     match: str | None = Field(None, description="Text that the table holds.")
     column: str | int | None = Field(None, description="A column to split, with the others kept.")
+    as_is: bool | None = Field(None, description="Keep the grid's totals, headings and blanks in place.")
+    long: bool | None = Field(None, description="Give a cross-tab a row for each value.")
     header_row: bool | None = Field(None, description="Whether a line names the columns. Guessed if null.")
     roles: dict[int, str] | None = Field(None, description="Lines, from 0, with what each is to be taken for.")
     pages: str | int | None = Field(None, description="The pages of a PDF, such as 3-7,9.")

@@ -1,7 +1,7 @@
 """A document as lines, with whatever its format says about them. Text, Markdown, Word and PDF all become this."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,12 +9,13 @@ from rowmill import limits
 from rowmill.errors import LimitError
 from rowmill.table.origins import PieceOrigin, TextOrigin
 from rowmill.text.excerpts import Excerpt
+from rowmill.text.placed import Words
 from rowmill.text.tokens import LINE_END, Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
 
 # Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
-Reasons = dict[int | tuple[int, int], str]
+Reasons = MutableMapping[int | tuple[int, int], str]
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c")
 
@@ -36,11 +37,22 @@ class SourceLine:
     marks: Sequence[Span] = ()  # What is bold, in italics or a link.
     links: Sequence[Link] = ()
     cells: Sequence[Excerpt | None] = ()  # It is a row of a table.
+    starts_table: bool = False  # It is a table's first row, in a format that says where tables end.
     aside: str = ""  # Why it is no record, such as "page header".
 
     @property
     def text(self) -> str:
         return self.excerpt.text
+
+
+@dataclass(slots=True)
+class PlacedLine(SourceLine):
+    """A line of a PDF. Its words stand where the page puts them, which no count of spaces could say."""
+
+    words: Words = ()
+    size: float = 0.0  # Of its type, in points.
+    page: int = 0
+    step: float = 0.0  # How far it stands under the line above, in its own size; 0 at the top of a page or column.
 
 
 @dataclass

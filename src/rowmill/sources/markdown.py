@@ -41,7 +41,9 @@ def markdown_document(text: str) -> Document:
     for first, found in _blocks(tokens, source):
         if lines and not source[first - 1].strip(" >"):
             lines.append(SourceLine(_NOTHING))
-        lines += found
+        for line in found:
+            line.starts_table = bool(line.cells) and not (lines and (lines[-1].cells or lines[-1].aside))
+            lines.append(line)
     return Document(lines, source, reasons=dict.fromkeys(range(len(source)), "markup"))
 
 

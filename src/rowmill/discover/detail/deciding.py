@@ -8,6 +8,7 @@ from statistics import fmean
 from rowmill.discover.detail.answers import chosen, offers
 from rowmill.discover.detail.drafting import detail_draft
 from rowmill.discover.detail.layout import PageLayout
+from rowmill.discover.grids import whole_page_table
 from rowmill.finish.draft import Draft, Role
 from rowmill.finish.fields.picking import answer
 from rowmill.page import Page
@@ -43,7 +44,7 @@ _MOST_SHARE, _MUCH_PROSE, _MANY_CAPTIONS = 0.5, 2_000, 5  # Where those signs re
 
 def is_detail(page: Page, listings: Sequence[Draft], names: Sequence[str] = ()) -> bool:
     """Whether the page is about one thing, so that its tidied `listings` are not what the user wants."""
-    if not page.text or (listings and case_for_one_thing(page, listings[0], names) <= 0):
+    if not page.text or whole_page_table(page) or (listings and case_for_one_thing(page, listings[0], names) <= 0):
         return False
     # A title alone is no record: an error page has one, and so has a page that scripts have yet to fill.
     return bool(names and not page.is_shell) or len(detail_draft(page).fields) > 1

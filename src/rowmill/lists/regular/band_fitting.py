@@ -77,6 +77,23 @@ class BandFitter:
                 cells[home] = [*cells[home], word]
         return cells
 
+    def spans(self, words: Words) -> list[Words]:
+        """The phrases of a line that does not keep to the bands. Each is given to all the bands that it stands over."""
+        cells: list[Words] = [()] * len(self.bands)
+        for run in phrases(words):
+            first = max(bisect_right(self.cuts, run[0].left + NEAR), 0)
+            last = max(
+                first,
+                bisect_left(self.cuts, run[-1].right)
+                - (run[-1].right < self.bands[bisect_left(self.cuts, run[-1].right)].left),
+            )
+            whole = [*cells[first], *run]
+            cells = [
+                whole if first <= at <= last or (cell and cell is cells[first]) else cell
+                for at, cell in enumerate(cells)
+            ]
+        return cells
+
     def _is_parted(self, run: Words, homes: Sequence[int]) -> bool:
         """Whether the words are names of their own, each in line with its band."""
         firsts = [(word, self.bands[homes[at]]) for at, word in enumerate(run) if not at or homes[at] != homes[at - 1]]

@@ -86,6 +86,7 @@ def gutter_features(gutter: Gutter) -> dict[str, float]:
         "middle gap": median(gaps or [9.0]),
         "crossing": valley.crossing / (valley.crossing + count),
         "tightness": gutter.tightness,
+        "typeset": valley.left % 1 != 0,
         "first": gutter.start < 0,
         "flush left": on_left,
         "flush right": on_right,

@@ -1,6 +1,5 @@
 """A PDF's text layer as a document: lines in reading order, and rows of cells where lines are ruled."""
 
-from rowmill.sources.office.pdf.lines import PlacedLine
 from rowmill.sources.office.pdf.reading import pdf_document
 
-__all__ = ["PlacedLine", "pdf_document"]
+__all__ = ["pdf_document"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from rowmill.sources.office.pdf.geometry import PageWord, text_lines
 
@@ -9,7 +10,9 @@ Line = list[PageWord]
 
 _FEWEST_LINES = 5
 _MOST_COLUMNS = 4
-_GUTTER = 0.8  # Of the type's size.
+_GUTTER = 0.55  # Of the type's size.
+_TOP_LINES = 12
+_IN_LINE = 2.5  # Points.
 _PROSE_WORDS = 5
 _MOST = 0.7
 
@@ -51,7 +54,7 @@ def _columns(lines: Sequence[Line]) -> tuple[int, int, list[PageWord], list[Page
 
 
 def _crosses(line: Line, x: float) -> bool:
-    return any(word.left < x < word.right + _GUTTER * word.size / 2 for word in line)
+    return any(word.left < x < word.right + _GUTTER * word.size * 0.7 for word in line)
 
 
 def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
@@ -63,18 +66,37 @@ def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
         return False
     edge = min(word.left for word in right) + pitch - 2
     nearest = [kept for line in rights if (kept := [word for word in line if word.left < edge])]
-    if any(_is_same_header(own, other) for own in lefts[:4] for other in nearest[:4]):
+    if any(_is_same_header(own, other) for own in lefts[:_TOP_LINES] for other in nearest[:_TOP_LINES]):
         return True
     orders = sorted(word.order for word in left)
     is_in_turn = sum(word.order > orders[len(orders) * 9 // 10] for word in right) > 0.9 * len(right)
+    shared = len(lefts) + len(rights) - len(text_lines([line[0] for line in (*lefts, *rights)]))
+    if (is_in_turn or shared < 0.9 * max(len(lefts), len(rights))) and _is_repeated(lefts, nearest):
+        return True
     if not is_in_turn:
         return all(sum(_is_prose(line, pitch) for line in side) > _MOST * len(side) for side in (lefts, nearest))
     if any(sum(_is_prose(line, pitch) for line in side) > len(side) / 2 for side in (lefts, nearest)):
         return True
-    shared = len(lefts) + len(rights) - len(text_lines([line[0] for line in (*lefts, *rights)]))
     has_words = sum(any(word.text.isalpha() for word in line) for line in nearest) > len(nearest) / 2
     is_one_list = _make_up(lefts) == _make_up(nearest) and len(lefts) >= len(nearest)
-    return has_words and (shared < _MOST * min(len(lefts), len(rights)) or is_one_list)
+    is_a_header = len(lefts) < _TOP_LINES and not any(word.text[0].isdigit() for word in (*left, *right))
+    return has_words and not is_a_header and (shared < _MOST * min(len(lefts), len(rights)) or is_one_list)
+
+
+def _is_repeated(lefts: Sequence[Line], rights: Sequence[Line]) -> bool:
+    """Whether both sides have names, and then figures that end equally far from them."""
+    reaches = []
+    for side in (lefts, rights):
+        rows = [
+            line
+            for line in side
+            if _phrases(line) > 1 and line[0].text[0].isalpha() and any(map(str.isdigit, line[-1].text))
+        ]
+        margin = median([line[0].left for line in rows] or [0])
+        reaches.append([line[-1].right - margin for line in rows])
+    ours, theirs = reaches
+    is_most = min(len(ours) - len(lefts) / 3, len(theirs) - len(rights) / 3) > 0 and min(len(ours), len(theirs)) > 2
+    return is_most and sum(any(abs(a - b) < _IN_LINE for a in ours[:60]) for b in theirs) > _MOST * len(theirs)
 
 
 def _is_same_header(left: Line, right: Line) -> bool:

@@ -5,17 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rowmill.sources.lines import SourceLine
+from rowmill.text.paging import is_page_number
 from rowmill.text.placed import is_rule
 from rowmill.text.tokens import collapse
 
 _MOST_LINES = 8
 _FEWEST_PAGES = 0.3  # A book's left and right pages have heads of their own.
 _NUMBER = re.compile(r"\d{1,4}")
-_PAGE_NUMBER = re.compile(
-    r"\W{0,3}(?:(?:page|seite|página|pagina|p\.)\W{0,3})?(?:\d{1,4}|[ivx]{1,6})"
-    r"(?: ?(?:of|/|von|de|sur|van|di) ?\d+)?\W{0,3}",
-    re.I,
-)
 _GAP = re.compile(r"\S {2,}(?=\S)")
 
 
@@ -36,7 +32,7 @@ def mark_furniture(pages: Sequence[Sequence[SourceLine]]) -> None:
                     break
                 if at or step < 0:
                     line.aside = reason
-            if lines and _PAGE_NUMBER.fullmatch(collapse(lines[0].text)) and _stands_apart(lines[0], pages[at], step):
+            if lines and is_page_number(collapse(lines[0].text)) and _stands_apart(lines[0], pages[at], step):
                 lines[0].aside = reason
 
 

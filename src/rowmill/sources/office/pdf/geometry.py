@@ -19,6 +19,8 @@ class PageWord:
     order: int  # Its place in the file, which is nearly always the order of reading.
     is_marked: bool = False  # Bold or in italics.
     is_upright: bool = True
+    follows_space: bool = True  # The file has a space before it, where PDFium also guesses some.
+    is_placed: bool = False  # It is drawn by itself, where others on the page start too.
 
     @property
     def middle(self) -> tuple[float, float]:

@@ -16,16 +16,16 @@ _MOST_OVERPRINTED = 200  # Words. Each is compared with all of the table's.
 _NARROWEST_COLUMN = 12  # Points.
 _COLUMN_GAP = 1.0  # Of the type's size.
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
+_AMOUNT = re.compile(rf"{_NUMBER.pattern}\w?")  # A font may give a letter for its currency's sign.
 
 Cell = list[PageWord]
 
 
 @dataclass
 class RuledRow:
-    """A merged cell is the same list in each place. A row that `wraps` is one line of several between two rules."""
+    """A merged cell is the same list in each place. One that is not ruled is a further line between two rules."""
 
     cells: list[Cell]
-    wraps: bool = False
     is_ruled: bool = True
 
 
@@ -36,23 +36,47 @@ class Lattice:
 
 
 def lattices(
-    words: Sequence[PageWord], across: Sequence[Stroke], down: Sequence[Stroke]
+    words: Sequence[PageWord], across: Sequence[Stroke], down: Sequence[Stroke], before: Sequence[Lattice] = ()
 ) -> tuple[list[Lattice], list[PageWord]]:
-    """The ruled tables, and the words that are in none."""
+    """The ruled tables, and the words that are in none. One row alone is a table if it goes on from the page `before`."""
     found = []
     rest = list(words)
     for own_across, own_down in sorted(_meshes(across, down), key=lambda mesh: max(s.end - s.start for s in mesh[1])):
         xs, ys = _edges(own_down, own_across), _edges(own_across, own_down)
-        if len(xs) < 3 or len(ys) < 3 or len(xs) * len(ys) > _MOST_CELLS:
+        goes_on = any(
+            len(xs) == len(table.rows[0].cells) + 1 and abs(xs[-1] - xs[0] - table.box[2] + table.box[0]) < SNAP
+            for table in before
+        )
+        if len(xs) < 3 or len(ys) < 3 - goes_on or len(xs) * len(ys) > _MOST_CELLS:
             continue
         inside = [word for word in rest if xs[0] < word.middle[0] < xs[-1] and ys[0] < word.middle[1] < ys[-1]]
         inside = _without_overprint(inside, words, xs, ys)
         rows = _rows(inside, xs, ys, own_across, own_down)
-        if _is_table(rows):
+        if _is_table(rows) or (goes_on and len(rows) == 1):
             found.append(Lattice((xs[0], ys[0], xs[-1], ys[-1]), [row for cells in rows for row in _unstacked(cells)]))
             taken = set(map(id, inside))
             rest = [word for word in rest if id(word) not in taken]
-    return found, rest
+    return _with_halves_joined(found), rest
+
+
+def _with_halves_joined(tables: list[Lattice]) -> list[Lattice]:
+    """Figures that have their own frame, beside a table with the same rows, are further columns of that."""
+    found: list[Lattice] = []
+    for table in sorted(tables, key=lambda table: table.box[0]):
+        left = next((own for own in found if max(abs(own.box[at] - table.box[at]) for at in (1, 3)) < SNAP), None)
+        has_figures = bool(_NUMBER.fullmatch(_text(table.rows[-1].cells[0])))
+        if (
+            left
+            and has_figures
+            and len(left.rows) == len(table.rows)
+            and _text(left.rows[0].cells[0]) != _text(table.rows[0].cells[0])
+        ):
+            left.box = (*left.box[:2], *table.box[2:])
+            for row, further in zip(left.rows, table.rows, strict=True):
+                row.cells += further.cells
+        else:
+            found.append(table)
+    return found
 
 
 def _without_overprint(
@@ -135,8 +159,14 @@ def _rows(
     for word in words:
         boxes[_box_of(word, xs, ys)].append(word)
     rows: list[list[Cell]] = []
+    open_head: list[list[Cell]] = []
     for row, y in enumerate(ys[:-1]):
         own = [boxes[row, column] for column in range(len(xs) - 1)]
+        lines = text_lines(word for box in own for word in box) if not row else []
+        if len(lines) > 1 and not any((x, row) in sides for x in xs[1:-1]):
+            open_head = [_by_phrases(line, xs) for line in lines]
+            rows.append([[] for _ in own])
+            continue
         starts = [at for at, x in enumerate(xs[:-1]) if not at or (x, row) in sides or _is_parted(own, at, x)]
         cells: list[Cell] = []
         for first, stop in pairwise([*starts, len(own)]):
@@ -150,11 +180,28 @@ def _rows(
             cells += [cell] * (stop - first)
         rows.append(cells)
     _unmerge_lists(rows, ys)
+    rows = [*open_head, *rows]
     kept = [cells for cells, above in zip(rows, [[], *rows], strict=False) if _adds_text(cells, above)]
     columns = [
         at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept) or _is_empty(kept, xs, at)
     ]
     return [[cells[at] for at in columns] for cells in kept]
+
+
+def _by_phrases(line: Sequence[PageWord], xs: Sequence[float]) -> list[Cell]:
+    """A line of a header that has no rules inside it. Each phrase has the columns that it stands over."""
+    cells: list[Cell] = [[] for _ in xs[1:]]
+    last = -1
+    for before, word in zip([None, *line], line, strict=False):
+        first, end = (
+            min(max(bisect_right(xs, x) - 1, 0), len(cells) - 1) for x in (word.left + SNAP, word.right - SNAP)
+        )
+        goes_on = before is not None and (first <= last or word.left - before.right < _COLUMN_GAP * word.size / 2)
+        cell = cells[last] if goes_on else []
+        cell.append(word)
+        cells[first : max(first, end) + 1] = [cell] * (max(first, end) + 1 - first)
+        last = max(last, first, end)
+    return cells
 
 
 def _is_parted(boxes: Sequence[Cell], at: int, x: float) -> bool:
@@ -222,7 +269,7 @@ def _is_table(rows: Sequence[Sequence[Cell]]) -> bool:
 def _unstacked(cells: list[Cell]) -> list[RuledRow]:
     """A row as it is, or a row for each of its lines if there are no rules between its records."""
     own = {id(cell): text_lines(cell) for cell in cells if cell}
-    numbers = sorted(sum(bool(_NUMBER.fullmatch(_text(line))) for line in lines) for lines in own.values())
+    numbers = sorted(sum(bool(_AMOUNT.fullmatch(_text(line))) for line in lines) for lines in own.values())
     heights = sorted(map(len, own.values()))
     is_stacked = len(own) > 1 and (numbers[-2] > 1 or numbers[-1] > 2) and heights[-2] >= numbers[-1] - 1
     if not is_stacked and not (len(own) > 1 and heights[0] > 7 and heights[0] >= 0.8 * heights[-1]):
@@ -233,5 +280,5 @@ def _unstacked(cells: list[Cell]) -> list[RuledRow]:
         parts: dict[int, Cell] = defaultdict(list)
         for word in line:
             parts[home[id(word)]].append(word)
-        rows.append(RuledRow([parts[id(cell)] for cell in cells], wraps=True, is_ruled=not rows))
+        rows.append(RuledRow([parts[id(cell)] for cell in cells], is_ruled=not rows))
     return rows

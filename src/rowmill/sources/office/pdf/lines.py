@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 
-from rowmill.sources.lines import SourceLine
+from rowmill.sources.lines import PlacedLine, SourceLine
 from rowmill.sources.office.pdf.columns import reading_blocks
 from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines, turned
 from rowmill.sources.office.pdf.lattices import Cell, Lattice, lattices
 from rowmill.table.origins import BoxOrigin
-from rowmill.text.excerpts import Excerpt, joined
-from rowmill.text.placed import Word, Words, without_leaders
+from rowmill.text.excerpts import CellFacts, Excerpt, joined
+from rowmill.text.placed import Word, without_leaders
 from rowmill.text.tokens import Span
 
 NOTHING = Excerpt("", ())
@@ -24,21 +25,11 @@ _PHRASE = re.compile(r"\S+(?: \S+)*")
 _CHARACTER_WIDTH = 0.45  # Such that the one space of a typewriter's face is no wide gap, and little more is.
 _WORD_SPACE = 0.37  # No column is this close to the next, so words with no more between them are placed as one.
 _GAP_SHOWN = 1.0
+_TOUCHING = 0.13  # Words this close are one, unless the file has a space between them.
 _TIGHTEST_LEADING = 1.1
 _ABOVE_BASELINE, _BELOW_BASELINE = 0.8, 0.2
-# Shares of the usual distance between lines.
-_APART, _CLOSE = 1.25, 0.78
+_APART = 1.25  # Times the distance between the closest lines.
 _SHORTEST_RULE = 0.5  # Of the width of the line under it. A shorter one underlines a word, or a sum's parts.
-
-
-@dataclass(slots=True)
-class PlacedLine(SourceLine):
-    """Its words stand where the page puts them, which no count of spaces could say."""
-
-    words: Words = ()
-    size: float = 0.0
-    is_close: bool = False  # It is nearer to the line above than lines usually are, as those of one cell are.
-    wraps: bool = False  # It has cells, and may be just one line of its row.
 
 
 @dataclass
@@ -58,11 +49,11 @@ class PdfSource:
 
 
 class PageReader:
-    """Turns one page into lines, and adds their text to the source."""
+    """Turns one page into lines, and adds their text to the source. `before` are the last page's ruled tables."""
 
-    def __init__(self, number: int, content: PageContent, source: PdfSource) -> None:
+    def __init__(self, number: int, content: PageContent, source: PdfSource, before: Sequence[Lattice] = ()) -> None:
         self.number, self.content, self.source = number, content, source
-        self.tables, self.words = lattices(content.words, content.across, content.down)
+        self.tables, self.words = lattices(content.words, content.across, content.down, before)
         lines = text_lines(word for word in self.words if word.is_upright)
         gapped = [line for line in lines if sum(b.left - a.right > a.size for a, b in pairwise(line)) > 1]
         sizes = Counter(round(word.size, 1) for line in (gapped if len(gapped) > 2 else lines) for word in line)
@@ -74,7 +65,9 @@ class PageReader:
 
     def lines(self) -> Iterator[SourceLine]:
         tables = {-at: table for at, table in enumerate(self.tables, 1)}
-        stand_ins = [PageWord(" ", t.box[0], t.box[2], t.box[1], 0.1, order) for order, t in tables.items()]
+        stand_ins = [
+            PageWord(" ", t.box[0], t.box[2], _top_of(t, self.tables), 0.1, order) for order, t in tables.items()
+        ]
         upright = [word for word in self.words if word.is_upright]
         for shift, block in reading_blocks([*upright, *stand_ins]):
             yield from self._block(block, shift, tables)
@@ -86,7 +79,7 @@ class PageReader:
     def _block(self, block: Sequence[list[PageWord]], shift: float, tables: dict[int, Lattice]) -> Iterator[SourceLine]:
         steps = [(b[0].baseline - a[0].baseline) / max(_size(a), _size(b)) for a, b in pairwise(block)]
         ordered = sorted(step for step in steps if step < 4) or [_TIGHTEST_LEADING]
-        tight, usual = max(ordered[len(ordered) // 5], _TIGHTEST_LEADING), ordered[len(ordered) // 2]
+        tight = max(ordered[len(ordered) // 5], _TIGHTEST_LEADING)
         above = None
         for line, step in zip(block, [0.0, *steps], strict=True):
             words = [word for word in line if word.order >= 0]
@@ -95,7 +88,7 @@ class PageReader:
             if step > _APART * tight:
                 yield SourceLine(NOTHING)
             if words:
-                yield self._line(words, shift, is_close=bool(above) and step < max(_CLOSE * usual, 0.8))
+                yield self._line(words, shift, step)
             above = words
             for word in line:
                 yield from self._rows(tables[word.order]) if word.order < 0 else ()
@@ -112,7 +105,7 @@ class PageReader:
         reaches = any(stroke.start < left + (right - left) / 5 for stroke in between if shared(stroke))
         return reaches and sum(map(shared, between)) > _SHORTEST_RULE * (right - left)
 
-    def _line(self, words: Sequence[PageWord], shift: float, is_close: bool) -> PlacedLine:
+    def _line(self, words: Sequence[PageWord], shift: float, step: float) -> PlacedLine:
         excerpt, starts = self._text(words, round((words[0].left - shift - self.margin) / self.unit))
         plain = without_leaders(excerpt.text)
         found: list[Word] = []
@@ -121,29 +114,43 @@ class PageReader:
             for match in _PHRASE.finditer(shown):
                 left, right = ((word.left + each * edge - shift) / self.unit for edge in match.span())
                 first = start + match.start()
-                if found and (left - found[-1].right) * self.unit < _WORD_SPACE * word.size:
+                gap = (left - found[-1].right) * self.unit if found else inf
+                if found and (
+                    found[-1].end == first
+                    or (gap < _WORD_SPACE * word.size and not _may_start_a_column(word, found[-1]))
+                ):
                     left, _, first, _ = found.pop()
                 found.append(Word(left, right, first, plain[first : start + match.end()]))
-        return PlacedLine(excerpt, marks=_marks(words, starts), words=found, size=_size(words), is_close=is_close)
+        return PlacedLine(
+            excerpt, marks=_marks(words, starts), words=found, size=_size(words), page=self.number, step=step
+        )
 
     def _rows(self, table: Lattice) -> Iterator[SourceLine]:
         excerpts: dict[int, Excerpt] = {}
-        has_stacks = any(row.wraps for row in table.rows)
+        edges = [
+            min((word.left for cell in cells for word in cell), default=0)
+            for cells in zip(*(row.cells for row in table.rows), strict=True)
+        ]
+        baseline = 0.0
         yield SourceLine(NOTHING)
         for row in table.rows:
-            own = {id(cell): cell for cell in row.cells if cell}
-            excerpts |= {key: self._cell(cell) for key, cell in own.items() if key not in excerpts}
-            text = joined((excerpts[key] for key in own), "\t")
-            is_marked = all(word.is_marked for cell in own.values() for word in cell)
-            if has_stacks and row.is_ruled:
-                yield SourceLine(NOTHING, aside="ruler")
+            own = {id(cell): (cell, edge) for cell, edge in reversed(list(zip(row.cells, edges, strict=True))) if cell}
+            excerpts |= {key: self._cell(*own[key]) for key in reversed(own) if key not in excerpts}
             cells = [excerpts[id(cell)] if cell else None for cell in row.cells]
-            yield PlacedLine(text, marks=[(0, len(text.text))] * is_marked, cells=cells, wraps=row.wraps)
+            first = next(reversed(own.values()))[0][0]
+            step, baseline = (first.baseline - baseline) / first.size * (not row.is_ruled), first.baseline
+            if row.is_ruled:
+                yield SourceLine(NOTHING, aside="ruler")
+            text = joined((excerpts[key] for key in reversed(own)), "\t")
+            is_first = row is table.rows[0]
+            yield PlacedLine(text, cells=cells, starts_table=is_first, size=first.size, page=self.number, step=step)
         yield SourceLine(NOTHING)
 
-    def _cell(self, cell: Cell) -> Excerpt:
+    def _cell(self, cell: Cell, edge: float) -> Excerpt:
+        """`edge` is where the text of its column starts."""
         lines = text_lines(cell) if all(word.is_upright for word in cell) else [sorted(cell, key=lambda w: w.order)]
-        return joined((self._text(line)[0] for line in lines), "\n")
+        facts = CellFacts(is_bold=all(word.is_marked for word in cell), indent=(lines[0][0].left - edge) / self.unit)
+        return joined((self._text(line)[0] for line in lines), "\n")._replace(facts=facts)
 
     def _text(self, words: Sequence[PageWord], indent: int = 0) -> tuple[Excerpt, list[int]]:
         """Add a line to the source. Returns it, with where each word starts."""
@@ -152,7 +159,10 @@ class PageReader:
         for before, word in zip([None, *words], words, strict=False):
             if before:
                 gap = word.left - before.right
-                text += " " * (min(round(gap / self.unit), 200) if gap > _GAP_SHOWN * word.size else 1) or " "
+                touches = abs(gap) < _TOUCHING * word.size and not (word.follows_space or word.is_placed)
+                text += " " * (
+                    max(1, min(round(gap / self.unit), 200)) if gap > _GAP_SHOWN * word.size else not touches
+                )
             starts.append(len(text))
             text += word.text
             above, below = (_ABOVE_BASELINE, _BELOW_BASELINE) if word.is_upright else (1.0, 0.0)
@@ -163,6 +173,13 @@ class PageReader:
         return Excerpt.of(text, len(self.source.texts) - 1), starts
 
 
+def _may_start_a_column(word: PageWord, before: Word) -> bool:
+    """Whether a word that is a mere space after another is left for the gutters to decide, as a timetable's times are."""
+    return word.is_placed or (
+        min(len(word.text), len(before.text)) > 3 and word.text[0].isdigit() and before.text[-1].isdigit()
+    )
+
+
 def _is_underlined(line: Sequence[PageWord], strokes: Sequence[Stroke]) -> bool:
     near = line[0].size
     return (
@@ -170,6 +187,12 @@ def _is_underlined(line: Sequence[PageWord], strokes: Sequence[Stroke]) -> bool:
         and all(b.left - a.right < near for a, b in pairwise(line))
         and abs(strokes[0].end - line[-1].right) < near
     )
+
+
+def _top_of(table: Lattice, tables: Sequence[Lattice]) -> float:
+    """Tables side by side are read from the left, though one may start a little higher."""
+    top, bottom = table.box[1::2]
+    return min(other.box[1] for other in tables if abs(other.box[1] - top) <= (bottom - top) / 4)
 
 
 def _size(line: Sequence[PageWord]) -> float:

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
+from unicodedata import category
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError, NoTableError, needs_extra
-from rowmill.sources.lines import Document, SourceLine
+from rowmill.sources.lines import Document, PlacedLine, SourceLine
 from rowmill.sources.office.archives import damaged, locked
 from rowmill.sources.office.pdf.damage import broken_contents
 from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.office.pdf.geometry import PageContent
-from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource, PlacedLine
+from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource
 from rowmill.sources.office.pdf.objects import objects_of, text_windows
 from rowmill.sources.office.pdf.strokes import page_strokes
 from rowmill.sources.office.pdf.words import page_words
@@ -26,6 +27,7 @@ _HEADING_SIZE = 1.15  # Times that of the body.
 _FULL_LINE = 0.85
 _MOST_LINES_A_PARAGRAPH = 8
 _PAGES_NAMED = 5
+_LEGIBLE = ("Lu", "Ll", "Lo", "Nd", "So")  # Unicode's letters, digits and symbols such as ticks.
 _RECOGNISE = "run text recognition (OCR) on it first, as with ocrmypdf"
 
 
@@ -34,6 +36,7 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
     with needs_extra("documents"):
         import pypdfium2
     source, found, blank, words = PdfSource(), [], [], 0
+    reader: PageReader | None = None
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             if pdf.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
@@ -43,7 +46,8 @@ def pdf_document(data: bytes, name: str, pages: str | None = None) -> Document:
                 if (words := words + len(content.words)) > limits.PDF_WORDS:
                     raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
                 if _is_legible(content):
-                    found.append(list(PageReader(number, content, source).lines()))
+                    reader = PageReader(number, content, source, reader.tables if reader else ())
+                    found.append(list(reader.lines()))
                 elif content.words or content.is_drawn:
                     blank.append(number)
     except pypdfium2.PdfiumError as error:
@@ -93,9 +97,8 @@ def _content(pdf: Any, number: int) -> PageContent:
 
 def _is_legible(content: PageContent) -> bool:
     """A font that does not say which letters it draws gives marks and private codes."""
-    return 4 * sum(any(map(str.isalnum, word.text)) for word in content.words) > sum(
-        word.text != "." for word in content.words
-    )
+    legible = sum(any(category(character) in _LEGIBLE for character in word.text) for word in content.words)
+    return 4 * legible > sum(word.text != "." for word in content.words)
 
 
 def _trimmed(page: Sequence[SourceLine]) -> list[SourceLine]:

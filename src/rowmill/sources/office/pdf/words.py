@@ -19,6 +19,8 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
+_SLANTED, _ASKEW = 0.1, 4  # A share of a quarter turn; and the turns of text that is more slanted, as a watermark is.
+_IN_LINE = 4  # So many texts that start at one place are a column.
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
 # Shares of the type's size.
 _TOUCHING, _RAISED, _SMALLER, _SPACE = 0.17, 0.15, 0.86, 0.6
@@ -32,6 +34,7 @@ class _Fragment(NamedTuple):
     first: int  # Its first character.
     is_spaced: bool  # White space stands before it.
     is_shown: bool
+    drawn_by: int  # The address of its text object.
 
 
 def page_words(
@@ -54,13 +57,22 @@ def page_words(
         pdfium.FPDFText_GetCharOrigin(textpage, fragment.first, x, y)
         pdfium.FPDFText_GetFontInfo(textpage, fragment.first, name, len(name), None)
         stated = pdfium.FPDFText_GetFontSize(textpage, fragment.first)
-        turns = round((math.atan2(matrix.b, matrix.a) + math.pi * (stated < 0)) / (math.pi / 2)) % 4
+        quarters = (math.atan2(matrix.b, matrix.a) + math.pi * (stated < 0)) / (math.pi / 2)
+        turns = round(quarters) % 4 if abs(quarters - round(quarters)) < _SLANTED else _ASKEW
         size, seen = abs(stated) * math.hypot(matrix.c, matrix.d), right - left if turns % 2 else top - bottom
         size = size if seen / 3 < size < 3 * seen else max(seen, 1.0)  # Bitmap fonts have units of their own.
         box = left - frame[0], frame[3] - top, right - frame[0], frame[3] - bottom
         origin = (x.value - frame[0], frame[3] - y.value) * 2
         found.append((fragment, box, origin, size, turns, bool(_MARKED_FONT.search(name.value))))
-    usual = Counter(item[4] for item in found).most_common(1)[0][0] if found else 0
+    turnings = Counter(item[4] for item in found if item[4] != _ASKEW)
+    usual = max(turnings, key=turnings.__getitem__, default=0)
+    firsts = [
+        item
+        for before, item in zip([None, *found], found, strict=False)
+        if not before or before[0].drawn_by != item[0].drawn_by
+    ]
+    edges = Counter(round(origin[usual % 2], 1) for fragment, _, origin, *_ in firsts if fragment.is_spaced)
+    placed = {fragment.first for fragment, _, origin, *_ in firsts if edges[round(origin[usual % 2], 1)] >= _IN_LINE}
     words: list[PageWord] = []
     asides: dict[str, list[PageWord]] = {FOOTNOTE_MARK: [], HIDDEN: []}
     for fragment, box, origin, size, turns, is_marked in found:
@@ -68,6 +80,8 @@ def page_words(
         word = PageWord(
             fragment.text, left, right, turned(origin, usual, width, height)[1], size, fragment.first, is_marked
         )
+        word.is_placed = fragment.first in placed
+        word.follows_space = fragment.is_spaced and not pdfium.FPDFText_IsGenerated(textpage, fragment.first - 1)
         if turns != usual:
             word.baseline, word.size, word.is_upright = bottom, max(bottom - top, 1.0), False
         if not fragment.is_shown:
@@ -89,7 +103,7 @@ def _is_taken_in(word: PageWord, last: PageWord, is_spaced: bool, notes: list[Pa
             return True
         word.text = text
     runs_leftward = gap < _SPACE * size and _is_leftward(word.text) and _is_leftward(last.text)
-    if not runs_leftward and (is_spaced or gap > _TOUCHING * size or word.right < last.left):
+    if not runs_leftward and (is_spaced or word.is_placed or gap > _TOUCHING * size or word.right < last.left):
         return False
     is_reversed = runs_leftward and word.left > last.left
     first, second = (word.text, last.text) if is_reversed else (last.text, word.text)
@@ -129,6 +143,10 @@ def _fragments(textpage: Any, windows: Mapping[int, Box]) -> Iterator[_Fragment]
             height = top - bottom
             is_beside = abs(y0 - bottom) + abs(y1 - top) < 0.2 * height and max(x0 - right, left - x1) < 0.15 * height
             width = right - left
+            # Text that is drawn over the end of other text may be the next column's.
+            is_beside = is_beside and (
+                x0 > right - 0.03 * height or _object_at(textpage, index) == _object_at(textpage, first)
+            )
             if is_beside or (
                 abs(x0 - left) + abs(x1 - right) < 0.01 * width and max(y0 - top, bottom - y1) < 0.15 * width
             ):
@@ -136,7 +154,9 @@ def _fragments(textpage: Any, windows: Mapping[int, Box]) -> Iterator[_Fragment]
                 left, bottom, right, top = min(left, x0), min(bottom, y0), max(right, x1), max(top, y1)
                 continue
         if characters:
-            yield _Fragment(_text(characters), (left, bottom, right, top), first, is_spaced, was_shown)
+            yield _Fragment(
+                _text(characters), (left, bottom, right, top), first, is_spaced, was_shown, _object_at(textpage, first)
+            )
             characters, is_spaced = [], False
         if is_space:
             is_spaced = True
@@ -157,10 +177,14 @@ def _accented_side(textpage: Any, index: int, accent: Any) -> int:
     return 0
 
 
-def _is_in_window(textpage: Any, index: int, box: Any, windows: Mapping[int, Box]) -> bool:
+def _object_at(textpage: Any, index: int) -> int:
     import pypdfium2.raw as pdfium
 
-    window = windows.get(address_of(pdfium.FPDFText_GetTextObject(textpage, index)))
+    return address_of(pdfium.FPDFText_GetTextObject(textpage, index))
+
+
+def _is_in_window(textpage: Any, index: int, box: Any, windows: Mapping[int, Box]) -> bool:
+    window = windows.get(_object_at(textpage, index))
     return not window or (
         window[0] < box.right and box.left < window[2] and window[1] < box.top and box.bottom < window[3]
     )

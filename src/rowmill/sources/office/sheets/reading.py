@@ -181,5 +181,5 @@ class _Rows:
             Run(cell.part(start, end), *part[1:]) for part, start, end in zip(parts, edges, edges[1:], strict=False)
         )
         kept, left_out = read_runs(runs)
-        self.reasons |= reasons_of(left_out)
+        self.reasons.update(reasons_of(left_out))
         return kept

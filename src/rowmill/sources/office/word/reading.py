@@ -101,7 +101,7 @@ class _WordReader:
         text, left_out = read_runs(
             Run(own, run.is_raised, run.is_struck) for own, run in zip(excerpts, runs, strict=True)
         )
-        self.document.reasons |= reasons_of(left_out)
+        self.document.reasons.update(reasons_of(left_out))
         is_bold = all(run.is_bold for run in runs if run.text.strip())
         line = SourceLine(text._replace(facts=CellFacts(is_bold=is_bold)))
         for (is_marked, address), group in groupby(zip(runs, excerpts, strict=True), lambda pair: pair[0][-2:]):
@@ -126,7 +126,7 @@ class _WordReader:
                     text = cells[-1]
                 cells += self._places(value_of(cell, "tcPr/gridSpan") or "1", text)
             cells += self._places(value_of(row, "trPr/gridAfter") or "0", None)
-            yield SourceLine(joined(dict.fromkeys(filter(None, cells)), "\t"), cells=cells)
+            yield SourceLine(joined(dict.fromkeys(filter(None, cells)), "\t"), cells=cells, starts_table=not above)
             above = cells
 
     def _places(self, count: str, cell: Excerpt | None) -> list[Excerpt | None]:

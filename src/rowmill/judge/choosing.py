@@ -1,0 +1,204 @@
+"""The chooser: which reading of a document is its main table, and the share of each one's cells that should be right."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import log
+from pathlib import Path
+from statistics import fmean, median
+
+from rowmill.finish.doubt import scores_by_row
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.fitted import Forest
+from rowmill.judge.grid import Form, RowRole, sampled
+from rowmill.judge.habits import look_of
+from rowmill.judge.rows.roles import JudgedGrid
+from rowmill.sources.lines import SourceLine
+from rowmill.text.placed import phrases
+
+WEIGHTS = Path(__file__).with_name("chooser.npz")
+SURE = 0.9
+PLAIN_SCORE = 0.98  # Only the header of a plain table is a guess.
+
+_CELLS_LOOKED_AT, _COLUMNS_LOOKED_AT, _LINES_LOOKED_AT = 40, 30, 1_000
+_PROSE_WORDS = 9
+_FIRST_SHEET = 5  # The first sheet with a table has the main one, unless another has so many times its text.
+_CAPTION = re.compile(r"^[:=]|\w ?(?::(?:\s|$)|=)")
+_BULLET = re.compile(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
+_PADDING = re.compile(r"[^\s.]\s\s+\S|\S\t")
+_SEVERAL_NUMBERS = re.compile(r"(?:^|\s)\W?\d[\d.,:]*%?\s+\W?\d[\d.,:]*%?$")
+
+
+@dataclass
+class Candidate:
+    """One table of one reading, and the written lines of its sheet or document. One with no `grid` is the line model's."""
+
+    draft: Draft
+    lines: Sequence[SourceLine]
+    grid: JudgedGrid | None = None
+    sheet: int = 0
+
+    @cached_property
+    def places(self) -> set[int]:
+        return self.draft.places()
+
+    @cached_property
+    def size(self) -> float:
+        """About how many characters its cells hold, long ones aside."""
+        fields = [field for field in self.draft.fields if field.role is Role.TEXT and not field.spare]
+        lengths = ([min(len(cell.text), 60) + 4 if cell else 0 for cell in sampled(field.cells)] for field in fields)
+        return len(self.draft) * sum(map(fmean, lengths)) + 1
+
+    @cached_property
+    def features(self) -> dict[str, float]:
+        """All that does not depend on the other candidates."""
+        return (
+            _of_cells(self.draft)
+            | _of_lines(self)
+            | _of_grid(self.grid)
+            | {"own score": -1 if self.grid else self.draft.score}
+        )
+
+    @cached_property
+    def score(self) -> float:
+        """The share of its cells that are expected to be right, if it is the table that is wanted."""
+        if (
+            self.grid
+            and self.grid.is_plain
+            and (self.grid.grid.form is Form.STATED or len(self.places) + 9 > len(self.lines))
+        ):
+            return PLAIN_SCORE
+        return _expected([self.features | {"share of the largest": 1.0}])[0]
+
+    def is_rival_of(self, other: "Candidate") -> bool:
+        """Whether the two are readings of the same lines."""
+        is_other_kind = (self.grid is None) != (other.grid is None)
+        return is_other_kind and 2 * len(self.places & other.places) > min(len(self.places), len(other.places))
+
+
+def ranked(candidates: Sequence[Candidate], keeps_rivals: bool = False) -> list[Draft]:
+    """The drafts with their scores, the main one first. Of two readings of the same lines, only the better."""
+    order = list(candidates)
+    if len(order) > 1:
+        merits = dict(zip(map(id, order), _merits(order), strict=True))
+        order.sort(key=lambda one: -merits[id(one)])
+    kept: list[Candidate] = []
+    for candidate in order:
+        if keeps_rivals or not any(map(candidate.is_rival_of, kept)):
+            kept.append(candidate)
+    return list(map(_scored, kept))
+
+
+def rivalling_features(candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    largest: Counter[int] = Counter()
+    for one in candidates:
+        largest[one.sheet] = max(largest[one.sheet], round(one.size))
+    return [one.features | {"share of the largest": min(1, one.size / largest[one.sheet])} for one in candidates]
+
+
+def _merits(candidates: Sequence[Candidate]) -> list[float]:
+    expected = _expected(rivalling_features(candidates))
+    if len({one.sheet for one in candidates}) == 1:
+        return [share + 1e-3 * log(one.size) for share, one in zip(expected, candidates, strict=True)]
+    first = min((one.sheet for one, share in zip(candidates, expected, strict=True) if share > 0.5), default=0)
+    return [
+        share**2 * one.size * (_FIRST_SHEET if one.sheet == first else 1)
+        for share, one in zip(expected, candidates, strict=True)
+    ]
+
+
+def _expected(features: Sequence[dict[str, float]]) -> list[float]:
+    forest = Forest.load(WEIGHTS)
+    return list(map(float, forest.chances(forest.of_rows(features))))
+
+
+def _scored(candidate: Candidate) -> Draft:
+    draft, score = candidate.draft, candidate.score
+    if candidate.grid:
+        return replace(draft, score=score, row_scores=scores_by_row(score, draft.row_scores, draft.fields))
+    return replace(draft, score=score, row_scores=[own * score / draft.score for own in draft.row_scores])
+
+
+def _of_cells(draft: Draft) -> dict[str, float]:
+    fields = [field for field in draft.fields if not field.spare and field.role is not Role.LINK and any(field.cells)]
+    own = [field for field in fields if field.role is Role.TEXT] or draft.fields
+    columns = list(map(_of_column, own[:_COLUMNS_LOOKED_AT]))
+    features = {
+        "records": log(min(len(draft), 100)),
+        "width": min(len(own), 30),
+        "headings": len(fields) - len(own),
+        "named": fmean(bool(field.header or field.caption) for field in own),
+        "first variety": columns[0]["variety"],
+        "sparse columns": fmean(column["empty"] > 0.8 for column in columns),
+    }
+    for name in columns[0]:
+        values = [column[name] for column in columns]
+        features |= {f"mean {name}": fmean(values), f"most {name}": max(values)}
+    return features
+
+
+def _of_column(field: DraftField) -> dict[str, float]:
+    cells = sampled(field.cells, _CELLS_LOOKED_AT)
+    texts = [cell.text[:300] for cell in cells if cell]
+    count, looks = len(texts) or 1, list(map(look_of, texts))
+    values = sum(not look.is_words for look in looks) / count
+    return {
+        "empty": 1 - len(texts) / len(cells),
+        "variety": len(set(texts)) / count,
+        "words": sum(min(text.count(" "), 20) for text in texts) / count,
+        "values": values,
+        "values among words": min(values, 1 - values),
+        "mixed": 1 - max(Counter(look.shape for look in looks).values(), default=0) / count,
+        "captions": sum(bool(_CAPTION.search(text)) for text in texts) / count,
+        "several numbers": sum(bool(_SEVERAL_NUMBERS.search(text)) for text in texts) / count,
+        "unbalanced": sum(text.count("(") != text.count(")") or text.count("[") != text.count("]") for text in texts)
+        / count,
+        "runs on": sum(text[0].islower() and text.count(" ") > 2 for text in texts) / count,
+        "doubt": 1 - field.score,
+    }
+
+
+def _of_lines(candidate: Candidate) -> dict[str, float]:
+    """How the lines that it takes differ from those that it leaves."""
+    lines = sampled(candidate.lines, _LINES_LOOKED_AT)
+    is_taken = [any(piece.place in candidate.places for piece in line.excerpt.pieces) for line in lines]
+    taken = [line for line, is_own in zip(lines, is_taken, strict=True) if is_own] or lines
+    left = [line for line, is_own in zip(lines, is_taken, strict=True) if not is_own]
+    prose = sum(
+        len(line.text.split()) >= _PROSE_WORDS and not _PADDING.search(line.text) and not _is_item(line)
+        for line in left
+    )
+    return {
+        "prose left": prose / len(lines),
+        "others left": max(0, len(left) - prose - 3) / len(lines),
+        "padded left": sum(bool(_PADDING.search(line.text.strip())) for line in left) / len(taken),
+        "items left": sum(map(_is_item, left)) / len(taken),
+        "padded": fmean(bool(line.cells or _PADDING.search(line.text.strip())) for line in taken),
+        "items": fmean(map(_is_item, taken)),
+        "lines each": min(len(candidate.places) / len(candidate.draft), 10),
+        "placed": hasattr(taken[0], "page"),
+    }
+
+
+def _is_item(line: SourceLine) -> bool:
+    return bool(line.item or _BULLET.match(line.text))
+
+
+def _of_grid(judged: JudgedGrid | None) -> dict[str, float]:
+    forms = {f"form {form}": float(judged is not None and judged.grid.form is form) for form in Form}
+    if judged is None:
+        return forms | dict.fromkeys(("header rows", "sureness", "misfits", "asides inside", "narrow", "totals"), -1.0)
+    places = [at for at, role in enumerate(judged.roles) if role is RowRole.RECORD]
+    records = [judged.grid.rows[at] for at in sampled(places, _CELLS_LOOKED_AT)]
+    inside = slice(places[0], places[-1] + 1)
+    narrow = [0 if row.line.cells else max(0, len(row.filled) - len(phrases(row.words))) for row in records]
+    return forms | {
+        "header rows": len(judged.header),
+        "sureness": fmean(judged.sureness[inside]),
+        "misfits": fmean(row.misfit for row in records),
+        "asides inside": judged.roles[inside].count(RowRole.ASIDE) / len(places),
+        "narrow": median(narrow) / judged.grid.width,
+        "totals": min(judged.roles.count(RowRole.TOTAL), 2),
+    }

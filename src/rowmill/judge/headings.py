@@ -1,0 +1,171 @@
+"""Headings and indented parents as columns: each record gets those that it stands under."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rowmill.finish.draft import Cells, DraftField, Role
+from rowmill.judge.grid import GridRow
+from rowmill.text.captions import caption_of
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.placed import phrases
+from rowmill.text.tokens import WORD, letters
+
+_MOST_LEVELS = 6
+_HEADINGS_COMPARED = 30
+_SET_ALIKE = 4  # A likeness.
+_CENTRED = 14  # An indent from here on depends on the length of the text.
+_INDENT_STEP = 0.7  # A smaller difference is none.
+_ORNAMENT = " \t-–—=*#:_~▪•■●◆►▸·|/"
+_CONTINUED = re.compile(r"\W*\b(?:continued|cont'?d|cont|suite|fortsetzung|continuación|segue)\b\W*$", re.I)
+_NUMBERING = re.compile(r"[IVX]+[.)]|[A-Z][.)]|\d+(?:\.\d+)*[.)]?(?= )")
+
+
+@dataclass
+class Heading:
+    """A heading's row, and its cells with their further lines."""
+
+    row: GridRow
+    cells: Cells
+    is_above_header: bool = False
+
+    @classmethod
+    def of(cls, row: GridRow) -> "Heading":
+        """The gutters of the records' columns do not part a heading, but its own wide gaps do."""
+        runs = [] if row.line.cells or not row.cells else phrases(row.words)
+        return cls(row, [row.line.excerpt.part(run[0].start, run[-1].end) for run in runs] or list(row.own_cells))
+
+    @property
+    def parts(self) -> list[Excerpt]:
+        return [bare for cell in self.cells if cell and WORD.search((bare := _bare(cell)).text)]
+
+    @property
+    def indent(self) -> float:
+        return min(self.row.indent, _CENTRED) + (
+            min(self.row.filled, default=0) * _CENTRED if self.row.line.cells else 0
+        )
+
+    def likeness(self, other: "Heading") -> float:
+        """1 or more if the two are set alike, and more again if they are also worded alike."""
+        rows = self.row, other.row
+        looks = [(row.is_bold, row.is_shaded, round(row.size), row.line.heading * (not row.size)) for row in rows]
+        if looks[0] != looks[1] or abs(self.indent - other.indent) > 2 * _INDENT_STEP:
+            return 0
+        ours, theirs = _wording(self), _wording(other)
+        return (
+            1
+            + sum(a == b for a, b in zip(ours, theirs, strict=True))
+            + (self.is_above_header == other.is_above_header) / 2
+        )
+
+
+def _bare(cell: Excerpt) -> Excerpt:
+    text = cell.without(_CONTINUED).stripped(_ORNAMENT)
+    return text.part(1, len(text.text) - 1).stripped() if text.text[:1] + text.text[-1:] in ("[]", "()") else text
+
+
+def _wording(heading: Heading) -> tuple[object, ...]:
+    text = heading.parts[0].text
+    numbering, caption = _NUMBERING.match(text), caption_of(text)
+    scheme = numbering and re.sub(r"[A-Z]+", "A", re.sub(r"\d", "9", numbering[0]))
+    return text.isupper(), scheme, caption.name if caption else text.split()[0].lower(), len(heading.parts)
+
+
+def first_headings(titles: Sequence[GridRow], above: Sequence[Sequence[Heading]]) -> list[Heading]:
+    """The first group's heading is easily taken for a title. It is one that is set just as the later headings are."""
+    later = [heading for run in above[1:] for heading in run if heading.parts][:_HEADINGS_COMPARED]
+    first = [heading for heading in above[0] if heading.parts]
+    for title in map(Heading.of, reversed(titles)):
+        alike = [heading for heading in later if title.parts and title.likeness(heading) >= _SET_ALIKE]
+        if alike and all(own.likeness(alike[0]) < title.likeness(alike[0]) for own in first):
+            first = sorted([title, *first], key=lambda heading: heading.row.at)
+    return first
+
+
+def stacks_of(above: Sequence[Sequence[Heading]]) -> list[list[Heading]]:
+    """For each record, the headings in force, the highest first. `above` has those that stand right before each."""
+    stacks: list[list[Heading]] = []
+    stack: list[Heading] = []
+    deepest: list[Heading] = []
+    for own in above:
+        run = [heading for heading in own if heading.parts]
+        while (
+            stack and run and (said := _level_said(run[0], stack)) is not None and (len(run) > 1 or said < len(stack))
+        ):
+            if len(run) > 1 and _level_said(run[1], stack) is None and run[0].row.page == stack[-1].row.page:
+                break
+            run = run[1:]  # A new page says again what it is still under.
+        if run:
+            stack = _under(stack, run, deepest)[-_MOST_LEVELS:]
+            deepest = stack if len(stack) >= len(deepest) else deepest
+        stacks.append(stack)
+    return stacks
+
+
+def _level_said(heading: Heading, stack: Sequence[Heading]) -> int | None:
+    said = [letters(" ".join(part.text for part in other.parts)) for other in (heading, *stack)]
+    return said.index(said[0], 1) - 1 if said[0] in said[1:] else None
+
+
+def _under(stack: list[Heading], run: list[Heading], deepest: Sequence[Heading]) -> list[Heading]:
+    """The stack once a run of headings has come. Its first takes the level that it is most like, and the rest follow."""
+    known = [*stack, *deepest[len(stack) : len(stack) + 1]]
+
+    def fit(level: int) -> tuple[float, int]:
+        model = [*known[level:], *deepest[len(known) :]]
+        likenesses = [heading.likeness(other) for heading, other in zip(run, model, strict=False)]
+        return sum(likenesses) / len(run) * bool(likenesses[0]), -abs(level + len(run) - len(stack))
+
+    level = max(range(len(known)), key=fit, default=0)
+    if known and not fit(level)[0]:
+        outer = sum(other.indent < run[0].indent - _INDENT_STEP for other in stack)
+        is_indented = run[0].indent < _CENTRED and any(
+            abs(other.indent - run[0].indent) > _INDENT_STEP for other in stack
+        )
+        level = outer if is_indented else max(0, len(stack) - len(run))
+    return [*stack[:level], *run]
+
+
+def heading_fields(stacks: Sequence[Sequence[Heading]], columns: Sequence[DraftField]) -> list[DraftField]:
+    """A field for each level that varies. A heading that stands in columns which the records leave empty fills those."""
+    free = {at for at, column in enumerate(columns) if not any(column.cells)}
+    levels: dict[tuple[int, int], Cells] = {}
+    parts = {id(heading): heading.parts for stack in {id(one): one for one in stacks}.values() for heading in stack}
+    for row, stack in enumerate(stacks):
+        level = 0
+        for heading in stack:
+            own = heading.row.filled
+            if len(own) == len(heading.cells) and free.issuperset(own) and (len(own) > 1 or columns[own[0]].header):
+                for at, part in zip(own, parts[id(heading)], strict=False):
+                    columns[at].cells[row], columns[at].role = part, Role.HEADING
+                continue
+            for at, part in enumerate(parts[id(heading)]):
+                if (level, at) not in levels:
+                    levels[level, at] = [None] * len(stacks)
+                levels[level, at][row] = part
+            level += 1
+    return [DraftField(cells, Role.HEADING) for _, cells in sorted(levels.items()) if _varies(cells)]
+
+
+def _varies(cells: Cells) -> bool:
+    """A text that stands once over some of the records tells them apart. One that only recurs is a page's head."""
+    headings = {id(cell): cell.text for cell in cells if cell}
+    return len(set(headings.values())) > 1 or (len(headings) == 1 and not all(cells))
+
+
+def parent_fields(rows: Sequence[GridRow], labels: Cells) -> list[DraftField]:
+    """Where records are indented under others, a field for each level of those. A parent stands under itself."""
+    indents = [row.indent if label else None for row, label in zip(rows, labels, strict=True)]
+    steps = sorted({round(indent / _INDENT_STEP) for indent in indents if indent is not None})
+    if not 1 < len(steps) <= _MOST_LEVELS or indents[0] is None or round(indents[0] / _INDENT_STEP) == steps[-1]:
+        return []
+    stack: list[tuple[float, Excerpt | None]] = []
+    paths = []
+    for indent, following, label in zip(indents, [*indents[1:], None], labels, strict=True):
+        if indent is not None:
+            stack = [entry for entry in stack if entry[0] < indent - _INDENT_STEP]
+            stack += [(indent, label)] * (following is not None and following > indent + _INDENT_STEP)
+        paths.append([parent for _, parent in stack])
+    levels = [[path[at] if at < len(path) else None for path in paths] for at in range(max(map(len, paths)))]
+    is_hierarchy = [len(set(filter(None, cells))) > 1 and 2 * cells.count(None) < len(cells) for cells in levels]
+    return [DraftField(cells, Role.HEADING) for cells, is_kept in zip(levels, is_hierarchy, strict=True) if is_kept]

@@ -1,0 +1,128 @@
+"""The evidence that a row is a total: what it says, and whether its figures are the sums of other rows'."""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from rowmill.judge.grid import GridRow, sampled
+from rowmill.judge.habits import ColumnHabit
+from rowmill.table.typed.flags import without_flag
+from rowmill.table.typed.quantities import decimal_mark
+from rowmill.table.typed.quantity import quantity_in, size_of
+
+_SUM = (
+    r"(?:grand[ -]?|sub[ -]?|sous[ -])?tota(?:ls?|le?s|le|al|ux|lt|is|li)|sum|\w{0,12}summe|gesamt\w{0,8}|insgesamt"
+    r"|zusammen|ensemble|suma|summa|somme|razem|ogółem|celkem|spolu|összesen|toplam|yhteensä|jumlah|итого|всего|разом"
+    r"|усього|合\s?[计計]|小\s?[计計]|[总總総]\s?[计計数]|합\s?계|소\s?계|총\s?계"
+)
+_OTHER_SUMMARY = (
+    r"(?:opening|closing|beginning|ending|starting|previous|new) balance|(?:balance )?(?:brought|carried) forward"
+    r"|übertrag|average|mean|overall|vat|tax|mwst|tva|iva"
+)
+TOTAL_WORD = re.compile(rf"(?<![a-z])(?:{_SUM})(?![a-z])", re.I)
+_ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
+_SUMMARY_WORD = re.compile(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
+_LONGEST_LABEL = 100
+_CELLS_OF_A_LABEL = 4
+_MOST_COLUMNS = 8
+_MOST_GROUPS = 40  # That one total is tried against, besides the whole table.
+_ROUNDED_FROM = 1_000  # Whole numbers that are smaller are counts, and add up exactly.
+
+
+class Wording(NamedTuple):
+    """What a row's label says of it."""
+
+    has_total: bool = False
+    is_only_total: bool = False
+    is_summary: bool = False  # A balance, an average or a tax.
+
+
+class Sum(NamedTuple):
+    """How well a row adds up."""
+
+    share: float = 0.0  # Of its figures, those that are sums.
+    columns: int = 0  # The same as a count.
+    parts: int = 0  # The rows that were added.
+    is_above: bool = False  # It stands above them.
+
+    @property
+    def holds(self) -> bool:
+        return self.parts > 1 and (self.share >= 0.5 or self.columns > 1)
+
+
+def wording_of(row: GridRow) -> Wording:
+    labels = [cell.text for cell in row.own_cells[:_CELLS_OF_A_LABEL] if 1 < len(cell.text) < _LONGEST_LABEL]
+    text = "\t".join(labels)
+    has_total = bool(TOTAL_WORD.search(text))
+    return Wording(has_total, has_total and any(map(_ONLY_TOTAL.fullmatch, labels)), bool(_SUMMARY_WORD.search(text)))
+
+
+class _Running(NamedTuple):
+    """The sums of the rows before some place."""
+
+    rows: int
+    sums: tuple[float, ...]
+
+
+def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Collection[int]) -> dict[int, Sum]:
+    """For each suspect, the run of rows that it best adds up. One that is a sum is left out of later sums."""
+    numeric = sorted((at for at, habit in enumerate(habits) if habit.values >= 0.5), key=lambda at: -habits[at].filled)
+    columns = {at: _decimal_mark_of(rows, at) for at in numeric[:_MOST_COLUMNS]} if suspects else {}
+    running = _Running(0, (0.0,) * len(columns))
+    breaks, found, waiting = [running], {}, []
+    for at, row in enumerate(rows if columns else ()):
+        figures = [
+            _figure(cell.text, point) if row.cells and (cell := row.cells[n]) else None for n, point in columns.items()
+        ]
+        is_blank = not any(figures) or row.is_declared_header
+        if is_blank or row.gap or (at and row.filled[:1] < rows[at - 1].filled[:1]):
+            breaks += [running] * (running is not breaks[-1])
+        if at in suspects and not is_blank:
+            found[at] = max(_agreement(figures, start, running) for start in [*breaks[:2], *breaks[-_MOST_GROUPS:]])
+            wording = wording_of(row)
+            if wording.has_total and not found[at].holds:
+                waiting.append((at, figures, len(breaks), running, wording.is_only_total))
+            if found[at].holds or wording.is_only_total or (wording.has_total and found[at].share == 1):
+                breaks.append(running)
+                continue
+        if not is_blank:
+            running = _Running(
+                running.rows + 1, tuple(a + (b[0] if b else 0) for a, b in zip(running.sums, figures, strict=True))
+            )
+    for at, figures, later, start, is_left_out in waiting:
+        if not is_left_out:
+            start = _Running(
+                start.rows + 1, tuple(a + (b[0] if b else 0) for a, b in zip(start.sums, figures, strict=True))
+            )
+        below = max(_agreement(figures, start, end) for end in [*breaks[later : later + _MOST_GROUPS], running])
+        found[at] = below._replace(is_above=True) if below.holds else found[at]
+    return found
+
+
+def _agreement(figures: Sequence[tuple[float, float] | None], start: _Running, end: _Running) -> Sum:
+    parts, right, given = end.rows - start.rows, 0, 0
+    for figure, before, after in zip(figures, start.sums, end.sums, strict=True):
+        if figure and figure[0] and parts > 0:
+            value, step = figure
+            slack = step * sqrt(parts) if abs(value) >= _ROUNDED_FROM * step else 0
+            right, given = right + (abs(after - before - value) <= slack + 1e-9 * abs(value)), given + 1
+    return Sum(right / given, right, parts) if right else Sum()
+
+
+def _decimal_mark_of(rows: Sequence[GridRow], column: int) -> str:
+    texts = {cell.text for row in sampled(rows) if row.cells and (cell := row.cells[column])}
+    return decimal_mark([text for text in sorted(texts) if quantity_in(text)]) or "."
+
+
+@lru_cache(maxsize=1 << 14)
+def _figure(text: str, point: str) -> tuple[float, float] | None:
+    """A cell's number, and what its last digit counts."""
+    bare = without_flag(text)[0]
+    found = (quantity_in(bare) or quantity_in(bare.partition(" ")[0])) if bare else None
+    size = found and size_of(found.figures, point)
+    if not found or size is None:
+        return None
+    sign = -1 if found.sign in ("-", "()", "trailing", "DR") else 1
+    return sign * float(size) * found.scale, 10.0 ** int(size.as_tuple().exponent) * found.scale

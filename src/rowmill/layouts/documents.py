@@ -1,0 +1,189 @@
+"""A document's tables, as drafts: those that are laid out in columns, and those that its lines' roles make."""
+
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from rowmill.documents.asides import places_of
+from rowmill.documents.casting import Written, cast, roles_of
+from rowmill.documents.clues import Clues, clues_of
+from rowmill.documents.entries import contents_of
+from rowmill.documents.grouping import tables_among
+from rowmill.documents.listing import TextListing
+from rowmill.documents.roles.kinds import LineRole
+from rowmill.errors import InputError, NoTableError
+from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.leftovers import OTHER_TABLE
+from rowmill.finish.splitting import split_field
+from rowmill.judge.choosing import SURE, Candidate, ranked
+from rowmill.judge.drafting import grid_draft
+from rowmill.judge.grid import Form, GridRow, RowRole
+from rowmill.judge.habits import USUALLY
+from rowmill.judge.rows.roles import JudgedGrid
+from rowmill.layouts.grids.finding import parts_of, tables_in
+from rowmill.lazy import OnDemand
+from rowmill.sources.lines import Document, Reasons, SourceLine
+from rowmill.text.captions import caption_of
+from rowmill.text.excerpts import Excerpt
+
+_TOLD = {
+    "record": RowRole.RECORD,
+    "continuation": RowRole.WRAP,
+    "heading": RowRole.HEADING,
+    "header": RowRole.HEADER,
+}
+_LONG_TEXT, _TRIALS, _TRIAL_LINES = 5_000, 5, 200
+_PROMISING = 0.5
+_RECORDS_LOOKED_AT = 200
+_FEWEST_OTHER_RECORDS = 3
+_SECOND_LOOKS = 2
+
+
+def document_drafts(
+    document: Document,
+    *,
+    header: bool | None = None,
+    roles: Mapping[int, str] | None = None,
+    examples: Sequence[Sequence[str | None]] = (),
+    as_is: bool = False,
+) -> Sequence[Draft]:
+    """The document's tables, the main one first.
+
+    `roles` overrules lines of the source, each as "record", "continuation", "heading", "header" or "aside".
+    `examples` show which lines make a record. With them, the other reading of the same lines is offered too.
+    `as_is` gives only grids, with every row under the header as it stands.
+    """
+    roles = roles or {}
+    document = _without_asides(document, roles) if roles else document
+    written = Written.of(document.lines)
+    if not written.lines:
+        raise NoTableError("the text is empty; give a list, a table or a page")
+    header = True if "header" in roles.values() else header
+    candidates = list(grid_candidates(document, header, roles, as_is))
+    if as_is and not candidates:
+        raise InputError("as_is needs a table that is laid out in columns, and this source has none")
+    listings: list[TextListing] = []
+    if not as_is and (examples or not any(one.score >= SURE for one in candidates)):
+        listings = listings_beside(candidates, document, written, roles, examples)
+        candidates += [Candidate(listing.draft(header), written.lines) for listing in listings[:1]]
+    ready = ranked(candidates, keeps_rivals=bool(examples))
+    if not ready:
+        raise NoTableError(
+            "the text is prose, with no list or table in it; give just the list, or one of its rows as an example"
+        )
+    tabled: Reasons = {
+        place: OTHER_TABLE for one in candidates if one.grid and one.score > _PROMISING for place in one.places
+    }
+    for draft in ready if len(ready) > 1 else ():
+        draft.reasons = ChainMap(draft.reasons, tabled)
+    later = [*listings[1:], *(() if as_is else _second_looks(document, written, ready, listings))]
+    return OnDemand(
+        len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
+    )
+
+
+def grid_candidates(
+    document: Document, header: bool | None = None, roles: Mapping[int, str] = {}, as_is: bool = False
+) -> Iterator[Candidate]:
+    """The document's delimited, boxed, aligned and stated tables."""
+    parts = list(parts_of(document.lines, {line: _TOLD[role] for line, role in roles.items() if role in _TOLD}))
+    if header is not False and [len(rows) for _, rows in parts] == [1] and len(parts[0][1][0].line.cells) > 1:
+        raise NoTableError(
+            "the table has just one row, perhaps its header; to keep it, say that there is no header row"
+        )
+    reasons = dict(document.reasons)
+    reasons.update((place, line.aside) for line in document.lines if line.aside for place in places_of(line))
+    for sheet, (title, rows) in enumerate(parts):
+        lines = [row.line for row in rows]
+        for judged in tables_in(rows, document.lines, header) if _is_promising(rows, document) else ():
+            judged.grid.title = title
+            if (draft := grid_draft(judged.as_is() if as_is else judged)) and _is_a_table(judged, draft):
+                draft.locate, draft.source, draft.separator = document.locate, document.source, document.separator
+                draft.reasons = ChainMap(draft.reasons, reasons)
+                draft.notes += document.notes
+                yield Candidate(draft, lines, judged, sheet)
+
+
+def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:
+    """A long text is tried in a few places first, so that one with no table is soon left to the line model."""
+    if len(rows) < _LONG_TEXT or rows[0].is_placed or any(row.line.cells for row in rows):
+        return True
+    for first in range(0, len(rows), len(rows) // _TRIALS + 1):
+        trial = replace(document, lines=[row.line for row in rows[first : first + _TRIAL_LINES]])
+        if any(candidate.score > _PROMISING for candidate in grid_candidates(trial)):
+            return True
+    return False
+
+
+def _is_a_table(judged: JudgedGrid, draft: Draft) -> bool:
+    """One column with no header is a list. In blocks of "key: value" lines, each block is a record."""
+    if judged.header:
+        return len(draft.fields) > 1 or judged.is_plain
+    lines = judged.rows_of(RowRole.RECORD)[:_RECORDS_LOOKED_AT] if judged.grid.form is not Form.STATED else []
+    keys = [caption.name for row in lines if len(row.filled) <= 3 and (caption := caption_of(row.line.text))]
+    return len(draft.fields) > 1 and not (len(keys) >= USUALLY * len(lines) and 1 < len(set(keys)) <= len(keys) / 2)
+
+
+def listings_beside(
+    grids: Sequence[Candidate],
+    document: Document,
+    written: Written,
+    roles: Mapping[int, str] = {},
+    examples: Sequence[Sequence[str | None]] = (),
+) -> list[TextListing]:
+    """The line model's tables. Rows whose cells the format states are their grid's, and no items of a list around it."""
+    tabled = set[int]().union(*(one.places for one in grids if not examples))
+    loose = [at for at, line in enumerate(written.lines) if not line.cells or tabled.isdisjoint(places_of(line))]
+    own = written.only(loose) if len(loose) < len(written.lines) else written
+    return listings_of(document, own, clues_of(own.lines, roles, examples)) if loose else []
+
+
+def item_draft(items: Sequence[str]) -> Draft:
+    """One record for each item, an empty one too."""
+    cells = [Excerpt.of(item, at).stripped() if item.strip() else None for at, item in enumerate(items)]
+    fields = split_field(DraftField(cells), alone=True)
+    return Draft(fields, sum(field.score for field in fields) / len(fields), fields[0].cell_scores, source=items)
+
+
+def _without_asides(document: Document, roles: Mapping[int, str]) -> Document:
+    def is_aside(line: SourceLine) -> bool:
+        return "aside" in map(roles.get, places_of(line))
+
+    return replace(
+        document,
+        lines=[replace(line, aside="set aside by hand") if is_aside(line) else line for line in document.lines],
+    )
+
+
+def listings_of(document: Document, written: Written, clues: Clues) -> list[TextListing]:
+    judgement = cast(written, clues)
+    contents = contents_of(written.lines, roles_of(judgement))
+    if not contents.entries:  # A few lines give the model too little to go on.
+        judgement.roles[:] = [float(role == LineRole.START) / 2 for role in LineRole]
+        contents = contents_of(written.lines, [LineRole.START] * len(written.lines))
+    tables = tables_among(contents.entries, judgement) if contents.entries else []
+    found = [TextListing(document, written, judgement, replace(contents, entries=entries)) for entries in tables]
+    return [listing for listing in found if clues or not listing.is_prose]
+
+
+def _second_looks(
+    document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[TextListing]
+) -> Iterator[TextListing]:
+    """The model finds the main list and takes all else for asides, so it is shown what is left."""
+    taken = set().union(*map(Draft.places, ready), *map(_places_listed, listings))
+    taken |= {place for draft in ready for place, reason in draft.reasons.items() if reason in ("header", "total")}
+    for _ in range(_SECOND_LOOKS):
+        left = written.only([at for at, line in enumerate(written.lines) if taken.isdisjoint(places_of(line))])
+        if len(left.lines) < _FEWEST_OTHER_RECORDS:
+            return
+        judgement = cast(left, {})
+        contents = contents_of(left.lines, roles_of(judgement))
+        listing = TextListing(document, left, judgement, contents)
+        if len(contents.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
+            return
+        yield listing
+        taken |= _places_listed(listing)
+
+
+def _places_listed(listing: TextListing) -> set[int]:
+    return {piece.place for entry in listing.entries for part in entry.parts for piece in part.excerpt.pieces}
