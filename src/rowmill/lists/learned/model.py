@@ -11,19 +11,14 @@ from rowmill.lists.learned.alignment import Reading
 from rowmill.lists.learned.features import Hints, featurize
 from rowmill.lists.learned.pieces import Pieces
 from rowmill.lists.learned.vocabulary import Vocabulary
+from rowmill.networks import session_for
 
 WEIGHTS = Path(__file__).with_name("weights")
 
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        # One thread gives the same sums on every run, and leaves the other cores to the caller.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(folder / "network.onnx", options, ["CPUExecutionProvider"])
+        self._session = session_for(folder / "network.onnx")
         self._vocabulary = Vocabulary(*map(str.split, (folder / "words.txt").read_text("utf-8").split("\n")))
         self.lexicon = np.asarray(np.load(folder / "lexicon.npy", mmap_mode="r"))
         self.calibration = np.array(json.loads((folder / "calibration.json").read_text("utf-8")), np.float32)
