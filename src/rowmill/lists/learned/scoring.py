@@ -30,7 +30,7 @@ def scored_rows(
     # A cell is right when both its edges are, no edge lies inside it, and it is in the right column.
     right = np.exp(
         np.add.reduceat(seams, firsts)
-        + np.append(seams[firsts[1:]], 0)
+        + np.concatenate((seams[firsts[1:]], [0]), dtype=np.float64)
         + np.add.reduceat(fits, firsts) / (lasts - firsts + 1)
     )
     line_of = pieces.line_of[firsts]
