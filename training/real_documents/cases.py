@@ -27,12 +27,12 @@ def cell(text: str, spans: Sequence[Span]) -> str | None:
     return " ".join("".join(parts).split()) or None
 
 
-def make_case(label: dict[str, Any], document: str) -> dict[str, Any]:
-    """Cut the label's window of lines from `document` and read its rows."""
+def make_case(label: dict[str, Any], document: str) -> dict[str, Any] | None:
+    """Cut the label's window of lines from `document` and read its rows. None if that is not the text labelled."""
     first, end = label["lines"]
     text = "\n".join(document.replace("\r\n", "\n").split("\n")[first:end])
     if digest(text) != label["hash"]:
-        raise ValueError(f"{label['id']}: the text is not the one that was labelled; see {label['source']}")
+        return None
     source = label["source"]
     return {
         **{field: label[field] for field in COPIED_FIELDS},
