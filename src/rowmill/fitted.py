@@ -1,9 +1,13 @@
-"""Decisions that were fitted to data: boosted trees over named features. `training/forests.py` writes them."""
+"""Decisions that were fitted to data: boosted trees over named features. `training/forests.py` writes them.
 
-from collections.abc import Mapping, Sequence
+A model is given exactly the features that it was fitted on. Only a family's may come and go: they are named
+"family=member", as in "word=total", and a member that is not given is 0.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +17,23 @@ from threadpoolctl import ThreadpoolController
 Numbers = NDArray[np.float32]
 
 _STEPS_AT_ONCE = 200_000  # Rows times trees. More would not fit the processor's cache.
+
+
+class FeatureError(RuntimeError):
+    """The code and a model's file disagree. It is no `RowmillError`, which callers take for a bad input and skip."""
+
+
+def check_features(model: Path, given: Iterable[str], fitted: Iterable[str], *, sparse: bool = False) -> None:
+    """Refuse features that the model was not fitted on and, unless they are `sparse`, the lack of any that it was."""
+    given, fitted = set(given), set(fitted)
+    faults = {"was not fitted on": given - fitted, "is not given": set() if sparse else fitted - given}
+    if said := [f"{fault} {sorted(names)}" for fault, names in faults.items() if names]:
+        raise FeatureError(f"{model} {' and '.join(said)}; fit it again")
+
+
+def family_of(name: str) -> str | None:
+    family, sign, _ = name.partition("=")
+    return family if sign else None
 
 
 def softmax(logits: Numbers) -> Numbers:
@@ -36,7 +57,9 @@ def _thread_pools() -> ThreadpoolController:
 class Forest:
     """Trees in flat arrays. A node's children are neighbours, and a leaf leads to itself."""
 
+    path: Path
     features: list[str]
+    families: frozenset[str]  # All that training saw, also those whose members were all too rare to keep.
     outputs: int
     depth: int
     roots: NDArray[np.int32]
@@ -50,7 +73,9 @@ class Forest:
     def load(path: Path) -> "Forest":
         with np.load(path) as stored:
             return Forest(
+                path=path,
                 features=stored["features"].tolist(),
+                families=frozenset(stored["families"].tolist() if "families" in stored else ()),
                 outputs=int(stored["outputs"]),
                 depth=int(stored["depth"]),
                 roots=stored["roots"],
@@ -60,8 +85,20 @@ class Forest:
                 leaves=stored["leaves"],
             )
 
+    @cached_property
+    def _always_given(self) -> frozenset[str]:
+        return frozenset(name for name in self.features if family_of(name) not in self.families)
+
+    def check(self, names: Collection[str]) -> None:
+        """Raise `FeatureError` unless these are the features of one case."""
+        if self._always_given != set(names):
+            given = (name for name in names if family_of(name) not in self.families)
+            check_features(self.path, given, self._always_given)
+
     def of_rows(self, rows: Sequence[Mapping[str, float]]) -> Numbers:
-        """The features as a matrix, from one mapping for each case. One that is not given is 0."""
+        """The features as a matrix, from one mapping for each case."""
+        for row in rows:
+            self.check(row)
         table = [[row.get(name, 0.0) for name in self.features] for row in rows]
         return np.array(table, np.float32).reshape(len(rows), len(self.features))
 

@@ -111,8 +111,9 @@ def _rightness(stretch: Stretch, option: Option, rows: Sequence[Cuttable]) -> fl
 
 
 def fit_cuts(cases: Sequence[tuple[dict[str, float], float]], weights: Sequence[float]) -> None:
-    names = sorted({name for features, _ in cases for name in features})
-    matrix = [[features.get(name, 0.0) for name in names] for features, _ in cases]
+    rows = [features for features, _ in cases]
+    names, _ = forests.features_of(rows)
+    matrix = forests.matrix_of(rows, names)
     booster = forests.fit(
         matrix, [rightness for _, rightness in cases], weights=weights, objective="cross_entropy", rounds=350,
         num_leaves=40, max_depth=8, learning_rate=0.06, min_data_in_leaf=25, feature_fraction=0.35,

@@ -23,7 +23,7 @@ class Group(NamedTuple):
     features: list[dict]
     classes: list[int]
     weight: float
-    is_unseen: bool
+    site: str
 
 
 def is_drawn(case):
@@ -39,25 +39,20 @@ def region_cases(case, labels):
         found = regions.of_encyclopedia(case)
     else:
         found = []
-    return (Group(*one, material.is_unseen(case)) for one in found if one[0])
-
-
-def matrix(groups, names):
-    return np.array([[row.get(name, 0) for name in names] for group in groups for row in group.features], np.float32)
-
-
-def fit(groups, names, **settings):
-    weights = [group.weight for group in groups for _ in group.classes]
-    classes = [one for group in groups for one in group.classes]
-    return forests.fit(matrix(groups, names), classes, weights=weights, **SETTINGS, **settings)
+    return (Group(*one, material.site_of(case)) for one in found if one[0])
 
 
 def fit_and_save(groups, path, **settings):
-    """Save the fit to all the cases. Gives each unseen page with the chances of a fit without such pages."""
-    names = sorted({name for group in groups for row in group.features for name in row})
-    forests.save(fit(groups, names, **settings), names, path)
-    model = fit([group for group in groups if not group.is_unseen], names, **settings)
-    return [(group, model.predict(matrix([group], names), num_threads=1)) for group in groups if group.is_unseen]
+    """Save the fit to all the cases. Gives each page with the chances of a fit without its site."""
+    rows = [row for group in groups for row in group.features]
+    names, _ = forests.features_of(rows)
+    matrix = forests.matrix_of(rows, names)
+    classes, weights, sites = zip(*((one, g.weight, g.site) for g in groups for one in g.classes), strict=True)
+    settings |= {**SETTINGS, "weights": np.array(weights)}
+    forests.save(forests.fit(matrix, classes, **settings), names, path)
+    chances = forests.out_of_fold(matrix, classes, sites, **settings)
+    ends = np.cumsum([len(group.classes) for group in groups])
+    return list(zip(groups, np.split(chances, ends[:-1]), strict=True))
 
 
 def fit_regions(groups):
@@ -89,7 +84,7 @@ def column_cases(case, region_labels, labels):
     if case["id"] not in labels:
         return []
     found = columns.labelled(case, material.spans(region_labels[case["id"]]["main"]), labels[case["id"]])
-    return [Group(*one, material.is_unseen(case)) for one in found if one[0]]
+    return [Group(*one, material.site_of(case)) for one in found if one[0]]
 
 
 def fit_columns(groups):

@@ -12,7 +12,6 @@ from pathlib import Path
 from rowmill import Page
 
 HERE = Path(__file__).parent
-UNSEEN_EVERY = 5  # One site in so many is kept out of the fit that is measured.
 
 
 def digest(html):
@@ -36,9 +35,8 @@ def labels(name):
     return {label["page"]: label for label in map(json.loads, (HERE / f"{name}.jsonl").read_text().splitlines())}
 
 
-def is_unseen(case):
-    site = case.get("host") or case["url"] or case["id"]
-    return int(digest(site), 16) % UNSEEN_EVERY == 0
+def site_of(case):
+    return case.get("host") or case["url"] or case["id"]
 
 
 def spans(edges):

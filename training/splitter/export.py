@@ -15,6 +15,7 @@ from rowmill.lists.layout import cells_of
 from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.passes import Pass, PassLine, Reader
 from rowmill.lists.learned.pieces import cut_line
+from rowmill.lists.learned.scoring import EVIDENCE
 from training.splitter.material import Material
 from training.splitter.network import HASHED_SLOTS, MEASURES, Network
 from training.splitter.quantising import quantised
@@ -40,8 +41,8 @@ def export(network: Network, material: Material, words: list[list[str]], folder:
     (folder / "words.txt").write_text("\n".join(" ".join(table) for table in words), encoding="utf-8")
     np.save(folder / "lexicon.npy", material.lexicons[-1])
     calibration = folder / "calibration.json"
-    calibration.write_text("[0]")
-    calibration.write_text(json.dumps(_calibrate(Model(folder), material)) + "\n")
+    calibration.write_text(json.dumps(dict.fromkeys(EVIDENCE, 0)))
+    calibration.write_text(json.dumps(_calibrate(Model(folder), material), indent=1) + "\n")
 
 
 def _as_onnx(trained: Network) -> onnx.ModelProto:
@@ -60,7 +61,7 @@ def _as_onnx(trained: Network) -> onnx.ModelProto:
     return onnx.load_from_string(written.getvalue())
 
 
-def _calibrate(model: Model, material: Material) -> list[float]:
+def _calibrate(model: Model, material: Material) -> dict[str, float]:
     """Fit the weights that turn a row's evidence into its expected F, on lists held out of training."""
     sampler, reader = Sampler(material, seed=0, held_out=True), Reader(model)
     evidence, shares, weights = [], [], []
@@ -83,4 +84,4 @@ def _calibrate(model: Model, material: Material) -> list[float]:
     fitted = LogisticRegression(fit_intercept=False, C=3).fit(
         evidence * 2, [1] * len(right) + [0] * len(right), np.concatenate([right * weights, (1 - right) * weights])
     )
-    return fitted.coef_[0].round(4).tolist()
+    return dict(zip(EVIDENCE, fitted.coef_[0].astype(float).round(4).tolist(), strict=True))

@@ -141,8 +141,8 @@ def _markup(column: Column) -> Features:
         "in a list": any(node.tag == "li" for node in around[:-1]),
         "hidden from screen readers": any(node.attrs.get("aria-hidden") == "true" for node in around),
         "has a property": any("itemprop" in node.attrs for node in around[:2]),
-        **{f"named {name}": True for name, bit in _SENSES.items() if own & bit},
-        **{f"within {name}": True for name, bit in _SENSES.items() if above & bit},
+        **{f"named {name}": own & bit > 0 for name, bit in _SENSES.items()},
+        **{f"within {name}": above & bit > 0 for name, bit in _SENSES.items()},
     }
 
 

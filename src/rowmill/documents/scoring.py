@@ -14,6 +14,7 @@ from rowmill.documents.roles.kinds import LineRole
 from rowmill.documents.roles.network import Judgement
 from rowmill.finish.doubt import scores_by_row
 from rowmill.finish.draft import DraftField, Role
+from rowmill.fitted import check_features
 
 WEIGHTS = Path(__file__).with_name("score.json")
 
@@ -53,6 +54,7 @@ def evidence_of(
 
 def expected_share(evidence: dict[str, float]) -> float:
     weights = _weights()
+    check_features(WEIGHTS, ["base", *evidence], weights)
     return 1 / (1 + exp(-weights["base"] - sum(weights[name] * value for name, value in evidence.items())))
 
 

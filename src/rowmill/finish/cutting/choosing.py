@@ -73,7 +73,7 @@ def options_of(stretch: Stretch, setting: FieldSetting) -> list[Option]:
 
 def _is_through_a_bracketed_phrase(stretch: Stretch, halves: Sequence[Halves], features: dict[str, float]) -> bool:
     """Whoever wrote "[Sun Dec 04 04:47:44 2005]" meant one value, where a comma in brackets may part two."""
-    return features.get("in brackets", 0) == 1 and all(
+    return features["in brackets"] == 1 and all(
         stretch.rows.texts[row][left[1] : right[0]] == " "
         for (row, _), (left, right) in zip(stretch.sample, halves, strict=True)
         if left and right
@@ -86,7 +86,7 @@ def halves_of(stretch: Stretch, option: Option) -> Iterator[Stretch]:
     for side in (0, 1):
         spans = [halves[row][side] if row in halves else None for row in range(len(stretch.spans))]
         half = Stretch(stretch.rows, spans, stretch.opinion, stretch.depth + 1)
-        if _needs_a_new_opinion(half, option.features.get("agreed", 0)):
+        if _needs_a_new_opinion(half, option.features["agreed"]):
             half.opinion = half.rows.opinion(spans)
         yield half
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rowmill.finish.cutting.candidates import Cut, Halves, Stretch, look_of
+from rowmill.finish.cutting.gaps import KINDS
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
@@ -38,7 +39,7 @@ def cut_features(stretch: Stretch, cut: Cut, halves: Sequence[Halves]) -> dict[s
         "aligned": _commonest([right[0] for _, _, _, right in made]),
         "same gap": _commonest([texts[row][left[1] : right[0]][:3] for _, row, left, right in made]),
     }
-    totals: Counter[str] = Counter()
+    totals = Counter(dict.fromkeys((*KINDS, "alike before", "alike after"), 0))
     columns, orders = [], []
     for at, row, left, right in made:
         text, cells = texts[row], stretch.cells(row, (left[0], right[1]))

@@ -28,6 +28,7 @@ _SEPARATORS = {
     "tight stop": r"^\.$",
     "tight mark": r"^[-–/:_]$",
 }
+KINDS = (*_SEPARATORS, "space", "after number", "before number", "after capitals", "other script")
 _PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SEPARATORS.items()]
 
 _OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"

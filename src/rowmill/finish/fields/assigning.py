@@ -55,6 +55,7 @@ def matrix_of(features: Features, keys: list[str]) -> Numbers:
 
 
 def promises(forest: Forest, features: Features) -> Numbers:
+    forest.check(features)
     return forest.chances(matrix_of(features, forest.features)).reshape(features["direction"].shape)
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rowmill.fitted import check_features
 from rowmill.lists.learned.alignment import Reading
 from rowmill.lists.learned.features import Hints, featurize
 from rowmill.lists.learned.pieces import Pieces
+from rowmill.lists.learned.scoring import EVIDENCE
 from rowmill.lists.learned.vocabulary import Vocabulary
 from rowmill.networks import session_for
 
@@ -21,7 +23,10 @@ class Model:
         self._session = session_for(folder / "network.onnx")
         self._vocabulary = Vocabulary(*map(str.split, (folder / "words.txt").read_text("utf-8").split("\n")))
         self.lexicon = np.asarray(np.load(folder / "lexicon.npy", mmap_mode="r"))
-        self.calibration = np.array(json.loads((folder / "calibration.json").read_text("utf-8")), np.float32)
+        calibration = folder / "calibration.json"
+        weights = json.loads(calibration.read_text("utf-8"))
+        check_features(calibration, EVIDENCE, weights)
+        self.calibration = np.array([weights[name] for name in EVIDENCE], np.float32)
 
     def read(self, pieces: Pieces, hints: Hints) -> Iterator[Reading]:
         """One reading for each list. The network runs on each alone: padding would cost more than it saves."""

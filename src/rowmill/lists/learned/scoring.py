@@ -8,6 +8,12 @@ from rowmill.lists.layout import Row
 from rowmill.lists.learned.alignment import Reading, cell_starts
 from rowmill.lists.learned.pieces import Floats, Ints
 
+# What a row's score weighs, in the order of `Split.evidence`.
+EVIDENCE = (
+    "row", "row with examples", "row filled", "list", "list with examples", "list filled", "examples", "one column",
+    "few rows", "base",
+)  # fmt: skip
+
 
 class Split(NamedTuple):
     """A line's cells from first word to last, its score, and the evidence that the score weighs."""
@@ -37,9 +43,8 @@ def scored_rows(
     counts = np.bincount(line_of)
     by_line = np.bincount(line_of, right) / counts
     own, whole = _log_odds(by_line), _log_odds(by_line.mean())
-    # For the row: its own log-odds, again if it follows examples, and how full it is. Then the same for all rows.
     shared = whole, whole * guided, counts.mean() / width, guided, width == 1, 1 / len(counts), 1
-    evidence = np.empty((len(by_line), 3 + len(shared)), np.float32)
+    evidence = np.empty((len(by_line), len(EVIDENCE)), np.float32)
     evidence[:, 0], evidence[:, 1], evidence[:, 2], evidence[:, 3:] = own, own * guided, counts / width, shared
     scores = 1 / (1 + np.exp(-(evidence * weights).sum(axis=1, dtype=np.float64)))
     rows: list[Row] = [[None] * width for _ in by_line]
