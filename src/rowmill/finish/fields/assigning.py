@@ -35,8 +35,8 @@ def _with_forms(choice: Choice, promised: Numbers) -> Numbers:
     Nor is a column that lacks the name's form, unless its header says so.
     """
     features = choice.features
-    is_exact = features["is_exact"] * (features["filled_of_its_field"] >= _NEARLY_ALL)
-    promised = promised * np.maximum(features["could_be"], features["label"] >= _NEARLY_ALL)
+    is_exact = choice.is_exact * (features["filled_of_its_field"] >= _NEARLY_ALL)
+    promised = promised * np.maximum(choice.has_form, features["label"] >= _NEARLY_ALL)
     starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
     is_within = (starts[:, None] >= starts) & (starts[:, None] < stops)
     # A time belongs to its date unless it is asked for too, so a date displaces only a text that is mostly another's.

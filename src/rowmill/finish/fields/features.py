@@ -30,6 +30,9 @@ class Choice:
     overlap: Numbers  # [one, other] is the share of the one's text that the other has too.
     places: Numbers  # Where each candidate stands, in fields from the left.
     sizes: Numbers  # Each candidate's share of the text of the draft's fields.
+    # By name and candidate, as the features are, but for a rule and not for the forests.
+    has_form: Numbers
+    is_exact: Numbers
 
 
 def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftField]) -> Choice:
@@ -60,14 +63,14 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         [[way.part in own for way in ways] for own in (finders_for([name], with_rest=False) for name in names)],
         np.float32,
     )
-    features["could_be"] = np.array([[could_be(name, own) for own in texts] for name in names], np.float32)
+    has_form = np.array([[could_be(name, own) for own in texts] for name in names], np.float32)
     # Half where the name is only a kind of that part, as "last post date" is.
     exact = [[EXACT_PARTS & kinds_meant(name, with_general=wide) for wide in (False, True)] for name in names]
-    features["is_exact"] = np.array(
+    is_exact = np.array(
         [[((way.part in own) + (way.part in wide)) / 2 for way in ways] for own, wide in exact], np.float32
     )
     features["size"] = sizes
-    return Choice(ways, features, overlap, places, sizes)
+    return Choice(ways, features, overlap, places, sizes, has_form, is_exact)
 
 
 def lead(figures: Numbers) -> Numbers:
