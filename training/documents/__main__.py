@@ -9,7 +9,7 @@ from benchmarks.common import referee
 from rowmill.documents.roles.network import WEIGHTS
 from rowmill.finish.cutting.choosing import FieldSetting
 from training import real_lists
-from training.documents import calibration, cuts, fitting
+from training.documents import calibration, cuts, fitting, network
 from training.documents.encoding import common_terms, encode
 from training.documents.labelling import labelled_case
 from training.documents.listings import listings
@@ -34,7 +34,7 @@ def fit_roles(sampler: Sampler) -> None:
     vocabulary: dict[str, int] = {}
     encoded = [[encode(lines, vocabulary) for lines in pool if len(lines) > 2] for pool in pools.values()]
     terms, places = common_terms([document for pool in encoded for document in pool], vocabulary)
-    fitting.save(fitting.fit(encoded, list(pools), places, _STEPS, sampler.work / "roles.pt"), terms, WEIGHTS)
+    network.export(fitting.fit(encoded, list(pools), places, _STEPS, sampler.work / "roles.pt"), terms, WEIGHTS)
 
 
 def fit_cuts(sampler: Sampler) -> None:

@@ -1,4 +1,4 @@
-"""The line network in PyTorch, and its training. `rowmill.documents.roles.network` runs the same sums."""
+"""Trains the line network."""
 
 import time
 from collections.abc import Sequence
@@ -10,59 +10,31 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from rowmill.documents.roles.describing import KEYS
-from rowmill.documents.roles.kinds import CLUES, LineRole
-from rowmill.documents.roles.network import LAYERS, PLACE_SIZE
+from rowmill.documents.roles.features import LineFeatures
+from rowmill.documents.roles.kinds import LineRole
+from rowmill.documents.roles.network import inputs_of
 from training.documents.encoding import Encoded, clues_for, pairs_of
+from training.documents.network import Network
 
-_WIDTH, _INNER, _TERM_SIZE = 64, 80, 24
 _BATCH_LINES = 1_000
 _RATE = 3e-3
 _TERM_DROPOUT = 0.15
 _LONG_DOCUMENT = 80  # Past so many lines, a document counts for less than its length.
 
 
-class Network(nn.Module):
-    def __init__(self, numbers: int, terms: int) -> None:
-        super().__init__()
-        self.terms = nn.EmbeddingBag(terms + 1, _TERM_SIZE, mode="sum", padding_idx=0)
-        self.entry = nn.Linear(numbers + CLUES + _TERM_SIZE, _WIDTH)
-        self.hear = nn.ModuleList(nn.Linear(_WIDTH * (1 + len(relations)), _INNER) for relations in LAYERS)
-        self.say = nn.ModuleList(nn.Linear(_INNER, _WIDTH) for _ in LAYERS)
-        self.exit = nn.Linear(_WIDTH, len(LineRole) + 1 + PLACE_SIZE)
-        self.pair = nn.Linear(len(KEYS), 1)
-        self.terms.weight.data *= 0.05
-
-    def forward(self, numbers: torch.Tensor, terms: torch.Tensor, relations: dict) -> torch.Tensor:
-        states = self.entry(torch.cat([numbers, self.terms(terms)], 1))
-        for names, hear, say in zip(LAYERS, self.hear, self.say, strict=True):
-            own = functional.rms_norm(states, (_WIDTH,), eps=1e-5)
-            padded = functional.pad(own, (0, 0, 0, 1))
-            heard = [_heard(own, padded, *relations[name]) for name in names]
-            states = states + say(hear(torch.cat([own, *heard], 1)).relu())
-        return self.exit(functional.rms_norm(states, (_WIDTH,), eps=1e-5))
-
-
-def _heard(own: torch.Tensor, padded: torch.Tensor, reads: torch.Tensor, groups: torch.Tensor | None) -> torch.Tensor:
-    if groups is None:
-        return padded.index_select(0, reads)
-    sizes = functional.pad(torch.bincount(groups), (0, 1), value=1)
-    return (own.new_zeros(len(sizes), _WIDTH).index_add(0, groups, own) / sizes[:, None]).index_select(0, reads)
-
-
-def _relations(batch: Sequence[Encoded]) -> dict:
-    """The documents' relations side by side. None reads from another document."""
-    relations = {}
-    for name in {name for names in LAYERS for name in names}:
-        grouped = name in batch[0].features.groups
-        sizes = np.array([d.features.groups[name].max() + 1 if grouped else len(d.roles) for d in batch], np.int64)
-        lengths = [len(document.roles) for document in batch]
+def _side_by_side(batch: Sequence[LineFeatures]) -> LineFeatures:
+    """Several documents as one. None reads from another."""
+    lengths, reads, groups = [len(document.numbers) for document in batch], {}, {}
+    for name in batch[0].reads:
+        grouped = name in batch[0].groups
+        sizes = np.array([document.groups[name].max() + 1 for document in batch] if grouped else lengths, np.int64)
         shifts = np.repeat(np.cumsum(sizes) - sizes, lengths)
-        reads = np.concatenate([document.features.reads[name] for document in batch])
-        reads = np.where(reads < np.repeat(sizes, lengths), reads + shifts, sizes.sum())
-        groups = np.concatenate([d.features.groups[name] for d in batch]) + shifts if grouped else None
-        relations[name] = torch.from_numpy(reads), None if groups is None else torch.from_numpy(groups)
-    return relations
+        own = np.concatenate([document.reads[name] for document in batch])
+        reads[name] = np.where(own < np.repeat(sizes, lengths), own + shifts, sizes.sum())
+        if grouped:
+            groups[name] = np.concatenate([document.groups[name] for document in batch]) + shifts
+    numbers = np.concatenate([document.numbers for document in batch], dtype=np.float32)
+    return LineFeatures(numbers, np.concatenate([document.keys for document in batch]), reads, groups, batch[0].beat)
 
 
 def _losses(network: Network, batch: Sequence[Encoded], places: np.ndarray, rng: Random) -> torch.Tensor:
@@ -70,14 +42,16 @@ def _losses(network: Network, batch: Sequence[Encoded], places: np.ndarray, rng:
         return torch.from_numpy(np.concatenate(list(arrays)))
 
     generator = np.random.default_rng(rng.getrandbits(32))
-    numbers = together(np.hstack([d.features.numbers, clues_for(d, rng)]) for d in batch)
-    terms = together(places[d.terms] * (generator.random(d.terms.shape[1]) > _TERM_DROPOUT) for d in batch)
+    features = _side_by_side([document.features for document in batch])
+    clues = np.concatenate([clues_for(document, rng) for document in batch])
+    terms = np.concatenate([places[d.terms] * (generator.random(d.terms.shape[1]) > _TERM_DROPOUT) for d in batch])
+    inputs = {name: torch.from_numpy(array) for name, array in inputs_of(features, terms, clues).items()}
     roles, several, slots = (together(getattr(d, name) for d in batch) for name in ("roles", "several", "slots"))
     weights = together(np.full(len(d.roles), min(1, (_LONG_DOCUMENT / len(d.roles)) ** 0.5), np.float32) for d in batch)
     shifts = np.cumsum([0, *(len(document.roles) for document in batch)])
     ones, others = together(pairs_of(d, generator) + shift for d, shift in zip(batch, shifts, strict=False)).T
-    keys = together(document.features.keys for document in batch)
-    logits, cells, vectors = network(numbers, terms, _relations(batch)).split([len(LineRole), 1, PLACE_SIZE], 1)
+    keys = torch.from_numpy(features.keys)
+    logits, cells, vectors = network(inputs)
     alike = (vectors[ones] * vectors[others]).sum(1) + network.pair((keys[ones] == keys[others]).float())[:, 0]
     counted = (several >= 0) & (roles != LineRole.WRAP)
     odds_loss = functional.binary_cross_entropy_with_logits
@@ -120,8 +94,3 @@ def fit(
             running.zero_()
             torch.save(network.state_dict(), checkpoint)
     return network
-
-
-def save(network: Network, terms: Sequence[str], path: Path) -> None:
-    weights = {name: values.numpy().astype(np.float16) for name, values in network.state_dict().items()}
-    np.savez_compressed(path, terms=np.frombuffer("\n".join(terms).encode(), np.uint8), **weights)

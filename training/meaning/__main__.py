@@ -15,7 +15,7 @@ import torch
 
 from rowmill.finish.naming import model
 from rowmill.finish.naming.vectors import WEIGHTS
-from training.meaning import detail_pages, detailer, fact_sheets, namer, picker, questions
+from training.meaning import detail_pages, detailer, fact_sheets, namer, network, picker, questions
 from training.meaning.labelled import some_of
 from training.meaning.material import MeaningMaterial
 from training.meaning.sources import stored
@@ -56,10 +56,14 @@ def fit_names(material: MeaningMaterial, *, blind: bool = False) -> None:
         if blind and kind in REAL:
             own, weight = part(own, seen=True, block=BLOCK * VARIANTS), weight // 2
         sources.append(([example for example in own if example.names], weight, narrowed))
+    families = set().union(*(item.families for own, _, _ in sources for example in own for item in example.evidence))
+    checkpoint = material.cache / "blind.pt"
     if blind:
-        namer.save(namer.fit(sources, STEPS), material.cache / "network.npz")
+        trained = namer.fit(sources, STEPS)
+        torch.save(trained.state_dict(), checkpoint)
     else:
-        namer.save(namer.fit(sources, FURTHER_STEPS, material.cache / "network.npz"), WEIGHTS / "network.npz")
+        trained = namer.fit(sources, FURTHER_STEPS, torch.load(checkpoint))
+    network.export(trained, families, material.cache if blind else WEIGHTS)
 
 
 def fit_fields(material: MeaningMaterial) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from rowmill.sources.lines import SourceLine
@@ -12,8 +13,11 @@ TEXT, MASKED, FIRST_WORD, LAST_WORD, HEAD, TAIL, MARKS, LAYOUT, COARSE = range(l
 MEASURES = (
     "length", "indent", "gap", "first word", "text indent", "opened", "quotes", "heading", "item", "marked", "linked",
     "opens marked", "upper", "lower", "digits", "uncased", "capitalised", "words", "padded", "tabs", "commas", "stops",
-    "colons", "dashes", "trailing space",
+    "colons", "dashes",
 )  # fmt: skip
+TERM_SIGNS = "=<2>h[t]m"  # Each starts one kind of term.
+# Numbered, since the network knows them by their places.
+FEATURES = [f"{at} {name}" for at, name in enumerate((*KEYS, *MEASURES, *TERM_SIGNS))]
 
 _REPEATS = re.compile(r"(.)(?=\1)")
 _DIGITS = re.compile(r"\d+")
@@ -73,8 +77,7 @@ def describe(line: SourceLine, gap: int) -> Description:
             (indent, line.heading, line.item, gap > 0, bool(line.links)),
             (size.bit_length(), min(2, 6 * digits // size + bool(digits)), upper > lower),
         ),
-        ("=" + masked, "<" + first, "2" + second, ">" + last, "h" + head, "[" + head[:1], "t" + tail, "]" + tail[-1:],
-         "m" + marks),
+        tuple(map(add, TERM_SIGNS, (masked, first, second, last, head, head[:1], tail, tail[-1:], marks))),
         (
             size,
             indent,
@@ -100,7 +103,6 @@ def describe(line: SourceLine, gap: int) -> Description:
             count(". A") + count("。"),
             count(": ") + count("：") + count("="),
             count(" - ") + count("|") + count("·") + count(" / "),
-            raw[-1] == " ",
         ),
         frozenset(words[:12]),
     )  # fmt: skip

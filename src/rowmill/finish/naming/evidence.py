@@ -33,6 +33,7 @@ class Evidence(NamedTuple):
     shape: str  # The commonest, by which two fields of one kind are known.
     sizes: dict[int, float]  # The first number in each cell that was seen, by its row.
     recurring: Sequence[str] = ()  # The words that most cells have, such as a counted noun.
+    families: frozenset[str] = frozenset()  # The marks' first words. Hashed, a mark of a new family would pass unseen.
 
 
 class _CharacterClasses(dict[int, str]):
@@ -80,9 +81,8 @@ def evidence_of(field: DraftField) -> Evidence:
     vectors = np.stack([mean_vector(group) for group in groups])
     vectors[3:] = unit(vectors[3:])
     shape = shapes.most_common(1)[0][0] if shapes else ""
-    return Evidence(
-        vectors.ravel(), [key_of(mark) % SLOTS for mark in weights], list(weights.values()), shape, sizes, recurring[:3]
-    )
+    slots, families = [key_of(mark) % SLOTS for mark in weights], frozenset(mark.partition(" ")[0] for mark in weights)
+    return Evidence(vectors.ravel(), slots, list(weights.values()), shape, sizes, recurring[:3], families)
 
 
 def _mark_cell(marks: Counter[str], text: str, words: list[str]) -> str:

@@ -1,14 +1,19 @@
-"""The naming network. It reads each field alone, and then again beside its neighbours."""
+"""The naming network, run on fields and on names. `training/meaning/network.py` defines it."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rowmill.finish.naming.evidence import Evidence, surroundings
-from rowmill.finish.naming.vectors import WEIGHTS, phrase_vector, unit
-from rowmill.fitted import Numbers, softmax
+from rowmill.finish.naming.vectors import SIZE, WEIGHTS, phrase_vector
+from rowmill.fitted import Numbers, check_features
+from rowmill.networks import Network
+
+FIELDS_FILE, NAMES_FILE = "fields.onnx", "names.onnx"
 
 _NEIGHBOURS_SEEN = 12  # On each side.
 
@@ -31,37 +36,42 @@ def in_a_row(count: int) -> list[FieldPlace]:
 
 
 @cache
-def _weights() -> dict[str, Numbers]:
-    with np.load(WEIGHTS / "network.npz") as stored:
-        return {name: stored[name] if name == "marks" else stored[name].astype(np.float32) for name in stored.files}
-
-
-def _layer(name: str, values: Numbers) -> Numbers:
-    weights = _weights()
-    # Row by row, since the threads of one large product cost more than they save.
-    return np.asarray((weights[f"{name}.weight"] @ values[:, :, None])[:, :, 0] + weights[f"{name}.bias"])
+def _network(path: Path) -> Network:
+    return Network(path)
 
 
 def meanings(evidence: Sequence[Evidence], settings: Sequence[FieldPlace], context: Numbers) -> Meanings:
-    weights = _weights()
-    marks = np.stack([np.array(item.weights, np.float32) @ weights["marks"][item.slots] for item in evidence])
-    inputs = np.hstack([np.stack([item.vectors for item in evidence]), marks * weights["mark_scale"]])
-    alone = np.maximum(_layer("alone", inputs), 0)
-    shown = np.maximum(_layer("shown", alone), 0)
-    shown = np.vstack([shown, np.zeros_like(shown[:1])])  # The last row stands for no neighbour.
-    rows = []
+    network = _network(WEIGHTS / FIELDS_FILE)
+    families = frozenset().union(*(item.families for item in evidence))
+    check_features(network.path, families, network.lists["families"], sparse=True)
+    return Meanings(**network.run(inputs_of(evidence, settings, context)))
+
+
+def inputs_of(
+    evidence: Sequence[Evidence], settings: Sequence[FieldPlace], context: Numbers
+) -> dict[str, NDArray[Any]]:
+    """The network's inputs by name. `context` is one vector, or a row for each setting.
+
+    A field's neighbours start with the one on each side, and one past the last evidence stands for none.
+    """
+    none, neighbours, places = len(evidence), [], []
     for own, all_before, all_after in settings:
         before, after = all_before[-_NEIGHBOURS_SEEN:], all_after[:_NEIGHBOURS_SEEN]
-        place = surroundings(evidence[own], [evidence[at] for at in before], [evidence[at] for at in after])
-        sides = shown[before[-1] if before else -1], shown[after[0] if after else -1]
-        rows.append(np.concatenate([alone[own], *sides, shown[[*before, *after, -1]].max(axis=0), context, place]))
-    together = np.maximum(_layer("together", np.array(rows, np.float32)), 0)
-    logits = _layer("names", together)
-    return Meanings(softmax(logits), unit(_layer("direction", together)))
+        neighbours.append([before[-1] if before else none, after[0] if after else none, *before[:-1], *after[1:]])
+        places.append(surroundings(evidence[own], [evidence[at] for at in before], [evidence[at] for at in after]))
+    most = max(map(len, neighbours))
+    return {
+        "vectors": np.stack([item.vectors for item in evidence], dtype=np.float32),
+        "slots": np.concatenate([item.slots for item in evidence], dtype=np.int64),
+        "weights": np.concatenate([item.weights for item in evidence], dtype=np.float32),
+        "owners": np.repeat(np.arange(len(evidence), dtype=np.int64), [len(item.slots) for item in evidence]),
+        "own": np.array([setting.own for setting in settings], np.int64),
+        "neighbours": np.array([own + [none] * (most - len(own)) for own in neighbours], np.int64),
+        "surroundings": np.hstack([np.broadcast_to(context, (len(places), SIZE)), places], dtype=np.float32),
+    }
 
 
 @lru_cache(maxsize=1 << 12)
 def name_direction(name: str) -> Numbers:
     """Where the fields lie that a name in any words would suit."""
-    vector = phrase_vector(name)[None]
-    return np.asarray(unit(vector + _layer("name_out", np.maximum(_layer("name_in", vector), 0)))[0])
+    return np.asarray(_network(WEIGHTS / NAMES_FILE).run({"vectors": phrase_vector(name)[None]})["directions"][0])
