@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import accumulate, combinations
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,11 +19,13 @@ _NEW_SLOT = -3.0
 _REPEAT = -2.5  # A part joins the one before it in its slot; more if it may be wrapped.
 _SKIP = -1.5  # For a slot that every record has; less for a rarer one.
 
-_Path = tuple[tuple[int, bool], ...]
+# The last part's slot, whether that is a new one, and the path before it, which is shared and not copied.
+_Path: TypeAlias = "tuple[int, bool, _Path] | None"
 
 _RECORDS_IN_PROFILE = 48
 _MOST_SLOTS = 80
 _PASSES = 2
+_PARTS_AT_ONCE = 100
 
 
 @dataclass(eq=False)
@@ -52,8 +55,7 @@ def align(records: Sequence[list[Part]], judgement: Judgement) -> list[Slot]:
     sample = list(range(0, len(records), -(-len(records) // _RECORDS_IN_PROFILE)))
     lengths = Counter(len(records[row]) for row in sample)
     sample.sort(key=lambda row: (-lengths[len(records[row])], -len(records[row])))
-    lines = sorted({part.at for row in sample for part in records[row]})
-    profile = _Profile(judgement, lines)
+    profile = _Profile(judgement, sample)
     for _ in range(_PASSES):
         for row in sample:
             profile.forget(row)
@@ -67,11 +69,10 @@ def align(records: Sequence[list[Part]], judgement: Judgement) -> list[Slot]:
 
 
 class _Profile:
-    def __init__(self, judgement: Judgement, lines: list[int]) -> None:
+    def __init__(self, judgement: Judgement, sample: Sequence[int]) -> None:
         self.slots: list[Slot] = []
-        self._judgement, self._lines = judgement, lines
-        self._column = {line: column for column, line in enumerate(lines)}
-        self._members: dict[Slot, list[int]] = {}
+        self._judgement, self._sample = judgement, sample
+        self._lines: list[int] = []  # The first of each sampled record in each slot, however many follow it there.
         self._shares: Numbers | None = None
 
     def forget(self, row: int) -> None:
@@ -97,13 +98,12 @@ class _Profile:
         last = None
         for part, (at, is_new) in zip(parts, path, strict=True):
             own = next((slot for slot in self.slots if slot.key == part.key), None) if part.key else None
-            if not own and is_new and (len(self.slots) < _MOST_SLOTS or not last):
+            if not own and is_new and len(self.slots) < _MOST_SLOTS:
                 own = Slot(part.key)
                 self.slots.insert(self.slots.index(before[at]) if at < len(before) else len(self.slots), own)
                 self._shares = None
-            last = own or (last if is_new else before[at])
-            if last:
-                last.parts.setdefault(row, []).append(part)
+            last = own or (last if is_new else None) or before[min(at, len(before) - 1)]
+            last.parts.setdefault(row, []).append(part)
         self._shares = None if learn else self._shares
 
     def merge(self) -> None:
@@ -119,33 +119,36 @@ class _Profile:
     def _fits(self, lines: list[int]) -> Numbers:
         """Each line's mean likeness to the sampled lines of each slot."""
         if self._shares is None:
+            members = [[slot.parts[row][0].at for row in self._sample if row in slot.parts] for slot in self.slots]
+            self._lines = sorted(set().union(*members))
             self._shares = np.zeros((len(self._lines), len(self.slots)), np.float32)
-            for at, slot in enumerate(self.slots):
-                columns = [self._column[line] for line in slot.lines if line in self._column]
-                self._shares[columns, at] = 1 / max(1, len(columns))
-        return likeness(self._judgement, lines, self._lines) @ self._shares
+            for at, own in enumerate(members):
+                self._shares[np.searchsorted(self._lines, own), at] = 1 / max(1, len(own))
+        some = (lines[first : first + _PARTS_AT_ONCE] for first in range(0, len(lines), _PARTS_AT_ONCE))
+        return np.concatenate([likeness(self._judgement, own, self._lines) @ self._shares for own in some])
 
 
 def _best_path(fits: list[list[float]], repeats: list[float], skips: list[float]) -> list[tuple[int, bool]]:
     """For each part its slot, or with True the slot that a new one is to stand before. Order is kept."""
     count = len(skips)
     # scores[n]: the best so far with n slots behind. `held` is the same, where the last part went to slot n - 1.
-    scores = list(np.cumsum([0.0, *skips]))
+    scores = list(accumulate(skips, initial=0.0))
     held = [-np.inf] * (count + 1)
-    paths: list[_Path] = [()] * (count + 1)
+    paths: list[_Path] = [None] * (count + 1)
     held_paths = list(paths)
     for fit, repeat in zip(fits, repeats, strict=True):
         new_scores: list[float] = []
         new_paths: list[_Path] = []
         for behind in range(count + 1):
-            score, path = scores[behind] + _NEW_SLOT, (*paths[behind], (behind, True))
+            score = scores[behind] + _NEW_SLOT
+            path: _Path = (behind, True, paths[behind])
             if behind:
                 joining = repeat + min(fit[behind - 1], 0) * (repeat <= _REPEAT)
                 if held[behind] + joining > scores[behind - 1] + fit[behind - 1]:
                     held[behind] += joining
                 else:
                     held[behind], held_paths[behind] = scores[behind - 1] + fit[behind - 1], paths[behind - 1]
-                held_paths[behind] = (*held_paths[behind], (behind - 1, False))
+                held_paths[behind] = (behind - 1, False, held_paths[behind])
                 if held[behind] > score:
                     score, path = held[behind], held_paths[behind]
                 if new_scores[-1] + skips[behind - 1] > score:
@@ -153,4 +156,8 @@ def _best_path(fits: list[list[float]], repeats: list[float], skips: list[float]
             new_scores.append(score)
             new_paths.append(path)
         scores, paths = new_scores, new_paths
-    return list(paths[-1])
+    steps, path = [], paths[-1]
+    while path:
+        at, is_new, path = path
+        steps.append((at, is_new))
+    return steps[::-1]

@@ -1,8 +1,9 @@
 """A slot's texts as fields: cut at tabs and at the edge of markup, and then by the splitter."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from rowmill.documents.aligning import Slot
 from rowmill.documents.parts import Part
@@ -11,6 +12,7 @@ from rowmill.finish.draft import Cells, DraftField, Role
 from rowmill.finish.edges import trimmed_field
 from rowmill.finish.splitting import split_field
 from rowmill.lists.punctuation import bullet_end
+from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import WORD, Span
 
@@ -18,6 +20,7 @@ _USUAL_SHARE = 0.6
 _HARDLY_SEVERAL = 0.01  # Below this chance of several cells, no cut is tried.
 _LEAN = 0.3  # How far that chance moves the first cut's.
 _FEWEST_CUT = 3  # A rarer line of a record shows no pattern to cut by.
+_LINES_WITH_MARKUP = 100  # Of a cell. Each mark is looked for in all of it, and a later one is only text.
 _BETWEEN_TABS = re.compile(r"[^\t\s][^\t]*")
 _PADDING = re.compile(r"\s{2,}|\t")
 _NUMBER = re.compile(r"\W*(\d{1,4})[.)]\s+")
@@ -53,8 +56,12 @@ def _text_of(parts: Sequence[Part]) -> Excerpt | None:
     return text if text.text else None
 
 
+def _first_lines(parts: Sequence[Part]) -> Iterator[SourceLine]:
+    return islice((line for part in parts for line in part.lines), _LINES_WITH_MARKUP)
+
+
 def _marks(parts: Sequence[Part], cell: Excerpt | None) -> list[Span]:
-    marked = [line.excerpt.part(*span) for part in parts for line in part.lines for span in line.marks]
+    marked = [line.excerpt.part(*span) for line in _first_lines(parts) for span in line.marks]
     return [span for text in marked if cell and (span := cell.span_of(text))]
 
 
@@ -115,7 +122,7 @@ def _with_links(fields: list[DraftField], records: Sequence[Sequence[Part]]) -> 
     """After each field whose cells are links, their addresses. A link inside a longer text is only that text."""
     addresses: list[Cells] = [[None] * len(records) for _ in fields]
     for row, parts in enumerate(records):
-        for line in (line for part in parts for line in part.lines):
+        for line in _first_lines(parts):
             for span, address in line.links:
                 text = line.excerpt.part(*span)
                 length, at = max((_linked_length(field.cells[row], text), -at) for at, field in enumerate(fields))
