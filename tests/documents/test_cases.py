@@ -4,6 +4,8 @@ import csv
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import FAULTS
 
 from rowmill import tabulate
@@ -50,3 +52,21 @@ def test_windows_line_ends_and_a_byte_order_mark_change_nothing(path, tmp_path):
 def test_known_faults(name, count, at, row):
     table = tabulate(FAULTS / name)
     assert (len(table), table.rows[at]) == (count, row)
+
+
+def test_a_space_after_every_line_changes_nothing():
+    assert [row[-1] for row in tabulate(FAULTS / "trailing-spaces.txt").rows] == ["£8.50", "£6.00", "£15.50", "£13.00"]
+
+
+@given(st.sampled_from(CASES), st.randoms(use_true_random=True), st.sampled_from(["utf-8", "utf-8-sig"]))
+def test_what_cannot_be_seen_at_the_ends_of_lines_changes_nothing(tmp_path_factory, path, rng, encoding):
+    def result(table):
+        return table.columns, table.rows, table.score, [(item.text, item.reason) for item in table.set_aside]
+
+    # In Markdown, two spaces are a line break.
+    spaces = ["", " "] if path.suffix == ".md" else ["", " ", "   ", "\t", "\u00a0"]
+    spaces, end = rng.sample(spaces, rng.randint(1, len(spaces))), rng.choice(["\n", "\r\n"])
+    saved = tmp_path_factory.mktemp("ends") / path.name
+    lines = path.read_text("utf-8").splitlines()
+    saved.write_bytes("".join(line.rstrip() + rng.choice(spaces) + end for line in lines).encode(encoding))
+    assert result(tabulate(saved)) == result(tabulate(path))

@@ -1,9 +1,9 @@
 """Why each line that is in no record was set aside."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 
+from rowmill.documents.recurring import PAGE_NUMBER, page_lines
 from rowmill.sources.lines import Document, Reasons, SourceLine
 
 TITLE = "title"
@@ -11,7 +11,6 @@ TITLE = "title"
 _LONGEST_TITLE = 100
 _FEWEST_MENU_LINES = 8
 _LONGEST_MENU_LINE = 40
-_PAGE_NUMBER = re.compile(r"\W*(?:(?i:page|seite|p\.) )?\d{1,4}(?: ?(?:of|von|/) ?\d{1,4})?\W*")
 _TOTAL = re.compile(r"\W*(?i:(?:grand |sub-?)?total|summe|gesamt|итого)\b|\W*\d+ (?:rows?|results?|items?)\b")
 
 
@@ -19,7 +18,7 @@ def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Do
     """By line of the source. `used` are the places in `lines` of the records and their headings."""
     reasons = dict(document.reasons)
     first, last = min(used), max(used)
-    shapes = Counter(_shape(line) for at, line in enumerate(lines) if at not in used)
+    of_pages = page_lines(lines, set(range(len(lines))).difference(used))
     short = [len(line.text) <= _LONGEST_MENU_LINE for line in lines]
     around = short[:first] + short[last + 1 :]
     is_copied = sum(around) >= max(_FEWEST_MENU_LINES, len(around) / 2)
@@ -27,7 +26,7 @@ def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Do
         if at in used:
             continue
         text = line.text.strip()
-        if _PAGE_NUMBER.fullmatch(text) or (first < at < last and shapes[_shape(line)] > 1 and not is_copied):
+        if PAGE_NUMBER.fullmatch(text) or (first < at < last and at in of_pages and not is_copied):
             reason = "page header"
         elif _TOTAL.match(text):
             reason = "total"
@@ -46,7 +45,3 @@ def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Do
 
 def places_of(line: SourceLine) -> list[int]:
     return [piece.place for piece in line.excerpt.pieces]
-
-
-def _shape(line: SourceLine) -> str:
-    return re.sub(r"\d+", "0", line.text.strip())

@@ -2,32 +2,31 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
+from rowmill.documents.alike import uniform_roles
 from rowmill.documents.clues import Clues
 from rowmill.documents.keys import keyed_roles
+from rowmill.documents.recurring import recurring_records
 from rowmill.documents.rhythm import kept_to_the_beat
-from rowmill.documents.roles import describing
 from rowmill.documents.roles.kinds import Clue, LineRole
 from rowmill.documents.roles.network import Judgement, judge
 from rowmill.fitted import Numbers
 from rowmill.sources.lines import SourceLine
 
 _PAGE_NUMBER = re.compile(r" {16,}\d{1,3}\s*")  # Centred, or at the right.
-_FEWEST_UNIFORM = 5
 _LONGEST_SKIP = 3  # Lines. A value farther from the last may have been found in the wrong record.
 _MAY_BE_A_FIELD = 0.04
 _NEVER_CERTAIN = 0.999  # A chance of 1 is kept for what a rule or the user says.
-_UNIFORM_SHARE = 0.9
 _ASIDE_DISCOUNT = 0.5  # To lose a line of a record is worse than to keep one of junk.
 
 
 @dataclass
 class Written:
-    """The lines that hold text, and how many blank ones stand above each."""
+    """The lines that hold text, without white space at their ends, and how many blank ones stand above each."""
 
     lines: list[SourceLine]
     gaps: list[int]
@@ -38,8 +37,10 @@ class Written:
         for line in lines:
             if line.aside:
                 gap = 0
-            elif line.text.strip():
-                written.lines.append(line)
+            elif end := len(line.text.rstrip()):
+                written.lines.append(
+                    line if end == len(line.text) else replace(line, excerpt=line.excerpt.part(0, end))
+                )
                 written.gaps.append(gap)
                 gap = 0
             else:
@@ -52,7 +53,8 @@ class Written:
 
 def cast(written: Written, clues: Clues) -> Judgement:
     judgement = judge(written.lines, written.gaps, clues)
-    certain = keyed_roles([line.text for line in written.lines], written.gaps) or _uniform_roles(judgement)
+    certain = keyed_roles([line.text for line in written.lines], written.gaps)
+    certain = certain or uniform_roles(written.lines, judgement)
     if not certain:
         judgement = kept_to_the_beat(judgement, written.lines, written.gaps, clues)
     chances = judgement.roles
@@ -63,6 +65,9 @@ def cast(written: Written, clues: Clues) -> Judgement:
     for at in np.flatnonzero(chances.argmax(axis=1) == LineRole.HEADING).tolist():
         if _PAGE_NUMBER.fullmatch(written.lines[at].text):
             certain[at] = LineRole.ASIDE
+    if not judgement.by_template:
+        for at in recurring_records(written.lines, chances.argmax(axis=1).tolist()):
+            chances[at] = [_NEVER_CERTAIN * (role == LineRole.START) for role in LineRole]
     if _is_first_of_its_rank(written.lines, chances):
         chances[0] = 0
         chances[0, LineRole.HEADING] = _NEVER_CERTAIN
@@ -104,21 +109,3 @@ def roles_of(judgement: Judgement) -> list[int]:
     if (roles == LineRole.FIELD).sum() > (roles == LineRole.START).sum() / 2:
         roles[(roles == LineRole.WRAP) & (chances[:, LineRole.FIELD] > _MAY_BE_A_FIELD)] = LineRole.FIELD
     return list(map(int, roles))
-
-
-def _uniform_roles(judgement: Judgement) -> dict[int, LineRole]:
-    """Lines that nearly all have the same punctuation are each a record, whatever recurs among them.
-
-    With no punctuation at all they may be the lines of longer records, or headings; but then none is a menu.
-    """
-    marks, roles = judgement.keys[:, describing.MARKS], judgement.roles.argmax(axis=1)
-    values, counts = np.unique(marks, return_counts=True)
-    usual = marks == values[counts.argmax()]
-    if usual.mean() < _UNIFORM_SHARE or usual.sum() <= _FEWEST_UNIFORM:
-        return {}
-    if marks[usual][0] != hash("") and judgement.several[usual].mean() > 0.5:
-        return dict.fromkeys(np.flatnonzero(usual)[1:].tolist(), LineRole.START)
-    is_plain = len(set(judgement.keys[:, describing.LAYOUT].tolist())) == 1 and not len(judgement.beats)
-    if is_plain and 2 * (roles >= LineRole.FIELD).sum() < (roles == LineRole.START).sum():
-        return dict.fromkeys(np.flatnonzero(roles != LineRole.HEADING)[1:].tolist(), LineRole.START)
-    return {}
