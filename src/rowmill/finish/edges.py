@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rowmill.finish.draft import DraftField, Role
 from rowmill.lists.punctuation import unbalanced
+from rowmill.lists.signs import have_signs, is_number
 from rowmill.text.captions import USUAL_SHARE
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
@@ -21,10 +22,12 @@ _LONGEST_ENDING = 20
 
 
 def trimmed_field(field: DraftField) -> DraftField:
-    """A heading loses such marks whenever it has them, and another cell if most of its field do."""
+    """A heading loses such marks whenever it has them, and another cell if most of its field do. A sign stays."""
     cells = field.cells
     for trim in (_without_opening, _without_closing, _unenclosed):
         trimmed = [cell and trim(cell) for cell in cells]
+        if trim is _unenclosed and trimmed != cells and have_signs([cell.text for cell in cells if cell]):
+            trimmed = [old if old and is_number(old.text) else new for new, old in zip(trimmed, cells, strict=True)]
         changed = sum(new is not old for new, old in zip(trimmed, cells, strict=True))
         if changed and (field.role == Role.HEADING or changed >= USUAL_SHARE * len(field.texts)):
             cells = [new if new and WORD.search(new.text) else old for new, old in zip(trimmed, cells, strict=True)]

@@ -6,13 +6,14 @@ units, abbreviation dots and inner brackets.
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from rowmill.lists.layout import Row
 from rowmill.lists.punctuation import BULLETS, CLOSERS, OPENERS, bullet_end, ends_in_abbreviation, unbalanced
+from rowmill.lists.signs import MINUS, have_signs, signed
 from rowmill.text.tokens import Span
 
 _HABIT_ROWS = 400
@@ -23,6 +24,7 @@ _SUFFIXES = "%‰°+#!?*†‡…′″'’_！？؟"
 _PREFIXES = "+−±#~≈<>≤≥¡¿§№*†…'’_@"
 _OPEN_RANGE = re.compile(r"(?<!\d)\d{4}$")
 _SIGN = re.compile(r"[-–]\W?\d")
+_SIGNED_DIGIT = re.compile(rf"[{MINUS}(]\d")
 _PLAIN_GAPS = frozenset(("", " ", ", ", " - ", " – ", ": ", "; ", " | "))
 _OPENING = re.compile(rf"(?:[{re.escape(OPENERS)}]|\( )[-<#$€£~+−]{{0,2}}$")  # Perhaps with a sign after it.
 _LAST_OPENER = re.compile(f".*[{re.escape(OPENERS)}]", re.S)
@@ -38,6 +40,7 @@ class _Habits:
     spaces_only: bool = False  # Nothing but spaces parts its cells, so a mark that touches a word is the word's.
     separating: frozenset[tuple[int, str]] = frozenset()  # (column, mark that follows most of its cells)
     enclosed: frozenset[int] = frozenset()  # Columns that mostly stand in brackets or quotes.
+    signed: frozenset[int] = frozenset()  # Columns of numbers whose brackets and dashes are signs.
 
 
 def widen(lines: Sequence[str], rows: Sequence[Row]) -> list[Row]:
@@ -61,12 +64,14 @@ def _places(line: str, row: Row) -> list[Place]:
 def _habits(lines: Sequence[str], places: Sequence[list[Place]]) -> _Habits:
     filled = Counter(place[0] for own in places for place in own)
     followed, enclosed = [], []
+    texts = defaultdict(list)
     gaps = marked = 0
     for line, own in zip(lines, places, strict=True):
         floor = 0
         for column, start, end, ceiling in own:
             if line[floor:start] not in _PLAIN_GAPS and _OPENING.search(line, floor, start):
                 enclosed += [] if unbalanced(line[start:end])[0] else [column]
+            texts[column].append(line[slice(*signed(line, (start, end), (floor, ceiling)))])
             gap, floor = line[end:ceiling], end
             mark = gap.lstrip(CLOSERS)[:1]
             if mark.strip() and not (mark == "." and ends_in_abbreviation(line[start:end])):
@@ -79,6 +84,7 @@ def _habits(lines: Sequence[str], places: Sequence[list[Place]]) -> _Habits:
         spaces_only=marked < 0.12 * gaps,
         separating=frozenset(key for key, count in Counter(followed).items() if 2 * count > filled[key[0]]),
         enclosed=frozenset(column for column, count in Counter(enclosed).items() if 2 * count > filled[column]),
+        signed=frozenset(column for column, own in texts.items() if have_signs(own, are_first=not column)),
     )
 
 
@@ -103,6 +109,8 @@ def _widen_row(line: str, places: list[Place], width: int, habits: _Habits) -> R
             if habits.spaces_only and column not in habits.enclosed:
                 while start > floor and end < ceiling and line[start - 1] in OPENERS and line[end] in CLOSERS:
                     start, end = start - 1, end + 1
+        if column in habits.signed and (line[floor:start] not in _PLAIN_GAPS or line[end:ceiling] not in _PLAIN_GAPS):
+            start, end = signed(line, (start, end), (floor, ceiling))
         wide[column] = start, end
         floor = end
     return wide
@@ -240,7 +248,7 @@ def _past_loose_marks(line: str, end: int, ceiling: int) -> int:
             continue
         if not (mark in "%‰°?!" or _is_symbol(mark)):
             break
-        if unicodedata.category(mark) == "Sc" and not line[end - 1].isdigit():
+        if unicodedata.category(mark) == "Sc" and (not line[end - 1].isdigit() or _SIGNED_DIGIT.match(line, at)):
             break
         if at == len(line) or (at < ceiling and not line[at].isalnum() and line[at] not in ".-"):
             end = at

@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
+from rowmill.lists.signs import CREDIT_OR_DEBIT
 from rowmill.text.tokens import WORD, Span
 
 _SEPARATORS = {
@@ -28,7 +29,8 @@ _SEPARATORS = {
     "tight stop": r"^\.$",
     "tight mark": r"^[-–/:_]$",
 }
-KINDS = (*_SEPARATORS, "space", "after number", "before number", "after capitals", "other script")
+_CHANGES = ("space", "after number", "before number", "after capitals", "other script")
+KINDS = (*_SEPARATORS, *_CHANGES)
 _PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SEPARATORS.items()]
 
 _OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"
@@ -58,9 +60,11 @@ def gaps_of(text: str) -> list[Gap]:
     spans = content_spans(text)
     if len(spans) > _MOST_WORDS:
         del spans[_MOST_WORDS // 2 : -_MOST_WORDS // 2]
-    gaps = []
+    gaps, signs = [], {match.end() for match in CREDIT_OR_DEBIT.finditer(text)}
     depth = _depths(text[: spans[0][0]], 0, " ")[1] if spans else 0
     for (first, start), (end, last) in pairwise(spans):
+        if last in signs and last - end == 2:
+            continue
         between = text[start:end][:40]
         least, after = (depth, depth) if between == " " else _depths(between, depth, "x")
         kinds = _kinds(between)
@@ -77,14 +81,15 @@ def _kinds(between: str) -> tuple[str, ...]:
 
 
 def _changes(left: str, right: str) -> tuple[str, ...]:
-    kinds = ["space"]
-    if left[-1].isdigit() != right[0].isdigit():
-        kinds.append("after number" if left[-1].isdigit() else "before number")
-    if left.isupper() and len(left) > 1 and not right.isupper():
-        kinds.append("after capitals")
-    if (left[-1] > "\u036f") != (right[0] > "\u036f"):
-        kinds.append("other script")
-    return tuple(kinds)
+    ends_in_digit, starts_with_digit = left[-1].isdigit(), right[0].isdigit()
+    found = (
+        True,
+        ends_in_digit and not starts_with_digit,
+        starts_with_digit and not ends_in_digit,
+        left.isupper() and len(left) > 1 and not right.isupper(),
+        (left[-1] > "\u036f") != (right[0] > "\u036f"),
+    )
+    return tuple(compress(_CHANGES, found))
 
 
 def _depths(between: str, depth: int, previous: str) -> tuple[int, int]:

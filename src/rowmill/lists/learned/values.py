@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from rowmill.lists.signs import CREDIT_OR_DEBIT
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
@@ -35,6 +36,8 @@ def whole_values(texts: Sequence[str]) -> Iterator[tuple[int, Span, float, bool]
     for at, text in numbered:
         for match in _NUMBER.finditer(text):
             yield at, match.span(match.lastindex or 0), CERTAIN, False
+        for match in CREDIT_OR_DEBIT.finditer(text):
+            yield at, match.span(), CERTAIN, False
         for kind, (cost, sign) in _KINDS.items():
             for span in find(kind, text) if sign.search(text) else ():
                 # The number before a phone number is no part of it.
