@@ -23,7 +23,8 @@ from rowmill.networks import Network
 from rowmill.text.excerpts import Excerpt
 
 FORESTS = sorted(Path(rowmill.__file__).parent.rglob("*.npz"))
-DETAIL_PAGE = "<h1>Copper kettle</h1><p>Price: <b>£40</b></p><p>Maker: Halden</p>"
+DETAIL_PAGE = """<script type="application/ld+json">{"@type": "Product", "name": "Copper kettle", "price": 40}</script>
+<h1>Copper kettle</h1><p>Price: <b>£40</b></p><p>Maker: Halden</p>"""
 
 
 def test_every_shipped_forest_is_given_the_features_that_it_was_fitted_on(monkeypatch):

@@ -47,7 +47,9 @@ def features_of(layout: PageLayout, names: Sequence[str], spots: Sequence[ValueS
         features[f"{key}_over_names"] = lead(features[key])
         features[f"{key}_over_spots"] = features[key] - features[key].max(axis=1, keepdims=True)
     rows = [_of_spot(layout, spot) for spot in spots]
-    features |= {key: np.array([row.get(key, 0) for row in rows], np.float32) for key in _SPOT_FEATURES}
+    # A spot lacks the features of a place or caption that it has not. An unlisted one is for the forest to refuse.
+    keys = sorted(set(_SPOT_FEATURES).union(*rows))
+    features |= {key: np.array([row.get(key, 0) for row in rows], np.float32) for key in keys}
     is_caption = (features["caption_has_colon"] + features["caption_is_bold"] > 0) * (1 - features["is_side"])
     features["best_caption"] = (features["label"] * is_caption).max(axis=1, keepdims=True)
     kinds = [kinds_meant(name) for name in names]
