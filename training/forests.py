@@ -9,7 +9,7 @@ from zlib import crc32
 import lightgbm
 import numpy as np
 
-from rowmill.fitted import family_of
+from rowmill.fitted import Forest, family_of
 
 DEFAULTS = {
     "objective": "binary",
@@ -42,6 +42,7 @@ def matrix_of(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> np.n
 def fit(matrix: Any, targets: Any, *, rounds: int = 150, weights: Any = None, **settings: Any) -> lightgbm.Booster:
     """`settings` are LightGBM's, such as `objective="multiclass", num_class=5`."""
     parameters = {**DEFAULTS, **settings}
+    weights = None if weights is None else np.asarray(weights)
     cases = lightgbm.Dataset(np.asarray(matrix, np.float32), np.asarray(targets), weight=weights, params=parameters)
     return lightgbm.train(parameters, cases, rounds)
 
@@ -90,3 +91,4 @@ def save(booster: lightgbm.Booster, features: Sequence[str], path: Path, familie
         lefts=np.array(lefts, np.int32),
         leaves=np.array(leaves, np.float32),
     )
+    Forest.load.cache_clear()  # What is fitted next must see this forest, and not the one that it replaces.

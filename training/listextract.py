@@ -11,12 +11,13 @@ from rowmill.lists.layout import cells_of
 from rowmill.lists.listextract import Settings, split_lines
 from rowmill.lists.listextract.settings import FITTED, is_punctuated
 from training import real_lists
+from training.quick import amount
 
 CHOICES = {
     "corpus_support": (0.05, 0.15, 0.4, 1, 2),
     "type_support": (0.15, 0.4, 1, 2),
 }
-LISTS = 130
+LISTS = amount(130, quick=5)
 
 
 def mean_f(cases, settings):

@@ -67,7 +67,7 @@ def test_the_linear_scores_refuse_other_features(monkeypatch):
 
 def test_the_line_network_refuses_other_features(monkeypatch):
     monkeypatch.setattr(network, "FEATURES", ["0 novel", *network.FEATURES[1:]])
-    network._shipped.cache_clear()
+    network.shipped_network.cache_clear()
     with pytest.raises(FeatureError, match="novel"):
         tabulate(EXAMPLES / "menu.txt")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.common import referee
-from rowmill.documents.roles.network import WEIGHTS
+from rowmill.documents.roles.network import WEIGHTS, shipped_network
 from rowmill.finish.cutting.choosing import FieldSetting
 from training import real_lists
 from training.documents import calibration, cuts, fitting, network
@@ -14,12 +14,13 @@ from training.documents.encoding import common_terms, encode
 from training.documents.labelling import labelled_case
 from training.documents.listings import listings
 from training.documents.sampling import Sampler, is_held_out, real_cases
+from training.quick import amount
 
-_MADE_UP_DOCUMENTS = 11_000
-_MADE_UP_FIELDS = 1_500
-_LONG_DOCUMENTS = 500
+_MADE_UP_DOCUMENTS = amount(11_000, quick=200)
+_MADE_UP_FIELDS = amount(1_500, quick=40)
+_LONG_DOCUMENTS = amount(500, quick=10)
 _LONGEST_PAGE = 500
-_STEPS = 10_000
+_STEPS = amount(10_000, quick=200)
 
 
 def fit_roles(sampler: Sampler) -> None:
@@ -35,6 +36,7 @@ def fit_roles(sampler: Sampler) -> None:
     encoded = [[encode(lines, vocabulary) for lines in pool if len(lines) > 2] for pool in pools.values()]
     terms, places = common_terms([document for pool in encoded for document in pool], vocabulary)
     network.export(fitting.fit(encoded, list(pools), places, _STEPS, sampler.work / "roles.pt"), terms, WEIGHTS)
+    shipped_network.cache_clear()  # Reading the pages may have loaded the old one.
 
 
 def fit_cuts(sampler: Sampler) -> None:

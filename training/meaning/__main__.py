@@ -19,6 +19,7 @@ from training.meaning import detail_pages, detailer, fact_sheets, namer, network
 from training.meaning.labelled import some_of
 from training.meaning.material import MeaningMaterial
 from training.meaning.sources import stored
+from training.quick import amount
 
 Item = TypeVar("Item")
 
@@ -33,7 +34,7 @@ MIX = {
 }
 REAL = ("lists", "texts", "pages")
 VARIANTS = 4  # Of each real table, with other rows.
-STEPS, FURTHER_STEPS = 1_500, 600
+STEPS, FURTHER_STEPS = amount(1_500, quick=40), amount(600, quick=10)
 WEB_SHARES = {"product": 1, "recipe": 0.5, "business": 0.6, "contact": 1}
 BLOCK = 25  # Neighbours are often of one site, so they stay on one side.
 
@@ -71,7 +72,7 @@ def fit_fields(material: MeaningMaterial) -> None:
     lists = (case for real in part(material.real_lists(), seen=False) for case in questions.of_list(real))
     texts = (case for label in part(material.cases(), seen=False) for case in questions.of_document(label))
     pages = (case for labelled in part(material.pages(), seen=False) for case in questions.of_page(labelled))
-    made = [*material.habits(500, seed=2), *material.few_tables()[::10]]
+    made = [*material.habits(amount(500, quick=20), seed=2), *material.few_tables()[::10]]
     tables = (case for table in made for case in questions.of_table(table, rng))
     picker.fit([
         *material.kept("fields-lists", lambda: list(picker.examples_of(lists, 2, 1))),
@@ -97,7 +98,7 @@ def fit_details(material: MeaningMaterial) -> None:
 
     def sheets() -> list[picker.Pairs]:
         hosts = [page["html"] for page in stored(material.data, "pages/web-00") if fact_sheets.is_a_host(page["html"])]
-        tables = [*material.habits(1_000, seed=3), *material.few_tables()[1::8]]
+        tables = [*material.habits(amount(1_000, quick=20), seed=3), *material.few_tables()[1::8]]
         cases = (case for table in tables for case in fact_sheets.of_row(table, rng.choice(hosts), tables, rng))
         return list(detailer.examples_of(cases, 1))
 

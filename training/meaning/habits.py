@@ -15,6 +15,7 @@ from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.naming.vocabulary import vocabulary
 from training.meaning.labelled import LabelledDraft, cells_of
 from training.meaning.pools import Pools, RealColumn
+from training.quick import IS_QUICK
 
 LOCALES = {"en": "en_US", "de": "de_DE", "fr": "fr_FR", "es": "es_ES", "ru": "ru_RU", "ja": "ja_JP", "zh": "zh_CN",
            "pt": "pt_BR", "it": "it_IT", "nl": "nl_NL", "pl": "pl_PL"}  # fmt: skip
@@ -135,7 +136,10 @@ class HabitTable:
 
     def _real(self, name: str) -> RealColumn:
         own = self.pools.columns.get((name, self.language), ())
-        return self.rng.choice(own if len(own) > 5 else self.pools.columns[name, "en"])
+        english = self.pools.columns.get((name, "en"))
+        if IS_QUICK and not english:  # A sample of the pages does not have every name.
+            english = self.pools.columns["title", "en"]
+        return self.rng.choice(own if len(own) > 5 else english)
 
     def _maker(self, key: str) -> Callable[[int], str]:
         rng = self.rng

@@ -13,10 +13,11 @@ from training.meaning.labelled import LabelledDraft, from_document, from_list, f
 from training.meaning.listing_labels import labelled_listings
 from training.meaning.pools import completed, gather
 from training.meaning.sources import stored
+from training.quick import amount
 
 Kept = TypeVar("Kept")
 
-HABIT_TABLES = 7_000
+HABIT_TABLES = amount(7_000, quick=100)
 
 
 @dataclass
@@ -41,7 +42,7 @@ class MeaningMaterial:
 
     def singles(self) -> list[LabelledDraft]:
         rng = Random(0)
-        tables = [*self.few_tables(), *self.habits(2_500, seed=1)]
+        tables = [*self.few_tables(), *self.habits(amount(2_500, quick=40), seed=1)]
         return [single for table in tables for single in single_values(table, rng)]
 
     def few_tables(self) -> list[LabelledDraft]:

@@ -90,7 +90,6 @@ def fit_forest(pairs: Sequence[Pairs], path: Path, **settings: Any) -> Forest:
     print(f"{path.name}: {len(rows):,} pairs", flush=True)
     settings |= {"objective": "cross_entropy", "monotone_constraints": rising, "min_data_in_leaf": 40, "lambda_l2": 5}
     forests.save(forests.fit(rows, targets, weights=weights, **settings), keys, path)
-    Forest.load.cache_clear()
     return Forest.load(path)
 
 

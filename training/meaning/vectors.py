@@ -19,6 +19,7 @@ from torch.nn import functional
 
 from rowmill.finish.naming.vectors import LEVELS, SIZE, WEIGHTS, key_of, plain_words
 from training.meaning.sources import stored
+from training.quick import amount
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FROM_PAGES, FROM_TABLES, FROM_CLASSES, FROM_MODEL, UNSPACED = 32_000, 16_000, 3_000, 30_000, 9_000
@@ -53,7 +54,7 @@ def vocabulary(data: Path) -> list[str]:
     ):
         own: dict[int, str] = {}
         for word in words:
-            if len(own) < most and plain_words(word) == [word.lower()]:
+            if len(own) < amount(most, quick=400) and plain_words(word) == [word.lower()]:
                 own.setdefault(key_of(word.lower()), word)
         spellings = own | spellings
     return [spellings[key] for key in sorted(spellings)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from training.quick import IS_QUICK
 from training.real_lists.flattening import html_list, markdown_list, parse, tidy
 
 LABELS = Path(__file__).with_name("labels.jsonl")
@@ -55,7 +56,7 @@ def load(data: Path, part: Literal["train", "unseen"] = "train", labels: Path = 
             for number, page in enumerate(pages):
                 if number in wanted:
                     lists += _rebuild(json.loads(page), wanted.pop(number))
-        if wanted:
+        if wanted and not IS_QUICK:  # A trial has only the first pages.
             raise ValueError(f"{file} has no page {min(wanted)}")
     return lists
 

@@ -7,6 +7,7 @@ import torch
 
 from rowmill.lists.learned.model import WEIGHTS
 from rowmill.lists.learned.vocabulary import Vocabulary
+from training.quick import amount
 from training.splitter.export import export
 from training.splitter.fitting import fit
 from training.splitter.material import load_material
@@ -14,7 +15,7 @@ from training.splitter.network import Network
 from training.splitter.restore import restored
 from training.splitter.vectors import MODELS, word_vectors
 
-STEPS = 18_000
+STEPS = amount(18_000, quick=30)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path, help="the data folder, which holds train/ and pages/")

@@ -16,6 +16,7 @@ from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.passes import Pass, PassLine, Reader
 from rowmill.lists.learned.pieces import cut_line
 from rowmill.lists.learned.scoring import EVIDENCE
+from training.quick import amount
 from training.splitter.material import Material
 from training.splitter.network import HASHED_SLOTS, MEASURES, Network
 from training.splitter.quantising import quantised
@@ -32,7 +33,7 @@ _CALIBRATION_KINDS = (
     "joined",
     "separated",
 )
-_CALIBRATION_LISTS = 1_000
+_CALIBRATION_LISTS = amount(1_000, quick=40)
 
 
 def export(network: Network, material: Material, words: list[list[str]], folder: Path) -> None:

@@ -87,7 +87,8 @@ class Values:
         if not real:
             if role in _ENGLISH:
                 return self.maker(_ENGLISH[role])
-            return lambda: rng.choice(self.material.languages["en"][role])
+            english = self.material.languages["en"]
+            return lambda: rng.choice(english.get(role) or english["heading"])  # A few tables do not have every role.
         waiting: list[str] = []
 
         def take() -> str:

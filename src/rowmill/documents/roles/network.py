@@ -41,7 +41,7 @@ class Judgement:
 
 def judge(lines: Sequence[SourceLine], gaps: Sequence[int], clues: Mapping[int, Collection[int]]) -> Judgement:
     """`lines` are not blank, and `gaps` count the blank ones above each. `clues` are roles and `Clue`s, by line."""
-    network, terms = _shipped()
+    network, terms = shipped_network()
     known = np.zeros((len(lines), CLUES), np.float32)
     for at, given in clues.items():
         known[at, list(given)] = 1
@@ -85,7 +85,7 @@ def _term_numbers(lines: Sequence[Description], terms: Mapping[str, int]) -> Ind
 
 
 @cache
-def _shipped() -> tuple[Network, dict[str, int]]:
+def shipped_network() -> tuple[Network, dict[str, int]]:
     network = Network(WEIGHTS)
     check_features(WEIGHTS, FEATURES, network.lists["features"])
     return network, {term: number for number, term in enumerate(network.lists["terms"], 1)}
