@@ -10,12 +10,14 @@ MINUS = "-−–"
 CREDIT_OR_DEBIT = re.compile(r"(?<!\d)(?:\d+[CD]R\b|(?<=\d[.,])\d{2,3} [CD]R\b|\d+ ?[CD][Rr]\b(?!\.? [^\W\d]))")
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|zł|kr)"
-_BEFORE = rf"(?:[+{re.escape(MINUS)}(]|{_CURRENCY}|\s){{0,5}}"
+_OWN_SIGN = rf"[{MINUS}+±<>≤≥~≈]"
+_BEFORE = rf"(?:{_OWN_SIGN}|\(|{_CURRENCY}|\s){{0,5}}"
 _AFTER = rf"(?:[%){re.escape(MINUS)}]|{_CURRENCY}|[CD][Rr]|\s){{0,5}}"
 _NUMBER = re.compile(rf"{_BEFORE}(?P<digits>\.?\d+(?:[.,'’\s]\d{{3}}){{0,6}}(?:[.,]\d+)?){_AFTER}")
 _AMOUNT = re.compile(rf"{_CURRENCY}|\d[.,'’\s]\d{{3}}(?!\d)|\d[.,]\d\d(?!\d)")
 _YEAR = re.compile(r"(?:1\d|20)\d\d")
-_OPENING = re.compile(rf"(?:{_CURRENCY} ?)?\( *(?:{_CURRENCY} *)?$")
+_OPENING = re.compile(rf"(?:{_CURRENCY} ?|(?<!\w))\( *{_OWN_SIGN}?(?:{_CURRENCY} *)?$")  # Not as in "Brass(1,204)".
+_SIGNED_IN_BRACKETS = re.compile(rf"\( *{_OWN_SIGN}")
 _CLOSING = re.compile(rf"(?: ?{_CURRENCY})? *\)")
 _LEADING = re.compile(rf"(?<![^\s(:;,|])(?:[{MINUS}]{_CURRENCY} ?|{_CURRENCY}(?: ?[{MINUS}])?)$")
 _TRAILING = re.compile(rf"(?: ?{_CURRENCY})?[{MINUS}](?![^\s,;|)])")
@@ -34,27 +36,25 @@ def signed(line: str, cell: Span, room: Span) -> Span:
         return cell
     first, last = number.span("digits")
     floor, ceiling = max(room[0], first - _REACH), room[1]
-    if (opening := _OPENING.search(line, floor, first)) and (
-        closing := _CLOSING.match(line, last + line.startswith("%", last), ceiling)
-    ):
+    last += line.startswith("%", last)
+    if (opening := _OPENING.search(line, floor, first)) and (closing := _CLOSING.match(line, last, ceiling)):
         return min(start, opening.start()), max(end, closing.end())
     if leading := _LEADING.search(line, floor, first):
         start = min(start, leading.start())
     # It is matched past the room, since a dash that touches the next cell is no sign.
-    trailing = _TRAILING.match(line, last + line.startswith("%", last))
+    trailing = _TRAILING.match(line, last)
     return (start, max(end, trailing.end())) if trailing and trailing.end() <= ceiling else (start, end)
 
 
 def have_signs(texts: Sequence[str], *, are_first: bool = False) -> bool:
     """Whether the brackets or dashes at a column's numbers are signs: only some have them, or most are amounts.
 
-    Round every year, count or percentage, they only part it from the rest of its line. So does a dash after every
-    number that starts a line, if the texts `are_first`.
+    Round every year, count or percentage, or round a number with a sign of its own, they only part it from the rest
+    of its line. So does a dash after every number, if the texts `are_first` in their lines.
     """
     numbers = [number for text in texts if (number := _NUMBER.fullmatch(text))]
-    if 2 * len(numbers) <= len(texts) or all(
-        _YEAR.fullmatch(number["digits"]) and not _AMOUNT.search(number[0]) for number in numbers
-    ):
+    are_years = all(_YEAR.fullmatch(number["digits"]) and not _AMOUNT.search(number[0]) for number in numbers)
+    if 2 * len(numbers) <= len(texts) or are_years or any(map(_SIGNED_IN_BRACKETS.match, texts)):
         return False
     marked = sum(number[0].endswith((")", "-", "–") if are_first else ")") for number in numbers)
     amounts = sum("%" not in number[0] and bool(_AMOUNT.search(number[0])) for number in numbers)
