@@ -103,9 +103,8 @@ class Forest:
         return np.array(table, np.float32).reshape(len(rows), len(self.features))
 
     def of_columns(self, columns: Mapping[str, Numbers]) -> Numbers:
-        """The features as a matrix, from an array for each. They must be just those that it was fitted on."""
-        if odd := columns.keys() ^ set(self.features):
-            raise ValueError(f"the model was fitted on other features: {sorted(odd)}")
+        """The features as a matrix, from an array for each."""
+        self.check(columns)
         return np.stack([columns[name] for name in self.features], axis=1).astype(np.float32)
 
     def sums(self, matrix: Numbers) -> Numbers:

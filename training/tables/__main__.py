@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from training.quick import amount
 from training.tables import headers
 from training.tables.chooser import fit_chooser
 from training.tables.gutters import fit_gutters
@@ -11,7 +12,7 @@ from training.tables.material import printed_files, real_files, weak_files
 from training.tables.rows import fit_rows
 
 MODELS = ("headers", "gutters", "rows", "chooser")
-PRINTED = 2_600
+PRINTED = 3_200
 PRINTED_FOR_THE_CHOOSER = 700
 
 
@@ -23,12 +24,11 @@ def main() -> None:
     parser.add_argument("sources", type=Path, help="the files of repositories and Debian packages")
     parser.add_argument("work", type=Path, help="the folder that holds whole_files/ and real_documents/")
     parser.add_argument("--models", nargs="+", choices=MODELS, default=MODELS)
-    parser.add_argument("--quick", action="store_true", help="few files and trees, to see that it runs")
     options = parser.parse_args()
     sys.path.insert(0, str(options.data.parent))
     from measures import score_finished
 
-    step = 10 if options.quick else 1
+    step = amount(1, quick=10)
     real = list(real_files(options.work / "whole_files", options.work / "real_documents"))[::step]
     weak = list(weak_files(options.data, options.sources))[::step]
     printed = list(printed_files(options.data, (PRINTED + PRINTED_FOR_THE_CHOOSER) // step))

@@ -1,6 +1,5 @@
 """Fit the chooser: for each reading of a labelled file, the cell F1 that it gets."""
 
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from unittest.mock import patch
@@ -20,7 +19,6 @@ from training.tables.material import Labelled
 WEIGHT_OF = {"real": 3.0, "weak": 1.0, "printed": 0.7}
 MOST_CANDIDATES = 6
 MOST_ROWS = 1_200  # The referee's measure is slow on more.
-FOLDS = 5
 RISING = ("own score", "sureness", "share of the largest", "named", "records")
 FALLING = (
     "misfits",
@@ -92,11 +90,7 @@ def fit_chooser(files: Iterable[Labelled], measure: Callable[..., dict[str, floa
         "monotone_constraints": [(name in RISING) - (name in FALLING) for name in names],
         "rounds": rounds,
     }
-    folds, guessed = np.array([zlib.crc32(file.group.encode()) % FOLDS for file in owners]), np.zeros(len(rows))
-    for rest in (folds != fold for fold in range(FOLDS)):
-        guessed[~rest] = forests.fit(matrix[rest], targets[rest], weights=weights[rest], **settings).predict(
-            matrix[~rest]
-        )
+    guessed = forests.out_of_fold(matrix, targets, (file.group for file in owners), weights=weights, **settings)
     forests.save(forests.fit(matrix, targets, weights=weights, **settings), names, WEIGHTS)
     for kind in WEIGHT_OF:
         by_file: dict[str, list[int]] = {}

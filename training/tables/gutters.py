@@ -1,7 +1,6 @@
 """Fit the model of which blank strips part columns."""
 
 import random
-import zlib
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -66,7 +65,7 @@ def tightly_printed(data: Path, sources: Path, step: int) -> Iterator[Labelled]:
     rng = random.Random(0)
     tables = [(one.header, one.rows) for one in fixtures(sources, data) if not one.is_held_out] * PRINTS_OF_A_FIXTURE
     public = [case for case in train_tables(data) if case["header"] and rng.random() < 0.15]
-    for case in rng.sample(public, PUBLIC_TABLES):
+    for case in rng.sample(public, min(PUBLIC_TABLES, len(public))):
         header = case["header"]
         names, *rows = (
             [collapse(c or "") for c in row] for row in [header, *case["rows"][:40]] if len(row) == len(header)
@@ -89,13 +88,11 @@ def fit_gutters(files: Sequence[Labelled], data: Path, sources: Path, step: int)
         np.array([label for _, label, _ in cases]),
         np.array([file.kind != "printed" for *_, file in cases]),
     )
-    held = np.array([zlib.crc32(file.group.encode()) % 4 == 0 for *_, file in cases])
     weights, settings = np.where(is_real, REAL_WEIGHT, 1.0), {"rounds": 200 // step, "lambda_l2": 5.0}
-    guessed = forests.fit(matrix[~held], labels[~held], weights=weights[~held], **settings).predict(matrix) > 0.5
+    groups = (file.group for *_, file in cases)
+    guessed = forests.out_of_fold(matrix, labels, groups, folds=3, weights=weights, **settings) > 0.5
     forests.save(forests.fit(matrix, labels, weights=weights, **settings), names, WEIGHTS)
-    right, by_width = (
-        own[held & is_real] == labels[held & is_real] for own in (guessed, matrix[:, names.index("narrow")] < 0.5)
-    )
+    right, by_width = (own[is_real] == labels[is_real] for own in (guessed, matrix[:, names.index("narrow")] < 0.5))
     print(
-        f"gutters: of {len(right)} real ones held out, {right.mean():.3f} right ({by_width.mean():.3f} by width alone)"
+        f"gutters: of {len(right)} real ones, cross-validated, {right.mean():.3f} right ({by_width.mean():.3f} by width alone)"
     )

@@ -102,7 +102,13 @@ class Dresser:
         if self.chance(0.3):
             names.append(rng.choice(["Description", "Details", "Item", "Remarks", "Bezeichnung"]))
             body = [[*row, rng.choice(rng.choice([self.long, self.short]))] for row in body]
-        if self.chance(0.15):
+        if amounts and self.chance(0.15):  # A series in time.
+            period = rng.choice(["{0}", "{0}-{2:02}-01", "{1} {0}", "{0} Q{2}"])
+            names, body = (
+                [rng.choice(["", "Year", "Date", "Period"])],
+                [[period.format(1980 + n, month_name[n % 4 + 1], n % 4 + 1)] for n in range(len(body))],
+            )
+        elif self.chance(0.15):
             names, body = (
                 [rng.choice(["No.", "#", "Pos", ""]), *names],
                 [[str(n), *row] for n, row in enumerate(body, 1)],
@@ -136,8 +142,10 @@ class Dresser:
             row += [nothing if self.chance(holes) else self.format.format(rng.uniform(0, size)) for _ in range(amounts)]
             if self.chance(0.015):  # A record that only sounds like a total.
                 row[0] = rng.choice(["Total ", "TOTAL ", "Sum "]) + rng.choice(self.short)
-            if self.chance(0.03):  # One that lacks most of its values.
+            if self.chance(0.015):  # One that lacks most of its values.
                 row[1:] = [cell if self.chance(0.25) else "" for cell in row[1:]]
+        if amounts and self.chance(0.15):  # Only a name and its figures.
+            names, body = [names[0], *names[-amounts:]], [[row[0], *row[-amounts:]] for row in body]
         return names, [row for row in body if any(row)] or [["x"] * len(names)], amounts
 
     def _add_top(self, report: Report, width: int) -> None:
@@ -176,7 +184,7 @@ class Dresser:
         rng, stub = self.rng, len(names) - amounts
         style = rng.choice([str, str, str, str.upper])
         lines: list[list[str | None]] = [[style(name) for name in names]]
-        if self.chance(0.12):
+        if self.chance(0.15):
             lines[0][0] = ""
         for _ in range(rng.choice([0, 0, 1, 1, 2]) if amounts > 1 else 0):
             parts = rng.choice([own for own in GROUPED if len(own) <= amounts])
@@ -196,8 +204,13 @@ class Dresser:
         report.header = [" ".join(filter(None, texts)) for texts in zip(*lines, strict=True)]
         is_bold, is_shaded, gap = self.chance(0.6), self.chance(0.3), bool(report.rows) and self.chance(0.65)
         report.rows += [Row(RowRole.HEADER, line, is_bold, is_shaded, gap=gap and line is lines[0]) for line in lines]
-        for key in rng.sample(KEYS, rng.randint(2, 5)) if amounts > 1 and stub == 1 and self.chance(0.1) else ():
-            report.rows.append(Row(RowRole.ASIDE, [key, *[rng.choice([*UNITS, "24", "Original", "A5923V"])] * amounts]))
+        for key in (
+            rng.sample(KEYS, rng.randint(2, 5))
+            if amounts > 1 and stub == 1 and self.chance(0.1 if names[0] else 0.5)
+            else ()
+        ):
+            fact = rng.choice([*UNITS, "24", "Original", "Quarter", "A59{}V", "X{}"])
+            report.rows.append(Row(RowRole.ASIDE, [key, *(fact.format(n) for n in range(amounts))]))
 
     def _add_body(self, report: Report, body: list[list[str]], amounts: int) -> None:
         rng, width = self.rng, len(body[0])
@@ -213,9 +226,10 @@ class Dresser:
         )
         header, total_look = [row for row in report.rows if row.role is RowRole.HEADER], self._total_look()
         label_at = rng.choice([0, 0, 0, width - amounts - 1])
-        headings = [""] * depth
+        headings, turn = [""] * depth, 0
+        contests, recur = rng.sample(self.short, 9), self.chance(0.6)  # Each group may have the same lesser headings.
         remark = (
-            rng.choice(["Vote For 1", "(in thousands)", rng.choice(self.short)]) if depth and self.chance(0.1) else ""
+            rng.choice(["Vote For 1", "(in thousands)", rng.choice(self.short)]) if depth and self.chance(0.15) else ""
         )
         top = list(takewhile(lambda row: row.role is RowRole.ASIDE, report.rows))
         by_pages = (
@@ -229,7 +243,8 @@ class Dresser:
                 report.rows += [Row(RowRole.ASIDE, [""] * width, starts_page=True), *top]
             for level in range(max(0, first_level), depth):
                 wording, column, look = looks[level]
-                headings[level] = wording(rng.choice(self.short))
+                turn = turn + 1 if level == first_level and level else 0
+                headings[level] = wording(contests[turn % len(contests)] if level and recur else rng.choice(self.short))
                 cells = [*[""] * column, headings[level], *[look["filler"]] * (width - column - 1)]
                 own = {key: value for key, value in look.items() if key != "filler"}
                 report.rows += [Row(RowRole.HEADING, cells, indent=level * indents, **own)] * (not in_column)

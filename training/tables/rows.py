@@ -20,7 +20,7 @@ from training import forests
 from training.tables.material import Labelled
 from training.tables.row_labels import row_labels
 
-WEIGHT_OF = {"real": 4.0, "weak": 1.5, "printed": 1.0}
+WEIGHT_OF = {"real": 5.0, "weak": 1.5, "printed": 1.0}
 ROWS_OF_A_ROLE = 14  # In one file. More count no more, so that a long file does not outweigh the rest.
 MOST_LINES = 1_500
 FOLDS = 3

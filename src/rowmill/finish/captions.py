@@ -129,10 +129,10 @@ def _taken_out(field: DraftField, read: Callable[[str], Caption | None], name: s
 
 
 def is_connective(field: DraftField) -> bool:
-    """Whether a field was cut out of a longer text, and is only the word that led to the next."""
+    """Whether a field is only the word that led to the next, and no cell that the source or its markup states."""
     texts = set(field.texts[:_SAMPLE])
     return (
-        bool(field.whole)
+        bool(field.whole or not (field.hints or field.is_stated))
         and len(texts) == 1
         and (caption := _connective(f"{min(texts)} x")) is not None
         and caption.name == min(texts)

@@ -1,5 +1,6 @@
 """What a source holds that its table does not. It is found by subtraction, so nothing can be lost."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,9 +16,10 @@ NO_RECORD = "not a record"
 BETWEEN_CELLS = "caption or mark"
 NOT_WANTED = "column left out"
 OTHER_TABLE = "another table"
-_NAMING = "header"
+_NAMING, _MARKUP = "header", "markup"
+_TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 # None of these is lost: it names columns, or is no text that a reader sees.
-_NO_LOSS = (_NAMING, "markup", "sheet name", "ruler")
+_NO_LOSS = (_NAMING, _MARKUP, "sheet name", "ruler")
 
 
 class SetAside(NamedTuple):
@@ -38,8 +40,11 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> list[SetAside]:
         for start, end in used.gaps(place, shift, text):
             piece = text[start - shift : end - shift]
             reason = draft.reasons.get((place, start)) or (NOT_WANTED if unused.touch(place, start, end) else usual)
-            is_name = reason == BETWEEN_CELLS and letters(piece) in names
-            found.append(SetAside(piece, _NAMING if is_name else reason, draft.locate(place, start, end)))
+            if reason == BETWEEN_CELLS and letters(piece) in names:
+                reason = _NAMING
+            elif draft.reasons.get(place) == _MARKUP and not WORD.search(_TAG.sub("", piece)):
+                reason = _MARKUP
+            found.append(SetAside(piece, reason, draft.locate(place, start, end)))
     return found
 
 

@@ -1,7 +1,6 @@
 """A draft once it is finished. `tabulate` adds its recipe and the other tables."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rowmill.finish.leftovers import SetAside
 from rowmill.table import Table
@@ -15,7 +14,6 @@ class FinishedTable(Table):
     set_aside: Sequence[SetAside] = ()
     separator: str | None = None  # Of the CSV file that it is from.
     machine: Sequence[Sequence[tuple[str, MachineForm] | None]] = ()  # By column: each text with its form for programs.
-    index: Any = None  # The labels of the pandas Series whose items the rows answer.
 
     def to_sheet(self, *, types: bool = False) -> Sheet:
         """With `types`, money, measures, counts, dates, times and durations become real values too."""
@@ -34,8 +32,3 @@ class FinishedTable(Table):
             else []
             for at, pairs in enumerate(self.machine if len(self.machine) == len(self.columns) else ())
         ]
-
-    def to_pandas(self, *, types: bool = False) -> Any:
-        """A `pandas.DataFrame`, with the index of the Series that was tabulated."""
-        frame = self._sheet(types).to_pandas()
-        return frame if self.index is None else frame.set_axis(self.index)

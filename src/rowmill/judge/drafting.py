@@ -151,7 +151,8 @@ def _unbroken(cell: Excerpt) -> Excerpt:
 def _head_sections_by_their_headers(judged: JudgedGrid, records: Sequence[GridRecord], first: DraftField) -> None:
     """Where the header comes again with another first name, those names are the headings of its sections."""
     rows, roles = judged.grid.rows, judged.roles
-    names = {at: cell for at, role in enumerate(roles) if role is RowRole.HEADER and (cell := rows[at].cells[0])}
+    headers = (at for at, role in enumerate(roles) if role is RowRole.HEADER and rows[at].cells)
+    names = {at: cell for at in headers if (cell := rows[at].cells[0])}
     if len({cell.text for cell in names.values()}) <= len(judged.header) or len(judged.header) > 1:
         return
     by_row, waiting = {id(record.row): record for record in records}, None
@@ -201,7 +202,7 @@ def _link_fields(records: Sequence[GridRecord], fields: Sequence[DraftField]) ->
 
 def _address(cell: Excerpt, row: GridRow) -> Excerpt | None:
     if link := cell.facts.link:
-        return None if link.text.removeprefix("mailto:").rstrip("/") == cell.text.rstrip("/") else link
+        return None if "://" in cell.text or link.text == f"mailto:{cell.text}" else link
     for span, address in row.line.links:
         for _, _, place, start in row.line.excerpt.part(*span).pieces[:1]:
             if any(piece.place == place and 0 <= start - piece.start < piece.length for piece in cell.pieces):

@@ -16,6 +16,7 @@ _SAME_HEADER = 0.6  # The share of their names that two headers of one table hav
 
 def header_levels(header: Sequence[GridRow], width: int) -> list[Levels]:
     """For each column. The lines of a name that is only wrapped make one level."""
+    header = [row for row in header if row.cells]
     rows = [row for row in header if not _counts_columns(row)] or header
     cells = [list(row.cells) for row in rows]
     for at in reversed(range(len(cells) - 1)):

@@ -148,9 +148,9 @@ def heading_fields(stacks: Sequence[Sequence[Heading]], columns: Sequence[DraftF
 
 
 def _varies(cells: Cells) -> bool:
-    """A text that stands once over some of the records tells them apart. One that only recurs is a page's head."""
+    """A text that stands once over the later records tells them apart. One that only recurs is a page's head."""
     headings = {id(cell): cell.text for cell in cells if cell}
-    return len(set(headings.values())) > 1 or (len(headings) == 1 and not all(cells))
+    return len(set(headings.values())) > 1 or (len(headings) == 1 and not cells[0])
 
 
 def parent_fields(rows: Sequence[GridRow], labels: Cells) -> list[DraftField]:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from numbers import Integral
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rowmill import limits
 from rowmill.corpus import Corpus
@@ -48,6 +48,7 @@ def split(
     table = split_list(
         as_lines(lines), columns=columns, examples=examples, method=method, corpus=corpus, multiline=multiline
     )
+    table.index = None if multiline else index_of(lines)
     for note in table.notes:
         warnings.warn(note, stacklevel=2)
     return table
@@ -73,6 +74,12 @@ def as_lines(lines: str | Iterable[str | None]) -> list[str]:
                 "put each item on a line of its own"
             )
     return texts
+
+
+def index_of(items: object) -> Any:
+    """The labels of a pandas Series. A list's `index` is a method."""
+    index = getattr(items, "index", None)
+    return None if callable(index) else index
 
 
 def _as_text(line: object, number: int) -> str:

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from rowmill import files, limits
 from rowmill.errors import InputError, LimitError, NoTableError
+from rowmill.lists.api import index_of
 from rowmill.page import Page
 from rowmill.recipes.recipe import Recipe
 from rowmill.sources.formats import SUFFIXES, open_content, open_text
@@ -88,8 +89,8 @@ def sorted_out(source: Any) -> Single | Several:
         raise InputError("strings are records and Paths or Pages are sources, so one list cannot hold both")
     if len(values) > limits.DOCUMENT_LINES:
         raise LimitError(f"there are more than {limits.DOCUMENT_LINES:,} items, the limit; give them in parts")
-    index, label = getattr(source, "index", None), getattr(source, "name", None)
-    return Items(list(map(_text_of, values)), None if callable(index) else index, None if label is None else str(label))
+    label = getattr(source, "name", None)
+    return Items(list(map(_text_of, values)), index_of(source), None if label is None else str(label))
 
 
 def _text_of(value: Any) -> str:

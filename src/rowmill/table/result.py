@@ -22,6 +22,8 @@ class Table:
     empty, or a list of `str` for a wrapper's many-valued field.
     """
 
+    index: Any = None  # The labels of the pandas Series whose items the rows answer.
+
     def __init__(
         self,
         rows: Sequence[Sequence[Cell]],
@@ -68,8 +70,9 @@ class Table:
         return self._sheet(types).to_dicts()
 
     def to_pandas(self, *, types: bool = False) -> Any:
-        """A `pandas.DataFrame`."""
-        return self._sheet(types).to_pandas()
+        """A `pandas.DataFrame`, with the index of the Series that was split or tabulated."""
+        frame = self._sheet(types).to_pandas()
+        return frame.set_axis(self.index) if self.index is not None and len(self.index) == len(frame) else frame
 
     def to_arrow(self, *, types: bool = False) -> Any:
         """A `pyarrow.Table`."""

@@ -1,6 +1,7 @@
 """Text that remembers where each of its characters came from, however it is cut and joined."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -48,8 +49,10 @@ class Excerpt(NamedTuple):
     def part(self, start: int, end: int | None = None) -> "Excerpt":
         """The excerpt of `text[start:end]`, for places that are not negative."""
         end = len(self.text) if end is None else min(end, len(self.text))
-        pieces = []
-        for at, length, place, origin in self.pieces:
+        pieces, near = [], self.pieces
+        if len(near) > 2:  # A long cell is cut many times.
+            near = near[max(0, bisect_left(near, (start,)) - 1) : bisect_left(near, (end,))]
+        for at, length, place, origin in near:
             first, last = max(at, start), min(at + length, end)
             if first < last:
                 pieces.append(Piece(first - start, last - first, place, origin + first - at))

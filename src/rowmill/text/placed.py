@@ -11,7 +11,6 @@ NEAR = 0.35  # Edges this close are in line. Those of a PDF are never exactly so
 _TAB_STOP = 8
 _WORD = re.compile(r"[^ \t\u00a0\u3000]+")
 _LEADER = re.compile(r"[.·…]{4,}+|…{2,}+|[.·](?: {1,3}[.·](?![.\w])){2,}+|(?<=\S)_{5,}+(?=\s?\w)")
-_LONE_BAR = re.compile(r"(?<!\S)[|│](?!\S)|(?<=- )\+(?= -)")
 _RULE = re.compile(r"[\s|+:#*]*+(?=.*?[-=_~─-╿–—]{2})[-=_~*─-╿–—|+:#\s]++")
 
 
@@ -48,8 +47,6 @@ def without_leaders(line: str) -> str:
 def placed_words(line: str) -> list[Word]:
     """As a terminal shows them: with tab stops, and two places for a wide character."""
     line = without_leaders(line)
-    if "  " in line and ("|" in line or "│" in line or "- + -" in line):
-        line = _LONE_BAR.sub(" ", line)
     if line.isascii() and "\t" not in line:
         return [Word(at := match.start(), match.end(), at, match[0]) for match in _WORD.finditer(line)]
     places = [0]
@@ -82,6 +79,4 @@ def is_rule(line: str) -> bool:
 def ruler_segments(line: str) -> list[Word]:
     """The strokes of a rule, if it has one for each column."""
     words = placed_words(line)
-    if len(words) == 1 and "=" in line and "-" in line:  # As in "+++-====-====".
-        words = [Word(*match.span(), match.start(), match[0]) for match in re.finditer(r"[^-\s]+", line)]
     return words if len(words) > 1 and any(len(word.text) > 2 for word in words) else []

@@ -66,18 +66,8 @@ def options_of(stretch: Stretch, setting: FieldSetting) -> list[Option]:
         halves = cut.halves(stretch, stretch.sample)
         if tuple(halves) not in options and any(left and right for left, right in halves):
             features = cut_features(stretch, cut, halves) | {"alone": setting.alone, "heading": setting.heading}
-            if not _is_through_a_bracketed_phrase(stretch, halves, features):
-                options[tuple(halves)] = Option(cut, halves, features)
+            options[tuple(halves)] = Option(cut, halves, features)
     return list(options.values())
-
-
-def _is_through_a_bracketed_phrase(stretch: Stretch, halves: Sequence[Halves], features: dict[str, float]) -> bool:
-    """Whoever wrote "[Sun Dec 04 04:47:44 2005]" meant one value, where a comma in brackets may part two."""
-    return features["in brackets"] == 1 and all(
-        stretch.rows.texts[row][left[1] : right[0]] == " "
-        for (row, _), (left, right) in zip(stretch.sample, halves, strict=True)
-        if left and right
-    )
 
 
 def halves_of(stretch: Stretch, option: Option) -> Iterator[Stretch]:

@@ -45,7 +45,11 @@ def fill_groups(
     filled: Counter[int] = Counter()
     starts = [False] * len(rows)
     for place, cells in enumerate(columns[:-1]):
-        if not any(cells) or (all(cells) and not place):
+        if not any(cells):
+            continue
+        if all(cells) and not place:
+            changes = [True, *(a.text != b.text for a, b in pairwise(filter(None, cells)))]
+            starts = starts if all(changes) and look_of(cells[0].text if cells[0] else "").is_value else changes
             continue
         later = [other for other in columns[place + 1 :] if any(other)]
         is_nested = sum(is_start and not cell for is_start, cell in zip(starts, cells, strict=True)) <= sum(starts) / 10
@@ -102,9 +106,11 @@ def _is_grouped(
 def _go_round(groups: Sequence[Sequence[str | None]]) -> bool:
     """Whether the next column runs through the same values in each group, as months do under years."""
     counts = Counter(text for group in groups for text in set(group))
-    inner = groups[1:-1] or groups
-    are_distinct = all(len(set(group)) == len(group) > 1 for group in inner)
-    return are_distinct and sum(count for count in counts.values() if count > 1) >= 0.6 * counts.total()
+    distinct = sum(len(group) for group in groups if len(set(group)) == len(group) > 1)
+    return (
+        distinct >= USUALLY * sum(map(len, groups))
+        and sum(count for count in counts.values() if count > 1) >= 0.6 * counts.total()
+    )
 
 
 def _are_amounts(texts: Sequence[str]) -> bool:

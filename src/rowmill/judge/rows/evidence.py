@@ -20,7 +20,7 @@ _TOP_ROWS, _LAST_ROWS = 25, 3
 _SHORT_GRID = 60  # Rows. In a longer one, those that are like all the others are records with no further look.
 _LONG_GRID = 2_000  # The same, even with no numbers to tell a record from a wrapped line.
 _RARELY = 0.2
-_SURELY_NO_HEADER = 0.01
+_SURELY_NO_HEADER, _SURELY_A_HEADER = 0.01, 0.99
 _NOTE_WORDS = 5
 _BRACKETED = re.compile(r"[(\[].{1,16}[)\]]|deg ?[CF]|[^\W\d_]{1,4}/[^\W\d_]{1,4}\d?")
 
@@ -212,10 +212,11 @@ class RowEvidence:
                 below = [other.texts for other in self.rows[at + 1 : at + 1 + ROWS_LOOKED_AT] if other.cells]
                 words = self.words_for_numbers(row)
                 is_odd = (words and all(words)) or self.is_styled(row) or not self.usual.issubset(row.filled)
+                is_titled = len(self.rows[at - 1].filled) == 1 and bool(words) and all(words)
                 if (
                     is_odd
                     and len(below) > 1
-                    and (row.is_bold or header_chance(row.texts, below) > 1 - _SURELY_NO_HEADER)
+                    and (row.is_bold or is_titled or header_chance(row.texts, below) > _SURELY_A_HEADER)
                 ):
                     return True
         return False

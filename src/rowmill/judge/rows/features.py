@@ -28,7 +28,7 @@ _NOTE_START = re.compile(r"[*†‡]|\(?[a-z\d]\)\s|\d/?\s?[A-Z]|(?i:sources?|no
 _OF_NEIGHBOURS = (
     "cells", "span", "first column", "lacks", "numbers in place", "words for numbers", "likeness", "bold", "size",
     "indent", "upper", "gap", "ruled", "step", "new page", "loose", "header chance", "total word", "adds up", "length",
-    "ends in colon", "header words", "merged down", "recurs",
+    "ends in colon", "header words", "merged down", "recurs", "texts in its slot", "rows in its slot",
 )  # fmt: skip
 _OF_FARTHER_ROWS = ("cells", "lacks", "numbers in place", "ruled", "gap")
 
@@ -47,6 +47,7 @@ class RowTraits:
         self.said = Counter(collapse(self.rows[at].line.text) for at in self.described)
         self.patterns = Counter(_DIGITS.sub("0", text) for text in self.said.elements())
         self.keys = [style_of(self.rows[at]) for at in self.described]
+        self.slots: Sequence[object] = ()  # Rows of one style that stand equally far above a full row.
         self.header_chances = self._header_chances()
         self.fixed = _as_columns([self._own(at) for at in self.described])
 
@@ -61,6 +62,15 @@ class RowTraits:
         own["its style's variety"] = self._by_style(
             1 / np.array([self.said[collapse(self.rows[at].line.text)] for at in self.described])
         )
+        places = np.flatnonzero(np.append(is_full, True))
+        own["rows to the next full one"] = np.minimum(
+            places[np.searchsorted(places, self.described)] - self.described, _REACH + 2
+        )
+        self.slots = list(zip(self.keys, own["rows to the next full one"].tolist(), strict=True))
+        said = Counter(zip(self.slots, (collapse(self.rows[at].line.text) for at in self.described), strict=True))
+        texts, sizes = Counter(slot for slot, _ in said), Counter(self.slots)
+        own["texts in its slot"] = np.array([min(texts[slot], _REACH) for slot in self.slots])
+        own["rows in its slot"] = np.array([min(sizes[slot], _REACH) for slot in self.slots])
         own["its style's new pages"] = self._by_style(own["rows down the page"] < _REACH)
         own["its style's records below"] = self._by_style(np.append(full[1:], False))
         own["its style before the records"] = self._by_style(own["full rows before"] < 2, total=True)
@@ -79,6 +89,7 @@ class RowTraits:
         own = {f"first look {role.name.lower()}": chances[self.described, role] for role in RowRole}
         found = self._shifted(own, 0, "") | self._shifted(own, -1, "above ") | self._shifted(own, 1, "below ")
         further = {f"style's {name}": self._by_style(values) for name, values in own.items()}
+        further |= {f"slot's {name}": self._by_style(values, keys=self.slots) for name, values in own.items()}
         for role in (RowRole.RECORD, RowRole.HEADER, RowRole.HEADING, RowRole.TOTAL):
             further |= self._counts(f"{role.name.lower()}s", chances[:, role])
         return found | self._shifted(further, 0, "")
@@ -88,9 +99,10 @@ class RowTraits:
         before, after = (running - weights)[self.described], (running[-1] - running)[self.described]
         return {f"{name} before": np.minimum(before, _REACH), f"{name} after": np.minimum(after, _REACH)}
 
-    def _by_style(self, values: np.ndarray, total: bool = False) -> Numbers:
-        numbers = {key: at for at, key in enumerate(dict.fromkeys(self.keys))}
-        groups = np.array([numbers[key] for key in self.keys])
+    def _by_style(self, values: np.ndarray, total: bool = False, keys: Sequence[object] = ()) -> Numbers:
+        keys = keys or self.keys
+        numbers = {key: at for at, key in enumerate(dict.fromkeys(keys))}
+        groups = np.array([numbers[key] for key in keys])
         sums = np.bincount(groups, values)
         return np.asarray((sums if total else sums / np.bincount(groups))[groups], np.float32)
 
@@ -191,6 +203,7 @@ class RowTraits:
             "numbers for words": sum(look.is_value for look in wordy) / (len(wordy) or 1),
             "zeros": fmean(not text.strip("0.,-$€£% ") or text.startswith("#") for text, _ in pairs) if pairs else 0,
             "likeness": fmean(habit.likeness(text) for text, habit in pairs) if pairs else 0,
+            "unlike": fmean(habit.likeness(text) < 0.1 for text, habit in pairs) if pairs else 0,
             "first likeness": pairs[0][1].likeness(pairs[0][0]) if pairs else 0,
             "values recur": fmean(habit.texts[text] > 1 for text, habit in pairs) if pairs else 0,
             "first is overlong": min(len(pairs[0][0]) / pairs[0][1].longest, 3) if pairs else 0,

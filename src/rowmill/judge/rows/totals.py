@@ -68,7 +68,9 @@ class _Running(NamedTuple):
 
 def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Collection[int]) -> dict[int, Sum]:
     """For each suspect, the run of rows that it best adds up. One that is a sum is left out of later sums."""
-    numeric = sorted((at for at, habit in enumerate(habits) if habit.values >= 0.5), key=lambda at: -habits[at].filled)
+    numeric = sorted(
+        (at for at, habit in enumerate(habits) if _starts_with_digits(habit)), key=lambda at: -habits[at].filled
+    )
     columns = {at: _decimal_mark_of(rows, at) for at in numeric[:_MOST_COLUMNS]} if suspects else {}
     running = _Running(0, (0.0,) * len(columns))
     breaks, found, waiting = [running], {}, []
@@ -99,6 +101,10 @@ def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Co
         below = max(_agreement(figures, start, end) for end in [*breaks[later : later + _MOST_GROUPS], running])
         found[at] = below._replace(is_above=True) if below.holds else found[at]
     return found
+
+
+def _starts_with_digits(habit: ColumnHabit) -> bool:
+    return habit.values >= 0.5 or 2 * sum(text[0].isdigit() for text in habit.texts) > len(habit.texts)
 
 
 def _agreement(figures: Sequence[tuple[float, float] | None], start: _Running, end: _Running) -> Sum:

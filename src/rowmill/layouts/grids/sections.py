@@ -24,19 +24,27 @@ def parted_at_headers(judged: JudgedGrid) -> list[JudgedGrid]:
     """A table for each header that differs from the one before. It starts after the last record or total above."""
     rows, starts, end = judged.grid.rows, [0], None
     names: list[str | None] = []
+    record = rows[0]
     for role, group in groupby(range(len(rows)), judged.roles.__getitem__):
         places = list(group)
         if role is RowRole.HEADER:
             own = header_names([rows[at] for at in places], judged.grid.width)
             is_repeat = names and (are_one_header(names, own) or _are_among(own, names))
             is_repeat = is_repeat and not _has_new_caption(rows[: end or 0], rows[end or 0 : places[0]])
+            later = next((rows[at] for at in range(places[-1], len(rows)) if judged.roles[at] is RowRole.RECORD), None)
+            is_repeat = is_repeat and (own[0] == names[0] or not later or _start_alike(later, record))
             if end is not None and end > starts[-1] and not is_repeat:
                 starts.append(end)
             if end is None or end <= starts[-1]:
                 names = header_names(judged.part(starts[-1], places[-1] + 1).header, judged.grid.width)
         elif role in (RowRole.RECORD, RowRole.WRAP) or (role is RowRole.TOTAL and end):
-            end = places[-1] + 1
+            end, record = places[-1] + 1, rows[places[-1]] if role is RowRole.RECORD else record
     return [judged.part(first, stop) for first, stop in zip(starts, [*starts[1:], len(rows)], strict=True)]
+
+
+def _start_alike(one: GridRow, other: GridRow) -> bool:
+    """Whether two records both start with words, or both with figures."""
+    return len({any(map(str.isalpha, row.own_cells[0].text)) for row in (one, other)}) == 1
 
 
 def _has_new_caption(earlier: Sequence[GridRow], between: Sequence[GridRow]) -> bool:
@@ -70,7 +78,10 @@ class _Sections:
     def places_for(self, other: "_Sections", between: Sequence[GridRow]) -> list[int] | None:
         """Where the columns of a later section go, or None if it is another table."""
         if any(other.names):
-            if not are_one_header(self.names, other.names):
+            firsts = [side.parts[-1][0].rows_of(RowRole.RECORD)[0] for side in (self, other)]
+            if not are_one_header(self.names, other.names) or (
+                self.names[0] != other.names[0] and not _start_alike(*firsts)
+            ):
                 return None
             return list(range(len(self.names))) if self._is_as_wide(other) else self._by_names(other.names)
         prose = sum(len(row.line.text.split()) > _SENTENCE_WORDS for row in between)

@@ -13,6 +13,7 @@ from rowmill.sources.office.pdf.strokes import SNAP
 _MOST_CELLS = 40_000  # On one page. More is graph paper.
 _FEWEST_FILLED = 0.12  # Of the cells. The lines of a chart box in next to nothing.
 _MOST_OVERPRINTED = 200  # Words. Each is compared with all of the table's.
+_HEAD_ROWS = 3
 _NARROWEST_COLUMN = 12  # Points.
 _COLUMN_GAP = 1.0  # Of the type's size.
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
@@ -56,27 +57,7 @@ def lattices(
             found.append(Lattice((xs[0], ys[0], xs[-1], ys[-1]), [row for cells in rows for row in _unstacked(cells)]))
             taken = set(map(id, inside))
             rest = [word for word in rest if id(word) not in taken]
-    return _with_halves_joined(found), rest
-
-
-def _with_halves_joined(tables: list[Lattice]) -> list[Lattice]:
-    """Figures that have their own frame, beside a table with the same rows, are further columns of that."""
-    found: list[Lattice] = []
-    for table in sorted(tables, key=lambda table: table.box[0]):
-        left = next((own for own in found if max(abs(own.box[at] - table.box[at]) for at in (1, 3)) < SNAP), None)
-        has_figures = bool(_NUMBER.fullmatch(_text(table.rows[-1].cells[0])))
-        if (
-            left
-            and has_figures
-            and len(left.rows) == len(table.rows)
-            and _text(left.rows[0].cells[0]) != _text(table.rows[0].cells[0])
-        ):
-            left.box = (*left.box[:2], *table.box[2:])
-            for row, further in zip(left.rows, table.rows, strict=True):
-                row.cells += further.cells
-        else:
-            found.append(table)
-    return found
+    return found, rest
 
 
 def _without_overprint(
@@ -159,12 +140,12 @@ def _rows(
     for word in words:
         boxes[_box_of(word, xs, ys)].append(word)
     rows: list[list[Cell]] = []
-    open_head: list[list[Cell]] = []
+    open_heads: dict[int, list[list[Cell]]] = {}
     for row, y in enumerate(ys[:-1]):
         own = [boxes[row, column] for column in range(len(xs) - 1)]
-        lines = text_lines(word for box in own for word in box) if not row else []
-        if len(lines) > 1 and not any((x, row) in sides for x in xs[1:-1]):
-            open_head = [_by_phrases(line, xs) for line in lines]
+        lines = text_lines(word for box in own for word in box) if row < _HEAD_ROWS else []
+        if len(lines) > 1 and len(lines[-1]) >= len(own) and not any((x, row) in sides for x in xs[1:-1]):
+            open_heads[row] = [_by_phrases(line, xs) for line in lines]
             rows.append([[] for _ in own])
             continue
         starts = [at for at, x in enumerate(xs[:-1]) if not at or (x, row) in sides or _is_parted(own, at, x)]
@@ -180,7 +161,7 @@ def _rows(
             cells += [cell] * (stop - first)
         rows.append(cells)
     _unmerge_lists(rows, ys)
-    rows = [*open_head, *rows]
+    rows = [cells for at, own in enumerate(rows) for cells in open_heads.get(at, [own])]
     kept = [cells for cells, above in zip(rows, [[], *rows], strict=False) if _adds_text(cells, above)]
     columns = [
         at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept) or _is_empty(kept, xs, at)

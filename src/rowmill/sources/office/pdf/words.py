@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from statistics import median
 from typing import Any, NamedTuple
 from unicodedata import bidirectional, normalize
 
@@ -12,7 +13,8 @@ from rowmill.sources.office.pdf.geometry import Box, PageWord, turned
 from rowmill.sources.office.pdf.objects import address_of
 from rowmill.text.runs import FOOTNOTE_MARK, raised_text
 
-HIDDEN = "hidden text"
+HIDDEN, WATERMARK = "hidden text", "watermark"
+_WATERMARK_SIZE = 1.5  # Times that of the page's text. A header may be slanted too.
 _MARKED_FONT = re.compile(rb"bold|black|heavy|semib|demi|ital|obli|-(?:bd|it)\b|cmbx|cmti|-medi\b", re.I)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Accents that are drawn as characters of their own, and the marks that combine with a letter.
@@ -74,7 +76,8 @@ def page_words(
     edges = Counter(round(origin[usual % 2], 1) for fragment, _, origin, *_ in firsts if fragment.is_spaced)
     placed = {fragment.first for fragment, _, origin, *_ in firsts if edges[round(origin[usual % 2], 1)] >= _IN_LINE}
     words: list[PageWord] = []
-    asides: dict[str, list[PageWord]] = {FOOTNOTE_MARK: [], HIDDEN: []}
+    asides: dict[str, list[PageWord]] = {FOOTNOTE_MARK: [], HIDDEN: [], WATERMARK: []}
+    usual_size = median([item[3] for item in found] or [0])
     for fragment, box, origin, size, turns, is_marked in found:
         left, top, right, bottom = turned(box, usual, width, height)
         word = PageWord(
@@ -86,6 +89,8 @@ def page_words(
             word.baseline, word.size, word.is_upright = bottom, max(bottom - top, 1.0), False
         if not fragment.is_shown:
             asides[HIDDEN].append(word)
+        elif turns == _ASKEW and size > _WATERMARK_SIZE * usual_size:
+            asides[WATERMARK].append(word)
         elif not (words and _is_taken_in(word, words[-1], fragment.is_spaced, asides[FOOTNOTE_MARK])):
             words.append(word)
     return words, asides, usual
