@@ -87,7 +87,7 @@ def test_a_table_is_read_as_a_browser_shows_it():
         page("""<table><thead><tr><th>Boat<th>Notes<th>Fare</thead><thead><tr><th>Name<th>If any<th>Pounds</thead>
         <tbody><tr><td>Heron<td><td>4<tr><td style="visibility:hidden">Heron<td><td>5<tr><td>Tern<td><td>3</table>""")
     )[0]
-    assert table.columns == ["Boat", "Notes", "Fare"]
+    assert table.columns == ["Boat Name", "Notes If any", "Fare Pounds"]
     assert table.rows == [["Heron", None, "4"], [None, None, "5"], ["Tern", None, "3"]]
 
 

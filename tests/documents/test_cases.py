@@ -55,7 +55,12 @@ def test_known_faults(name, count, at, row):
 
 
 def test_a_space_after_every_line_changes_nothing():
-    assert [row[-1] for row in tabulate(FAULTS / "trailing-spaces.txt").rows] == ["£8.50", "£6.00", "£15.50", "£13.00"]
+    assert [row[-1] for row in tabulate(FAULTS / "values" / "trailing-spaces.txt").rows] == [
+        "£8.50",
+        "£6.00",
+        "£15.50",
+        "£13.00",
+    ]
 
 
 @given(st.sampled_from(CASES), st.randoms(use_true_random=True), st.sampled_from(["utf-8", "utf-8-sig"]))

@@ -18,7 +18,7 @@ def with_between(*lines):
 
 
 def test_an_item_that_a_word_file_has_twice_is_a_row_twice():
-    items = [row[-1] for row in tabulate(FAULTS / "repeated-item-dropped.docx").rows]
+    items = [row[-1] for row in tabulate(FAULTS / "values" / "repeated-item-dropped.docx").rows]
     assert len(items) == 13
     assert items[3] == items[9] == "Lunch 12:30 PM to 1:30 PM"
 

@@ -24,7 +24,7 @@ either_call = pytest.mark.parametrize("rows_of", [split_rows, tabulated_rows])
 
 
 @either_call
-@pytest.mark.parametrize("name", ["brackets.txt", "trailing-minus.txt"])
+@pytest.mark.parametrize("name", ["values/brackets.txt", "values/trailing-minus.txt"])
 def test_a_statement_s_amounts_come_as_they_are_written(rows_of, name):
     text = (FAULTS / name).read_text("utf-8")
     assert rows_of(text) == [line.split() for line in text.splitlines()]

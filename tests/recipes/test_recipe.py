@@ -208,7 +208,7 @@ def test_a_table_pickles_with_its_recipe():
         ('{"format": "rowmill recipe", "fie', "not a whole recipe"),
         ("[" * 100_000, "not a whole recipe"),
         ("[1]", "neither a rowmill recipe nor a wrapper"),
-        ('{"version": 2}', "upgrade rowmill"),
+        ('{"version": 3}', "upgrade rowmill"),
         ('{"colour": 1}', "there is no option 'colour'"),
         ('{"follow": "all"}', "follow: expected a whole number, got text"),
         ('{"delay": NaN}', "delay: expected a number of at"),
@@ -233,9 +233,16 @@ def test_a_frozen_recipe_still_reads_a_like_text():
     assert (len(table), table.problems) == (3, [])
 
 
-@pytest.mark.parametrize("name", ["v1.text-recipe.json", "v1.site-recipe.json"])
+@pytest.mark.parametrize("name", ["v1.text-recipe.json", "v1.site-recipe.json", "v2.long-recipe.json"])
 def test_a_frozen_recipe_is_read_whole(name):
-    assert Recipe.load(FROZEN / name).to_dict() == json.loads((FROZEN / name).read_text("utf-8"))
+    assert Recipe.load(FROZEN / name).to_dict() == json.loads((FROZEN / name).read_text("utf-8")) | {"version": 2}
+
+
+def test_a_frozen_recipe_still_gives_its_long_form():
+    table = tabulate(
+        NamedBytes(b"Crop,Spring,Autumn\nspelt,3,\nflax,8,5\n", "a.csv"), recipe=FROZEN / "v2.long-recipe.json"
+    )
+    assert table.rows == [["spelt", "Spring", "3"], ["flax", "Spring", "8"], ["flax", "Autumn", "5"]]
 
 
 def test_a_frozen_recipe_still_reads_its_site():

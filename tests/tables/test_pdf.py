@@ -116,6 +116,7 @@ def test_a_scan_and_a_locked_file_say_what_to_do(opened):
 
 def test_a_page_with_no_text_is_counted(opened):
     pdf = Pdf()
+    pdf.line(10, 10, 500, 500)
     pdf.next_page()
     pdf.boxed(XS, 100, [HEADER, *BOATS])
     assert any("1 page with no text (1)" in note for note in opened("a.pdf", pdf.saved()).notes)

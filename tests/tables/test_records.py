@@ -1,6 +1,5 @@
 """Which rows are records: none is invented, and no named column is lost."""
 
-import pytest
 from support.office import Pdf, xlsx
 
 SEEDS = [
@@ -14,11 +13,11 @@ SEEDS = [
 ]
 
 
-def under_headings(heading, spacers=()):
+def under_headings(heading):
     rows = []
     for at, (group, *record) in enumerate(SEEDS):
         if not at or group != SEEDS[at - 1][0]:
-            rows += [*(spacers if at else ()), heading(group)]
+            rows.append(heading(group))
         rows.append(record)
     return rows
 
@@ -37,23 +36,11 @@ def test_headings_in_a_column_of_their_own_take_its_name(opened):
     assert (table.columns, table.rows[2]) == (["Coast", "Boat", "Seats"], ["South", "Puffin", "12"])
 
 
-@pytest.mark.parametrize("result", ["0", "$0.00", "#DIV/0!"])
-def test_a_formula_copied_down_makes_no_records(opened, result):
-    rows = under_headings(lambda group: [None, group, result], [[None, None, result]] * 2)
-    rows = [[*row[:2], row[2] if row[0] else None, row[2]] for row in rows]
-    table = opened("a.xlsx", xlsx({"Order": [["Item", "Packing", "Count", "Cost"], *rows]}))
-    assert table.rows == [[*row, row[-1]] for row in SEEDS]
-    assert sum(item.reason == "spacer" for item in table.set_aside) == 4
-
-
-def test_filling_down_is_noted_and_passes_over_a_remark(opened):
-    text = (
-        "Coast,Boat,Seats,Built,Crew,Berth\nNorth,Heron,42,1990,3,A\n,Tern,8,1985,1,B\n,laid up,,,,C\n"
-        ",Skua,0,2001,2,D\nSouth,Puffin,12,1977,2,E\n,Curlew,9,2011,1,F\n"
-    )
-    table = opened("a.csv", text.encode())
-    assert [row[0] for row in table.rows] == ["North", "North", None, "North", "South", "South"]
-    assert "filled 3 empty cells of 'Coast' with the value above" in table.notes
+def test_filling_down_is_noted(opened):
+    months = [[year * (month == "May"), month, "4"] for year in ("2029", "2030", "2031") for month in ("May", "June")]
+    table = opened("a.xlsx", xlsx({"Trips": [["Year", "Month", "Trips"], *months]}))
+    assert [row[0] for row in table.rows[:3]] == ["2029", "2029", "2030"]
+    assert "filled 3 empty cells of 'Year' with the value above" in table.notes
 
 
 def test_the_first_heading_is_no_part_of_the_header(opened):

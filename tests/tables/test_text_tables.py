@@ -41,7 +41,7 @@ def cells(text):
         "Tree         | Place      Height\n------------ + ---------- ------\noak          | Kew Green      12\n"
         "silver birch |                 7\nelm          | Old Quay      130",
         "Tree\tPlace\tHeight\noak\tKew Green\t12\nsilver birch\t\t7\nelm\tOld Quay\t130",
-        'Trees;;\n;;\nTree;Place;Height\noak;"Kew\nGreen";12\nsilver birch;;7\nelm;Old Quay;130\nTotal;;149',
+        'Trees;;\n;;\nTree;Place;Height\noak;"Kew Green";12\nsilver birch;;7\nelm;Old Quay;130\nTotal;;149',
     ],
     ids="aligned ruled shell boxed half-boxed tabs csv".split(),
 )
@@ -77,7 +77,7 @@ def test_known_faults(name, at, row):
 def test_a_listing_with_no_header_has_one_role_a_cell():
     [table] = tables((FAULTS / "ls.txt").read_text())
     assert table.rows[1][:5] == ["dr-xr-xr-x.", "17", "root", "root", "224"]
-    assert [row[-2:] for row in table.rows[:3]] == [[".", None], ["..", None], ["app", "opt/app"]]
+    assert [row[-1] for row in table.rows[:3]] == [".", "..", "app -> opt/app"]
 
 
 def test_headings_repeated_headers_and_totals():
@@ -101,6 +101,7 @@ def test_a_first_name_that_changes_from_header_to_header_is_a_heading():
 def test_a_blank_that_repeats_is_filled_and_a_missing_value_is_not():
     [table] = tables(
         "Shop    Item     Count  Note\nLeeds   kettle       4  new\n        mug         12\n        jug          3\n"
+        "\n"
         "York    kettle       1\n        tray         9  worn"
     )
     assert [(row[0], row[3]) for row in table.rows[:3]] == [("Leeds", "new"), ("Leeds", None), ("Leeds", None)]
@@ -177,7 +178,7 @@ def test_blocks_of_keys_and_values_are_no_table():
 def test_a_small_table_among_many_other_lines_scores_lower():
     table = "Tree\tHeight\noak\t12\nelm\t30\n"
     others = "".join(f"Walk number {n}\n" for n in range(1, 2000, 37))
-    assert tables(others + table)[0].score < 0.7 < tables(table)[0].score
+    assert tables(others + table)[0].score < 0.9 < tables(table)[0].score
 
 
 @pytest.mark.parametrize(

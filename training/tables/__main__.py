@@ -38,7 +38,7 @@ def main() -> None:
     if "gutters" in options.models:
         fit_gutters([*real, *weak, *for_rows], options.data, options.sources, step)
     if "rows" in options.models:
-        fit_rows([*real, *weak, *for_rows], 120 // step)
+        fit_rows([*real, *weak, *for_rows], 200 // step)
     if "chooser" in options.models:
         fit_chooser([*real, *weak, *for_chooser], score_finished, 400 // step)
 

@@ -22,6 +22,7 @@ MOST_ROWS = 1_200  # The referee's measure is slow on more.
 RISING = ("own score", "sureness", "share of the largest", "named", "records")
 FALLING = (
     "misfits",
+    "rival's sureness",
     "asides inside",
     "others left",
     "padded left",
@@ -41,7 +42,7 @@ def candidates_of(file: Labelled) -> list[Candidate]:
         if not isinstance(document := file.opened(), Page) and len(document.lines) < 4 * MOST_ROWS:
             grids, written = list(documents.grid_candidates(document)), Written.of(document.lines)
             listings = documents.listings_beside(grids, document, written)
-            return [*grids, *(Candidate(listing.draft(), written.lines) for listing in listings[:1])]
+            return [*grids, *(Candidate(listing.draft(), written.lines, grids=grids) for listing in listings[:1])]
     return []
 
 

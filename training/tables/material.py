@@ -85,7 +85,7 @@ def printed_files(data: Path, count: int) -> Iterator[Labelled]:
             tables.append((header, rows))
     dresser = Dresser(tables, rng)
     for number in range(count):
-        (write, suffix), reports = rng.choice(CONTAINERS), [dresser.report() for _ in range(1 + (rng.random() < 0.12))]
+        (write, suffix), reports = rng.choice(CONTAINERS), [dresser.report() for _ in range(1 + (rng.random() < 0.18))]
         right = [RightTable(report.header, report.records) for report in reports]
         main = max(right, key=lambda table: len(table.rows) * len(table.header))
         case = {"header": main.header, "rows": main.rows, "names": [[]] * len(main.header)}

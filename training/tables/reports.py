@@ -102,7 +102,20 @@ class Dresser:
         if self.chance(0.3):
             names.append(rng.choice(["Description", "Details", "Item", "Remarks", "Bezeichnung"]))
             body = [[*row, rng.choice(rng.choice([self.long, self.short]))] for row in body]
-        if amounts and self.chance(0.15):  # A series in time.
+        elif self.chance(0.1):  # An invoice's item, with further lines under its name.
+            keys, at = rng.sample([*KEYS, "", ""], rng.randint(1, 3)), len(names) - 1
+            for row in body:
+                further = [
+                    f"{key}: {rng.choice(self.short)}" if key else f"01.0{rng.randint(1, 9)}.21-28.10.21"
+                    for key in keys
+                ]
+                row[at] = "\n".join([row[at], *further]).strip() if self.chance(0.9) else row[at]
+        if not amounts and self.chance(0.12):  # Ticks under short names.
+            marks, count = rng.choice([("x", ""), ("•", "×"), ("Y", "N"), ("+", "-")]), rng.randint(3, 9)
+            names = [names[0], *(rng.sample(self.names, count) if self.chance(0.5) else "ABCDEFGHI"[:count])]
+            body = [[row[0], *rng.choices(marks, k=count)] for row in body]
+        self.is_series = bool(amounts) and self.chance(0.18)  # In time.
+        if self.is_series:
             period = rng.choice(["{0}", "{0}-{2:02}-01", "{1} {0}", "{0} Q{2}"])
             names, body = (
                 [rng.choice(["", "Year", "Date", "Period"])],
@@ -138,8 +151,13 @@ class Dresser:
         ]
         self.format = rng.choice(["{:,.0f}", "{:.0f}", "{:,.2f}", "{:.1f}", "${:,.2f}", "{:.2f}"])
         size, holes, nothing = 10 ** rng.randint(1, 6), rng.choice([0, 0, 0, 0.08, 0.4]), rng.choice(NOTHING)
-        for row in body:
+        if amounts > 5 and self.chance(0.25):  # A timetable, where some trips start late.
+            self.format, size, holes, nothing = "{:04.0f}", 2400, rng.choice([0, 0.1]), ""
+        late = rng.randint(1, 3) if size == 2400 else 0
+        for number, row in enumerate(body):
             row += [nothing if self.chance(holes) else self.format.format(rng.uniform(0, size)) for _ in range(amounts)]
+            if late and number < 2:
+                row[-amounts : late - amounts] = [""] * late
             if self.chance(0.015):  # A record that only sounds like a total.
                 row[0] = rng.choice(["Total ", "TOTAL ", "Sum "]) + rng.choice(self.short)
             if self.chance(0.015):  # One that lacks most of its values.
@@ -204,13 +222,22 @@ class Dresser:
         report.header = [" ".join(filter(None, texts)) for texts in zip(*lines, strict=True)]
         is_bold, is_shaded, gap = self.chance(0.6), self.chance(0.3), bool(report.rows) and self.chance(0.65)
         report.rows += [Row(RowRole.HEADER, line, is_bold, is_shaded, gap=gap and line is lines[0]) for line in lines]
-        for key in (
-            rng.sample(KEYS, rng.randint(2, 5))
-            if amounts > 1 and stub == 1 and self.chance(0.1 if names[0] else 0.5)
-            else ()
-        ):
-            fact = rng.choice([*UNITS, "24", "Original", "Quarter", "A59{}V", "X{}"])
-            report.rows.append(Row(RowRole.ASIDE, [key, *(fact.format(n) for n in range(amounts))]))
+        if amounts and stub == 1 and self.chance(0.6 if self.is_series else 0.08):
+            self._add_facts(report, amounts)
+
+    def _add_facts(self, report: Report, amounts: int) -> None:
+        """Rows under the header that say what each series is, as statistical offices give them."""
+        rng = self.rng
+        if self.chance(0.6):
+            header = next(row for row in report.rows if row.role is RowRole.HEADER)
+            header.cells[0], header.is_bold = "", self.chance(0.2)
+        for key in rng.sample([*KEYS, *rng.sample(self.names, 6)], rng.randint(2, 8)):
+            code = rng.choice("ABKRX") + "{}" + rng.choice(["", "V", "-T"])
+            fact = rng.choice(
+                [rng.choice(UNITS), rng.choice(self.names).replace("{", "(").replace("}", ")"), "24", code]
+            )
+            first = rng.randint(1, 10**6)
+            report.rows.append(Row(RowRole.ASIDE, [key, *(fact.format(first + n) for n in range(amounts))]))
 
     def _add_body(self, report: Report, body: list[list[str]], amounts: int) -> None:
         rng, width = self.rng, len(body[0])
@@ -269,7 +296,7 @@ class Dresser:
         report.header = [""] * (depth - in_column) + report.header
         if amounts and self.chance(0.45):
             report.rows.append(self._total(rng.choice([*TOTALS, ""]), body, amounts, label_at, total_look))
-            for label in rng.sample(AFTER_TOTAL, rng.choice([0, 0, 0, 1, 3])):
+            for label in rng.sample(AFTER_TOTAL, rng.choice([0, 0, 1, 2, 2, 3])):
                 extra = self._total(label, body[:1], 1, label_at, self._total_look())
                 report.rows.append(extra)
 

@@ -1,9 +1,9 @@
 """Fit the row judge. Files are read with the labels in the judge's place, so its grids are those that it will meet."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from operator import itemgetter
 from unittest.mock import patch
 
 import numpy as np
@@ -25,7 +25,7 @@ ROWS_OF_A_ROLE = 14  # In one file. More count no more, so that a long file does
 MOST_LINES = 1_500
 FOLDS = 3
 SETTINGS = {
-    "objective": "multiclass", "num_class": len(RowRole), "learning_rate": 0.12, "num_leaves": 28, "max_depth": 8,
+    "objective": "multiclass", "num_class": len(RowRole), "learning_rate": 0.08, "num_leaves": 28, "max_depth": 8,
     "feature_fraction": 0.25, "lambda_l2": 5.0, "min_data_in_leaf": 15, "min_sum_hessian_in_leaf": 0.5,
 }  # fmt: skip
 
@@ -94,43 +94,21 @@ def labelled_grids(files: Iterable[Labelled]) -> Iterator[LabelledGrid]:
 
 
 def fit_rows(files: Iterable[Labelled], rounds: int) -> None:
-    """The second look learns from first looks that were fitted without the grid's own file."""
     grids = list(labelled_grids(files))
-    folds = [zlib.crc32(grid.file.group.encode()) % FOLDS for grid in grids]
-    features = [grid.traits.features(grid.traits.evidence.habits) for grid in grids]
-    guesses = _fit_look(grids, features, folds, roles.FIRST_LOOK, rounds * 2 // 3)
-    firsts = [
-        roles.chances_of(grid.permitted, grid.traits.places, own) for grid, own in zip(grids, guesses, strict=True)
-    ]
-    features = [roles.second_features(grid.traits, first) for grid, first in zip(grids, firsts, strict=True)]
-    _fit_look(grids, features, folds, roles.SECOND_LOOK, rounds)
-
-
-def _fit_look(
-    grids: Sequence[LabelledGrid], features: Sequence[dict], folds: Sequence[int], path, rounds: int
-) -> list[np.ndarray]:
-    """Fit and store one forest. Returns each grid's guesses from a fit without its fold."""
-    names = sorted(features[0])
-    matrices = [np.stack([own[name] for name in names], axis=1).astype(np.float32) for own in features]
-    matrix = np.concatenate([own[grid.kept] for own, grid in zip(matrices, grids, strict=True)])
+    names = sorted(grids[0].traits.features())
+    parts = (np.stack(itemgetter(*names)(grid.traits.features()), axis=1)[grid.kept] for grid in grids)
+    matrix = np.concatenate([part.astype(np.float32) for part in parts])
     labels, weights = np.concatenate([g.labels[g.kept] for g in grids]), np.concatenate([g.weights for g in grids])
-    row_folds = np.concatenate([np.full(len(grid.kept), fold) for grid, fold in zip(grids, folds, strict=True)])
-    boosters = [
-        forests.fit(matrix[rest], labels[rest], weights=weights[rest], rounds=rounds, **SETTINGS)
-        for rest in (row_folds != fold for fold in range(FOLDS))
-    ]
-    guesses = [
-        boosters[fold].predict(own, num_threads=1).astype(np.float32) for own, fold in zip(matrices, folds, strict=True)
-    ]
-    forests.save(forests.fit(matrix, labels, weights=weights, rounds=rounds, **SETTINGS), names, path)
-    right = np.concatenate([own[grid.kept].argmax(axis=1) for own, grid in zip(guesses, grids, strict=True)]) == labels
-    kinds = np.concatenate([np.full(len(grid.kept), grid.file.kind) for grid in grids])
+    owners = [grid.file for grid in grids for _ in grid.kept]
+    settings = SETTINGS | {"weights": weights, "rounds": rounds}
+    guesses = forests.out_of_fold(matrix, labels, (file.group for file in owners), folds=FOLDS, **settings)
+    forests.save(forests.fit(matrix, labels, **settings), names, roles.WEIGHTS)
+    right, kinds = guesses.argmax(axis=1) == labels, np.array([file.kind for file in owners])
     for kind in WEIGHT_OF:
-        parts = [(role, (kinds == kind) & (labels == role)) for role in RowRole]
+        chosen = [(role, (kinds == kind) & (labels == role)) for role in RowRole]
         recalls = (
             f"{role.name.lower()} {np.average(right[own], weights=weights[own]):.3f} of {own.sum()}"
-            for role, own in parts
+            for role, own in chosen
             if own.any()
         )
-        print(f"{path.stem}, {kind} rows, cross-validated: {', '.join(recalls)}", flush=True)
-    return guesses
+        print(f"roles of {kind} rows, cross-validated: {', '.join(recalls)}", flush=True)

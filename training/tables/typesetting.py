@@ -47,6 +47,8 @@ class Typesetter:
 
     def set(self, report: Report) -> None:
         rng, gutter = self.rng, self.size * self.rng.choice([0.7, 1, 1.5, 3])
+        if sum(report.numeric) > 5 and rng.random() < 0.3:
+            gutter = self.size * rng.choice([0.3, 0.45])  # A mere space, as in a timetable.
         widest, widths = self.size * rng.choice([8, 14, 22, 40]), [self.size] * len(report.numeric)
         is_tight_header = rng.random() < 0.5
         for row in report.rows:

@@ -18,7 +18,7 @@ from rowmill.records import Column, Record, Region, aligned_columns
 from rowmill.records.column import excerpt_of
 from rowmill.records.copies import mark_copies
 from rowmill.records.labels import names_of
-from rowmill.records.outline import leaves_of, outline_of
+from rowmill.records.outline import TAG_BIT, leaves_of, mask_of, outline_of
 from rowmill.records.region import shown, worded
 from rowmill.records.sample_statistics import sample, share
 from rowmill.table.display import counted
@@ -33,6 +33,7 @@ _LINED_CELL_SHARE = 0.7
 _TOO_FEW_FOR_STRAYS = 3  # Rows, or usual columns.
 _COLUMNS_TO_A_STRAYS_CELL = 3
 _MOST_STRAY_SHARE = 0.2
+_ICON_BITS = TAG_BIT["a"] | TAG_BIT["img"]
 
 
 def rows_of(region: Region) -> RecordRows:
@@ -186,7 +187,8 @@ class Assembly:
                 row: (cell,) for row, cell in enumerate(cells) if cell and cell.end > cell.start
             }
             own = {row: fill for row, fill in fills.items() if not at or grid[at - 1][row] is not cells[row]}
-            if not own and (fills or not header):
+            has_icons = not own and any(cell and mask_of(cell) & _ICON_BITS for cell in cells)
+            if not own and (fills or not header or has_icons):
                 continue
             some = [own[row][0] for row in sample(list(own))]
             has_lines = share("\n" in cell.shown for cell in some) >= _LINED_CELL_SHARE

@@ -24,6 +24,7 @@ _MOST_EMBEDDED_LISTS = 10
 _TOO_FEW_TO_LEAD = 3  # Items of an embedded list, for it to come before what is shown.
 _DECLARED_CHANCE = 0.7
 _UNDECLARED_CHANCE = 0.5
+_TOO_SHORT_FOR_A_LIST = 100  # Characters.
 _LONG_LINE = 60
 _PARAGRAPH_LENGTH = 160
 _ARTICLE_PARAGRAPHS = 3
@@ -69,10 +70,12 @@ def finds(page: Page) -> list[Find]:
 
 
 def _finds(page: Page) -> list[Find]:
-    if table := whole_page_table(page):
-        return [table]
+    whole = whole_page_table(page)
+    if whole and whole.records[0][0].start + len(page.text) - whole.records[-1][-1].end < _TOO_SHORT_FOR_A_LIST:
+        return [whole]
     analysis = analysis_of(page)
-    regions = list(_each_table_once([region for region in analysis.tables if not _is_prose(region)]))
+    found = [region for region in analysis.tables if not _is_prose(region)]
+    regions = list(_each_table_once([whole, *found] if whole else found))
     visible: list[Region | Preformatted] = [*regions]
     for block in _blocks(analysis, regions):
         visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)

@@ -25,6 +25,7 @@ PLAIN_SCORE = 0.98  # Only the header of a plain table is a guess.
 _CELLS_LOOKED_AT, _COLUMNS_LOOKED_AT, _LINES_LOOKED_AT = 40, 30, 1_000
 _PROSE_WORDS = 9
 _FIRST_SHEET = 5  # The first sheet with a table has the main one, unless another has so many times its text.
+_OF_A_RIVAL = ("sureness", "misfits", "narrow", "named", "mean mixed", "mean empty", "mean values")
 _CAPTION = re.compile(r"^[:=]|\w ?(?::(?:\s|$)|=)")
 _BULLET = re.compile(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
 _PADDING = re.compile(r"[^\s.]\s\s+\S|\S\t")
@@ -39,6 +40,7 @@ class Candidate:
     lines: Sequence[SourceLine]
     grid: JudgedGrid | None = None
     sheet: int = 0
+    grids: Sequence["Candidate"] = ()  # Those that the line model was asked beside.
 
     @cached_property
     def places(self) -> set[int]:
@@ -58,6 +60,7 @@ class Candidate:
             _of_cells(self.draft)
             | _of_lines(self)
             | _of_grid(self.grid)
+            | _of_rival(self)
             | {"own score": -1 if self.grid else self.draft.score}
         )
 
@@ -95,7 +98,12 @@ def rivalling_features(candidates: Sequence[Candidate]) -> list[dict[str, float]
     largest: Counter[int] = Counter()
     for one in candidates:
         largest[one.sheet] = max(largest[one.sheet], round(one.size))
-    return [one.features | {"share of the largest": min(1, one.size / largest[one.sheet])} for one in candidates]
+    sizes = {id(one): one.size for one in candidates}
+    for one in candidates:
+        for grid in one.grids:  # Two readings of the same lines are equally large.
+            if 2 * len(one.places & grid.places) > max(len(one.places), len(grid.places)) and id(grid) in sizes:
+                sizes[id(one)] = sizes[id(grid)] = max(one.size, grid.size)
+    return [one.features | {"share of the largest": min(1, sizes[id(one)] / largest[one.sheet])} for one in candidates]
 
 
 def _merits(candidates: Sequence[Candidate]) -> list[float]:
@@ -184,6 +192,15 @@ def _of_lines(candidate: Candidate) -> dict[str, float]:
 
 def _is_item(line: SourceLine) -> bool:
     return bool(line.item or _BULLET.match(line.text))
+
+
+def _of_rival(candidate: Candidate) -> dict[str, float]:
+    """How good the grid is that holds most of the same lines."""
+    rival = max(candidate.grids, key=lambda grid: len(grid.places & candidate.places), default=None)
+    shared = len(rival.places & candidate.places) / len(candidate.places) if rival else 0
+    found = {f"rival's {name}": rival.features[name] if rival and shared else -1 for name in _OF_A_RIVAL}
+    ratio = log(len(rival.draft) / len(candidate.draft)) if rival and shared else 0
+    return found | {"rival's share": shared, "rival's more records": ratio}
 
 
 def _of_grid(judged: JudgedGrid | None) -> dict[str, float]:

@@ -12,6 +12,7 @@ from rowmill.judge.columns.marks import parted
 from rowmill.judge.grid import Form, GridRow, RowRole
 from rowmill.judge.headers import header_levels
 from rowmill.judge.headings import Heading, first_headings, heading_fields, parent_fields, stacks_of
+from rowmill.judge.rows.evidence import LEADER
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.table.display import counted
 from rowmill.text.excerpts import Excerpt, joined
@@ -19,7 +20,6 @@ from rowmill.text.excerpts import Excerpt, joined
 _BREAK = re.compile(r"\s*\n\s*|\s{2,}|\t")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\u00ad]\n(?=[a-zà-ÿ]{2})")
 _JOINED_AT_BREAK = re.compile(r"(?<=\w[-/])\n(?=\w)|(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
-_LEADER = re.compile(r"(?: ?[.…·]){4,}\s*$")
 _LONGEST_TITLE = 110
 
 
@@ -122,7 +122,7 @@ def _cells(record: GridRecord, judged: JudgedGrid, width: int) -> Cells:
         return stacks[0]
     cells = stacks[0] if len(stacks) == 1 else [_stacked(stack) for stack in zip(*stacks, strict=True)]
     cells = [
-        cell.without(_LEADER) if cell and cell.text[-1] in ".…·" and cell.text[0] not in ".…·" else cell
+        cell.without(LEADER) if cell and cell.text[-1] in ".…·" and cell.text[0] not in ".…·" else cell
         for cell in cells
     ]
     if judged.grid.is_exact and len(stacks) == 1:

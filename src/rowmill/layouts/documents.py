@@ -22,6 +22,8 @@ from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.grids.finding import parts_of, tables_in
 from rowmill.lazy import OnDemand
+from rowmill.lists.regular.logs import split_log
+from rowmill.lists.regular.pairs import split_pairs
 from rowmill.sources.lines import Document, Reasons, SourceLine
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
@@ -65,7 +67,7 @@ def document_drafts(
     listings: list[TextListing] = []
     if not as_is and (examples or not any(one.score >= SURE for one in candidates)):
         listings = listings_beside(candidates, document, written, roles, examples)
-        candidates += [Candidate(listing.draft(header), written.lines) for listing in listings[:1]]
+        candidates += [Candidate(one.draft(header), written.lines, grids=tuple(candidates)) for one in listings[:1]]
     ready = ranked(candidates, keeps_rivals=bool(examples))
     if not ready:
         raise NoTableError(
@@ -116,12 +118,15 @@ def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:
 
 
 def _is_a_table(judged: JudgedGrid, draft: Draft) -> bool:
-    """One column with no header is a list. In blocks of "key: value" lines, each block is a record."""
-    if judged.header:
-        return len(draft.fields) > 1 or judged.is_plain
-    lines = judged.rows_of(RowRole.RECORD)[:_RECORDS_LOOKED_AT] if judged.grid.form is not Form.STATED else []
-    keys = [caption.name for row in lines if len(row.filled) <= 3 and (caption := caption_of(row.line.text))]
-    return len(draft.fields) > 1 and not (len(keys) >= USUALLY * len(lines) and 1 < len(set(keys)) <= len(keys) / 2)
+    """One column with no header is a list. Logs, keys with their values and a list's items line up only by chance."""
+    if judged.grid.form is Form.STATED or (judged.header and judged.is_plain):
+        return len(draft.fields) > 1 or (judged.is_plain and bool(judged.header))
+    rows = judged.rows_of(RowRole.HEADER, RowRole.RECORD)[:_RECORDS_LOOKED_AT]
+    keys = [caption.name for row in rows if len(row.filled) <= 3 and (caption := caption_of(row.line.text))]
+    is_keyed = len(keys) >= USUALLY * len(rows) and 1 < len(set(keys)) <= len(keys) / 2
+    texts = [row.line.text for row in rows]
+    is_list = not judged.header and (all(row.line.item for row in rows) or split_pairs(texts) or split_log(texts))
+    return len(draft.fields) > 1 and not is_keyed and not is_list
 
 
 def listings_beside(

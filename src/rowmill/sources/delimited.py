@@ -23,6 +23,7 @@ _QUOTED = re.compile(r'"[^"]*+"')
 _DOUBLED_QUOTE = re.compile('""')
 _LEAST_EVENNESS, _EVEN_ENOUGH = 0.35, 0.5
 _SHARE_UNDER_A_TITLE = 0.6
+_FEWEST_UNDER_A_PREAMBLE = 3  # Both rows and columns.
 
 
 class DelimitedRow(NamedTuple):
@@ -82,6 +83,11 @@ def _evenness(lines: Sequence[Excerpt], separator: str) -> float:
         return max(share, _EVEN_ENOUGH * (widths[0] == max(cut)))
     # A whole first line is a title, or else the header of one column, some of whose values hold this mark.
     body = list(dropwhile((1).__eq__, widths))
+    width, count = cut.most_common(1)[0]
+    if min(width, count) >= _FEWEST_UNDER_A_PREAMBLE and count >= _SHARE_UNDER_A_TITLE * len(
+        widths[widths.index(width) :]
+    ):
+        return max(share, _EVEN_ENOUGH)  # However long the preamble is, as in a bank's export.
     return share if len(body) > 1 and cut.total() >= _SHARE_UNDER_A_TITLE * len(body) else 0.0
 
 

@@ -34,7 +34,7 @@ def _has_phrases(field: DraftField) -> bool:
 
 def _is_separator(field: DraftField) -> bool:
     texts = set(field.texts)
-    return not field.header and len(texts) == 1 and not WORD.search(texts.pop()) and len(field.texts[0]) < 3
+    return len(texts) == 1 and field.header in (None, *texts) and not WORD.search(mark := texts.pop()) and len(mark) < 3
 
 
 def _without_ornaments(field: DraftField) -> DraftField:

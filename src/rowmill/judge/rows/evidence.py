@@ -22,6 +22,7 @@ _LONG_GRID = 2_000  # The same, even with no numbers to tell a record from a wra
 _RARELY = 0.2
 _SURELY_NO_HEADER, _SURELY_A_HEADER = 0.01, 0.99
 _NOTE_WORDS = 5
+LEADER = re.compile(r"(?: ?[.…·]){4,}\s*$")
 _BRACKETED = re.compile(r"[(\[].{1,16}[)\]]|deg ?[CF]|[^\W\d_]{1,4}/[^\W\d_]{1,4}\d?")
 
 
@@ -113,7 +114,7 @@ class RowEvidence:
         """The roles of a plain table: stated cells, perhaps a title, one header row, and records. None for any other."""
         rows, width = self.rows, self.grid.width
         first = next((at for at, row in enumerate(rows) if len(row.filled) >= min(2, width)), None)
-        if not self.grid.is_exact or first is None:
+        if not self.grid.is_exact or first is None or self._has_leaders():
             return None
         stop = first + self._has_header(first)
         if stop > first and not self._is_whole_header(first):
@@ -133,6 +134,11 @@ class RowEvidence:
             return None
         roles[-1] = RowRole.TOTAL if totals else roles[-1]
         return roles
+
+    def _has_leaders(self) -> bool:
+        """Dots that lead the eye from the names to their figures show a table that was set for print."""
+        names = [row.own_cells[0].text for row in sampled(self.typical, _TOP_ROWS)]
+        return sum(bool(LEADER.search(name[-20:])) and name[0].isalnum() for name in names) > max(2, len(names) / 2)
 
     def _has_header(self, first: int) -> bool:
         """A file's first row names its columns, unless it is plainly one more of the records."""

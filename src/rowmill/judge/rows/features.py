@@ -8,7 +8,7 @@ from statistics import fmean, median
 import numpy as np
 
 from rowmill.fitted import Numbers
-from rowmill.judge.grid import Form, GridRow, RowRole, sampled
+from rowmill.judge.grid import Form, GridRow, sampled
 from rowmill.judge.habits import ColumnHabit, look_of
 from rowmill.judge.rows.evidence import RowEvidence
 from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance, header_odds
@@ -34,7 +34,7 @@ _OF_FARTHER_ROWS = ("cells", "lacks", "numbers in place", "ruled", "gap")
 
 
 class RowTraits:
-    """Describes the rows at `places`. Nothing here depends on which rows are taken for records."""
+    """Describes the rows at `places`."""
 
     def __init__(self, evidence: RowEvidence, places: Sequence[int]) -> None:
         self.evidence, self.rows, self.places = evidence, evidence.rows, np.array(places)
@@ -47,13 +47,12 @@ class RowTraits:
         self.said = Counter(collapse(self.rows[at].line.text) for at in self.described)
         self.patterns = Counter(_DIGITS.sub("0", text) for text in self.said.elements())
         self.keys = [style_of(self.rows[at]) for at in self.described]
-        self.slots: Sequence[object] = ()  # Rows of one style that stand equally far above a full row.
         self.header_chances = self._header_chances()
-        self.fixed = _as_columns([self._own(at) for at in self.described])
 
-    def features(self, habits: Sequence[ColumnHabit]) -> Columns:
-        """The traits, with how each row and its neighbours keep to these habits."""
-        own = self.fixed | _as_columns([self._against(at, habits) for at in self.described])
+    def features(self) -> Columns:
+        """The traits, with how each row and its neighbours keep to the columns' habits."""
+        habits = self.evidence.habits
+        own = _as_columns([self._own(at) | self._against(at, habits) for at in self.described])
         full = (own["lacks"] < 0.34) & (own["words for numbers"] < 0.5) & (own["cells"] > 1)
         is_full = np.ones(len(self.rows), bool)
         is_full[self.described] = full
@@ -66,14 +65,16 @@ class RowTraits:
         own["rows to the next full one"] = np.minimum(
             places[np.searchsorted(places, self.described)] - self.described, _REACH + 2
         )
-        self.slots = list(zip(self.keys, own["rows to the next full one"].tolist(), strict=True))
-        said = Counter(zip(self.slots, (collapse(self.rows[at].line.text) for at in self.described), strict=True))
-        texts, sizes = Counter(slot for slot, _ in said), Counter(self.slots)
-        own["texts in its slot"] = np.array([min(texts[slot], _REACH) for slot in self.slots])
-        own["rows in its slot"] = np.array([min(sizes[slot], _REACH) for slot in self.slots])
+        # A slot has the rows of one style that stand equally far above a full row.
+        slots = list(zip(self.keys, own["rows to the next full one"].tolist(), strict=True))
+        said = Counter(zip(slots, (collapse(self.rows[at].line.text) for at in self.described), strict=True))
+        texts, sizes = Counter(slot for slot, _ in said), Counter(slots)
+        own["texts in its slot"] = np.array([min(texts[slot], _REACH) for slot in slots])
+        own["rows in its slot"] = np.array([min(sizes[slot], _REACH) for slot in slots])
         own["its style's new pages"] = self._by_style(own["rows down the page"] < _REACH)
         own["its style's records below"] = self._by_style(np.append(full[1:], False))
         own["its style before the records"] = self._by_style(own["full rows before"] < 2, total=True)
+        own["its style's gaps"] = self._by_style(own["gap"])
         found = self._shifted(own, 0, "")
         for step, name in ((-1, "above "), (1, "below ")):
             found |= self._shifted({key: own[key] for key in _OF_NEIGHBOURS}, step, name)
@@ -84,23 +85,13 @@ class RowTraits:
             name: np.full(len(self.places), value, np.float32) for name, value in self._of_grid(habits).items()
         }
 
-    def opinions(self, chances: Numbers) -> Columns:
-        """What a first look took each row, its neighbours and the rows of its style for. `chances` has every row."""
-        own = {f"first look {role.name.lower()}": chances[self.described, role] for role in RowRole}
-        found = self._shifted(own, 0, "") | self._shifted(own, -1, "above ") | self._shifted(own, 1, "below ")
-        further = {f"style's {name}": self._by_style(values) for name, values in own.items()}
-        further |= {f"slot's {name}": self._by_style(values, keys=self.slots) for name, values in own.items()}
-        for role in (RowRole.RECORD, RowRole.HEADER, RowRole.HEADING, RowRole.TOTAL):
-            further |= self._counts(f"{role.name.lower()}s", chances[:, role])
-        return found | self._shifted(further, 0, "")
-
     def _counts(self, name: str, weights: Numbers | np.ndarray) -> Columns:
         running = np.cumsum(weights)
         before, after = (running - weights)[self.described], (running[-1] - running)[self.described]
         return {f"{name} before": np.minimum(before, _REACH), f"{name} after": np.minimum(after, _REACH)}
 
-    def _by_style(self, values: np.ndarray, total: bool = False, keys: Sequence[object] = ()) -> Numbers:
-        keys = keys or self.keys
+    def _by_style(self, values: np.ndarray, total: bool = False) -> Numbers:
+        keys = self.keys
         numbers = {key: at for at, key in enumerate(dict.fromkeys(keys))}
         groups = np.array([numbers[key] for key in keys])
         sums = np.bincount(groups, values)

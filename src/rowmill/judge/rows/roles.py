@@ -8,11 +8,11 @@ import numpy as np
 
 from rowmill.fitted import Forest, Numbers
 from rowmill.judge.grid import Grid, GridRow, RowRole
-from rowmill.judge.habits import habits_of
 from rowmill.judge.rows.evidence import Roles, RowEvidence
-from rowmill.judge.rows.features import Columns, RowTraits
+from rowmill.judge.rows.features import RowTraits
+from rowmill.text.tokens import collapse
 
-FIRST_LOOK, SECOND_LOOK = (Path(__file__).parent / "weights" / f"{name}.npz" for name in ("first_look", "second_look"))
+WEIGHTS = Path(__file__).parent / "weights" / "roles.npz"
 _RECORD_ODDS = 1.5  # To lose a record is worse than to keep a row of junk.
 
 
@@ -61,6 +61,7 @@ def judge_rows(grid: Grid, header: bool | None = None) -> JudgedGrid:
         return JudgedGrid(grid, roles, [1.0] * len(roles), evidence.at_its_word is not None)
     chances = guess(RowTraits(evidence, open_places), permitted)
     roles = list(map(RowRole, (chances * [_RECORD_ODDS if r is RowRole.RECORD else 1 for r in RowRole]).argmax(axis=1)))
+    _keep_alike(grid.rows, roles)
     if header and not JudgedGrid(grid, roles, []).header:
         top = roles.index(RowRole.RECORD) + 1 if RowRole.RECORD in roles else len(roles)
         roles[int(chances[:top, RowRole.HEADER].argmax())] = RowRole.HEADER
@@ -68,14 +69,9 @@ def judge_rows(grid: Grid, header: bool | None = None) -> JudgedGrid:
 
 
 def guess(traits: RowTraits, permitted: Sequence[Roles]) -> Numbers:
-    """For every row, the chance of each role. A second look hears what the first one made of the other rows."""
-    first = chances_of(permitted, traits.places, _ask(FIRST_LOOK, traits.features(traits.evidence.habits)))
-    return chances_of(permitted, traits.places, _ask(SECOND_LOOK, second_features(traits, first)))
-
-
-def _ask(weights: Path, features: Columns) -> Numbers:
-    forest = Forest.load(weights)
-    return forest.chances(forest.of_columns(features))
+    """For every row, the chance of each role."""
+    forest = Forest.load(WEIGHTS)
+    return chances_of(permitted, traits.places, forest.chances(forest.of_columns(traits.features())))
 
 
 def chances_of(permitted: Sequence[Roles], places: np.ndarray, guesses: Numbers) -> Numbers:
@@ -86,11 +82,17 @@ def chances_of(permitted: Sequence[Roles], places: np.ndarray, guesses: Numbers)
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
-def second_features(traits: RowTraits, first: Numbers) -> Columns:
-    """The second look takes the columns' habits from the records that the first one found."""
-    records = [row for row, role in zip(traits.rows, first.argmax(axis=1), strict=True) if role == RowRole.RECORD]
-    habits = habits_of(records, traits.evidence.grid.width) if records else traits.evidence.habits
-    return traits.features(habits) | traits.opinions(first)
+def _keep_alike(rows: Sequence[GridRow], roles: list[RowRole]) -> None:
+    """Rows that share a merged cell are one header, and a title that comes again is no heading."""
+    top = roles.index(RowRole.RECORD) if RowRole.RECORD in roles else 0
+    for at in reversed(range(top - 1)):
+        pairs = zip(rows[at].cells, rows[at + 1].cells, strict=False)
+        if roles[at + 1] is RowRole.HEADER and rows[at].told is None and any(a and a is b for a, b in pairs):
+            roles[at] = RowRole.HEADER
+    titles = {collapse(row.line.text) for row, role in zip(rows[:top], roles, strict=False) if role is RowRole.ASIDE}
+    for at, row in enumerate(rows if titles else ()):
+        if roles[at] is RowRole.HEADING and row.told is None and collapse(row.line.text) in titles:
+            roles[at] = RowRole.ASIDE
 
 
 def _in_order(rows: Sequence[GridRow], roles: list[RowRole]) -> list[RowRole]:

@@ -67,7 +67,7 @@ def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
     edge = min(word.left for word in right) + pitch - 2
     nearest = [kept for line in rights if (kept := [word for word in line if word.left < edge])]
     if any(_is_same_header(own, other) for own in lefts[:_TOP_LINES] for other in nearest[:_TOP_LINES]):
-        return True
+        return _make_up(lefts)[1] == _make_up(nearest)[1]  # Or the left side has the names for both.
     orders = sorted(word.order for word in left)
     is_in_turn = sum(word.order > orders[len(orders) * 9 // 10] for word in right) > 0.9 * len(right)
     shared = len(lefts) + len(rights) - len(text_lines([line[0] for line in (*lefts, *rights)]))

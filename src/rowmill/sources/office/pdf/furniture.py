@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from rowmill.sources.lines import SourceLine
 from rowmill.text.paging import is_page_number
 from rowmill.text.placed import is_rule
 from rowmill.text.tokens import collapse
+
+Key = tuple[str, int]
 
 _MOST_LINES = 8
 _FEWEST_PAGES = 0.3  # A book's left and right pages have heads of their own.
@@ -21,22 +23,27 @@ def mark_furniture(pages: Sequence[Sequence[SourceLine]]) -> None:
     least = max(2, _FEWEST_PAGES * len(pages))
     for reason, step in (("page header", 1), ("page footer", -1)):
         edges = [lines[::step][:_MOST_LINES] for lines in written]
-        counts = Counter(
-            key for at, lines in enumerate(edges) for key in {k for line in lines for k in _keys(line, at)}
-        )
+        keys = [{key for line in lines for key in _keys(line, at)} for at, lines in enumerate(edges)]
+        counts = Counter(key for own in keys for key in own)
         for at, lines in enumerate(edges):
-            recurs = [any(counts[key] >= least for key in _keys(line, at)) for line in lines]
+            known = _said_before(lines, at, keys) if step > 0 else counts
+            recurs = [any(counts[key] >= least and key in known for key in _keys(line, at)) for line in lines]
             for line in () if all(recurs) else lines[: recurs.index(False)]:  # If all do, the pages are just alike.
                 is_header = counts[collapse(line.text), 0] >= least and len(_GAP.findall(line.text)) > 1
                 if line.cells or is_rule(line.text) or (step > 0 and is_header):
                     break
-                if at or step < 0:
-                    line.aside = reason
+                line.aside = reason
             if lines and is_page_number(collapse(lines[0].text)) and _stands_apart(lines[0], pages[at], step):
                 lines[0].aside = reason
 
 
-def _keys(line: SourceLine, page: int) -> Iterator[tuple[str, int]]:
+def _said_before(lines: Sequence[SourceLine], page: int, keys: Sequence[set[Key]]) -> Container[Key]:
+    """The head of the last page that starts as this one does. What is new in a head, such as a precinct, is data."""
+    first = set(_keys(lines[0], page)) if lines else set()
+    return next((own for own in reversed(keys[max(0, page - 2) : page]) if first & own), ())
+
+
+def _keys(line: SourceLine, page: int) -> Iterator[Key]:
     """The line's text, and the same with each of its first and last numbers as an offset from the page's."""
     text = collapse(line.text)
     yield text, 0

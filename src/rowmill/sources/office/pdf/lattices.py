@@ -14,6 +14,7 @@ _MOST_CELLS = 40_000  # On one page. More is graph paper.
 _FEWEST_FILLED = 0.12  # Of the cells. The lines of a chart box in next to nothing.
 _MOST_OVERPRINTED = 200  # Words. Each is compared with all of the table's.
 _HEAD_ROWS = 3
+_NAMED_SHARE = 0.7
 _NARROWEST_COLUMN = 12  # Points.
 _COLUMN_GAP = 1.0  # Of the type's size.
 _NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
@@ -144,8 +145,9 @@ def _rows(
     for row, y in enumerate(ys[:-1]):
         own = [boxes[row, column] for column in range(len(xs) - 1)]
         lines = text_lines(word for box in own for word in box) if row < _HEAD_ROWS else []
-        if len(lines) > 1 and len(lines[-1]) >= len(own) and not any((x, row) in sides for x in xs[1:-1]):
-            open_heads[row] = [_by_phrases(line, xs) for line in lines]
+        walls = [at for at, x in enumerate(xs[:-1]) if not at or (x, row) in sides]
+        if len(lines) > 1 and _is_open_head(_by_phrases(lines[-1], xs), walls):
+            open_heads[row] = [_spread(_by_phrases(line, xs), walls) for line in lines]
             rows.append([[] for _ in own])
             continue
         starts = [at for at, x in enumerate(xs[:-1]) if not at or (x, row) in sides or _is_parted(own, at, x)]
@@ -167,6 +169,20 @@ def _rows(
         at for at in range(len(xs) - 1) if any(_starts_text(cells, at) for cells in kept) or _is_empty(kept, xs, at)
     ]
     return [[cells[at] for at in columns] for cells in kept]
+
+
+def _is_open_head(names: Sequence[Cell], walls: Sequence[int]) -> bool:
+    """Whether the last line of a row names several columns by their places, where no rules part them."""
+    unruled = [at for at in range(len(names)) if at not in walls]
+    return len(unruled) > 1 and sum(_starts_text(names, at) for at in unruled) >= _NAMED_SHARE * len(unruled)
+
+
+def _spread(cells: list[Cell], walls: Sequence[int]) -> list[Cell]:
+    """The only phrase between two rules stands for all the columns there."""
+    for first, stop in pairwise([*walls, len(cells)] if len(walls) > 1 else []):
+        if len(own := list({id(cell): cell for cell in cells[first:stop] if cell}.values())) == 1:
+            cells[first:stop] = own * (stop - first)
+    return cells
 
 
 def _by_phrases(line: Sequence[PageWord], xs: Sequence[float]) -> list[Cell]:

@@ -21,6 +21,7 @@ NOTHING = Excerpt("", ())
 
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 
+_INSIDE_A_NUMBER = frozenset(".,:")
 # Shares of the type's size.
 _CHARACTER_WIDTH = 0.45  # Such that the one space of a typewriter's face is no wide gap, and little more is.
 _WORD_SPACE = 0.37  # No column is this close to the next, so words with no more between them are placed as one.
@@ -159,7 +160,8 @@ class PageReader:
         for before, word in zip([None, *words], words, strict=False):
             if before:
                 gap = word.left - before.right
-                touches = abs(gap) < _TOUCHING * word.size and not (word.follows_space or word.is_placed)
+                starts_column = word.is_placed and not {before.text[-1], word.text[0]} & _INSIDE_A_NUMBER
+                touches = abs(gap) < _TOUCHING * word.size and not (word.follows_space or starts_column)
                 text += " " * (
                     max(1, min(round(gap / self.unit), 200)) if gap > _GAP_SHOWN * word.size else not touches
                 )
