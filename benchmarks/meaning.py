@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import rowmill
 from benchmarks.common import dev_cases, page_of, parser, show, timed
-from rowmill.discover import page_drafts
 from rowmill.finish.finishing import tidied
 from rowmill.finish.naming import name_fields
 from rowmill.finish.result import FinishedTable
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 
 # Each is asked of the pages none of whose labelled columns has one of the words after it in a name.
 LACKED = {

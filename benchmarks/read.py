@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 import rowmill
 from benchmarks.common import bag_f1, dev_cases, key, page_of, parser, show, timed
-from rowmill.discover import plain_lists, reading
+from rowmill.discover import reading
+from rowmill.layouts.pages.tables import plain_lists
 
 RIGHT_LIST = 0.9
 

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from rowmill.evidence import ListIndex, smooth
     from rowmill.lists import split
     from rowmill.page import Page
-    from rowmill.recipes import Recipe, tabulate
+    from rowmill.recipes import Recipe
     from rowmill.table import Table
+    from rowmill.tabulation import tabulate
     from rowmill.wrappers import Wrapper, induce, learn
 
 __version__ = "0.1.0"
@@ -51,7 +52,7 @@ _PACKAGE_OF = {
     "read": "discover",
     "smooth": "evidence",
     "split": "lists",
-    "tabulate": "recipes",
+    "tabulate": "tabulation",
 }
 
 

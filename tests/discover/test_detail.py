@@ -6,10 +6,10 @@ from support import EXAMPLES
 
 import rowmill
 from rowmill import Page
-from rowmill.discover.detail import detail_draft, site_draft
-from rowmill.discover.detail.answers import Offer, agreed
-from rowmill.discover.detail.spots import ValueSpot
 from rowmill.finish.finishing import finished
+from rowmill.layouts.pages.facts import detail_draft, site_draft
+from rowmill.layouts.pages.facts.answers import Offer, agreed
+from rowmill.layouts.pages.facts.spots import ValueSpot
 from rowmill.text.excerpts import Excerpt
 
 MENU = "<nav><a href=/>Home</a> <a href=/p>Price list</a> <a href=/w>Weight guide</a></nav>"

@@ -7,7 +7,8 @@ import pytest
 from support.pages import page, shop
 
 from rowmill import Page, find_lists, read, tabulate
-from rowmill.discover import page_drafts, read_pages, site_drafts
+from rowmill.discover import read_pages
+from rowmill.layouts.pages.tables.page_drafts import page_drafts, site_drafts
 
 FAULTS = Path(__file__).parents[1] / "faults"
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from rowmill import Page, read, tabulate
-from rowmill.discover import page_drafts
 from rowmill.errors import NoTableError
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 
 PAGES = Path(__file__).with_name("pages")
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from rowmill import tabulate
-from rowmill.documents.aligning import align
-from rowmill.documents.parts import Part
-from rowmill.documents.roles.network import Judgement
+from rowmill.layouts.lines.parts import Part
+from rowmill.layouts.lines.roles.network import Judgement
+from rowmill.layouts.lines.slots import align
 from rowmill.text.excerpts import Excerpt
 
 VALUES = {

@@ -11,13 +11,13 @@ from support import EXAMPLES, FAULTS
 
 import rowmill
 from rowmill import Page, tabulate
-from rowmill.documents import scoring
-from rowmill.documents.roles import network
 from rowmill.finish.draft import DraftField
 from rowmill.finish.naming import model
 from rowmill.finish.naming.evidence import evidence_of
 from rowmill.finish.naming.vectors import WEIGHTS, phrase_vector
 from rowmill.fitted import FeatureError, Forest
+from rowmill.layouts.lines import score
+from rowmill.layouts.lines.roles import network
 from rowmill.lists.learned import model as splitter
 from rowmill.networks import Network
 from rowmill.text.excerpts import Excerpt
@@ -59,7 +59,7 @@ def test_only_the_members_of_a_known_family_may_come_and_go():
 
 def test_the_linear_scores_refuse_other_features(monkeypatch):
     with pytest.raises(FeatureError, match="is not given"):
-        scoring.expected_share({"few records": 0.5})
+        score.expected_share({"few records": 0.5})
     monkeypatch.setattr(splitter, "EVIDENCE", ("novel", *splitter.EVIDENCE[1:]))
     with pytest.raises(FeatureError, match="novel"):
         splitter.Model(splitter.WEIGHTS)

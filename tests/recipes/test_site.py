@@ -117,7 +117,7 @@ def test_a_column_means_the_same_on_a_later_page_with_sales(run, command):
 
 def test_pages_past_one_batch_keep_their_rows_and_columns(site, monkeypatch):
     monkeypatch.setattr("rowmill.discover.following._PAGES_AT_ONCE", 1)
-    monkeypatch.setattr("rowmill.recipes.details._PAGES_AT_ONCE", 7)
+    monkeypatch.setattr("rowmill.recipes.detail_pages._PAGES_AT_ONCE", 7)
     url = open_shop(site, goods()[:30])
     table = tabulate(url, follow=9, fields=["title", "price"], details=["weight", "description"], delay=0)
     assert [table.columns, *table.rows] == expected(goods()[:30])

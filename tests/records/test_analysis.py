@@ -4,7 +4,7 @@ from pathlib import Path
 from support.pages import page, shop
 
 import rowmill
-from rowmill.records import aligned_columns, analysis_of
+from rowmill.layouts.pages import aligned_columns, analysis_of
 
 SOURCE = Path(rowmill.__file__).parent
 
@@ -12,7 +12,7 @@ SOURCE = Path(rowmill.__file__).parent
 def test_every_job_shares_one_analysis(monkeypatch):
     source = page(shop())
     rowmill.read(source)
-    monkeypatch.setattr("rowmill.records.analysis.candidates", None)
+    monkeypatch.setattr("rowmill.layouts.pages.regions.analysis.candidates", None)
     assert rowmill.find_lists(source)[0].items[0] == "Claw hammer"
     assert len(rowmill.tabulate(source)) == 5
 
@@ -47,8 +47,9 @@ def numbers(tree):
 
 
 def test_the_analysis_has_a_name_for_each_hand_set_number():
-    """Following links and saving wrappers are no part of it. A half is written where it is used."""
-    paths = [*SOURCE.glob("records/*.py"), *SOURCE.glob("discover/*.py")]
-    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in paths if path.stem not in ("following", "saving")]
+    """A half is written where it is used."""
+    paths = [path for path in SOURCE.glob("layouts/pages/**/*.py") if path.parent.name != "facts"]
+    assert paths
+    trees = [ast.parse(path.read_text(encoding="utf-8")) for path in paths]
     named = [one for tree in trees for line in tree.body if isinstance(line, ast.Assign) for one in numbers(line)]
     assert sum(len(numbers(tree)) for tree in trees) == len(named)

@@ -3,7 +3,7 @@
 import pytest
 
 from rowmill import Page, read
-from rowmill.records.boundaries import heuristic_ranks, labels_of, rank_separators
+from rowmill.layouts.pages.regions.boundaries import heuristic_ranks, labels_of, rank_separators
 
 
 def labelled(html):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.containers import EVERY, STATED
 
 from rowmill import tabulate
-from rowmill.recipes.opening import NamedBytes
+from rowmill.recipes.inputs import NamedBytes
 
 NAMES = ["Name", "Amount", "Note", "Place", "Due date", "Code"]
 AWKWARD = [

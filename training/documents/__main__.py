@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.common import referee
-from rowmill.documents.roles.network import WEIGHTS, shipped_network
 from rowmill.finish.cutting.choosing import FieldSetting
+from rowmill.layouts.lines.roles.network import WEIGHTS, shipped_network
 from training import real_lists
 from training.documents import calibration, cuts, fitting, network
 from training.documents.encoding import common_terms, encode

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import SourceLine
 from rowmill.text.tokens import Span
 

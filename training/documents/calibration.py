@@ -9,11 +9,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.common import Case
-from rowmill.documents import scoring
-from rowmill.documents.casting import Written
-from rowmill.documents.reading import listings_of
-from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.finishing import finished, tidied
+from rowmill.layouts.documents import listings_of
+from rowmill.layouts.lines import score
+from rowmill.layouts.lines.assigned_roles import Written
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import plain_document
 from rowmill.sources.markdown import markdown_document
 from training.documents.blocks import LabelledLine
@@ -63,7 +63,7 @@ def observed(cases: Iterable[Case], score_finished: Callable) -> Observed:
         for listing in listings_of(document, Written.of(document.lines), {})[:1]:
             draft = listing.draft()
             table = finished(tidied(draft))
-            evidence = scoring.evidence_of(listing.judgement, listing.entries, listing.content, draft.fields)
+            evidence = score.evidence_of(listing.judgement, listing.entries, listing.content, draft.fields)
             found.append((evidence, score_finished(table.rows, table.columns, case)["F"]))
     return found
 
@@ -81,4 +81,4 @@ def fit_score(documents: Observed, pages: Observed) -> None:
 
     weights = minimize(loss, np.zeros(len(names) + 1), bounds=[(None, None)] + [(None, 0)] * len(names)).x
     fitted = dict(zip(["base", *names], weights.round(3).tolist(), strict=True))
-    scoring.WEIGHTS.write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")
+    score.WEIGHTS.write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from training.documents.blocks import HEADING_SLOTS, Block
 from training.documents.natural import as_copied
 from training.documents.pages import FlatPage

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.cutting.candidates import Stretch
 from rowmill.finish.cutting.choosing import WEIGHTS, FieldSetting, Option, halves_of, options_of, whole_stretch
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.lists.punctuation import bullet_end
 from rowmill.text.tokens import Span, word_spans
 from training import forests

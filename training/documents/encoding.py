@@ -7,9 +7,9 @@ from random import Random
 
 import numpy as np
 
-from rowmill.documents.roles.describing import describe
-from rowmill.documents.roles.features import LineFeatures, features_of
-from rowmill.documents.roles.kinds import CLUES, Clue, LineRole
+from rowmill.layouts.lines.roles.kinds import CLUES, Clue, LineRole
+from rowmill.layouts.lines.roles.line_features import LineFeatures, features_of
+from rowmill.layouts.lines.roles.line_traits import describe
 from training.documents.blocks import LabelledLine
 
 _TERMS = 6_000

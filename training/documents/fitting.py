@@ -10,9 +10,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from rowmill.documents.roles.features import LineFeatures
-from rowmill.documents.roles.kinds import LineRole
-from rowmill.documents.roles.network import inputs_of
+from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.line_features import LineFeatures
+from rowmill.layouts.lines.roles.network import inputs_of
 from training.documents.encoding import Encoded, clues_for, pairs_of
 from training.documents.network import Network
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from benchmarks.common import Case
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import plain_document
 from rowmill.sources.markdown import markdown_document
 from training.documents.blocks import HEADING_SLOTS, UNKNOWN, LabelledLine

@@ -9,9 +9,9 @@ from pathlib import Path
 from random import Random
 
 from rowmill import Page, RowmillError
-from rowmill.discover import page_drafts
-from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.draft import Role
+from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 from rowmill.page import Node
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt

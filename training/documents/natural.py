@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import SourceLine
 from rowmill.sources.markdown import markdown_document
 from training.documents.blocks import HEADING_SLOTS, UNKNOWN, Block

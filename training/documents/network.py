@@ -7,10 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from rowmill.documents.roles.describing import FEATURES, KEYS, describe
-from rowmill.documents.roles.features import features_of
-from rowmill.documents.roles.kinds import CLUES, LineRole
-from rowmill.documents.roles.network import inputs_of
+from rowmill.layouts.lines.roles.kinds import CLUES, LineRole
+from rowmill.layouts.lines.roles.line_features import features_of
+from rowmill.layouts.lines.roles.line_traits import FEATURES, KEYS, describe
+from rowmill.layouts.lines.roles.network import inputs_of
 from rowmill.sources.lines import plain_document
 from training import networks
 from training.networks import Tensors, summed

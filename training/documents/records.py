@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from training.documents.blocks import UNKNOWN, Block
 from training.documents.values import DocumentValues
 from training.splitter import patterns

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from rowmill.documents.roles.kinds import LineRole
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import Link, SourceLine
 from rowmill.text.excerpts import Excerpt
 from training.documents.blocks import UNKNOWN, Block, LabelledLine

@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.common import Case, iter_jsonl
-from rowmill.documents.roles.kinds import LineRole
 from rowmill.finish.cutting.choosing import FieldSetting
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt
 from training import real_documents, real_lists

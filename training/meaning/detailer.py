@@ -6,13 +6,13 @@ from random import Random
 
 import numpy as np
 
-from rowmill.discover.detail.answers import FOREST
-from rowmill.discover.detail.features import agreement_keys, features_of
-from rowmill.discover.detail.layout import PageLayout
-from rowmill.discover.detail.search import spots_for
-from rowmill.discover.detail.spots import ValueSpot
 from rowmill.errors import RowmillError
-from rowmill.finish.fields.features import Features
+from rowmill.finish.fields.name_features import Features
+from rowmill.layouts.pages.facts.answers import FOREST
+from rowmill.layouts.pages.facts.search import spots_for
+from rowmill.layouts.pages.facts.spot_features import agreement_keys, features_of
+from rowmill.layouts.pages.facts.spots import ValueSpot
+from rowmill.layouts.pages.facts.text_runs import PageLayout
 from rowmill.text.tokens import letters, words
 from training.meaning.detail_pages import DetailCase
 from training.meaning.namer import other_word

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zlib import crc32
 
-from rowmill.discover import page_drafts
 from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 from rowmill.page import Page
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters

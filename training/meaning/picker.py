@@ -9,7 +9,7 @@ import numpy as np
 
 from rowmill.finish.fields.assigning import WEIGHTS, in_the_light_of, matrix_of, promises
 from rowmill.finish.fields.candidates import Maker
-from rowmill.finish.fields.features import Choice, Features, choice_of
+from rowmill.finish.fields.name_features import Choice, Features, choice_of
 from rowmill.fitted import Forest
 from training import forests
 from training.meaning.questions import Case, agreement, question

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rowmill.discover import junk, scoring
-from rowmill.discover.finding import LEAST_CHANCE
-from rowmill.records import ranking
+from rowmill.layouts.pages.regions import ranking
+from rowmill.layouts.pages.tables import junk, score
+from rowmill.layouts.pages.tables.finding import LEAST_CHANCE
 from training import forests
 from training.pages import columns, material, regions
 
@@ -76,7 +76,7 @@ def calibrate(tried):
         return sum(np.log(doubt**power if kind == regions.NONE else 1 - doubt**power) for kind, doubt in firsts)
 
     boldness = float(max(np.arange(10, 41) / 10, key=likelihood))
-    scoring.CALIBRATION.write_text(json.dumps({"boldness": boldness}) + "\n")
+    score.CALIBRATION.write_text(json.dumps({"boldness": boldness}) + "\n")
     print(f"boldness: {boldness}")
 
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from rowmill.discover.assembly import Assembly, rows_of
-from rowmill.discover.junk import column_features
-from rowmill.records import Region, analysis_of
+from rowmill.layouts.pages import Region, analysis_of
+from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
+from rowmill.layouts.pages.tables.junk import column_features
 from training.pages.material import page_of, spans
 from training.pages.regions import SAME_REGION, WEAK_WEIGHT, agreement, spans_of
 

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 
 from rowmill import Page
-from rowmill.records import analysis_of
-from rowmill.records.candidates import candidates
-from rowmill.records.features import region_features
-from rowmill.records.markup import Sense, has
-from rowmill.records.ranking import shortlist
-from rowmill.records.region import shown
+from rowmill.layouts.pages import analysis_of
+from rowmill.layouts.pages.markup import Sense, has
+from rowmill.layouts.pages.regions.candidates import candidates
+from rowmill.layouts.pages.regions.ranking import shortlist
+from rowmill.layouts.pages.regions.region import shown
+from rowmill.layouts.pages.regions.region_features import region_features
 from training.held_out import DEV_ARTICLES
 from training.pages.material import page_of, spans
 

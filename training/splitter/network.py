@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rowmill.lists.learned.features import HASH_ROWS
+from rowmill.lists.learned.token_features import HASH_ROWS
 
 WIDTH = 160
 HEADS = 4

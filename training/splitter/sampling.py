@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 
 from rowmill.lists.layout import Row
-from rowmill.lists.learned.features import UNKNOWN, Features, Hints, featurize
 from rowmill.lists.learned.pieces import Ints, columns_of, cut_line, join_lines
+from rowmill.lists.learned.token_features import UNKNOWN, Features, Hints, featurize
 from rowmill.lists.learned.vocabulary import Vocabulary
 from rowmill.text.tokens import WORD, Span
 from training.splitter import patterns, rendering

@@ -6,12 +6,12 @@ from unittest.mock import patch
 
 import numpy as np
 
-from rowmill.documents.casting import Written
 from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft
 from rowmill.finish.finishing import tidied
 from rowmill.judge.choosing import WEIGHTS, Candidate, rivalling_features
 from rowmill.layouts import documents
+from rowmill.layouts.lines.assigned_roles import Written
 from rowmill.page import Page
 from training import forests
 from training.tables.material import Labelled

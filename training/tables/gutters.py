@@ -94,5 +94,6 @@ def fit_gutters(files: Sequence[Labelled], data: Path, sources: Path, step: int)
     forests.save(forests.fit(matrix, labels, weights=weights, **settings), names, WEIGHTS)
     right, by_width = (own[is_real] == labels[is_real] for own in (guessed, matrix[:, names.index("narrow")] < 0.5))
     print(
-        f"gutters: of {len(right)} real ones, cross-validated, {right.mean():.3f} right ({by_width.mean():.3f} by width alone)"
+        f"gutters: of {len(right)} real ones, cross-validated, {right.mean():.3f} right"
+        f" ({by_width.mean():.3f} by width alone)"
     )

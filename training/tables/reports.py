@@ -23,9 +23,9 @@ GROUPED = [
     ["N", "Rate"],
 ]
 UNITS = ["(%)", "kg", "$", "(000s)", "mm", "EUR", "no.", "%", "(m)", "days", "per 1,000", "£ million", "degC"]
-KEYS = "Date|Account|Period|Prepared by|Run date|Customer|Invoice no.|Unit|Frequency|Last updated|Currency|Tel|Series".split(
-    "|"
-)
+KEYS = (
+    "Date|Account|Period|Prepared by|Run date|Customer|Invoice no.|Unit|Frequency|Last updated|Currency|Tel|Series"
+).split("|")
 NOTES = ["Source: {}", "Note: {}.", "* {}", "(a) {}.", "1 {}.", "{}.", "© {}", "Quelle: {}", "1/ {}", "{}"]
 NOTHING = ["-", "..", "n/a", "—", "x", "0", ""]
 

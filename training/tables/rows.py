@@ -8,13 +8,13 @@ from unittest.mock import patch
 
 import numpy as np
 
-from rowmill.discover import page_drafts
 from rowmill.errors import RowmillError
 from rowmill.judge.grid import RowRole
 from rowmill.judge.rows import roles
 from rowmill.judge.rows.evidence import Roles
-from rowmill.judge.rows.features import RowTraits
+from rowmill.judge.rows.row_features import RowTraits
 from rowmill.layouts.grids.finding import parts_of, tables_in
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 from rowmill.page import Page
 from training import forests
 from training.tables.material import Labelled

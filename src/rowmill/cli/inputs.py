@@ -25,7 +25,7 @@ class _Input(click.types.StringParamType):
 
 
 def _sources_in(folder: Path) -> Iterable[object]:
-    from rowmill.recipes.opening import several
+    from rowmill.recipes.inputs import several
 
     return several([folder]).sources
 

@@ -91,8 +91,8 @@ def tabulate_command(
 
     The exit status is 1 if a file or page could not be read, or a recipe no longer fits. The other rows are written.
     """
-    from rowmill.recipes import tabulate
-    from rowmill.recipes.opening import several
+    from rowmill.recipes.inputs import several
+    from rowmill.tabulation import tabulate
 
     picked = ("table", "fields", "column", "follow", "recipe", "hide", "rename")
     if every and (any(map(options.get, picked)) or typed or example_file or details or save or len(sources) > 1):

@@ -13,8 +13,8 @@ from selectolax.lexbor import LexborNode
 
 from rowmill.crawl.found import TOO_FEW_COLUMNS, TOO_FEW_LINES, Found, Lines
 from rowmill.crawl.options import Options
-from rowmill.discover.headings import own_and_nested
-from rowmill.discover.plain_lists import is_menu, line_and_marks
+from rowmill.layouts.pages.tables.headings import own_and_nested
+from rowmill.layouts.pages.tables.plain_lists import is_menu, line_and_marks
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS, MAY_HIDE, REPLACED, is_hidden
 from rowmill.table import Table

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rowmill.crawl.found import TOO_FEW_LINES, Found
 from rowmill.crawl.options import Options
 from rowmill.crawl.page_lists import page_lists
-from rowmill.discover.finding import chance_of
 from rowmill.discover.reading import assemblies
 from rowmill.discover.verbatim import verbatim_table
+from rowmill.layouts.pages.tables.finding import chance_of
 from rowmill.page import Page
 
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from rowmill.crawl.found import LOW_SCORE, TOO_FEW_COLUMNS, TOO_FEW_LINES, Found
 from rowmill.crawl.options import Options
-from rowmill.discover import page_drafts
-from rowmill.discover.detail import detail_draft, is_detail
-from rowmill.discover.finding import Preformatted, finds
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import finished, tidied
+from rowmill.layouts.pages import Region
+from rowmill.layouts.pages.facts import detail_draft, is_detail
+from rowmill.layouts.pages.tables.finding import Preformatted, finds
+from rowmill.layouts.pages.tables.page_drafts import page_drafts
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
-from rowmill.recipes.columns import named
-from rowmill.records import Region
+from rowmill.recipes.draft_columns import named
 from rowmill.table import Table
 
 _KIND = "finished"

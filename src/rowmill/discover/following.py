@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from urllib.parse import urldefrag
 
-from rowmill.discover.addresses import host_of
 from rowmill.discover.reading import read_pages
 from rowmill.errors import RowmillError
+from rowmill.layouts.pages.tables.addresses import host_of
 from rowmill.page import Node, Page
 from rowmill.sources.walk import Walk
 from rowmill.table import Cell, Table

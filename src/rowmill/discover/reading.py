@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
-from rowmill.discover.assembly import Assembly, rows_of
-from rowmill.discover.embedded import embedded_draft
-from rowmill.discover.finding import Find, Preformatted, chance_of, finds
-from rowmill.discover.headings import heading_above
-from rowmill.discover.sites import rows_of_site, with_other_pages
 from rowmill.discover.verbatim import verbatim_table
 from rowmill.errors import InputError, LimitError
 from rowmill.files import PathLike
+from rowmill.layouts.pages import Region
+from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
+from rowmill.layouts.pages.tables.embedded import embedded_draft
+from rowmill.layouts.pages.tables.finding import Find, Preformatted, chance_of, finds
+from rowmill.layouts.pages.tables.headings import heading_above
+from rowmill.layouts.pages.tables.sites import rows_of_site, with_other_pages
 from rowmill.layouts.saved_lists import split_document
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedList
-from rowmill.records import Region
 from rowmill.sources import as_page
 from rowmill.table import NodeOrigin, Table
 

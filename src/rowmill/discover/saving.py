@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rowmill.discover.addresses import link_on
 from rowmill.errors import ExampleError
+from rowmill.layouts.pages.tables.addresses import link_on
 from rowmill.page import Node, Page
 from rowmill.table import Cell, NodeOrigin, Origin, Table
 from rowmill.table.display import counted

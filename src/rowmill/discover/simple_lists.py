@@ -6,17 +6,17 @@ from functools import cached_property
 from itertools import islice
 from math import log2
 
-from rowmill.discover.addresses import link_on
 from rowmill.discover.reading import assemblies
 from rowmill.discover.saving import wrapper_of_column, wrapper_of_path
 from rowmill.discover.seeds import Seeds
 from rowmill.discover.verbatim import text_columns
 from rowmill.errors import InputError
 from rowmill.files import PathLike
+from rowmill.layouts.pages import analysis_of
+from rowmill.layouts.pages.outline import steady_classes
+from rowmill.layouts.pages.regions.placement import ASIDE_WEIGHT
+from rowmill.layouts.pages.tables.addresses import link_on
 from rowmill.page import Node, Page
-from rowmill.records import analysis_of
-from rowmill.records.outline import steady_classes
-from rowmill.records.placement import ASIDE_WEIGHT
 from rowmill.sources import as_page
 from rowmill.text.tokens import WORD
 from rowmill.wrappers import Wrapper

@@ -1,14 +1,14 @@
 """Makes `read`'s table of a region: the page's text as it stands, under names from its markup."""
 
-from rowmill.discover.addresses import ADDRESS_COLUMN_SHARE
-from rowmill.discover.assembly import Assembly
-from rowmill.discover.finding import LEAST_CHANCE
-from rowmill.discover.origins import address_cell, origin_of
-from rowmill.discover.scoring import scores
+from rowmill.layouts.pages import Column
+from rowmill.layouts.pages.columns.names import markup_name
+from rowmill.layouts.pages.columns.prices import OLD_PRICE, PRICE
+from rowmill.layouts.pages.tables.addresses import ADDRESS_COLUMN_SHARE
+from rowmill.layouts.pages.tables.assembly import Assembly
+from rowmill.layouts.pages.tables.finding import LEAST_CHANCE
+from rowmill.layouts.pages.tables.origins import address_cell, origin_of
+from rowmill.layouts.pages.tables.score import scores
 from rowmill.lists.naming import name_columns, name_of
-from rowmill.records import Column
-from rowmill.records.names import markup_name
-from rowmill.records.prices import OLD_PRICE, PRICE
 from rowmill.table import Cell, Table
 from rowmill.text.captions import usual_caption
 from rowmill.text.excerpts import Excerpt

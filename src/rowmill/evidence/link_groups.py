@@ -7,9 +7,9 @@ from itertools import islice
 from sys import intern
 from urllib.parse import unquote, urldefrag
 
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page import Page
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import steady_classes
 
 _INDEX_PAGE = re.compile(r"/(?:(?:index|default)\.\w+)?$")
 _DIGITS = re.compile(r"\d+")

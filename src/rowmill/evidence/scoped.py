@@ -6,8 +6,8 @@ import numpy as np
 
 from rowmill.errors import InputError
 from rowmill.files import PathLike
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page import Node, Page
-from rowmill.records.outline import steady_classes
 from rowmill.sources import as_page
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import letters

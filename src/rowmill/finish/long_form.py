@@ -14,7 +14,7 @@ _MOSTLY = 0.6
 
 
 def long_form(draft: Draft) -> Draft:
-    """The other columns, then the header's levels, then `value`, row by row. A table with no such columns is as it was."""
+    """The other columns, then the header's levels, then `value`, row by row. Any other table is as it was."""
     spread = _value_fields(draft)
     if not spread:
         return replace(draft, notes=[*draft.notes, "the table has no header over columns of values, so it stays wide"])

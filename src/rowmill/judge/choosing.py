@@ -1,4 +1,4 @@
-"""The chooser: which reading of a document is its main table, and the share of each one's cells that should be right."""
+"""The chooser: which reading of a document is its main table, and the share of each one's cells likely right."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ _SEVERAL_NUMBERS = re.compile(r"(?:^|\s)\W?\d[\d.,:]*%?\s+\W?\d[\d.,:]*%?$")
 
 @dataclass
 class Candidate:
-    """One table of one reading, and the written lines of its sheet or document. One with no `grid` is the line model's."""
+    """A table of one reading, and the written lines of its sheet or document. The line model's has no `grid`."""
 
     draft: Draft
     lines: Sequence[SourceLine]

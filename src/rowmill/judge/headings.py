@@ -108,7 +108,7 @@ def _level_said(heading: Heading, stack: Sequence[Heading]) -> int | None:
 
 
 def _under(stack: list[Heading], run: list[Heading], deepest: Sequence[Heading]) -> list[Heading]:
-    """The stack once a run of headings has come. Its first takes the level that it is most like, and the rest follow."""
+    """The stack after a run of headings. Its first takes the level that it is most like, and the rest follow."""
     known = [*stack, *deepest[len(stack) : len(stack) + 1]]
 
     def fit(level: int) -> tuple[float, int]:
@@ -127,7 +127,7 @@ def _under(stack: list[Heading], run: list[Heading], deepest: Sequence[Heading])
 
 
 def heading_fields(stacks: Sequence[Sequence[Heading]], columns: Sequence[DraftField]) -> list[DraftField]:
-    """A field for each level that varies. A heading that stands in columns which the records leave empty fills those."""
+    """A field for each level that varies. A heading in columns that the records leave empty fills those."""
     free = {at for at, column in enumerate(columns) if not any(column.cells)}
     levels: dict[tuple[int, int], Cells] = {}
     parts = {id(heading): heading.parts for stack in {id(one): one for one in stacks}.values() for heading in stack}

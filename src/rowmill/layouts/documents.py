@@ -4,13 +4,6 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rowmill.documents.asides import places_of
-from rowmill.documents.casting import Written, cast, roles_of
-from rowmill.documents.clues import Clues, clues_of
-from rowmill.documents.entries import contents_of
-from rowmill.documents.grouping import tables_among
-from rowmill.documents.listing import TextListing
-from rowmill.documents.roles.kinds import LineRole
 from rowmill.errors import InputError, NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.leftovers import OTHER_TABLE
@@ -21,6 +14,13 @@ from rowmill.judge.grid import Form, GridRow, RowRole
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.grids.finding import parts_of, tables_in
+from rowmill.layouts.lines.asides import places_of
+from rowmill.layouts.lines.assigned_roles import Written, cast, roles_of
+from rowmill.layouts.lines.clues import Clues, clues_of
+from rowmill.layouts.lines.entries import contents_of
+from rowmill.layouts.lines.listing import TextListing
+from rowmill.layouts.lines.record_groups import tables_among
+from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.lazy import OnDemand
 from rowmill.lists.regular.logs import split_log
 from rowmill.lists.regular.pairs import split_pairs
@@ -136,7 +136,7 @@ def listings_beside(
     roles: Mapping[int, str] = {},
     examples: Sequence[Sequence[str | None]] = (),
 ) -> list[TextListing]:
-    """The line model's tables. Rows whose cells the format states are their grid's, and no items of a list around it."""
+    """The line model's tables. Rows whose cells the format states are their grid's, not items of a list."""
     tabled = set[int]().union(*(one.places for one in grids if not examples))
     loose = [at for at, line in enumerate(written.lines) if not line.cells or tabled.isdisjoint(places_of(line))]
     own = written.only(loose) if len(loose) < len(written.lines) else written

@@ -1,8 +1,7 @@
-"""`tabulate`, its saved form, and the walk of a site."""
+"""The recipe, which holds all that decides a table, and its run on a source or a site."""
 
-from rowmill.recipes.opening import NamedBytes
+from rowmill.recipes.inputs import NamedBytes
 from rowmill.recipes.recipe import Recipe
 from rowmill.recipes.result import Tabulation
-from rowmill.recipes.tabulating import tabulate
 
-__all__ = ["NamedBytes", "Recipe", "Tabulation", "tabulate"]
+__all__ = ["NamedBytes", "Recipe", "Tabulation"]

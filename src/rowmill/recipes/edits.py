@@ -9,7 +9,7 @@ from msgspec import Struct
 from rowmill.finish.draft import Cells, Draft, DraftField
 from rowmill.finish.naming import name_fields
 from rowmill.finish.splitting import split_field
-from rowmill.recipes.columns import free_name, shown
+from rowmill.recipes.draft_columns import free_name, shown
 from rowmill.text.excerpts import Excerpt, joined
 
 

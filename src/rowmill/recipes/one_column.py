@@ -6,8 +6,8 @@ from dataclasses import replace
 from rowmill.errors import InputError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.layouts.grids.whole_sheet import plain_table
-from rowmill.recipes.columns import free_name, named, shown
-from rowmill.recipes.opening import Items
+from rowmill.recipes.draft_columns import free_name, named, shown
+from rowmill.recipes.inputs import Items
 from rowmill.sources.lines import Document
 from rowmill.table.result import distinct_names
 from rowmill.text.excerpts import Excerpt, Piece

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from rowmill.finish.result import FinishedTable
+from rowmill.recipes.line_roles import MarkedLine
 from rowmill.recipes.recipe import Recipe
-from rowmill.recipes.roles import MarkedLine
 from rowmill.table.sheet import Sheet
 
 _ON_DEMAND = ("recipe", "others", "lines", "number")

@@ -9,19 +9,20 @@ from typing import Any
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
-from rowmill.recipes import NamedBytes, Recipe, Tabulation, tabulate
-from rowmill.recipes.arguments import recipe_of
-from rowmill.recipes.opening import Items, PastedText, Several, Single
+from rowmill.recipes import NamedBytes, Recipe, Tabulation
+from rowmill.recipes.inputs import Items, PastedText, Several, Single
 from rowmill.server.scratch import Run
 from rowmill.sources import is_url
 from rowmill.sources.formats import InputKind, kind_of_input
+from rowmill.tabulation import tabulate
+from rowmill.tabulation.arguments import recipe_of
 
 Body = dict[str, Any]
 
 NO_FETCHING = "this app is open to other machines, so it fetches no URLs"
 OPTIONS = (
-    "fields examples table match column header_row roles as_is long pages sheet encoding follow details render delay hide rename "
-    "edits types"
+    "fields examples table match column header_row roles as_is long pages sheet encoding "
+    "follow details render delay hide rename edits types"
 ).split()
 
 _CONTENTS = ("text", "html", "base64")

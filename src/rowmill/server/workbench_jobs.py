@@ -8,8 +8,8 @@ from rowmill.discover.saving import wrapper_of_table
 from rowmill.errors import InputError
 from rowmill.page import Page
 from rowmill.recipes import Tabulation
-from rowmill.recipes.opening import Items, Opened, Several, opened
-from rowmill.recipes.wrapping import restored, stored
+from rowmill.recipes.inputs import Items, Opened, Several, opened
+from rowmill.recipes.stored_wrappers import restored, stored
 from rowmill.server.jobs import table_as_json
 from rowmill.server.order import Body, Order
 from rowmill.server.plain_edits import net_names

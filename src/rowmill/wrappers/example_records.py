@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
 from rowmill.errors import ExampleError
+from rowmill.layouts.pages import Record, analysis_of
+from rowmill.layouts.pages.outline import dice, outline_of, steady_classes
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records import Record, analysis_of
-from rowmill.records.outline import dice, outline_of, steady_classes
 from rowmill.wrappers.examples import Located, PageLesson
 from rowmill.wrappers.locating import Place
 from rowmill.wrappers.record_learning import ExampleListing, holders, holds, listings

@@ -9,9 +9,9 @@ from selectolax.lexbor import SelectolaxError
 
 from rowmill.errors import ExampleError, InputError
 from rowmill.files import PathLike
+from rowmill.layouts.pages.regions.region import worded
 from rowmill.lists.examples import as_line
 from rowmill.page import Node, Page
-from rowmill.records.region import worded
 from rowmill.table import NodeOrigin
 from rowmill.text.tokens import fold, letters
 from rowmill.wrappers.locating import Place, in_attributes, not_found, place_at, places_of

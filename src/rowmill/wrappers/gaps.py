@@ -7,8 +7,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import steady_classes
 from rowmill.wrappers.predicates import Attribute, Css, Predicate, Texts, Then
 from rowmill.wrappers.predicates.filters import is_struck
 from rowmill.wrappers.rules import FieldAnswer, FieldRules, form_of

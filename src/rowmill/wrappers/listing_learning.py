@@ -8,8 +8,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from rowmill.errors import ExampleError
-from rowmill.records import Record
-from rowmill.records.region import text_of
+from rowmill.layouts.pages import Record
+from rowmill.layouts.pages.regions.region import text_of
 from rowmill.wrappers.builders import ABOVE_RECORDS
 from rowmill.wrappers.builders.protocol import Builder
 from rowmill.wrappers.example_records import fields_above, is_repetitive, mixed_example, place_above

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from rowmill.errors import ExampleError, InputError
+from rowmill.layouts.pages import analysis_of
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page import Node, Page
-from rowmill.records import analysis_of
-from rowmill.records.outline import steady_classes
 from rowmill.text.kinds import KINDS, find
 from rowmill.text.tokens import letters
 from rowmill.wrappers.learning import learn_quietly

@@ -8,9 +8,9 @@ from itertools import islice, pairwise
 
 from msgspec.structs import replace
 
+from rowmill.layouts.pages import Record, analysis_of
+from rowmill.layouts.pages.outline import dice, outline_of
 from rowmill.page import Node, Page
-from rowmill.records import Record, analysis_of
-from rowmill.records.outline import dice, outline_of
 from rowmill.wrappers.builders import CONJUNCTS
 from rowmill.wrappers.builders.paths import AnchorBuilder, NameBuilder, PathBuilder
 from rowmill.wrappers.builders.protocol import Builder, Target, rule_of

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import steady_classes
 from rowmill.wrappers.applying import answers_for_records
 from rowmill.wrappers.gaps import in_heading, missed_by_cut, stand_ins
 from rowmill.wrappers.predicates.filters import is_body_row

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from rowmill.records.outline import steady_classes
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.wrappers.builders.protocol import Target
 from rowmill.wrappers.predicates import Above, Beside, Predicate, TableCell, Then
 from rowmill.wrappers.rules import FieldRules, Rule

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
+from rowmill.layouts.pages import analysis_of
 from rowmill.page.visibility import HEADINGS
-from rowmill.records import analysis_of
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import letters
 from rowmill.wrappers.builders.captions import texts_before

@@ -8,10 +8,10 @@ from hashlib import blake2b
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.layouts.pages import Record
 from rowmill.page import Page
 from rowmill.page.embedded import EmbeddedItem
 from rowmill.page.visibility import BLOCKS, CELLS, REPLACED, is_hidden
-from rowmill.records import Record
 from rowmill.text.tokens import WORD, Span, collapse
 
 DOM_TEXT = "-text"

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page import TEXT, Node, Page
-from rowmill.records.outline import steady_classes
 from rowmill.text.tokens import TOKEN, Span
 from rowmill.wrappers.spots import Spot
 

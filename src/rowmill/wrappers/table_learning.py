@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rowmill.layouts.pages import Record
 from rowmill.page import Node, Page
-from rowmill.records import Record
 from rowmill.table import NodeOrigin, Table
 from rowmill.table.values import as_text
 from rowmill.text.tokens import collapse

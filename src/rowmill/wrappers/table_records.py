@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from rowmill.layouts.pages import Record
 from rowmill.page import Node, Page
-from rowmill.records import Record
 from rowmill.wrappers.predicates import BodyRows, Css, Except, Runs, Union
 from rowmill.wrappers.record_learning import ExampleListing, element_rules, learn_record_rules
 from rowmill.wrappers.rules import Rule

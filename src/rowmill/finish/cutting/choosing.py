@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rowmill.finish.cutting.candidates import Cut, Halves, Rows, Stretch, cuts_of, look_of
-from rowmill.finish.cutting.features import cut_features
+from rowmill.finish.cutting.cut_features import cut_features
 from rowmill.fitted import Forest
 from rowmill.lists.layout import Marks
 from rowmill.text.tokens import WORD, Span

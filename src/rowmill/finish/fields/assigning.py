@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rowmill.finish.fields.features import Choice, Features, lead
+from rowmill.finish.fields.name_features import Choice, Features, lead
 from rowmill.fitted import Forest, Numbers
 
 WEIGHTS = Path(__file__).parent

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.fields.assigning import assign
 from rowmill.finish.fields.candidates import Maker, Way, some_rows
-from rowmill.finish.fields.features import choice_of
+from rowmill.finish.fields.name_features import choice_of
 from rowmill.finish.naming import name_fields, own_name
 from rowmill.finish.naming.vocabulary import spelled
 from rowmill.text.tokens import fold, letters

@@ -18,7 +18,7 @@ _FEWEST_IN_ORDER = 4  # So many names are in the alphabet's order by design.
 
 
 def give_merged_cells_once(columns: Sequence[Cells], only_amounts: bool) -> None:
-    """An amount that is merged over several rows would be counted several times. A number that keys them is repeated."""
+    """An amount merged over several rows would be counted several times. A number that keys them is repeated."""
     merged = [[at for at in range(1, len(cells)) if cells[at] and cells[at] is cells[at - 1]] for cells in columns]
     for place, (cells, rows) in enumerate(zip(columns, merged, strict=True)):
         is_key = all(set(rows) <= set(earlier) for earlier in merged[:place])

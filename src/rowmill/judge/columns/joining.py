@@ -56,7 +56,7 @@ def _take_turns(left: DraftField, right: DraftField) -> bool:
 
 
 def blocks_in_turn(judged: JudgedGrid) -> Grid | None:
-    """Where blocks of the same columns stand side by side, the grid with each under the one on its left, page by page."""
+    """Where blocks of the same columns stand side by side, the grid with each under the one before, page by page."""
     grid, header = judged.grid, judged.header
     names = [letters(levels[-1]) if levels else "" for levels in header_levels(header, grid.width)]
     named = [at for at, name in enumerate(names) if name]

@@ -111,7 +111,7 @@ class RowEvidence:
 
     @cached_property
     def at_its_word(self) -> list[RowRole] | None:
-        """The roles of a plain table: stated cells, perhaps a title, one header row, and records. None for any other."""
+        """The roles of a plain table: stated cells, perhaps a title, one header row, and records. Else None."""
         rows, width = self.rows, self.grid.width
         first = next((at for at, row in enumerate(rows) if len(row.filled) >= min(2, width)), None)
         if not self.grid.is_exact or first is None or self._has_leaders():

@@ -9,7 +9,7 @@ import numpy as np
 from rowmill.fitted import Forest, Numbers
 from rowmill.judge.grid import Grid, GridRow, RowRole
 from rowmill.judge.rows.evidence import Roles, RowEvidence
-from rowmill.judge.rows.features import RowTraits
+from rowmill.judge.rows.row_features import RowTraits
 from rowmill.text.tokens import collapse
 
 WEIGHTS = Path(__file__).parent / "weights" / "roles.npz"
@@ -37,7 +37,7 @@ class JudgedGrid:
         return [row for row, role in zip(self.grid.rows[:first], self.roles, strict=False) if role is RowRole.HEADER]
 
     def as_is(self) -> "JudgedGrid":
-        """The grid with every row under its header as a record. Of a layout that was guessed, only to the table's end."""
+        """The grid with every row under its header as a record. Of a guessed layout, only to the table's end."""
         rows, header = self.grid.rows, self.header
         own = [at for at, role in enumerate(self.roles) if role not in (RowRole.ASIDE, RowRole.HEADING)]
         first = next(at for at, row in enumerate(rows) if row is header[-1]) + 1 if header else own[0]

@@ -9,9 +9,9 @@ import numpy as np
 
 from rowmill.fitted import check_features
 from rowmill.lists.learned.alignment import Reading
-from rowmill.lists.learned.features import Hints, featurize
 from rowmill.lists.learned.pieces import Pieces
 from rowmill.lists.learned.scoring import EVIDENCE
+from rowmill.lists.learned.token_features import Hints, featurize
 from rowmill.lists.learned.vocabulary import Vocabulary
 from rowmill.networks import session_for
 

@@ -11,11 +11,11 @@ from rowmill.corpus.lookup import Corpus, run_counts
 from rowmill.lists.layout import Row
 from rowmill.lists.learned import lexicon
 from rowmill.lists.learned.alignment import Reading, assign, centres_of, find_columns
-from rowmill.lists.learned.features import UNKNOWN, Hints
 from rowmill.lists.learned.guidance import Pin
 from rowmill.lists.learned.model import Model
 from rowmill.lists.learned.pieces import Floats, Ints, Pieces, columns_of, join_lines
 from rowmill.lists.learned.scoring import Split, scored_rows
+from rowmill.lists.learned.token_features import UNKNOWN, Hints
 from rowmill.lists.learned.values import CERTAIN, whole_values
 from rowmill.text.tokens import Span
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from rowmill.layouts.pages.outline import steady_classes
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.outline import steady_classes
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.predicates import Css, Itself, Nth, Preceding, Predicate
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
+from rowmill.layouts.pages.regions.region import worded
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS
-from rowmill.records.region import worded
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.induction.parts import SharedPart, place_of

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from rowmill.errors import InputError
 from rowmill.files import PathLike
+from rowmill.layouts.pages.columns.names import markup_name
 from rowmill.lists.naming import name_of
 from rowmill.page import Page
-from rowmill.records.names import markup_name
 from rowmill.table.result import distinct_names
 from rowmill.wrappers.builders import METHODS
 from rowmill.wrappers.field_learning import Shown, learn_field

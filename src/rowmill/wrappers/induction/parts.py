@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from rowmill.layouts.pages.columns.aligned import varying_columns
+from rowmill.layouts.pages.regions.region import worded
 from rowmill.page import Node, Page
-from rowmill.records.columns import varying_columns
-from rowmill.records.region import worded
 from rowmill.text.tokens import Span, letters
 from rowmill.wrappers.locating import Place
 

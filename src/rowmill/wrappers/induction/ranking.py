@@ -6,10 +6,10 @@ from itertools import islice
 from math import exp
 from statistics import fmean, median
 
+from rowmill.layouts.pages import analysis_of
+from rowmill.layouts.pages.columns.names import markup_name
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS
-from rowmill.records import analysis_of
-from rowmill.records.names import markup_name
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
 from rowmill.wrappers.induction.captioned import captioned_parts, first_items, parts_above_captions

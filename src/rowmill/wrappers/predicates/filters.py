@@ -5,7 +5,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from rowmill.records.markup import Sense, has, senses_of_names
+from rowmill.layouts.pages.markup import Sense, has, senses_of_names
 from rowmill.wrappers.predicates.base import Predicate, StoredPredicate
 from rowmill.wrappers.spots import Spot, elements_above
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from rowmill.layouts.pages import analysis_of
 from rowmill.page import Node
 from rowmill.page.visibility import BLOCKS, HEADINGS
-from rowmill.records import analysis_of
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import collapse, words
 from rowmill.wrappers.predicates.base import Integer, Predicate, StoredPredicate

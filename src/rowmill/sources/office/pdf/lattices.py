@@ -40,7 +40,7 @@ class Lattice:
 def lattices(
     words: Sequence[PageWord], across: Sequence[Stroke], down: Sequence[Stroke], before: Sequence[Lattice] = ()
 ) -> tuple[list[Lattice], list[PageWord]]:
-    """The ruled tables, and the words that are in none. One row alone is a table if it goes on from the page `before`."""
+    """The ruled tables, and the words that are in none. A lone row is a table if it goes on from the page `before`."""
     found = []
     rest = list(words)
     for own_across, own_down in sorted(_meshes(across, down), key=lambda mesh: max(s.end - s.start for s in mesh[1])):

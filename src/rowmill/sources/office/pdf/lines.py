@@ -176,7 +176,7 @@ class PageReader:
 
 
 def _may_start_a_column(word: PageWord, before: Word) -> bool:
-    """Whether a word that is a mere space after another is left for the gutters to decide, as a timetable's times are."""
+    """Whether a word a mere space after another is left for the gutters to decide, as a timetable's times are."""
     return word.is_placed or (
         min(len(word.text), len(before.text)) > 3 and word.text[0].isdigit() and before.text[-1].isdigit()
     )

@@ -1,0 +1,1 @@
+"""Aligns the insides of a region's records as columns."""

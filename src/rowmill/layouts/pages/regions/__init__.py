@@ -1,0 +1,1 @@
+"""Finds the repeated regions of a page, and ranks them."""

@@ -1,0 +1,1 @@
+"""Makes tables of a page's regions, grids and embedded data."""

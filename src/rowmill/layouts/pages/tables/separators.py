@@ -1,0 +1,222 @@
+"""Cuts a column whose text holds several fields, where every record shows the same separator."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from rowmill.layouts.pages import Column
+from rowmill.layouts.pages.columns.aligned import trimmed
+from rowmill.layouts.pages.markup import Sense, has
+from rowmill.layouts.pages.sample_statistics import commonest, share
+from rowmill.text.captions import MARK
+from rowmill.text.excerpts import Excerpt
+from rowmill.text.kinds import kind_of
+from rowmill.text.shapes import shape_of
+
+Cut = dict[int, list[Excerpt | None]]  # By row, one piece for each role.
+
+_BAR = re.compile(r"\s?[|·•]\s|\s[|·•]\s?")
+_DASH = re.compile(r"\s[-–—]{1,2}\s")
+_JOINT = re.compile(r"\s[-–—]{1,2}\s|,\s|\s?[|·•]\s|:\s")
+_BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]{1,60})[)\]]$")
+_ENCLOSED = re.compile(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
+_INNER_CAPTION = re.compile(rf"(?<!\S)[^\W\d_]{{2,20}}(?={MARK})")
+_DATED = frozenset({"date", "datetime", "money"})
+
+_FEWEST_CELLS = 3
+_LONGEST_TERM = 40
+_TERM_SHARE = 0.4
+_SHORTEST_DEFINITION = 84.0
+_PATTERN_SHARE = 0.9  # Of a column's values, for brackets or a typed end to be its pattern.
+_BRACKETS_REACH = 120  # Characters from the end.
+_LONGEST_BARRED = 120
+_BARRED_SHARE = 0.7
+_MOST_BAR_COUNTS = 3
+_MOST_PIECES = 10
+_LONGEST_CAPTIONED = 240
+_MOST_EARLIER_WORDS = 3  # Of a caption, before its last.
+_LONGEST_TYPED_END = 40
+_REST_READ = 120
+_TOO_FEW_LETTERS = 10  # To be words of their own beside a date or a price.
+
+
+def cut_columns(column: Column) -> list[Column]:
+    """Cut a column into one for each field in it, or return it whole."""
+    if column.is_furniture or not column.cells:
+        return [column]
+    column = _without_brackets(column)
+    if column.repeated or len(column.cells) < _FEWEST_CELLS or column.is_constant:
+        return [column]
+    cutters: tuple[Callable[[Column], Cut | None], ...] = (_at_bars, _at_captions, _at_a_typed_end, _at_brackets)
+    for cutter in cutters:
+        if cut := cutter(column):
+            return [
+                part for one in _columns(column, cut) for part in (cut_columns(one) if cutter is _at_bars else [one])
+            ]
+    return [column]
+
+
+def at_a_leading_term(column: Column) -> list[Column] | None:
+    """Cut items such as "Term - its long definition" into two columns. The definition is not cut further."""
+    starts = {row: _DASH.search(cell.text, 0, _LONGEST_TERM) for row, cell in column.cells.items()}
+    rests = sorted(len(column.cells[row].text) - dash.end() for row, dash in starts.items() if dash)
+    if len(rests) <= _TERM_SHARE * len(starts) or rests[len(rests) // 2] < _SHORTEST_DEFINITION:
+        return None
+    cut: Cut = {
+        row: [cell.part(0, dash.start()), cell.part(dash.end())] if (dash := starts[row]) else [None, cell]
+        for row, cell in column.cells.items()
+    }
+    return list(_columns(column, cut))
+
+
+def _columns(column: Column, cut: Cut) -> Iterator[Column]:
+    for at, pieces in enumerate(zip(*cut.values(), strict=True)):
+        part = column.with_cells(
+            {row: trimmed(piece.stripped()) for row, piece in zip(cut, pieces, strict=True) if piece}
+        )
+        part.whole, part.is_cell = column.whole or column, column.is_cell and at == 0
+        if at:
+            part.caption = part.header = None
+        if part.cells:
+            yield part
+
+
+def _without_brackets(column: Column) -> Column:
+    """Strip the brackets around all of a column's values, or the same bracketed words from the end of each."""
+    if share(map(_ENCLOSED.fullmatch, column.texts)) >= _PATTERN_SHARE and not column.is_cell:
+        found = {row: _ENCLOSED.fullmatch(cell.text) for row, cell in column.cells.items()}
+        inner = {
+            row: column.cells[row].part(*match.span(match.lastindex or 0)) for row, match in found.items() if match
+        }
+        return column.with_cells(column.cells | inner)
+    ends = [match[0] if match else "" for match in map(_last_brackets, column.texts)]
+    end, usual = commonest(ends)
+    if (
+        end
+        and usual >= _PATTERN_SHARE
+        and len(ends) >= _FEWEST_CELLS
+        and not column.is_constant
+        and not any(map(str.isdigit, end))
+    ):
+        cells = {row: cell.part(0, len(cell.text.removesuffix(end))) for row, cell in column.cells.items()}
+        shorter = column.with_cells(cells)
+        shorter.whole = column
+        return shorter
+    return column
+
+
+def _last_brackets(text: str) -> re.Match[str] | None:
+    return _BRACKETS.search(text, max(1, len(text) - _BRACKETS_REACH))
+
+
+def _at_bars(column: Column) -> Cut | None:
+    """Cut at bars and dots, as in "Ann · 3 May · 5 min". Pieces that vary much in number are a list, and stay whole."""
+    counts = [len(_BAR.findall(text)) for text in column.texts if len(text) <= _LONGEST_BARRED]
+    if (
+        sum(map(bool, counts)) < _BARRED_SHARE * len(column.texts)
+        or len(set(counts)) > _MOST_BAR_COUNTS
+        or _is_title(column)
+    ):
+        return None
+    pieces = {row: cell.between(bar.span() for bar in _BAR.finditer(cell.text)) for row, cell in column.cells.items()}
+    width = max(counts) + 1
+    if width > _MOST_PIECES:
+        return None
+    full = [own for own in pieces.values() if len(own) == width]
+    shapes = [commonest(shape_of(piece.text) for piece in place)[0] for place in zip(*full, strict=True)]
+    return {row: _placed(own, shapes, column.cells[row]) for row, own in pieces.items()}
+
+
+def _is_title(column: Column) -> bool:
+    return has(column.senses[0], Sense.TITLE) or any(
+        node.tag == "a" for node in column.own_elements(column.rows[0])[:2]
+    )
+
+
+def _placed(pieces: list[Excerpt], shapes: list[str], cell: Excerpt) -> list[Excerpt | None]:
+    """Put a cell's pieces in their columns: too few go by their shape, and too many share the last."""
+    if len(pieces) > len(shapes):
+        return [*pieces[: len(shapes) - 1], cell.part(cell.text.rfind(pieces[len(shapes) - 1].text))]
+    placed: list[Excerpt | None] = []
+    for at, piece in enumerate(pieces):
+        free = shapes[len(placed) : len(shapes) - len(pieces) + at + 1]
+        placed += [None] * (free.index(shape) if (shape := shape_of(piece.text)) in free else 0) + [piece]
+    return placed + [None] * (len(shapes) - len(placed))
+
+
+def _at_captions(column: Column) -> Cut | None:
+    """Cut before each caption, as in "Replies: 7 Views: 36"."""
+    if any(len(text) > _LONGEST_CAPTIONED for text in column.texts) or _is_title(column):
+        return None
+    counts = Counter(name for text in column.texts for name in dict.fromkeys(_INNER_CAPTION.findall(text)))
+    names = [name for name, count in counts.items() if count > len(column.texts) / 2]
+    if not names or len(names) > _MOST_PIECES:
+        return None
+    cut: Cut = {}
+    for row, cell in column.cells.items():
+        starts = {
+            match[0]: _start_of(cell.text, match, column)
+            for match in _INNER_CAPTION.finditer(cell.text)
+            if match[0] in names
+        }
+        edges = sorted([0, *starts.values(), len(cell.text)])
+        ends = dict(pairwise(edges))
+        cut[row] = [
+            cell.part(0, edges[1]),
+            *(cell.part(starts[n], ends[starts[n]]) if n in starts else None for n in names),
+        ]
+    return cut if len(names) > 1 or share(pieces[0] and pieces[0].text for pieces in cut.values()) > 0.5 else None
+
+
+def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
+    """Find where a caption starts, taking in the earlier words that most cells have too."""
+    start = caption.start()
+    for _ in range(_MOST_EARLIER_WORDS):
+        earlier = text.rfind(" ", 0, max(0, start - 1)) + 1
+        words = text[earlier : caption.end()]
+        if earlier == start or not words[0].isalpha() or share(words in other for other in column.texts) <= 0.5:
+            break
+        start = earlier
+    return start
+
+
+def _at_a_typed_end(column: Column) -> Cut | None:
+    """Cut a date or price off one end, as in "Order denying the motion, 05-29-2026" or "3 May 2021 - Spring fair"."""
+    if not all(_JOINT.search(text) for text in column.texts[:2]) or kind_of(column.texts[0]):
+        return None
+    for side in (1, -1):
+        if share(_typed_end(text, side) for text in column.texts) >= _PATTERN_SHARE:
+            joints = {row: _typed_end(cell.text, side) for row, cell in column.cells.items()}
+            return {
+                row: list(cell.between([joint]))
+                if (joint := joints[row])
+                else [None, cell]
+                if side > 0
+                else [cell, None]
+                for row, cell in column.cells.items()
+            }
+    return None
+
+
+def _typed_end(text: str, side: int) -> tuple[int, int] | None:
+    """Find the separator between some words and the longest date or price at one end."""
+    start = 0 if side > 0 else max(0, len(text) - _LONGEST_TYPED_END)
+    joints = _JOINT.finditer(text, start, start + _LONGEST_TYPED_END)
+    for joint in list(joints)[::-side]:
+        value, rest = [text[: joint.start()], text[joint.end() :]][::side]
+        if kind_of(value) in _DATED and not kind_of(rest) and not (joint[0] == ": " and side < 0):
+            return joint.span() if sum(map(str.isalpha, rest[:_REST_READ])) > _TOO_FEW_LETTERS else None
+    return None
+
+
+def _at_brackets(column: Column) -> Cut | None:
+    """Cut off a value in brackets, as in "Alien (1979)", where nearly every cell ends with a typed one."""
+    found = map(_last_brackets, column.texts)
+    if column.is_cell or share(match and kind_of(match[1]) for match in found) < _PATTERN_SHARE:
+        return None
+    ends = {row: _last_brackets(cell.text) for row, cell in column.cells.items()}
+    return {
+        row: [cell.part(0, end.start()), cell.part(*end.span(1))] if (end := ends[row]) else [cell, None]
+        for row, cell in column.cells.items()
+    }

@@ -1,0 +1,78 @@
+"""A recipe run on a source: the draft is made, edited and finished."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from rowmill.finish.finishing import finished
+from rowmill.finish.leftovers import account
+from rowmill.lazy import OnDemand
+from rowmill.recipes.column_prints import prints_of
+from rowmill.recipes.draft_columns import free_name, named, shown
+from rowmill.recipes.edits import edited
+from rowmill.recipes.inputs import Items, Several, Single, opened
+from rowmill.recipes.line_roles import marked_lines, overruled_lines
+from rowmill.recipes.many_sources import Stacking
+from rowmill.recipes.recipe import Learned, Recipe
+from rowmill.recipes.result import Tabulation
+from rowmill.recipes.source_draft import Making
+from rowmill.recipes.table_choice import SourceTables
+from rowmill.sources.walk import Walk
+
+
+def table_of_several(several: Several, recipe: Recipe, walk: Walk) -> Tabulation:
+    """The sources' tables, one under another."""
+    stacking = Stacking(several, recipe, walk)
+    draft, faults = edited(stacking.draft, recipe.edits)
+    table = finished(replace(draft, notes=[*stacking.notes, *draft.notes, *account(stacking.set_aside)]))
+    table.set_aside = stacking.set_aside
+    return Tabulation(table, [*stacking.problems, *faults], recipe.types, recipe=stacking.own_recipe)
+
+
+def table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
+    """The table that the recipe means."""
+    making = Making(opened(source, recipe, walk), recipe, walk)
+    draft, content, tables = making.draft, making.source.content, making.tables
+    if isinstance(content, Items) and content.name in shown(draft) and not (recipe.fields or recipe.examples):
+        # A frame cannot be joined to a table that has one of its own columns' names.
+        name = free_name(content.name, shown(draft))
+        fields = [replace(field, name=name) if field.name == content.name else field for field in draft.fields]
+        draft = replace(draft, fields=fields)
+    draft, faults = edited(draft, recipe.edits)
+    table = finished(replace(draft, notes=[*draft.notes, *making.notes]))
+    if isinstance(content, Items):
+        table.index = content.index
+
+    @cache
+    def number() -> int | None:
+        place = tables.place_of(making.chosen, tables.drafts) if tables and making.chosen is not None else None
+        return None if place is None else place + 1
+
+    return Tabulation(
+        table,
+        [*making.problems, *faults],
+        recipe.types,
+        recipe=making.own_recipe,
+        number=number,
+        others=lambda: _others(tables, number()) if tables else (),
+        lines=lambda: marked_lines(making.draft, overruled_lines(recipe.roles, making.draft.source, [])),
+    )
+
+
+def _others(tables: SourceTables, but: int | None) -> Sequence[Tabulation]:
+    numbers = [number for number in range(1, len(tables.drafts) + 1) if number != but]
+
+    def other(at: int) -> Tabulation:
+        draft, own = named(tables.drafts[numbers[at] - 1]), tables.recipe
+        reading = Recipe(own.encoding, own.pages, own.sheet, own.render, own.header_row, own.roles, numbers[at])
+        reading = reading.changed(as_is=own.as_is, long=own.long)
+        return Tabulation(
+            finished(draft),
+            (),
+            own.types,
+            recipe=lambda: reading.changed(types=own.types, learned=Learned(prints_of(draft))),
+            number=lambda: numbers[at],
+            lines=lambda: marked_lines(draft, {}),
+        )
+
+    return OnDemand(len(numbers), other)

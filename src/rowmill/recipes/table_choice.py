@@ -1,0 +1,171 @@
+"""A source's tables, and which of them a recipe means."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from rowmill.errors import InputError, NoTableError
+from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.finishing import tidied
+from rowmill.finish.long_form import long_form
+from rowmill.layouts.documents import document_drafts, item_draft
+from rowmill.lazy import OnDemand
+from rowmill.page import Page
+from rowmill.recipes.asked_columns import asked, wanted_by
+from rowmill.recipes.column_prints import prints_of
+from rowmill.recipes.draft_columns import named
+from rowmill.recipes.inputs import Items, Opened
+from rowmill.recipes.like_sources import conformed
+from rowmill.recipes.line_roles import overruled_lines
+from rowmill.recipes.recipe import ColumnPrint, Recipe
+from rowmill.table.display import counted
+from rowmill.text.tokens import fold
+
+_TABLES_TRIED = 8  # For a recipe's columns. A like source seldom ranks them lower.
+_SURE_FIT = 0.75
+_BETTER_FIT = 0.15  # What another table must gain over the one in the recipe's own place.
+
+
+class SourceTables:
+    """A source's tidied drafts. A page that is about one thing has that record first, before its lists."""
+
+    def __init__(self, source: Opened, recipe: Recipe) -> None:
+        self.source, self.recipe = source, recipe
+        self.notes: list[str] = []
+        self._refusal: NoTableError | None = None
+        found = self._untidied = self._found()
+        self.lists: Sequence[Draft] = OnDemand(len(found), lambda at: self._shaped(found[at]))
+
+    def _shaped(self, draft: Draft) -> Draft:
+        draft = draft if self.recipe.as_is else tidied(draft)
+        return long_form(draft) if self.recipe.long else draft
+
+    def _found(self) -> Sequence[Draft]:
+        content = self.source.content
+        if isinstance(content, Items):
+            if self.recipe.as_is:
+                raise InputError("as_is needs a table that is laid out in columns, and a list of items has none")
+            is_blank = not any(text.strip() for text in content.texts)
+            return [
+                Draft([DraftField([None] * len(content.texts), name="text")], 1)
+                if is_blank
+                else item_draft(content.texts)
+            ]
+        if not isinstance(content, Page):
+            roles = overruled_lines(self.recipe.roles, content.source, self.notes)
+            examples = wanted_by(self.recipe).rows
+            return document_drafts(
+                content, header=self.recipe.header_row, roles=roles, examples=examples, as_is=self.recipe.as_is
+            )
+        from rowmill.layouts.pages.tables.page_drafts import page_drafts, page_grids
+
+        if self.recipe.as_is:
+            return page_grids(content)
+        try:
+            return page_drafts(content, doubtful=self._is_told_what_to_find)
+        except NoTableError as error:
+            if content.is_shell or not content.text.strip():
+                raise
+            self._refusal = error
+            return []
+
+    @property
+    def _is_told_what_to_find(self) -> bool:
+        recipe = self.recipe
+        return any((recipe.fields, recipe.examples, recipe.table, recipe.match, recipe.learned, recipe.follow))
+
+    def record(self, names: Sequence[str] = ()) -> Draft | None:
+        """The page's one record, if it is about one thing."""
+        page = self.source.content
+        if not isinstance(page, Page) or ((self.recipe.follow or self.recipe.as_is or self.recipe.long) and self.lists):
+            return None
+        from rowmill.layouts.pages.facts import detail_draft, is_detail
+
+        return detail_draft(page, names) if is_detail(page, self.lists, names) else None
+
+    @cached_property
+    def drafts(self) -> Sequence[Draft]:
+        """Every table, in the order that numbers them."""
+        record = self.record()
+        if record is not None and any(field.texts for field in record.fields if not field.spare):
+            return OnDemand(len(self.lists) + 1, lambda at: self.lists[at - 1] if at else record)
+        if self._refusal:
+            raise self._refusal
+        return self.lists
+
+    def chosen(self) -> Draft:
+        """The table that the recipe means, with the columns that it asks for."""
+        recipe = self.recipe
+        if recipe.learned and recipe.learned.columns and not (recipe.fields or recipe.examples):
+            return self._most_like(recipe.learned.columns)
+        if recipe.table or recipe.match:
+            return asked([self.drafts[at] for at in self._allowed()], recipe)
+        if recipe.examples:
+            return asked(self.lists or self.drafts, recipe)
+        if not recipe.fields:
+            return self.drafts[0]
+        record = self.record(recipe.fields)
+        return asked(self.lists or self.drafts, recipe) if record is None else record
+
+    def verbatim(self) -> Draft:
+        """The table that the recipe means, with its cells as they stand."""
+        place = next(self._allowed()) - (len(self.drafts) - len(self.lists))
+        return self._untidied[max(0, place)] if self._untidied else self.drafts[0]
+
+    def _allowed(self) -> Iterator[int]:
+        number, match, name = self.recipe.table, self.recipe.match, self.source.name
+        if number and number > len(self.drafts):
+            raise NoTableError(f"there is no table {number}; {name} has {counted(len(self.drafts), 'table')}")
+        places = [number - 1] if number else range(len(self.drafts))
+        holding = (at for at in places if not match or holds(self.drafts[at], match))
+        if (first := next(holding, None)) is None:
+            raise NoTableError(
+                f"table {number} of {name} does not hold {match!r}" if number else f"no table of {name} holds {match!r}"
+            )
+        yield first
+        if self.recipe.fields or self.recipe.examples:
+            yield from holding
+
+    def _most_like(self, saved: Sequence[ColumnPrint]) -> Draft:
+        """On a like source the tables may rank otherwise, so the saved columns decide."""
+        is_gone = (self.recipe.table or 0) > len(self.drafts) and not self.recipe.match
+        own = 0 if is_gone else next(self._allowed())
+        if prints_of(draft := named(self.drafts[own])) == tuple(saved):
+            return draft
+        best = conformed(self.drafts[own], saved)
+        for at, other in enumerate(islice(self.drafts, 0 if self.recipe.match else _TABLES_TRIED)):
+            if best.fit + _BETTER_FIT >= 1:
+                break
+            if at != own and (rival := conformed(other, saved)).fit > best.fit + _BETTER_FIT:
+                best = rival
+        page = self.source.content
+        if isinstance(page, Page) and best.fit + _BETTER_FIT < 1 and not self.recipe.follow:
+            from rowmill.layouts.pages.facts import detail_draft
+
+            # Whether a page is about one thing is a guess, and may have gone the other way on the saved one.
+            if (rival := conformed(detail_draft(page), saved)).fit > best.fit + _BETTER_FIT and rival.fit > _SURE_FIT:
+                best = rival
+        return best.draft
+
+    def place_of(self, draft: Draft, among: Sequence[Draft]) -> int | None:
+        """Which of some tables a chosen draft was made from."""
+        if self.recipe.table and among is self.drafts and not self.recipe.learned:
+            return self.recipe.table - 1
+        places = replace(draft, fields=[field for field in draft.fields if not field.spare]).places()
+        nearest, most = None, 0.0
+        for at, other in enumerate(among):
+            shared = len(places & other.places()) / max(1, len(places))
+            if shared == 1 and len(other) == len(draft):
+                return at
+            if shared > most:
+                nearest, most = at, shared
+        return nearest
+
+
+def holds(draft: Draft, text: str) -> bool:
+    """Whether a table's title, header or cells hold the text, whatever its case and spacing."""
+    wanted = fold(text)
+    labels = [draft.title, *(label for field in draft.fields for label in (field.header, field.caption))]
+    cells = (cell for field in draft.fields if not field.spare for cell in field.texts)
+    return any(wanted in fold(label) for label in labels if label) or any(wanted in fold(cell) for cell in cells)
