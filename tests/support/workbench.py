@@ -96,6 +96,7 @@ class Workbench:
         return self.table[1:]
 
     def rename(self, column, name):
+        self.settle()
         self.enter(f"Name of column {column + 1}", name)
 
     def start_correcting(self, row):

@@ -19,11 +19,13 @@ AWKWARD = [
 
 @st.composite
 def plain_tables(draw):
-    """No figure is the sum of others, so no "Total" adds up."""
+    """A last row that says "Total" does not add up."""
     width = draw(st.integers(1, 5))
     cell = st.sampled_from([*AWKWARD, *[None] * 8])
     rows = draw(st.lists(st.lists(cell, min_size=width, max_size=width).filter(any), min_size=1, max_size=7))
     rows += draw(st.lists(st.sampled_from(rows), max_size=2))
+    if any("total" in (cell or "").lower() for cell in rows[-1]):
+        rows[-1] = ["91" if cell and any(map(str.isdigit, cell)) else cell for cell in rows[-1]]
     return [draw(st.permutations(NAMES))[:width], *rows]
 
 

@@ -16,7 +16,7 @@ from rowmill.recipes.draft_columns import named
 from rowmill.table import Table
 
 _KIND = "finished"
-_SURE_PRINTOUT = 0.95  # Most preformatted text on the web is code, which scores up to this. A printout scores more.
+_SURE_PRINTOUT = 0.95  # Most preformatted text on the web is code. A printout has a header row, and scores more.
 _LEAST_FILLED = 0.5  # Of the cells. Emptier tables are most often a page's sections or code, which share no columns.
 
 
@@ -30,7 +30,8 @@ def page_tables(page: Page, options: Options) -> Iterator[Found]:
     for at, find in enumerate(found):
         if isinstance(find, Preformatted):
             table = _table(drafts[at], options)
-            is_doubtful = options.min_score and isinstance(table, Table) and table.score < _SURE_PRINTOUT
+            is_sure = drafts[at].score >= _SURE_PRINTOUT and any(field.levels for field in drafts[at].fields)
+            is_doubtful = options.min_score and isinstance(table, Table) and not is_sure
             yield Found(_KIND, "may be code" if is_doubtful else table, find.block.dom)
         elif not isinstance(find, Region):
             yield Found(_KIND, _table(drafts[at], options))

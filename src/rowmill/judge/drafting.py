@@ -81,7 +81,9 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
     stacks = stacks_of([record.headings for record in records])
     above = heading_fields(stacks, fields)
     if grid.form in (Form.STATED, Form.ALIGNED, Form.RULED) and not judged.is_as_is and (label := _label_field(fields)):
-        above += parent_fields(rows, label.cells)
+        at = int(label.key or 0)
+        written = [own if row.cells[at] else None for own, row in zip(label.cells, rows, strict=True)]
+        above += parent_fields(rows, written)
     fields = fields if judged.is_plain else with_parts_joined(fields)
     fields = [own for own in fields if any(own.cells) or (grid.is_exact and own.header)]
     fields = fields if grid.is_exact or judged.is_as_is else parted(fields, grid.form, bool(judged.header))

@@ -17,7 +17,7 @@ _AFTER_A_NUMBER = frozenset(["%", ")", ")%", "%)", "€"])
 
 
 def with_parts_joined(fields: Sequence[DraftField]) -> list[DraftField]:
-    """Join a sign to its number, and neighbours that have one name and are never both filled."""
+    """Join a sign to its number, a column to what spills out of it, and neighbours of one name that take turns."""
     found: list[DraftField] = []
     for field in fields:
         last = found[-1] if found else None
@@ -27,9 +27,10 @@ def with_parts_joined(fields: Sequence[DraftField]) -> list[DraftField]:
             _is_sign(last, field, _BEFORE_A_NUMBER)
             or _is_sign(field, last, _AFTER_A_NUMBER)
             or _take_turns(last, field)
+            or _spills_into(last, field)
         ):
-            pairs = zip(last.cells, field.cells, strict=True)
-            cells = [joined((a, b), "") if a and b else a or b for a, b in pairs]
+            pairs, space = zip(last.cells, field.cells, strict=True), " " * _spills_into(last, field)
+            cells = [joined((a, b), space) if a and b else a or b for a, b in pairs]
             found[-1] = replace(last if last.header else field, cells=cells)
         else:
             found.append(field)
@@ -45,6 +46,14 @@ def _is_sign(field: DraftField, number: DraftField, signs: frozenset[str]) -> bo
         and all(text in signs and other for text, other in pairs)
         and (sum(any(map(str.isdigit, text)) for text in number.texts) >= USUALLY * len(number.texts))
     )
+
+
+def _spills_into(left: DraftField, right: DraftField) -> bool:
+    """Whether a column with no name holds just the last words of some cells, each a mere space after the rest."""
+    if not left.header or right.header or right.is_stated or not 0 < 2 * len(right.texts) < len(left.texts):
+        return False
+    ends = [(own and own.pieces[-1], rest.pieces[0]) for own, rest in zip(left.cells, right.cells, strict=True) if rest]
+    return all(a and a.place == b.place and b.start - a.start - a.length == 1 for a, b in ends)
 
 
 def _take_turns(left: DraftField, right: DraftField) -> bool:

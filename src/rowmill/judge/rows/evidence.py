@@ -1,6 +1,7 @@
 """The roles that a row may be given. A guess that takes a row out of the records needs evidence from the source."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -92,7 +93,36 @@ class RowEvidence:
         is_apart = is_apart or any(self.words_for_numbers(row)) or (row.gap and wording_of(row).has_total)
         roles = ANY_ROLE if is_apart or self.sums.get(at, Sum()).columns else ANY_ROLE - ONLY[RowRole.TOTAL]
         roles -= {role for role in (RowRole.WRAP, RowRole.LEAD) if not self._may_join(at, role)}
+        if len(row.filled) == 1 and row.span == self.grid.width > 2:  # It tells no column from another.
+            roles -= ONLY[RowRole.HEADER]
+        if at in self._further_lines:
+            roles &= {RowRole.WRAP, RowRole.LEAD, RowRole.RECORD}
         return roles if row.cells else roles - {RowRole.RECORD, RowRole.HEADER, RowRole.LEAD}
+
+    @cached_property
+    def _further_lines(self) -> set[int]:
+        """Where most records have lines right under them that fill one inner column, the places of those lines."""
+        under: dict[int, list[int]] = defaultdict(list)
+        records: Counter[int] = Counter()
+        count, is_open = 0, False
+        for at, row in enumerate(() if self.grid.is_exact else self.rows):
+            if self.usual.issubset(row.filled) and len(row.filled) > 1 and not any(self.words_for_numbers(row)):
+                count, is_open = count + 1, True
+            elif is_open := is_open and self._may_go_on(at):
+                records[row.filled[0]] += at - 1 not in under[row.filled[0]][-1:]
+                under[row.filled[0]].append(at)
+        return {at for column, own in under.items() if records[column] >= max(3, USUALLY * count) for at in own}
+
+    def _may_go_on(self, at: int) -> bool:
+        row = self.rows[at]
+        is_inner = row.span == 1 and row.filled[0] > 0 and row.filled[0] not in self.numeric
+        is_apart = (row.gap and not self._is_widely_set) or row.ruled or self.is_styled(row)
+        return is_inner and not is_apart and row.page == self.rows[at - 1].page
+
+    @cached_property
+    def _is_widely_set(self) -> bool:
+        """Whether nearly every line has space above it, which then parts nothing."""
+        return sum(row.gap for row in self.rows) >= USUALLY * len(self.rows)
 
     def _may_join(self, at: int, role: RowRole) -> bool:
         """Whether nothing parts the row from the one that it would be joined to. Stated cells only go on with text."""

@@ -8,9 +8,9 @@ import numpy as np
 
 from rowmill.fitted import Forest, Numbers
 from rowmill.judge.grid import Grid, GridRow, RowRole
+from rowmill.judge.rows.agreement import agree
 from rowmill.judge.rows.evidence import Roles, RowEvidence
 from rowmill.judge.rows.row_features import RowTraits
-from rowmill.text.tokens import collapse
 
 WEIGHTS = Path(__file__).parent / "weights" / "roles.npz"
 _RECORD_ODDS = 1.5  # To lose a record is worse than to keep a row of junk.
@@ -61,7 +61,7 @@ def judge_rows(grid: Grid, header: bool | None = None) -> JudgedGrid:
         return JudgedGrid(grid, roles, [1.0] * len(roles), evidence.at_its_word is not None)
     chances = guess(RowTraits(evidence, open_places), permitted)
     roles = list(map(RowRole, (chances * [_RECORD_ODDS if r is RowRole.RECORD else 1 for r in RowRole]).argmax(axis=1)))
-    _keep_alike(grid.rows, roles)
+    agree(evidence, chances, roles)
     if header and not JudgedGrid(grid, roles, []).header:
         top = roles.index(RowRole.RECORD) + 1 if RowRole.RECORD in roles else len(roles)
         roles[int(chances[:top, RowRole.HEADER].argmax())] = RowRole.HEADER
@@ -80,19 +80,6 @@ def chances_of(permitted: Sequence[Roles], places: np.ndarray, guesses: Numbers)
     chances = np.array([masks[roles] for roles in permitted], np.float32)
     chances[places] *= guesses + 1e-6
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
-
-
-def _keep_alike(rows: Sequence[GridRow], roles: list[RowRole]) -> None:
-    """Rows that share a merged cell are one header, and a title that comes again is no heading."""
-    top = roles.index(RowRole.RECORD) if RowRole.RECORD in roles else 0
-    for at in reversed(range(top - 1)):
-        pairs = zip(rows[at].cells, rows[at + 1].cells, strict=False)
-        if roles[at + 1] is RowRole.HEADER and rows[at].told is None and any(a and a is b for a, b in pairs):
-            roles[at] = RowRole.HEADER
-    titles = {collapse(row.line.text) for row, role in zip(rows[:top], roles, strict=False) if role is RowRole.ASIDE}
-    for at, row in enumerate(rows if titles else ()):
-        if roles[at] is RowRole.HEADING and row.told is None and collapse(row.line.text) in titles:
-            roles[at] = RowRole.ASIDE
 
 
 def _in_order(rows: Sequence[GridRow], roles: list[RowRole]) -> list[RowRole]:

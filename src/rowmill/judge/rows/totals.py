@@ -12,6 +12,8 @@ from rowmill.table.typed.flags import without_flag
 from rowmill.table.typed.quantities import decimal_mark
 from rowmill.table.typed.quantity import quantity_in, size_of
 
+Figures = Sequence[tuple[float, float] | None]  # Each with what its last digit counts.
+
 _SUM = (
     r"(?:grand[ -]?|sub[ -]?|sous[ -])?tota(?:ls?|le?s|le|al|ux|lt|is|li)|sum|\w{0,12}summe|gesamt\w{0,8}|insgesamt"
     r"|zusammen|ensemble|suma|summa|somme|razem|ogółem|celkem|spolu|összesen|toplam|yhteensä|jumlah|итого|всего|разом"
@@ -44,7 +46,7 @@ class Sum(NamedTuple):
 
     share: float = 0.0  # Of its figures, those that are sums.
     columns: int = 0  # The same as a count.
-    parts: int = 0  # The rows that were added.
+    parts: int = 0  # The figures that were added, in the fullest of those columns.
     is_above: bool = False  # It stands above them.
 
     @property
@@ -60,10 +62,16 @@ def wording_of(row: GridRow) -> Wording:
 
 
 class _Running(NamedTuple):
-    """The sums of the rows before some place."""
+    """For each column, the count and the sum of the figures before some place."""
 
-    rows: int
+    counts: tuple[int, ...]
     sums: tuple[float, ...]
+
+    def plus(self, figures: Figures) -> "_Running":
+        return _Running(
+            tuple(count + bool(figure) for count, figure in zip(self.counts, figures, strict=True)),
+            tuple(own + (figure[0] if figure else 0) for own, figure in zip(self.sums, figures, strict=True)),
+        )
 
 
 def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Collection[int]) -> dict[int, Sum]:
@@ -72,7 +80,7 @@ def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Co
         (at for at, habit in enumerate(habits) if _starts_with_digits(habit)), key=lambda at: -habits[at].filled
     )
     columns = {at: _decimal_mark_of(rows, at) for at in numeric[:_MOST_COLUMNS]} if suspects else {}
-    running = _Running(0, (0.0,) * len(columns))
+    running = _Running((0,) * len(columns), (0.0,) * len(columns))
     breaks, found, waiting = [running], {}, []
     for at, row in enumerate(rows if columns else ()):
         figures = [
@@ -90,14 +98,9 @@ def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Co
                 breaks.append(running)
                 continue
         if not is_blank:
-            running = _Running(
-                running.rows + 1, tuple(a + (b[0] if b else 0) for a, b in zip(running.sums, figures, strict=True))
-            )
+            running = running.plus(figures)
     for at, figures, later, start, is_left_out in waiting:
-        if not is_left_out:
-            start = _Running(
-                start.rows + 1, tuple(a + (b[0] if b else 0) for a, b in zip(start.sums, figures, strict=True))
-            )
+        start = start if is_left_out else start.plus(figures)
         below = max(_agreement(figures, start, end) for end in [*breaks[later : later + _MOST_GROUPS], running])
         found[at] = below._replace(is_above=True) if below.holds else found[at]
     return found
@@ -107,14 +110,16 @@ def _starts_with_digits(habit: ColumnHabit) -> bool:
     return habit.values >= 0.5 or 2 * sum(text[0].isdigit() for text in habit.texts) > len(habit.texts)
 
 
-def _agreement(figures: Sequence[tuple[float, float] | None], start: _Running, end: _Running) -> Sum:
-    parts, right, given = end.rows - start.rows, 0, 0
-    for figure, before, after in zip(figures, start.sums, end.sums, strict=True):
-        if figure and figure[0] and parts > 0:
-            value, step = figure
+def _agreement(figures: Figures, start: _Running, end: _Running) -> Sum:
+    most_parts = right = given = 0
+    for at, figure in enumerate(figures):
+        if figure and figure[0]:
+            (value, step), parts = figure, max(0, end.counts[at] - start.counts[at])
             slack = step * sqrt(parts) if abs(value) >= _ROUNDED_FROM * step else 0
-            right, given = right + (abs(after - before - value) <= slack + 1e-9 * abs(value)), given + 1
-    return Sum(right / given, right, parts) if right else Sum()
+            given += 1
+            if parts and abs(end.sums[at] - start.sums[at] - value) <= slack + 1e-9 * abs(value):
+                right, most_parts = right + 1, max(most_parts, parts)
+    return Sum(right / given, right, most_parts) if right else Sum()
 
 
 def _decimal_mark_of(rows: Sequence[GridRow], column: int) -> str:

@@ -16,6 +16,7 @@ WEIGHTS = Path(__file__).parent / "weights" / "gutters.npz"
 
 _PAIRS_LOOKED_AT = 12
 _SIGN = re.compile(r"[$€£¥₹*<>~≈+±%]|R\$|[CD]R|[AP]M")
+_GROUPED = re.compile(r"[^\w\s]{0,3}\d{1,3} \d{3}(?:[.,]\d+)?[^\w\s]{0,2}")
 _TRAITS = {
     "number": re.compile(r"\W?\d[\d.,]*\W?"),
     "code": re.compile(r"(?=.*\d)(?=.*[^\d.,]).{2,}"),
@@ -54,10 +55,21 @@ class Gutter:
 
 
 def parts_columns(gutter: Gutter) -> bool:
-    if not gutter.after:
+    if not gutter.after or _groups_digits(gutter):
         return False
     forest = Forest.load(WEIGHTS)
     return bool(forest.sums(forest.of_rows([gutter_features(gutter)]))[0, 0] > 0)
+
+
+def _groups_digits(gutter: Gutter) -> bool:
+    """Whether it is the space in numbers such as "12 345,60", over which the header has no second name."""
+    pairs = [(before[-1], after[0]) for before, after in zip(gutter.before, gutter.after, strict=True) if before]
+    if not (gutter.names and pairs) or not all(
+        right.left - left.right < WIDE and _GROUPED.fullmatch(f"{left.text} {right.text}") for left, right in pairs
+    ):
+        return False
+    names = [_most_over(gutter.names, side) for side in zip(*pairs, strict=True)]
+    return None in names or names[0] is names[1]
 
 
 def alignment(edges: Iterable[float]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from rowmill.layouts.pages import Column, Record, Region, aligned_columns
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.columns.copies import mark_copies
 from rowmill.layouts.pages.node_labels import names_of
-from rowmill.layouts.pages.outline import TAG_BIT, leaves_of, mask_of, outline_of
+from rowmill.layouts.pages.outline import leaves_of, outline_of
 from rowmill.layouts.pages.regions.region import shown, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.addresses import Addresses, links_and_images
@@ -44,7 +44,6 @@ _LINED_CELL_SHARE = 0.7
 _TOO_FEW_FOR_STRAYS = 3  # Rows, or usual columns.
 _COLUMNS_TO_A_STRAYS_CELL = 3
 _MOST_STRAY_SHARE = 0.2
-_ICON_BITS = TAG_BIT["a"] | TAG_BIT["img"]
 
 
 def rows_of(region: Region) -> RecordRows:
@@ -198,7 +197,7 @@ class Assembly:
                 row: (cell,) for row, cell in enumerate(cells) if cell and cell.end > cell.start
             }
             own = {row: fill for row, fill in fills.items() if not at or grid[at - 1][row] is not cells[row]}
-            has_icons = not own and any(cell and mask_of(cell) & _ICON_BITS for cell in cells)
+            has_icons = not own and any(node.tag in ("a", "img") for cell in cells if cell for node in cell.walk())
             if not own and (fills or not header or has_icons):
                 continue
             some = [own[row][0] for row in sample(list(own))]

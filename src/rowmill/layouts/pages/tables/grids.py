@@ -27,6 +27,9 @@ _CELLS_SAMPLED = 8
 _BUILT_UP = 0.4  # Of a column's cells.
 _HEADER_ROWS = 8  # Their text is read without footnote marks, since it may become names.
 _LONGEST_NAME = 40
+_TABLES_TRIED = 3
+_FEW_ROWS = 3  # In so small a table, a `<tfoot>` may hold the only record.
+_NODES_AROUND_TEXT = 4
 _WHOLE_PAGE = 0.8  # Of its text.
 
 
@@ -42,7 +45,7 @@ def tables_of(records: Sequence[Record]) -> list[Node]:
 
 def whole_page_table(page: Page) -> Region | None:
     """The rows of a table that has a header and plain cells, and is nearly all that the page shows."""
-    for element in page.dom.css("table")[:3]:
+    for element in page.dom.css("table")[:_TABLES_TRIED]:
         table = page.node_of(element)
         if table and table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:
             rows, cells = table_grid(table)
@@ -96,7 +99,7 @@ def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> RecordRows 
         return None
     chosen = {record[0] for record in records}
     for row in grid.rows:
-        if nodes[row.at].parent and nodes[row.at].parent.tag == "tfoot" and len(grid.rows) > 3:  # type: ignore[union-attr]
+        if (group := nodes[row.at].parent) and group.tag == "tfoot" and len(grid.rows) > _FEW_ROWS:
             row.told = RowRole.TOTAL if any(map(str.isdigit, row.line.text)) else RowRole.ASIDE
     judged = judge_rows(grid)
     if is_layout:
@@ -156,7 +159,8 @@ def _grid_of(rows: Sequence[Cells]) -> Grid:
 
 def _facts_of(cell: Node) -> CellFacts:
     is_bold = bool(mask_of(cell) & _BOLD_BITS) and any(
-        node.tag in _BOLD and 2 * (node.end - node.start) > cell.end - cell.start for node in cell.walk()[:4]
+        node.tag in _BOLD and 2 * (node.end - node.start) > cell.end - cell.start
+        for node in cell.walk()[:_NODES_AROUND_TEXT]
     )
     is_named = any("head" in (node.attrs.get("class") or "").lower() for node in (cell, cell.parent or cell))
     is_header = _is_header(cell)

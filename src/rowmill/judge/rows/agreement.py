@@ -1,0 +1,80 @@
+"""The forest judges each row alone. Here rows that play one part in a table are given one role."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from rowmill.fitted import Numbers
+from rowmill.judge.grid import GridRow, RowRole, sampled
+from rowmill.judge.habits import USUALLY
+from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.text.tokens import collapse
+
+_FEWEST_SECTIONS = 3
+_MAY_BE_A_HEADING = 0.25
+_FEWEST_RECORDS, _FEWEST_COLUMNS = 8, 3
+
+
+def agree(evidence: RowEvidence, chances: Numbers, roles: list[RowRole]) -> None:
+    """Change `roles` in place. What the user or the markup told stays."""
+    rows, guessed = evidence.rows, list(roles)
+    _settle_first_record(evidence, guessed)
+    _complete_header(evidence, guessed)
+    _head_all_sections(rows, chances, guessed)
+    _drop_repeated_titles(rows, guessed)
+    roles[:] = [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
+
+
+def _first_record(roles: Sequence[RowRole]) -> int:
+    return roles.index(RowRole.RECORD) if RowRole.RECORD in roles else 0
+
+
+def _settle_first_record(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """A first record with letters in columns where no other record has any belongs to the top of the table."""
+    top, rows = _first_record(roles), evidence.rows
+    others = [rows[at] for at in sampled(range(top + 1, len(rows))) if roles[at] is RowRole.RECORD]
+    if len(others) < _FEWEST_RECORDS or evidence.header is False or roles[top] is not RowRole.RECORD:
+        return
+    unlike = [at for at in rows[top].filled if _has_letters([rows[top]], at) and not _has_letters(others, at)]
+    if len(unlike) >= max(_FEWEST_COLUMNS, USUALLY * len(rows[top].filled)):
+        if RowRole.HEADER not in roles[:top]:
+            roles[top] = RowRole.HEADER
+        elif roles[top - 1] is RowRole.ASIDE:
+            roles[top] = RowRole.ASIDE
+
+
+def _has_letters(rows: Sequence[GridRow], column: int) -> bool:
+    return any(any(map(str.isalpha, cell.text)) for row in rows if (cell := row.cells[column]))
+
+
+def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """A row right above a header is part of it if the two share a merged cell, or it names all but the first column."""
+    rows = evidence.rows
+    for at in reversed(range(_first_record(roles) - 1)):
+        row, under = rows[at], rows[at + 1]
+        is_merged = any(a and a is b for a, b in zip(row.cells, under.cells, strict=False))
+        names_all = evidence.grid.is_exact and not under.gap and row.filled == under.filled[1:] and len(row.filled) > 1
+        if roles[at + 1] is RowRole.HEADER and (is_merged or (names_all and all(evidence.words_for_numbers(row)))):
+            roles[at] = RowRole.HEADER
+
+
+def _head_all_sections(rows: Sequence[GridRow], chances: Numbers, roles: list[RowRole]) -> None:
+    """Lines that differ, each right above the same recurring line, are all headings if some are."""
+    above: dict[str, list[int]] = defaultdict(list)
+    for at, role in enumerate(roles[:-1]):
+        if role in (RowRole.HEADING, RowRole.ASIDE) and roles[at + 1] in (RowRole.ASIDE, RowRole.HEADER):
+            above[rows[at + 1].line.text] += [at] * (len(rows[at].filled) < 2)
+    for places in above.values():
+        texts = Counter(rows[at].line.text for at in places)
+        is_varied = len(places) >= _FEWEST_SECTIONS and max(texts.values()) <= len(places) / 2
+        is_told = any(roles[at] is RowRole.HEADING for at in places)
+        if is_varied and is_told and chances[places, RowRole.HEADING].mean() > _MAY_BE_A_HEADING:
+            for at in places:
+                roles[at] = RowRole.HEADING
+
+
+def _drop_repeated_titles(rows: Sequence[GridRow], roles: list[RowRole]) -> None:
+    top = _first_record(roles)
+    titles = {collapse(row.line.text) for row, role in zip(rows[:top], roles, strict=False) if role is RowRole.ASIDE}
+    for at, row in enumerate(rows if titles else ()):
+        if roles[at] is RowRole.HEADING and collapse(row.line.text) in titles:
+            roles[at] = RowRole.ASIDE
