@@ -96,6 +96,8 @@ def test_two_tables_of_a_sheet_stay_apart_and_lose_their_leaders():
 
 
 def test_each_time_of_a_timetable_has_a_cell():
-    rows = tabulate(FAULTS / "stacked-timetables.pdf").rows
-    assert rows[0][:7] == ["Weekdays outward", "Ashby Market Cross", None, None, None, "0855", "0940"]
+    first = tabulate(FAULTS / "stacked-timetables.pdf")
+    assert first.rows[0][:6] == ["Ashby Market Cross", None, None, None, "0855", "0940"]
+    rows = [row for table in (first, *first.others) for row in table.rows]
+    assert {len(time) for row in rows for time in row[1:] if time} == {4}
     assert len(rows) == 36

@@ -20,6 +20,7 @@ from rowmill.text.placed import phrases
 
 WEIGHTS = Path(__file__).with_name("chooser.npz")
 SURE = 0.9
+_JUNK = 0.2  # A further table that scores less is made of titles and notes.
 PLAIN_SCORE = 0.98  # Only the header of a plain table is a guess.
 
 _CELLS_LOOKED_AT, _COLUMNS_LOOKED_AT, _LINES_LOOKED_AT = 40, 30, 1_000
@@ -89,7 +90,8 @@ def ranked(candidates: Sequence[Candidate], keeps_rivals: bool = False) -> list[
         order.sort(key=lambda one: -merits[id(one)])
     kept: list[Candidate] = []
     for candidate in order:
-        if keeps_rivals or not any(map(candidate.is_rival_of, kept)):
+        is_junk = bool(kept) and candidate.score < _JUNK
+        if keeps_rivals or not (is_junk or any(map(candidate.is_rival_of, kept))):
             kept.append(candidate)
     return list(map(_scored, kept))
 

@@ -10,7 +10,7 @@ from rowmill.finish.leftovers import OTHER_TABLE
 from rowmill.finish.splitting import split_field
 from rowmill.judge.choosing import SURE, Candidate, ranked
 from rowmill.judge.drafting import grid_draft
-from rowmill.judge.grid import Form, GridRow, RowRole
+from rowmill.judge.grid import Form, GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.grids.finding import parts_of, tables_in
@@ -27,6 +27,7 @@ from rowmill.lists.regular.pairs import split_pairs
 from rowmill.sources.lines import Document, Reasons, SourceLine
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
+from rowmill.text.placed import phrases
 
 _TOLD = {
     "record": RowRole.RECORD,
@@ -65,7 +66,7 @@ def document_drafts(
     if as_is and not candidates:
         raise InputError("as_is needs a table that is laid out in columns, and this source has none")
     listings: list[TextListing] = []
-    if not as_is and (examples or not any(one.score >= SURE for one in candidates)):
+    if not as_is and (examples or not any(one.score >= SURE or _is_evident(one) for one in candidates)):
         listings = listings_beside(candidates, document, written, roles, examples)
         candidates += [Candidate(one.draft(header), written.lines, grids=tuple(candidates)) for one in listings[:1]]
     ready = ranked(candidates, keeps_rivals=bool(examples))
@@ -78,7 +79,8 @@ def document_drafts(
     }
     for draft in ready if len(ready) > 1 else ():
         draft.reasons = ChainMap(draft.reasons, tabled)
-    later = [*listings[1:], *(() if as_is else _second_looks(document, written, ready, listings))]
+    grids = [one.grid for one in candidates if one.grid and one.score > _PROMISING]
+    later = [*listings[1:], *(() if as_is else _second_looks(document, written, ready, listings, grids))]
     return OnDemand(
         len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
     )
@@ -106,6 +108,14 @@ def grid_candidates(
                 yield Candidate(draft, lines, judged, sheet)
 
 
+def _is_evident(candidate: Candidate) -> bool:
+    """Whether the text is nothing but a header and records, with a wide gap between any two cells and none in one."""
+    judged, lines = candidate.grid, candidate.lines
+    if not judged or not judged.header or len(judged.header) + judged.roles.count(RowRole.RECORD) < len(lines):
+        return False
+    return all(len(phrases(row.words)) == len(row.filled) and not row.misfit for row in sampled(judged.grid.rows))
+
+
 def _is_promising(rows: Sequence[GridRow], document: Document) -> bool:
     """A long text is tried in a few places first, so that one with no table is soon left to the line model."""
     if len(rows) < _LONG_TEXT or rows[0].is_placed or any(row.line.cells for row in rows):
@@ -123,7 +133,7 @@ def _is_a_table(judged: JudgedGrid, draft: Draft) -> bool:
         return len(draft.fields) > 1 or (judged.is_plain and bool(judged.header))
     rows = judged.rows_of(RowRole.HEADER, RowRole.RECORD)[:_RECORDS_LOOKED_AT]
     keys = [caption.name for row in rows if len(row.filled) <= 3 and (caption := caption_of(row.line.text))]
-    is_keyed = len(keys) >= USUALLY * len(rows) and 1 < len(set(keys)) <= len(keys) / 2
+    is_keyed = len(keys) >= USUALLY * len(rows) and (len(rows) <= 2 or 1 < len(set(keys)) <= len(keys) / 2)
     texts = [row.line.text for row in rows]
     is_list = not judged.header and (all(row.line.item for row in rows) or split_pairs(texts) or split_log(texts))
     return len(draft.fields) > 1 and not is_keyed and not is_list
@@ -172,11 +182,16 @@ def listings_of(document: Document, written: Written, clues: Clues) -> list[Text
 
 
 def _second_looks(
-    document: Document, written: Written, ready: Sequence[Draft], listings: Sequence[TextListing]
+    document: Document,
+    written: Written,
+    ready: Sequence[Draft],
+    listings: Sequence[TextListing],
+    grids: Sequence[JudgedGrid],
 ) -> Iterator[TextListing]:
     """The model finds the main list and takes all else for asides, so it is shown what is left."""
     taken = set().union(*map(Draft.places, ready), *map(_places_listed, listings))
     taken |= {place for draft in ready for place, reason in draft.reasons.items() if reason in ("header", "total")}
+    around = {place for one in grids for row in one.grid.rows for place in places_of(row.line)}
     for _ in range(_SECOND_LOOKS):
         left = written.only([at for at, line in enumerate(written.lines) if taken.isdisjoint(places_of(line))])
         if len(left.lines) < _FEWEST_OTHER_RECORDS:
@@ -186,8 +201,9 @@ def _second_looks(
         listing = TextListing(document, left, judgement, contents)
         if len(contents.entries) < _FEWEST_OTHER_RECORDS or listing.is_prose:
             return
-        yield listing
-        taken |= _places_listed(listing)
+        if not around.issuperset(places := _places_listed(listing)):  # Else it is a table's titles and notes.
+            yield listing
+        taken |= places
 
 
 def _places_listed(listing: TextListing) -> set[int]:

@@ -35,10 +35,11 @@ class DelimitedRow(NamedTuple):
     is_unclosed: bool = False
 
 
-def delimited_document(text: str, separator: str | None = None) -> Document:
-    """A CSV file, with a line for each row."""
+def delimited_document(text: str, is_tsv: bool = False) -> Document:
+    """A CSV file, with a line for each row. One that is called TSV has another separator only if its first row does."""
     start = [line for line in _ROW_END.split(text[: limits.MB], SAMPLE_LINES) if not CODE_FENCE.fullmatch(line)]
-    separator = separator or separator_of(start[:SAMPLE_LINES]) or NO_SEPARATOR
+    is_tabbed = is_tsv and ("\t" in text or not separator_of(start[:1]))
+    separator = "\t" if is_tabbed else separator_of(start[:SAMPLE_LINES]) or NO_SEPARATOR
     if text.count(separator) > limits.SHEET_CELLS and _QUOTED.sub("", text).count(separator) > limits.SHEET_CELLS:
         raise _too_large()
     document = plain_document(text, _ROW_END)

@@ -143,7 +143,7 @@ def _text_document(text: str, kind: InputKind) -> Document:
     if kind in (InputKind.CSV, InputKind.TSV):
         from rowmill.sources.delimited import delimited_document
 
-        return delimited_document(text, "\t" if kind is InputKind.TSV and "\t" in text else None)
+        return delimited_document(text, is_tsv=kind is InputKind.TSV)
     return plain_document(text)
 
 

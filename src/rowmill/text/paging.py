@@ -2,13 +2,17 @@
 
 import re
 
-_PAGE_NUMBER = re.compile(
-    r"\W{0,3}(?:(?:page|seite|página|pagina|pág|strona|стр|p)\W{0,3})?(?:\d{1,4}|[ivx]{1,6})"
-    r"(?: ?(?:of|/|von|de|sur|van|di|z|из) ?\d+)?\W{0,3}",
-    re.I,
-)
+_PAGE = r"(?:page|seite|página|pagina|pág|strona|стр|p)\W{0,3}"
+_OF = r" ?(?:of|/|von|de|sur|van|di|z|из) ?\d+"
+_PAGE_NUMBER = re.compile(rf"\W{{0,3}}(?:{_PAGE})?(?:\d{{1,4}}|[ivx]{{1,6}})(?:{_OF})?\W{{0,3}}", re.I)
+_NAMED_PAGE = re.compile(rf"\b{_PAGE}\d|\d{_OF}$", re.I)
 
 
 def is_page_number(text: str) -> bool:
     """Whether the whole text could be one, as "7", "- iv -" and "Page 2 of 9" could."""
     return _PAGE_NUMBER.fullmatch(text.strip()) is not None
+
+
+def names_a_page(text: str) -> bool:
+    """Whether the text is a page's number, or holds one that says so."""
+    return is_page_number(text) or _NAMED_PAGE.search(text) is not None

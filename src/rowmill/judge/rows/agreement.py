@@ -1,5 +1,6 @@
 """The forest judges each row alone. Here rows that play one part in a table are given one role."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -7,21 +8,26 @@ from rowmill.fitted import Numbers
 from rowmill.judge.grid import GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.text.paging import names_a_page
+from rowmill.text.placed import phrases
 from rowmill.text.tokens import collapse
 
+_LOOSE = (RowRole.ASIDE, RowRole.HEADING, RowRole.LEAD)
+_DIGITS = re.compile(r"\d+")
+_MOST_HEAD_LINES, _MOST_PARTS = 20, 3
 _FEWEST_SECTIONS = 3
 _MAY_BE_A_HEADING = 0.25
 _FEWEST_RECORDS, _FEWEST_COLUMNS = 8, 3
 
 
-def agree(evidence: RowEvidence, chances: Numbers, roles: list[RowRole]) -> None:
-    """Change `roles` in place. What the user or the markup told stays."""
+def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) -> list[RowRole]:
+    """What the user or the markup told stays."""
     rows, guessed = evidence.rows, list(roles)
     _settle_first_record(evidence, guessed)
     _complete_header(evidence, guessed)
     _head_all_sections(rows, chances, guessed)
-    _drop_repeated_titles(rows, guessed)
-    roles[:] = [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
+    _follow_the_first_head(evidence, guessed)
+    return [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
 
 
 def _first_record(roles: Sequence[RowRole]) -> int:
@@ -72,9 +78,41 @@ def _head_all_sections(rows: Sequence[GridRow], chances: Numbers, roles: list[Ro
                 roles[at] = RowRole.HEADING
 
 
-def _drop_repeated_titles(rows: Sequence[GridRow], roles: list[RowRole]) -> None:
-    top = _first_record(roles)
-    titles = {collapse(row.line.text) for row, role in zip(rows[:top], roles, strict=False) if role is RowRole.ASIDE}
-    for at, row in enumerate(rows if titles else ()):
-        if roles[at] is RowRole.HEADING and collapse(row.line.text) in titles:
-            roles[at] = RowRole.ASIDE
+def _follow_the_first_head(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """The lines above the first record may come again for each page or group.
+
+    One that stays the same is a title. One that changes, as a precinct does, heads the records after it.
+    """
+    rows, top = evidence.rows, _first_record(roles)
+    titles = [at for at in range(top) if roles[at] is RowRole.ASIDE]
+    loose = [
+        at
+        for at in (range(top, len(rows)) if titles else ())
+        if roles[at] in _LOOSE or not evidence.usual.issubset(rows[at].filled)
+    ]
+    forms = {at: _form(rows[at]) for at in (*range(top), *loose)}
+    alike: dict[str, list[int]] = defaultdict(list)
+    for at in loose:
+        alike[forms[at]] += [at] * (roles[at] not in (RowRole.HEADER, RowRole.TOTAL))
+    last = len(roles) - _first_record(roles[::-1])
+    for title in titles[-_MOST_HEAD_LINES:]:
+        beside = [
+            [at - step for at in alike[forms[title + step]] if at - step in forms and roles[at - step] in _LOOSE]
+            for step in (-1, 1)
+            if title + step in titles and any(map(str.isalpha, forms[title + step]))
+        ]
+        again = max(alike[forms[title]], *beside, [], key=len)
+        texts = [collapse(rows[at].line.text) for at in (title, *again) if at < last]
+        if len(set(texts)) == 1:
+            changed = [at for at in again if roles[at] in _LOOSE and collapse(rows[at].line.text) == texts[0]]
+            role = RowRole.ASIDE
+        else:
+            is_context = all(len(phrases(rows[at].words)) <= _MOST_PARTS for at in (title, *again))
+            changed = [title, *again] if is_context and not any(map(names_a_page, texts)) else []
+            role = RowRole.HEADING
+        for at in changed:
+            roles[at] = role
+
+
+def _form(row: GridRow) -> str:
+    return _DIGITS.sub("9", collapse(row.line.text))

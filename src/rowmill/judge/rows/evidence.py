@@ -20,7 +20,8 @@ ONLY = {role: frozenset([role]) for role in RowRole}
 _TOP_ROWS, _LAST_ROWS = 25, 3
 _SHORT_GRID = 60  # Rows. In a longer one, those that are like all the others are records with no further look.
 _LONG_GRID = 2_000  # The same, even with no numbers to tell a record from a wrapped line.
-_RARELY = 0.2
+_RARELY, _MOSTLY = 0.2, 2 / 3
+_FEWEST_RECORDS = 3
 _SURELY_NO_HEADER, _SURELY_A_HEADER = 0.01, 0.99
 _NOTE_WORDS = 5
 LEADER = re.compile(r"(?: ?[.…·]){4,}\s*$")
@@ -111,18 +112,17 @@ class RowEvidence:
             elif is_open := is_open and self._may_go_on(at):
                 records[row.filled[0]] += at - 1 not in under[row.filled[0]][-1:]
                 under[row.filled[0]].append(at)
-        return {at for column, own in under.items() if records[column] >= max(3, USUALLY * count) for at in own}
+        return {
+            at
+            for column, own in under.items()
+            if records[column] >= max(_FEWEST_RECORDS, _MOSTLY * count)
+            for at in own
+        }
 
     def _may_go_on(self, at: int) -> bool:
         row = self.rows[at]
         is_inner = row.span == 1 and row.filled[0] > 0 and row.filled[0] not in self.numeric
-        is_apart = (row.gap and not self._is_widely_set) or row.ruled or self.is_styled(row)
-        return is_inner and not is_apart and row.page == self.rows[at - 1].page
-
-    @cached_property
-    def _is_widely_set(self) -> bool:
-        """Whether nearly every line has space above it, which then parts nothing."""
-        return sum(row.gap for row in self.rows) >= USUALLY * len(self.rows)
+        return is_inner and not (row.ruled or self.is_styled(row)) and row.page == self.rows[at - 1].page
 
     def _may_join(self, at: int, role: RowRole) -> bool:
         """Whether nothing parts the row from the one that it would be joined to. Stated cells only go on with text."""

@@ -8,11 +8,12 @@ import numpy as np
 
 from rowmill.fitted import Forest, Numbers
 from rowmill.judge.grid import Grid, GridRow, RowRole
-from rowmill.judge.rows.agreement import agree
+from rowmill.judge.rows.agreement import agreed
 from rowmill.judge.rows.evidence import Roles, RowEvidence
 from rowmill.judge.rows.row_features import RowTraits
 
 WEIGHTS = Path(__file__).parent / "weights" / "roles.npz"
+_SURENESS_BY_AGREEMENT = 0.8
 _RECORD_ODDS = 1.5  # To lose a record is worse than to keep a row of junk.
 
 
@@ -60,12 +61,13 @@ def judge_rows(grid: Grid, header: bool | None = None) -> JudgedGrid:
         roles = _in_order(grid.rows, [min(own) for own in permitted])
         return JudgedGrid(grid, roles, [1.0] * len(roles), evidence.at_its_word is not None)
     chances = guess(RowTraits(evidence, open_places), permitted)
-    roles = list(map(RowRole, (chances * [_RECORD_ODDS if r is RowRole.RECORD else 1 for r in RowRole]).argmax(axis=1)))
-    agree(evidence, chances, roles)
+    alone = list(map(RowRole, (chances * [_RECORD_ODDS if r is RowRole.RECORD else 1 for r in RowRole]).argmax(axis=1)))
+    roles = agreed(evidence, chances, alone)
     if header and not JudgedGrid(grid, roles, []).header:
         top = roles.index(RowRole.RECORD) + 1 if RowRole.RECORD in roles else len(roles)
         roles[int(chances[:top, RowRole.HEADER].argmax())] = RowRole.HEADER
-    return JudgedGrid(grid, _in_order(grid.rows, roles), chances[range(len(roles)), roles].tolist())
+    sureness = np.where(np.equal(roles, alone), chances[range(len(roles)), roles], _SURENESS_BY_AGREEMENT)
+    return JudgedGrid(grid, _in_order(grid.rows, roles), sureness.tolist())
 
 
 def guess(traits: RowTraits, permitted: Sequence[Roles]) -> Numbers:

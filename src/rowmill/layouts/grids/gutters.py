@@ -1,9 +1,12 @@
 """Grids whose columns are made with spaces, or by where a PDF puts its words."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from statistics import fmean
 
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
+from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid, judge_rows
 from rowmill.layouts.grids.aligned_runs import LineShape, aligned_runs, is_wordy
 from rowmill.layouts.grids.sections import parted_at_headers
@@ -21,6 +24,8 @@ _MOST_LINES_BETWEEN = 30  # A page's foot and the next one's head.
 _MOST_HEADER_LINES = 6
 _LINES_FIRST_JUDGED = 3_000
 _OFF_THE_GRID = 0.45  # What a line may cost for each of its cells, and still be a row.
+_FEWEST_BLOCK_RECORDS = 4
+_FIGURES = re.compile(r"\d[\d.,:]*(?: +\d[\d.,:]*)+")
 _BODY = (RowRole.RECORD, RowRole.WRAP, RowRole.LEAD)
 
 
@@ -30,8 +35,9 @@ def aligned_tables(rows: Sequence[GridRow], lines: Sequence[SourceLine], header:
     Each is laid out twice: by its own lines, and again once its header is known. `lines` are the document's.
     """
     is_free = [True] * len(rows)
-    for run in sorted(aligned_runs(row.words for row in rows), key=len, reverse=True):
-        members = _with_like_lines([at for at in run if is_free[at]], rows, is_free)
+    runs = sorted(aligned_runs(row.words for row in rows), key=len)
+    while runs:
+        members = _with_like_lines([at for at in runs.pop() if is_free[at]], rows, is_free)
         if len(members) < 2:
             continue
         first, stop = _reach(members[0], -1, _LINES_ABOVE, is_free), _reach(members[-1], 1, _LINES_BELOW, is_free) + 1
@@ -41,6 +47,9 @@ def aligned_tables(rows: Sequence[GridRow], lines: Sequence[SourceLine], header:
             used = [places[row.at] for row in table.rows_of(*_BODY, RowRole.HEADER, RowRole.TOTAL)]
             is_free[used[0] : used[-1] + 1] = [False] * (used[-1] + 1 - used[0])
             yield table
+        left = [at for at in members if is_free[at]]
+        if len(left) < len(members) and any(rows[at].ruled for at in left[1:2]):  # A smaller table, under its header.
+            runs.append(left)
 
 
 def _reach(start: int, step: int, most: int, is_free: Sequence[bool]) -> int:
@@ -79,7 +88,13 @@ def _tables(
     leading = wordy.index(False) if not all(wordy[: _MOST_HEADER_LINES + 1]) else int(len(body) > 2 and body[1].ruled)
     names = max(body[:leading], key=lambda row: len(phrases(row.words)), default=None)
     rough = _laid_out(rows[:_LINES_FIRST_JUDGED], body[leading:], [names] if names else [], lines)
-    parts = parted_at_headers(judge_rows(rough, header)) if rough else []
+    judged = rough and judge_rows(rough, header)
+    if judged and len(starts := _own_layouts(judged, lines)) > 1:
+        members = members | {row.at for row in judged.rows_of(RowRole.RECORD)}
+        for first, stop in pairwise([*starts, len(rows)]):
+            yield from _tables(rows[first:stop], members, lines, header)
+        return
+    parts = parted_at_headers(judged) if judged else []
     for part in parts:
         records, own = part.rows_of(RowRole.RECORD), part.grid.rows
         if part is parts[-1]:
@@ -88,6 +103,25 @@ def _tables(
         records = [row for row in records if not row.misfit or row.at in members] or records
         if records and (grid := _laid_out(own, records, part.header, lines, part.rows_of(RowRole.HEADER))):
             yield from (table for table in parted_at_headers(judge_rows(grid, header)) if RowRole.RECORD in table.roles)
+
+
+def _own_layouts(judged: JudgedGrid, lines: Sequence[SourceLine]) -> list[int]:
+    """Where the rows part because a block of records has other columns than the rest, as stacked timetables do."""
+    rows, starts, floor = judged.grid.rows, {0}, 0
+    body = [at for at, role in enumerate(judged.roles) if role in (*_BODY, RowRole.TOTAL) or not rows[at].cells]
+    blocks = [[at for _, at in own] for _, own in groupby(enumerate(body), lambda pair: pair[1] - pair[0])]
+    for block in blocks if len(blocks) > 1 else ():
+        records = [rows[at] for at in block if judged.roles[at] is RowRole.RECORD]
+        if len(records) >= _FEWEST_BLOCK_RECORDS and _crammed(records) >= USUALLY:
+            alone = _laid_out(records, records, [], lines)
+            starts |= {floor, block[-1] + 1} if alone and _crammed(alone.rows) <= 1 - USUALLY else set()
+        floor = block[-1] + 1 if records else floor
+    return sorted(start for start in starts if start < floor)
+
+
+def _crammed(rows: Sequence[GridRow]) -> float:
+    """The share of the rows that have several figures in one cell."""
+    return fmean(any(_FIGURES.fullmatch(cell.text) for cell in row.own_cells) for row in sampled(rows, _LINES_COMPARED))
 
 
 def _laid_out(
