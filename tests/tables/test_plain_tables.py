@@ -100,6 +100,13 @@ def test_a_csv_under_a_long_preamble():
     assert [table.columns, *table.rows] == SALES
 
 
+def test_tabs_that_pad_a_csv_under_a_preamble_part_nothing():
+    preamble = "".join(f"Remark number {n}\n" for n in range(22))
+    lines = [",".join(SALES[0]), *("\t,".join(cell or "" for cell in row) for row in SALES[1:])]
+    table = tabulate(NamedBytes((preamble + "\n".join(lines)).encode(), "a.csv"))
+    assert [table.columns, *table.rows] == SALES
+
+
 @st.composite
 def amounts(draw):
     """A column of amounts in one convention, with what they say. The first proves which mark is the decimal one."""

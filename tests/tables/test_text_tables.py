@@ -107,6 +107,12 @@ def test_a_blank_that_repeats_is_filled_and_a_missing_value_is_not():
     assert [(row[0], row[3]) for row in table.rows[:3]] == [("Leeds", "new"), ("Leeds", None), ("Leeds", None)]
 
 
+def test_a_blank_beside_a_code_of_its_own_is_missing():
+    lines = [f"disk{n:02}   {n * 7 if n % 3 == 0 else '':>4}   {n}096" for n in range(12)]
+    [table] = tables("\n".join(["Name       ID   Size", *lines]))
+    assert [row[1] for row in table.rows[:4]] == ["0", None, None, "21"]
+
+
 def test_a_long_value_pushes_the_rest_of_its_line():
     lines = ["Name     State  Port  Owner", *(f"node{n}    up     {8000 + n}  ann" for n in range(6))]
     lines.insert(3, "the-long-gateway down   9090  bo")

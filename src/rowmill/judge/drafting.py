@@ -16,6 +16,7 @@ from rowmill.judge.rows.evidence import LEADER
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.table.display import counted
 from rowmill.text.excerpts import Excerpt, joined
+from rowmill.text.tokens import collapse
 
 _BREAK = re.compile(r"\s*\n\s*|\s{2,}|\t")
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\u00ad]\n(?=[a-zà-ÿ]{2})")
@@ -59,6 +60,7 @@ def records_of(judged: JudgedGrid) -> list[GridRecord]:
         last = last if role is RowRole.WRAP else role
     if records:
         top = judged.part(0, judged.roles.index(RowRole.RECORD)).rows_of(RowRole.ASIDE)
+        top = [row for row in top if len(collapse(row.line.text)) <= _LONGEST_TITLE]
         records[0].headings = first_headings(top, [record.headings for record in records])
     return records
 

@@ -21,17 +21,23 @@ def header_levels(header: Sequence[GridRow], width: int) -> list[Levels]:
     cells = [list(row.cells) for row in rows]
     for at in reversed(range(len(cells) - 1)):
         _spread_groups(cells[at], [_name(stack) for stack in zip(*cells[at + 1 :], strict=True)])
+    ends_level = [_has_group(upper, lower) for upper, lower in pairwise(cells)]
     found = []
     for column in range(width):
         levels: list[list[Excerpt]] = []
         last_range = None
-        for row in cells:
+        for row, is_level in zip(cells, [False, *ends_level], strict=False):
             if (cell := row[column]) and not (levels and cell is levels[-1][-1]):
                 own_range = [at for at, other in enumerate(row) if other is cell]
-                levels += [[]] * (own_range != last_range)
+                levels += [[]] * (own_range != last_range or is_level)
                 levels[-1], last_range = [*levels[-1], cell], own_range
         found.append(tuple(filter(None, map(_name, levels))))
     return found
+
+
+def _has_group(upper: Sequence[Excerpt | None], lower: Sequence[Excerpt | None]) -> bool:
+    """Whether a cell of the upper row stands over several names."""
+    return any(a and a is b and c and d and c is not d for (a, c), (b, d) in pairwise(zip(upper, lower, strict=True)))
 
 
 def header_names(header: Sequence[GridRow], width: int) -> list[str | None]:

@@ -88,7 +88,7 @@ def _evenness(lines: Sequence[Excerpt], separator: str) -> float:
     if min(width, count) >= _FEWEST_UNDER_A_PREAMBLE and count >= _SHARE_UNDER_A_TITLE * len(
         widths[widths.index(width) :]
     ):
-        return max(share, _EVEN_ENOUGH)  # However long the preamble is, as in a bank's export.
+        return _EVEN_ENOUGH + (1 - _EVEN_ENOUGH) * share  # However long the preamble is, as in a bank's export.
     return share if len(body) > 1 and cut.total() >= _SHARE_UNDER_A_TITLE * len(body) else 0.0
 
 

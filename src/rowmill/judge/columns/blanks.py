@@ -49,7 +49,8 @@ def fill_groups(
             continue
         if all(cells) and not place:
             changes = [True, *(a.text != b.text for a, b in pairwise(filter(None, cells)))]
-            starts = starts if all(changes) and look_of(cells[0].text if cells[0] else "").is_value else changes
+            is_numbering = all(changes) and all(cell and cell.text.strip(".)").isdigit() for cell in cells)
+            starts = starts if is_numbering else changes
             continue
         later = [other for other in columns[place + 1 :] if any(other)]
         is_nested = sum(is_start and not cell for is_start, cell in zip(starts, cells, strict=True)) <= sum(starts) / 10

@@ -53,14 +53,21 @@ def _has_letters(rows: Sequence[GridRow], column: int) -> bool:
 
 
 def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
-    """A row right above a header is part of it if the two share a merged cell, or it names all but the first column."""
-    rows = evidence.rows
-    for at in reversed(range(_first_record(roles) - 1)):
+    """A row is part of the header if the two share a merged cell, or if it names all the figures right above it."""
+    rows, top = evidence.rows, _first_record(roles)
+    for at in range(1, top):
+        is_named = roles[at - 1] is RowRole.HEADER and all(evidence.words_for_numbers(rows[at]))
+        roles[at] = RowRole.HEADER if is_named and _share_a_cell(rows[at - 1], rows[at]) else roles[at]
+    for at in reversed(range(top - 1)):
         row, under = rows[at], rows[at + 1]
-        is_merged = any(a and a is b for a, b in zip(row.cells, under.cells, strict=False))
+        is_merged = _share_a_cell(row, under)
         names_all = evidence.grid.is_exact and not under.gap and row.filled == under.filled[1:] and len(row.filled) > 1
         if roles[at + 1] is RowRole.HEADER and (is_merged or (names_all and all(evidence.words_for_numbers(row)))):
             roles[at] = RowRole.HEADER
+
+
+def _share_a_cell(upper: GridRow, lower: GridRow) -> bool:
+    return any(a and a is b for a, b in zip(upper.cells, lower.cells, strict=False))
 
 
 def _head_all_sections(rows: Sequence[GridRow], chances: Numbers, roles: list[RowRole]) -> None:

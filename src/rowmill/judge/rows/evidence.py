@@ -112,12 +112,8 @@ class RowEvidence:
             elif is_open := is_open and self._may_go_on(at):
                 records[row.filled[0]] += at - 1 not in under[row.filled[0]][-1:]
                 under[row.filled[0]].append(at)
-        return {
-            at
-            for column, own in under.items()
-            if records[column] >= max(_FEWEST_RECORDS, _MOSTLY * count)
-            for at in own
-        }
+        fewest = max(_FEWEST_RECORDS, _MOSTLY * count)
+        return {at for column, own in under.items() if records[column] >= fewest for at in own}
 
     def _may_go_on(self, at: int) -> bool:
         row = self.rows[at]
