@@ -215,3 +215,8 @@ def test_lossless_rectangular_and_deterministic(method, lines, columns):
         assert edges == sorted(edges)
         for cell, origin in zip(row, origins, strict=True):
             assert cell is None or line[origin.start : origin.end] in (cell, cell.replace('"', '""')) or '""' in line
+
+
+def test_a_series_keeps_its_index():
+    people = pandas.Series(PEOPLE, index=range(70, 70 + len(PEOPLE)))
+    assert list(split(people).to_pandas().index) == list(people.index)

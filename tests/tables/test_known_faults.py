@@ -1,6 +1,7 @@
 """Small files that were once misread, each of which stands for a kind of fault."""
 
 import csv
+import shutil
 from pathlib import Path
 
 import pytest
@@ -101,3 +102,10 @@ def test_each_time_of_a_timetable_has_a_cell():
     rows = [row for table in (first, *first.others) for row in table.rows]
     assert {len(time) for row in rows for time in row[1:] if time} == {4}
     assert len(rows) == 36
+
+
+def test_a_folder_names_the_sheet_that_it_leaves_out(tmp_path):
+    shutil.copy(FAULTS / "two-sheets.xlsx", tmp_path)
+    table = tabulate(tmp_path)
+    assert any(note.endswith("two-sheets.xlsx, on the sheet 'Feb'") for note in table.notes)
+    assert "not a record" not in {piece.reason for piece in table.set_aside}

@@ -94,6 +94,20 @@ def test_long_gives_a_row_for_each_filled_value(name):
     assert table.columns[::2] == ["Crop", "value"]
 
 
+def test_long_keeps_the_levels_of_a_column_that_is_a_group_by_itself():
+    html = (
+        "<table><tr><th rowspan=2>Crop<th colspan=2>North<th>South<tr><th>Spring<th>Autumn<th>Spring"
+        "<tr><td>rye<td>4<td>12<td>9<tr><td>oats<td>5<td>7<td>2</table>"
+    )
+    rows = tabulate(NamedBytes(html.encode(), "a.html"), long=True).rows
+    assert rows[1:3] == [["rye", "North", "Autumn", "12"], ["rye", "South", "Spring", "9"]]
+
+
+def test_the_tags_around_a_markdown_table_are_no_loss():
+    text = b"<div align=center>\n\n" + EVERY["a.md"](SALES) + b"\n\n</div>\n"
+    assert tabulate(NamedBytes(text, "a.md")).notes == []
+
+
 def test_a_csv_under_a_long_preamble():
     preamble = "".join(f"Remark number {n} of the bank\n" for n in range(22))
     table = tabulate(NamedBytes(preamble.encode() + b"\n" + EVERY["a.csv"](SALES), "a.csv"))

@@ -74,12 +74,15 @@ def document_drafts(
         raise NoTableError(
             "the text is prose, with no list or table in it; give just the list, or one of its rows as an example"
         )
+    grids = [one.grid for one in candidates if one.grid and one.score > _PROMISING]
     tabled: Reasons = {
-        place: OTHER_TABLE for one in candidates if one.grid and one.score > _PROMISING for place in one.places
+        place: OTHER_TABLE
+        for grid in (grids if len(ready) > 1 else ())
+        for row in grid.rows_of(RowRole.HEADER, RowRole.LEAD, RowRole.RECORD, RowRole.WRAP)
+        for place in places_of(row.line)
     }
     for draft in ready if len(ready) > 1 else ():
         draft.reasons = ChainMap(draft.reasons, tabled)
-    grids = [one.grid for one in candidates if one.grid and one.score > _PROMISING]
     later = [*listings[1:], *(() if as_is else _second_looks(document, written, ready, listings, grids))]
     return OnDemand(
         len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()

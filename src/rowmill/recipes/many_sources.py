@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 
 from rowmill.errors import ExampleError, MissingExtraError, NoTableError, RowmillError
 from rowmill.finish.draft import Draft, DraftField
-from rowmill.finish.leftovers import SetAside, set_aside
+from rowmill.finish.leftovers import OTHER_TABLE, SetAside, set_aside
 from rowmill.recipes.column_changes import as_saved, misfits
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import free_name, shown
@@ -17,6 +17,7 @@ from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.recipes.source_draft import Making
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
+from rowmill.table.origins import SheetOrigin
 from rowmill.text.excerpts import Excerpt
 
 SOURCE = "source"
@@ -82,7 +83,11 @@ class Stacking:
             self.notes += misfits(self.recipe.learned.columns, making.draft, making.source.name).values()
         self.notes += making.notes
         self.problems += making.problems
-        self.set_aside += set_aside(making.draft, list(shown(making.draft).values()))
+        left = set_aside(making.draft, list(shown(making.draft).values()))
+        self.set_aside += left
+        if other := next((piece for piece in left if piece.reason == OTHER_TABLE), None):
+            sheet = f", on the sheet {other.origin.sheet!r}" if isinstance(other.origin, SheetOrigin) else ""
+            self.notes.append(f"left out another table of {making.source.name}{sheet}")
         return making
 
     def _skip(self, source: Single, error: RowmillError) -> None:

@@ -53,7 +53,7 @@ def _has_letters(rows: Sequence[GridRow], column: int) -> bool:
 
 
 def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
-    """A row is part of the header if the two share a merged cell, or if it names all the figures right above it."""
+    """A row is part of the header if the two share a merged cell, or if it adds the names that the header lacks."""
     rows, top = evidence.rows, _first_record(roles)
     for at in range(1, top):
         is_named = roles[at - 1] is RowRole.HEADER and all(evidence.words_for_numbers(rows[at]))
@@ -61,9 +61,17 @@ def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
     for at in reversed(range(top - 1)):
         row, under = rows[at], rows[at + 1]
         is_merged = _share_a_cell(row, under)
-        names_all = evidence.grid.is_exact and not under.gap and row.filled == under.filled[1:] and len(row.filled) > 1
-        if roles[at + 1] is RowRole.HEADER and (is_merged or (names_all and all(evidence.words_for_numbers(row)))):
+        is_named = _fills_the_gaps(row, under, at == 0) and all(evidence.words_for_numbers(row))
+        if roles[at + 1] is RowRole.HEADER and (is_merged or (evidence.grid.is_exact and is_named)):
             roles[at] = RowRole.HEADER
+
+
+def _fills_the_gaps(row: GridRow, header: GridRow, is_first: bool) -> bool:
+    """Whether a row right above a header names all but its first column, or the first where the header does not."""
+    if header.gap or len(row.filled) < 2 or not header.filled:
+        return False
+    names_the_stub = row.filled[0] == 0 < header.filled[0] and not row.own_cells[0].text.endswith(":")
+    return row.filled == header.filled[1:] or (names_the_stub and (row.gap or is_first))
 
 
 def _share_a_cell(upper: GridRow, lower: GridRow) -> bool:
