@@ -127,3 +127,14 @@ def test_limits(opened, monkeypatch, limit):
     monkeypatch.setattr(f"rowmill.limits.{limit}", 2)
     with pytest.raises(LimitError, match="choose some pages"):
         opened("a.pdf", statement(3, rows_each=3)[0])
+
+
+def test_a_ruled_row_that_a_page_cuts_is_one_record(opened):
+    pdf = Pdf()
+    pdf.boxed(XS, 640, [HEADER, *BOATS, ["Tern", "Old Quay, by the\nsteps under the", "16"]])
+    pdf.next_page()
+    pdf.boxed(XS, 60, [HEADER, ["", "old light", ""], ["Curlew", "Westmere", "9"], ["Skua", "Brill", "31"]])
+    assert opened("a.pdf", pdf.saved()).rows[3:5] == [
+        ["Tern", "Old Quay, by the steps under the old light", "16"],
+        ["Curlew", "Westmere", "9"],
+    ]

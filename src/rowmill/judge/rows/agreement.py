@@ -26,6 +26,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     _settle_first_record(evidence, guessed)
     _complete_header(evidence, guessed)
     _head_all_sections(rows, chances, guessed)
+    _head_all_bands(evidence, guessed)
     _follow_the_first_head(evidence, guessed)
     return [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
 
@@ -91,6 +92,15 @@ def _head_all_sections(rows: Sequence[GridRow], chances: Numbers, roles: list[Ro
         if is_varied and is_told and chances[places, RowRole.HEADING].mean() > _MAY_BE_A_HEADING:
             for at in places:
                 roles[at] = RowRole.HEADING
+
+
+def _head_all_bands(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """Where most cells that span the whole table are headings, none is a record."""
+    width = evidence.grid.width
+    bands = [at for at in evidence.unusual if len((row := evidence.rows[at]).filled) == 1 and row.span == width > 1]
+    if 2 * sum(roles[at] is RowRole.HEADING for at in bands) > len(bands):
+        for at in bands:
+            roles[at] = RowRole.HEADING if roles[at] is RowRole.RECORD else roles[at]
 
 
 def _follow_the_first_head(evidence: RowEvidence, roles: list[RowRole]) -> None:

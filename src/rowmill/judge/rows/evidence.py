@@ -96,9 +96,24 @@ class RowEvidence:
         roles -= {role for role in (RowRole.WRAP, RowRole.LEAD) if not self._may_join(at, role)}
         if len(row.filled) == 1 and row.span == self.grid.width > 2:  # It tells no column from another.
             roles -= ONLY[RowRole.HEADER]
+        if self._is_cut_by_the_page(at):
+            return ONLY[RowRole.WRAP]
         if at in self._further_lines:
             roles &= {RowRole.WRAP, RowRole.LEAD, RowRole.RECORD}
         return roles if row.cells else roles - {RowRole.RECORD, RowRole.HEADER, RowRole.LEAD}
+
+    def _is_cut_by_the_page(self, at: int) -> bool:
+        """Whether a page's first ruled row holds only text that goes on from the last row of the page before."""
+        rows, row = self.rows, self.rows[at]
+        if self.grid.form is not Form.RULED or not row.cells or row.cells[0] or self.is_styled(row):
+            return False
+        if 0 not in self.usual or not self.numeric.isdisjoint(row.filled) or self.usual - {0} <= set(row.filled):
+            return False
+        earlier = [other for other in rows[max(0, at - _TOP_ROWS) : at] if other.cells]
+        heads = {other.line.text for other in rows[:_TOP_ROWS] if other.page < row.page}
+        last = next((other for other in reversed(earlier) if other.page < row.page), None)
+        is_first = all(other.line.text in heads for other in earlier if other.page == row.page)
+        return last is not None and is_first and row.line.text not in heads and set(row.filled) <= set(last.filled)
 
     @cached_property
     def _further_lines(self) -> set[int]:
