@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rowmill.fitted import Numbers
 from rowmill.judge.grid import GridRow, RowRole, sampled
@@ -27,6 +28,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     _complete_header(evidence, guessed)
     _head_all_sections(rows, chances, guessed)
     _head_all_bands(evidence, guessed)
+    _head_all_headers(evidence, guessed)
     _follow_the_first_head(evidence, guessed)
     return [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
 
@@ -101,6 +103,16 @@ def _head_all_bands(evidence: RowEvidence, roles: list[RowRole]) -> None:
     if 2 * sum(roles[at] is RowRole.HEADING for at in bands) > len(bands):
         for at in bands:
             roles[at] = RowRole.HEADING if roles[at] is RowRole.RECORD else roles[at]
+
+
+def _head_all_headers(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """A row above a later header is a heading if it is set like the one above the first, and not as records are."""
+    rows = evidence.rows
+    above = [at for at, pair in enumerate(pairwise(roles)) if pair[1] is RowRole.HEADER is not pair[0]]
+    if above and above[0] < _first_record(roles) and not evidence.usual.issubset((first := rows[above[0]]).filled):
+        for at in above[1:]:
+            if roles[at] is RowRole.RECORD and (rows[at].filled, rows[at].span) == (first.filled, first.span):
+                roles[at] = roles[above[0]] = RowRole.HEADING
 
 
 def _follow_the_first_head(evidence: RowEvidence, roles: list[RowRole]) -> None:

@@ -102,7 +102,7 @@ def _in_turn(table: JudgedGrid, header: bool | None) -> JudgedGrid:
 
 
 def _is_by_chance(table: JudgedGrid, lines: int) -> bool:
-    """In any long list, a few neighbours have words of the same lengths. They have no wide gap."""
+    """In any long list, a few neighbours have words of the same lengths, and first words often do. No gap is wide."""
     rows = table.rows_of(RowRole.RECORD, RowRole.HEADER)
-    is_few = table.grid.form is Form.ALIGNED and len(rows) < min(_FEWEST_TIGHT_ROWS, lines / 3)
-    return is_few and all(len(phrases(row.words)) == 1 for row in rows)
+    is_slight = len(rows) < min(_FEWEST_TIGHT_ROWS, lines / 3) or (table.grid.width == 2 and not table.header)
+    return table.grid.form is Form.ALIGNED and is_slight and all(len(phrases(row.words)) == 1 for row in rows)
