@@ -20,6 +20,7 @@ from rowmill.text.placed import phrases
 
 WEIGHTS = Path(__file__).with_name("chooser.npz")
 SURE = 0.9
+_LONG_GRID, _LEAD_OF_A_GRID = 20, 0.15  # Columns that so many lines keep to are seldom bettered by a guess.
 _JUNK = 0.2  # A further table that scores less is made of titles and notes.
 PLAIN_SCORE = 0.98  # Only the header of a plain table is a guess.
 
@@ -76,6 +77,16 @@ class Candidate:
             return PLAIN_SCORE
         return _expected([self.features | {"share of the largest": 1.0}])[0]
 
+    @property
+    def rival_fit(self) -> float:
+        """From 0 to 1: how well the lines keep to a long grid from which it differs only in its columns."""
+        fits = [
+            1 - 2 * grid.features["misfits"]
+            for grid in self.grids
+            if self.is_rival_of(grid) and abs(len(grid.draft) - len(self.draft)) <= len(self.draft) / 10
+        ]
+        return max([0.0, *fits]) if len(self.draft) >= _LONG_GRID else 0.0
+
     def is_rival_of(self, other: "Candidate") -> bool:
         """Whether the two are readings of the same lines."""
         is_other_kind = (self.grid is None) != (other.grid is None)
@@ -111,7 +122,10 @@ def rivalling_features(candidates: Sequence[Candidate]) -> list[dict[str, float]
 def _merits(candidates: Sequence[Candidate]) -> list[float]:
     expected = _expected(rivalling_features(candidates))
     if len({one.sheet for one in candidates}) == 1:
-        return [share + 1e-3 * log(one.size) for share, one in zip(expected, candidates, strict=True)]
+        return [
+            share + 1e-3 * log(one.size) - _LEAD_OF_A_GRID * one.rival_fit
+            for share, one in zip(expected, candidates, strict=True)
+        ]
     first = min((one.sheet for one, share in zip(candidates, expected, strict=True) if share > 0.5), default=0)
     return [
         share**2 * one.size * (_FIRST_SHEET if one.sheet == first else 1)

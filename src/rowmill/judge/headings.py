@@ -8,6 +8,7 @@ from rowmill.finish.draft import Cells, DraftField, Role
 from rowmill.judge.grid import GridRow
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
+from rowmill.text.paging import NAMED_PAGE
 from rowmill.text.placed import phrases
 from rowmill.text.tokens import WORD, letters
 
@@ -60,7 +61,7 @@ class Heading:
 
 
 def _bare(cell: Excerpt) -> Excerpt:
-    text = cell.without(_CONTINUED).stripped(_ORNAMENT)
+    text = cell.without(NAMED_PAGE).without(_CONTINUED).stripped(_ORNAMENT)
     return text.part(1, len(text.text) - 1).stripped() if text.text[:1] + text.text[-1:] in ("[]", "()") else text
 
 

@@ -5,7 +5,8 @@ import re
 _PAGE = r"(?:page|seite|página|pagina|pág|strona|стр|p)\W{0,3}"
 _OF = r" ?(?:of|/|von|de|sur|van|di|z|из) ?\d+"
 _PAGE_NUMBER = re.compile(rf"\W{{0,3}}(?:{_PAGE})?(?:\d{{1,4}}|[ivx]{{1,6}})(?:{_OF})?\W{{0,3}}", re.I)
-_NAMED_PAGE = re.compile(rf"\b{_PAGE}\d|\d{_OF}$", re.I)
+_ENDS_IN_A_COUNT = re.compile(rf"\d{_OF}$", re.I)
+NAMED_PAGE = re.compile(rf"\b(?!p\W*\d){_PAGE}\d{{1,4}}\b(?:{_OF})?", re.I)  # A bare "P 12" may be a precinct.
 
 
 def is_page_number(text: str) -> bool:
@@ -15,4 +16,4 @@ def is_page_number(text: str) -> bool:
 
 def names_a_page(text: str) -> bool:
     """Whether the text is a page's number, or holds one that says so."""
-    return is_page_number(text) or _NAMED_PAGE.search(text) is not None
+    return is_page_number(text) or bool(NAMED_PAGE.search(text) or _ENDS_IN_A_COUNT.search(text))
