@@ -10,7 +10,7 @@ from rowmill.judge.columns.blanks import fill_dittos, fill_groups, give_merged_c
 from rowmill.judge.columns.joining import with_parts_joined
 from rowmill.judge.columns.marks import parted
 from rowmill.judge.grid import Form, GridRow, RowRole
-from rowmill.judge.headers import header_levels
+from rowmill.judge.headers import Levels, header_levels
 from rowmill.judge.headings import Heading, first_headings, heading_fields, parent_fields, stacks_of
 from rowmill.judge.rows.evidence import LEADER
 from rowmill.judge.rows.roles import JudgedGrid
@@ -39,7 +39,7 @@ def records_of(judged: JudgedGrid) -> list[GridRecord]:
     records: list[GridRecord] = []
     leads: list[GridRow] = []
     headings: list[Heading] = []
-    last, follows_break = RowRole.ASIDE, False
+    last, follows_break, sections = RowRole.ASIDE, False, _section_names(judged)
     for row, role, sureness in zip(judged.grid.rows, judged.roles, judged.sureness, strict=True):
         if role is RowRole.RECORD:
             records.append(GridRecord(row, [*leads, row], headings, follows_break, sureness))
@@ -56,6 +56,8 @@ def records_of(judged: JudgedGrid) -> list[GridRecord]:
         elif role is RowRole.HEADER:
             for heading in headings:
                 heading.is_above_header = True
+            if id(row) in sections:
+                headings.append(Heading(row.with_cells([]), [sections[id(row)]]))
         follows_break |= role in (RowRole.HEADING, RowRole.TOTAL)
         last = last if role is RowRole.WRAP else role
     if records:
@@ -72,14 +74,11 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         return None
     rows, width = [record.row for record in records], grid.width
     columns = [list(cells) for cells in zip(*(_cells(record, judged, width) for record in records), strict=True)]
-    pairs = zip_longest(header_levels(judged.header, grid.width), judged.names)
-    levels = [own or ((name,) if name else ()) for own, name in pairs]
     fields = [
         DraftField(cells, header=" ".join(own) or None, levels=own, key=str(at), is_stated=grid.is_exact)
-        for at, (cells, own) in enumerate(zip(columns, levels, strict=True))
+        for at, (cells, own) in enumerate(zip(columns, column_levels(judged), strict=True))
     ]
     notes = settle_blanks(fields, records, judged)
-    _head_sections_by_their_headers(judged, records, fields[0])
     stacks = stacks_of([record.headings for record in records])
     above = heading_fields(stacks, fields)
     if grid.form in (Form.STATED, Form.ALIGNED, Form.RULED) and not judged.is_as_is and (label := _label_field(fields)):
@@ -152,21 +151,17 @@ def _unbroken(cell: Excerpt) -> Excerpt:
     return cell.without(_BROKEN_WORD).without(_JOINED_AT_BREAK).without(_BREAK, " ")
 
 
-def _head_sections_by_their_headers(judged: JudgedGrid, records: Sequence[GridRecord], first: DraftField) -> None:
-    """Where the header comes again with another first name, those names are the headings of its sections."""
-    rows, roles = judged.grid.rows, judged.roles
-    headers = (at for at, role in enumerate(roles) if role is RowRole.HEADER and rows[at].cells)
-    names = {at: cell for at in headers if (cell := rows[at].cells[0])}
-    if len({cell.text for cell in names.values()}) <= len(judged.header) or len(judged.header) > 1:
-        return
-    by_row, waiting = {id(record.row): record for record in records}, None
-    for at, row in enumerate(rows):
-        waiting = Heading(row.with_cells([]), [names[at]]) if at in names else waiting
-        if waiting and (record := by_row.get(id(row))):
-            place = sum(heading.is_above_header for heading in record.headings)
-            record.headings.insert(place, waiting)
-            waiting = None
-    first.header, first.levels = None, ()
+def column_levels(judged: JudgedGrid) -> list[Levels]:
+    """The levels of each column's name. The first column has none where its header cells head the sections."""
+    pairs = zip_longest(header_levels(judged.header, judged.grid.width), judged.names)
+    levels = [own or ((name,) if name else ()) for own, name in pairs]
+    return [(), *levels[1:]] if _section_names(judged) else levels
+
+
+def _section_names(judged: JudgedGrid) -> dict[int, Excerpt]:
+    """Where the header comes again with another first name, those names by the `id` of their rows."""
+    names = {id(row): cell for row in judged.rows_of(RowRole.HEADER) if row.cells and (cell := row.cells[0])}
+    return names if len({cell.text for cell in names.values()}) > len(judged.header) <= 1 else {}
 
 
 def _label_field(fields: Sequence[DraftField]) -> DraftField | None:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from rowmill.judge.drafting import records_of
+from rowmill.judge.drafting import column_levels, records_of
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
-from rowmill.judge.headers import header_levels, header_names
 from rowmill.judge.headings import stacks_of
 from rowmill.judge.rows.roles import JudgedGrid, judge_rows
 from rowmill.layouts.pages.columns.asides import plain_text, without_cell_marks
@@ -125,14 +124,15 @@ def _record_rows(judged: JudgedGrid, nodes: Sequence[Node], cells: Sequence[Cell
     stacks = dict(
         zip((record.row.at for record in records), stacks_of([record.headings for record in records]), strict=True)
     )
-    rows = RecordRows([], headers=header_names(judged.header, grid.width), judged=judged)
-    rows.header_levels = header_levels(judged.header, grid.width)
+    names = column_levels(judged)
+    rows = RecordRows([], headers=[" ".join(own) or None for own in names], judged=judged)
+    rows.header_levels = names
     levels: list[Level] = [{} for _ in range(max(map(len, stacks.values()), default=0))]
     for row, role in zip(grid.rows, judged.roles, strict=True):
         is_remark = bool(rows.records) and (role is RowRole.TOTAL or (role is RowRole.ASIDE and len(row.filled) == 1))
         if role is RowRole.RECORD or is_remark:
             for level, heading in zip(levels, stacks.get(row.at, ()), strict=False):
-                level[len(rows.records)] = (heading.row.own_cells[0].pieces[0].place,)
+                level[len(rows.records)] = (heading.parts[0].pieces[0].place,)
             rows.remarks |= {len(rows.records)} if is_remark else set()
             rows.records.append((nodes[row.at],))
             rows.cells.append(cells[row.at][:1] if is_remark and row.filled == [0] else cells[row.at])
