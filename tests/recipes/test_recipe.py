@@ -235,7 +235,10 @@ def test_a_frozen_recipe_still_reads_a_like_text():
 
 @pytest.mark.parametrize("name", ["v1.text-recipe.json", "v1.site-recipe.json", "v2.long-recipe.json"])
 def test_a_frozen_recipe_is_read_whole(name):
-    assert Recipe.load(FROZEN / name).to_dict() == json.loads((FROZEN / name).read_text("utf-8")) | {"version": 2}
+    stored = json.loads((FROZEN / name).read_text("utf-8"))
+    for column in stored["learned"]["columns"] if stored["version"] == 1 else ():
+        column |= {"rough": True} if "label" in column else {}
+    assert Recipe.load(FROZEN / name).to_dict() == stored | {"version": 2}
 
 
 def test_a_frozen_recipe_still_gives_its_long_form():
@@ -253,3 +256,11 @@ def test_a_frozen_recipe_still_reads_its_site():
         ["Stoneware teapot", "£32.50", "740 g"],
     ]
     assert len(table) == 8
+
+
+def test_a_recipe_of_version_1_finds_columns_whose_names_now_have_their_units():
+    source, stored = FROZEN.parent / "faults" / "units-row.txt", FROZEN / "v1.units-recipe.json"
+    table, guessed = tabulate(source, recipe=stored), tabulate(source)
+    assert (table.rows, table.problems) == (guessed.rows, [])
+    assert table.columns == [column.name for column in Recipe.load(stored).learned.columns] != guessed.columns
+    assert tabulate(source, recipe=table.recipe.to_dict()).rows == table.rows

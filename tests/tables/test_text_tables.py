@@ -113,6 +113,12 @@ def test_a_blank_beside_a_code_of_its_own_is_missing():
     assert [row[1] for row in table.rows[:4]] == ["0", None, None, "21"]
 
 
+def test_a_summary_above_the_header_adds_nothing_to_the_names():
+    summary = "Boiler     Fuel     Used\n           (kg)     (kg)\n1          740.0    330.0\n\n"
+    rooms = "".join(f"room{n}      {'on' if n % 2 else 'off':<9}{n}.5\n" for n in range(9))
+    assert tables(summary + "Room       State    Heat\n" + rooms)[0].columns == ["Room", "State", "Heat"]
+
+
 def test_a_long_value_pushes_the_rest_of_its_line():
     lines = ["Name     State  Port  Owner", *(f"node{n}    up     {8000 + n}  ann" for n in range(6))]
     lines.insert(3, "the-long-gateway down   9090  bo")

@@ -90,6 +90,9 @@ def stacks_of(above: Sequence[Sequence[Heading]]) -> list[list[Heading]]:
     deepest: list[Heading] = []
     for own in above:
         run = [heading for heading in own if heading.parts]
+        run[1:] = [  # A page's head may come between a heading and its first record.
+            heading for heading in run[1:] if heading.row.page == run[0].row.page or _level_said(heading, stack) != 0
+        ]
         while (
             stack and run and (said := _level_said(run[0], stack)) is not None and (len(run) > 1 or said < len(stack))
         ):

@@ -49,7 +49,8 @@ def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
     """From 0 for two columns that cannot be one; from 1 where the source itself says that they are."""
     if old.role != new.role and (old.role in _ADDRESSES or new.role in _ADDRESSES):
         return 0.0
-    if old.label and new.label and old.label != new.label:
+    is_roughly_named = old.rough and bool(new.label) and _overlap(old.label, new.label)
+    if old.label and new.label and old.label != new.label and not is_roughly_named:
         return 0.0
     looks = sum(min(share, new.looks.get(look, 0)) for look, share in old.looks.items())
     digits = 1 - abs(old.looks.get("words", 0) - new.looks.get("words", 0))
@@ -59,9 +60,17 @@ def likeness(old: ColumnPrint, new: ColumnPrint) -> float:
     evidence = (2 * looks + digits + length + 2 * hints + is_named_alike + (old.role == new.role)) / 8
     if (old.label and old.label == new.label) or (old.key and old.key == new.key):
         return 1 + evidence
+    if is_roughly_named:
+        return (1 + evidence) / 2
     # In another place of a page's template, a value of the same kind is not enough: that may be any other price.
     is_elsewhere = bool(old.key and new.key) and not is_named_alike and not _is_nested(old.key, new.key)
     return 0.0 if is_elsewhere or (looks < _SELDOM and digits < MOSTLY) else evidence
+
+
+def _overlap(label: str, other: str) -> bool:
+    """Whether one label holds the other, but for footnote marks."""
+    shorter, longer = sorted((label, other), key=len)
+    return shorter in longer or (bool(bare := _DIGIT.sub("", shorter)) and bare in _DIGIT.sub("", longer))
 
 
 def _is_nested(key: str, other: str) -> bool:

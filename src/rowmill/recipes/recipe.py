@@ -12,7 +12,7 @@ from rowmill.errors import FormatError, InputError
 from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
-VERSION = 2  # It added options to version 1, whose files open as they are.
+VERSION = 2
 _WRAPPER_FORMAT = "rowmill wrapper"
 
 Example = dict[str, str | None] | tuple[str | None, ...]
@@ -42,6 +42,7 @@ class ColumnPrint(_Stored, frozen=True):
     hints: tuple[str, ...] = ()
     looks: dict[str, float] = {}  # The shares of its values' kinds.
     length: float = 0  # The median length of its values.
+    rough: bool = False  # The label may have more or fewer of the lines around the header than it would now.
 
 
 class SampleLine(_Stored, frozen=True):
@@ -126,9 +127,10 @@ class Recipe(_Stored, frozen=True):
         if version > VERSION:
             raise FormatError(f"{name} is a recipe of version {version}; upgrade rowmill to read it")
         try:
-            return msgspec.convert({key: stored[key] for key in stored if key not in ("format", "version")}, cls)
+            recipe = msgspec.convert({key: stored[key] for key in stored if key not in ("format", "version")}, cls)
         except msgspec.ValidationError as error:
             raise FormatError(f"{name} cannot be used: {_in_plain_words(error)}") from error
+        return _from_version_1(recipe) if version == 1 else recipe
 
     @classmethod
     def load(cls, path: files.PathLike) -> "Recipe":
@@ -143,6 +145,14 @@ class Recipe(_Stored, frozen=True):
         except (ValueError, RecursionError) as error:
             raise FormatError(f"{name} is not a whole recipe ({error}); restore it, or save it again") from error
         return cls.from_dict(stored, name)
+
+
+def _from_version_1(recipe: Recipe) -> Recipe:
+    """Its labels were read with other rules for titles, units and footnote marks."""
+    if not recipe.learned:
+        return recipe
+    columns = tuple(msgspec.structs.replace(column, rough=bool(column.label)) for column in recipe.learned.columns)
+    return msgspec.structs.replace(recipe, learned=msgspec.structs.replace(recipe.learned, columns=columns))
 
 
 _DECIDING = (

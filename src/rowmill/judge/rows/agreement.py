@@ -9,11 +9,13 @@ from rowmill.fitted import Numbers
 from rowmill.judge.grid import GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.text.kinds import kind_of
 from rowmill.text.paging import names_a_page
 from rowmill.text.placed import phrases
 from rowmill.text.tokens import collapse
 
 _LOOSE = (RowRole.ASIDE, RowRole.HEADING, RowRole.LEAD)
+_AMOUNTS = ("decimal", "money")
 _DIGITS = re.compile(r"\d+")
 _MOST_HEAD_LINES, _MOST_PARTS = 20, 3
 _FEWEST_SECTIONS = 3
@@ -25,6 +27,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     """What the user or the markup told stays."""
     rows, guessed = evidence.rows, list(roles)
     _settle_first_record(evidence, guessed)
+    _end_header_at_figures(evidence, guessed)
     _complete_header(evidence, guessed)
     _head_all_sections(rows, chances, guessed)
     _head_all_bands(evidence, guessed)
@@ -38,10 +41,14 @@ def _first_record(roles: Sequence[RowRole]) -> int:
 
 
 def _settle_first_record(evidence: RowEvidence, roles: list[RowRole]) -> None:
-    """A first record with letters in columns where no other record has any belongs to the top of the table."""
+    """A first record with cells, or letters, in columns where no other has any belongs to the top of the table."""
     top, rows = _first_record(roles), evidence.rows
     others = [rows[at] for at in sampled(range(top + 1, len(rows))) if roles[at] is RowRole.RECORD]
     if len(others) < _FEWEST_RECORDS or evidence.header is False or roles[top] is not RowRole.RECORD:
+        return
+    filled = {at for row in others for at in row.filled}
+    if len(set(rows[top].filled) - filled) > 1 and not evidence.usual.issubset(rows[top].filled):
+        roles[top] = RowRole.ASIDE
         return
     unlike = [at for at in rows[top].filled if _has_letters([rows[top]], at) and not _has_letters(others, at)]
     if len(unlike) >= max(_FEWEST_COLUMNS, USUALLY * len(rows[top].filled)):
@@ -53,6 +60,16 @@ def _settle_first_record(evidence: RowEvidence, roles: list[RowRole]) -> None:
 
 def _has_letters(rows: Sequence[GridRow], column: int) -> bool:
     return any(any(map(str.isalpha, cell.text)) for row in rows if (cell := row.cells[column]))
+
+
+def _end_header_at_figures(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """Amounts above a row that names every column are a summary's, and so are the lines above them."""
+    rows, is_whole, is_over = evidence.rows, False, False
+    for at in reversed(range(_first_record(roles))):
+        is_over = is_over or (is_whole and any(kind_of(cell.text) in _AMOUNTS for cell in rows[at].own_cells))
+        if roles[at] is RowRole.HEADER:
+            is_whole = is_whole or evidence.usual.issubset(rows[at].filled)
+            roles[at] = RowRole.ASIDE if is_over else RowRole.HEADER
 
 
 def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
