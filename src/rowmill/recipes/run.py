@@ -1,12 +1,14 @@
 """A recipe run on a source: the draft is made, edited and finished."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
 from rowmill.finish.finishing import finished
 from rowmill.finish.leftovers import account
 from rowmill.lazy import OnDemand
+from rowmill.memory import no_collecting
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import free_name, named, shown
 from rowmill.recipes.edits import edited
@@ -31,6 +33,11 @@ def table_of_several(several: Several, recipe: Recipe, walk: Walk) -> Tabulation
 
 def table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
     """The table that the recipe means."""
+    with nullcontext() if recipe.follow or recipe.details else no_collecting():  # A walk must free its pages.
+        return _table_of_one(source, recipe, walk)
+
+
+def _table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
     making = Making(opened(source, recipe, walk), recipe, walk)
     draft, content, tables = making.draft, making.source.content, making.tables
     if isinstance(content, Items) and content.name in shown(draft) and not (recipe.fields or recipe.examples):

@@ -1,10 +1,8 @@
 """`ListIndex`: which lists, columns, rows, headings and pages each name appears in."""
 
-import gc
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, TypeVar
 
@@ -16,6 +14,7 @@ from rowmill.evidence.index.recommending import Catalogue, companions
 from rowmill.evidence.index.store import Store
 from rowmill.files import PathLike, storable
 from rowmill.lists.examples import as_line
+from rowmill.memory import no_collecting
 from rowmill.page import Page
 from rowmill.sources import iter_pages
 from rowmill.sources.harvests import harvested_tables, is_harvest
@@ -65,7 +64,7 @@ class ListIndex:
                 continue
             for page in iter_pages([source], encoding=encoding, skipped=self.notes):
                 try:
-                    with _no_collecting():
+                    with no_collecting():
                         lists = page_lists(page)
                     yield _digest(f"{page.url} {page.html}"), lists
                 except LimitError as error:
@@ -163,18 +162,6 @@ class ListIndex:
             for c, shared in found[: _count(top)]
         ]
         return Table(rows, ["page", "heading", "items", "beside"])
-
-
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """A page's tree is taken apart after use, so looking for cycles among its nodes only doubles its cost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _digest(text: str) -> str:

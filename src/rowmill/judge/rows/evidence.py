@@ -9,7 +9,7 @@ from itertools import islice
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY, ColumnHabit, habits_of, likely_records, look_of
 from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance
-from rowmill.judge.rows.totals import TOTAL_WORD, Sum, sums_of, wording_of
+from rowmill.judge.rows.totals import Sum, says_total, sums_of, wording_of
 from rowmill.table.typed.units import is_currency, is_unit
 from rowmill.text.captions import caption_of
 
@@ -73,7 +73,7 @@ class RowEvidence:
         if row.misfit or len(row.filled) < 2 or not self.usual.issubset(row.filled) or self.is_styled(row):
             return False
         has_words = any((cell := cells[at]) and look_of(cell.text).is_words for at in islice(self.numeric, 3))
-        return not has_words and not TOTAL_WORD.search(row.line.text, 0, 200)
+        return not has_words and not says_total(row.line.text[:200])
 
     @cached_property
     def sums(self) -> dict[int, Sum]:
@@ -167,7 +167,7 @@ class RowEvidence:
         lone = [at for at in range(stop, len(rows)) if len(rows[at].filled) < min(2, width)]
         if self._are_headings(lone, stop) or self._has_notes(lone, first > 0) or self._has_further_header(first, stop):
             return None
-        labelled = {at for at in range(stop, len(rows)) if TOTAL_WORD.search(rows[at].line.text)}
+        labelled = {at for at in range(stop, len(rows)) if says_total(rows[at].line.text)}
         labelled = {at for at in labelled if wording_of(rows[at]).has_total}
         sums = sums_of(rows[stop:], self.habits, {at - stop for at in labelled})
         totals = {at + stop for at, own in sums.items() if own.holds and not own.is_above}

@@ -23,7 +23,7 @@ _OTHER_SUMMARY = (
     r"(?:opening|closing|beginning|ending|starting|previous|new) balance|(?:balance )?(?:brought|carried) forward"
     r"|übertrag|average|mean|overall|vat|tax|mwst|tva|iva"
 )
-TOTAL_WORD = re.compile(rf"(?<![a-z])(?:{_SUM})(?![a-z])", re.I)
+_TOTAL_WORD = re.compile(rf"(?<![a-z])(?:{_SUM})(?![a-z])")
 _ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
 _SUMMARY_WORD = re.compile(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
 _LONGEST_LABEL = 100
@@ -54,10 +54,15 @@ class Sum(NamedTuple):
         return self.parts > 1 and (self.share >= 0.5 or self.columns > 1)
 
 
+def says_total(text: str) -> bool:
+    """A search that ignores case is several times slower than this."""
+    return _TOTAL_WORD.search(text.lower()) is not None
+
+
 def wording_of(row: GridRow) -> Wording:
     labels = [cell.text for cell in row.own_cells[:_CELLS_OF_A_LABEL] if 1 < len(cell.text) < _LONGEST_LABEL]
     text = "\t".join(labels)
-    has_total = bool(TOTAL_WORD.search(text))
+    has_total = says_total(text)
     return Wording(has_total, has_total and any(map(_ONLY_TOTAL.fullmatch, labels)), bool(_SUMMARY_WORD.search(text)))
 
 

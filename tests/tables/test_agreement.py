@@ -1,0 +1,61 @@
+"""Rows that play one part get one role, even where the forest alone would judge some of them otherwise."""
+
+import numpy as np
+import pytest
+
+from rowmill import tabulate
+from rowmill.judge.grid import Form, Grid, GridRow, RowRole
+from rowmill.judge.rows.agreement import agreed
+from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.recipes import NamedBytes
+from rowmill.sources.lines import SourceLine
+from rowmill.text.excerpts import Excerpt
+
+ROLES = dict(zip("HRwlGTA", RowRole, strict=True))
+RECORDS = [f"RR oak{n}|{n}4|{n}.5" for n in range(9)]
+
+
+def row_of(text):
+    """A cell "<" is merged with the one before."""
+    cells = []
+    for part in text.split("|"):
+        cells.append(cells[-1] if part == "<" else Excerpt(part, ()) if part else None)
+    return GridRow(
+        SourceLine(Excerpt("  ".join(filter(None, text.replace("<", "").split("|"))), ()), cells=cells), cells
+    )
+
+
+CASES = {
+    "a band among headings": [
+        "HH Tree|Sold|Price",
+        *("GG North|<|<", *RECORDS[:3], "GG South|<|<", *RECORDS[3:6], "RG West|<|<", *RECORDS[6:]),
+    ],
+    "a row above each header": [
+        *("AG May|revised|", "HH Tree|Sold|Price", *RECORDS[:5]),
+        *("RG June|revised|", "HH Tree|Sold|Price", *RECORDS[5:]),
+    ],
+    "a head that changes, and a title that does not": [
+        *("AA Nursery report||", "AG Plot 14||", "HH Tree|Sold|Price", *RECORDS[:5]),
+        *("GA Nursery report||", "AG Plot 27||", *RECORDS[5:]),
+    ],
+    "a page's number": [*("AA Page 1||", "HH Tree|Sold|Price", *RECORDS[:5]), *("AA Page 2||", *RECORDS[5:])],
+    "a summary above the header": ["HA Opening|balance|", "HA |Credits|555.00", "HH Tree|Sold|Price", *RECORDS],
+    "the first name above the others": ["AH Tree|Spring|", "HH |Sold|Price", *RECORDS],
+}
+
+
+@pytest.mark.parametrize("lines", CASES.values(), ids=CASES)
+def test_roles(lines):
+    """Each line starts with its role alone, and its role among the others."""
+    evidence = RowEvidence(Grid([row_of(line[3:]) for line in lines], Form.STATED), None)
+    alone, together = ([ROLES[line[at]] for line in lines] for at in (0, 1))
+    assert agreed(evidence, np.eye(len(RowRole))[alone], alone) == together
+
+
+def test_a_header_that_names_its_section_on_a_page():
+    html = "<table>" + "".join(
+        f"<tr><th>{region}<th>Won<th>Lost" + "".join(f"<tr><td>{club}<td>{len(club)}<td>2" for club in clubs.split())
+        for region, clubs in (("EAST", "Herons Terns Skuas"), ("WEST", "Puffins Curlews Gannets"))
+    )
+    rows = tabulate(NamedBytes(html.encode(), "a.html")).rows
+    assert rows[2:4] == [["EAST", "Skuas", "5", "2"], ["WEST", "Puffins", "7", "2"]]
