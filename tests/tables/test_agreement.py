@@ -20,9 +20,8 @@ def row_of(text):
     cells = []
     for part in text.split("|"):
         cells.append(cells[-1] if part == "<" else Excerpt(part, ()) if part else None)
-    return GridRow(
-        SourceLine(Excerpt("  ".join(filter(None, text.replace("<", "").split("|"))), ()), cells=cells), cells
-    )
+    line = Excerpt("  ".join(filter(None, text.replace("<", "").split("|"))), ())
+    return GridRow(SourceLine(line, cells=cells), cells)
 
 
 CASES = {

@@ -29,6 +29,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     _settle_first_record(evidence, guessed)
     _end_header_at_figures(evidence, guessed)
     _complete_header(evidence, guessed)
+    _repeat_header(evidence, guessed)
     _head_all_sections(rows, chances, guessed)
     _head_all_bands(evidence, guessed)
     _head_all_headers(evidence, guessed)
@@ -96,6 +97,16 @@ def _fills_the_gaps(row: GridRow, header: GridRow, is_first: bool) -> bool:
 
 def _share_a_cell(upper: GridRow, lower: GridRow) -> bool:
     return any(a and a is b for a, b in zip(upper.cells, lower.cells, strict=False))
+
+
+def _repeat_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """A row that says again what a header row says after its first cell is one too."""
+    rows = evidence.rows
+    tops = [rows[at] for at in range(_first_record(roles)) if roles[at] is RowRole.HEADER]
+    said = [row.texts[1:] for row in tops if len(row.filled) >= _FEWEST_COLUMNS]
+    for at in evidence.unusual if said else ():
+        if roles[at] is RowRole.RECORD and rows[at].texts[1:] in said:
+            roles[at] = RowRole.HEADER
 
 
 def _head_all_sections(rows: Sequence[GridRow], chances: Numbers, roles: list[RowRole]) -> None:
