@@ -5,6 +5,7 @@ import pytest
 
 from rowmill import tabulate
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole
+from rowmill.judge.headings import Heading
 from rowmill.judge.rows.agreement import agreed
 from rowmill.judge.rows.evidence import RowEvidence
 from rowmill.recipes import NamedBytes
@@ -38,6 +39,10 @@ CASES = {
         *("GA Nursery report||", "AG Plot 27||", *RECORDS[5:]),
     ],
     "a page's number": [*("AA Page 1||", "HH Tree|Sold|Price", *RECORDS[:5]), *("AA Page 2||", *RECORDS[5:])],
+    "a head that changes beside a page's number": [
+        *("AG Plot 14|Page 1|", "HH Tree|Sold|Price", *RECORDS[:5]),
+        *("AG Plot 27|Page 2|", *RECORDS[5:]),
+    ],
     "a summary above the header": ["HA Opening|balance|", "HA |Credits|555.00", "HH Tree|Sold|Price", *RECORDS],
     "the first name above the others": ["AH Tree|Spring|", "HH |Sold|Price", *RECORDS],
 }
@@ -58,3 +63,7 @@ def test_a_header_that_names_its_section_on_a_page():
     )
     rows = tabulate(NamedBytes(html.encode(), "a.html")).rows
     assert rows[2:4] == [["EAST", "Skuas", "5", "2"], ["WEST", "Puffins", "7", "2"]]
+
+
+def test_a_heading_leaves_its_pages_number_out():
+    assert [part.text for part in Heading.of(row_of("North field|Page 2 of 9|")).parts] == ["North field"]

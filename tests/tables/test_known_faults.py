@@ -109,3 +109,7 @@ def test_a_folder_names_the_sheet_that_it_leaves_out(tmp_path):
     table = tabulate(tmp_path)
     assert any(note.endswith("two-sheets.xlsx, on the sheet 'Feb'") for note in table.notes)
     assert "not a record" not in {piece.reason for piece in table.set_aside}
+
+
+def test_the_lines_of_a_pages_head_are_no_other_table():
+    assert list(tabulate(FAULTS / "ward-and-contest.pdf").others) == []

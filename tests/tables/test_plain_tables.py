@@ -142,3 +142,12 @@ def test_with_types_every_amount_is_what_its_text_says(name, column):
     items = ["Rent", "Wages", "Refund", "Fuel", "Ferry", "Books", "Tea"]
     table = table_of(name, [["Item", "Amount"], *map(list, zip(items, texts, strict=False))])
     assert [row["Amount"] for row in table.to_dicts(types=True)] == values
+
+
+def test_bold_type_sets_a_total_apart():
+    def rows_with(last):
+        body = "".join(f"<tr><td>{shop}<td>{item}<td>{sold}" for shop, item, sold in SALES[1:])
+        return tabulate(NamedBytes(f"<table><tr><th>Shop<th>Item<th>Sold{body}{last}".encode(), "a.html")).rows
+
+    assert len(rows_with("<tr><td>Total<td>All items<td>900")) == 5
+    assert len(rows_with("<tr><td><b>Total</b><td><b>All items</b><td><b>900</b>")) == 4

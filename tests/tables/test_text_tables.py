@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rowmill import tabulate
 from rowmill.errors import LimitError
 from rowmill.finish.finishing import finished, tidied
+from rowmill.judge import choosing
 from rowmill.judge.choosing import ranked
 from rowmill.judge.rows.header_likeness import header_chance
 from rowmill.layouts.documents import grid_candidates
@@ -238,3 +240,10 @@ def test_nothing_is_invented_or_lost(shapes, rng):
                 assert letters(cell or "") == letters("".join(lines[n][start:end] for n, start, end in pieces))
                 kept |= {(n, at) for n, start, end in pieces for at in range(start, end)}
         assert all((n, at) in kept for n, line in enumerate(lines) for at, mark in enumerate(line) if mark.isalnum())
+
+
+def test_a_long_grid_beats_a_list_that_scores_a_little_more(monkeypatch):
+    lines = [f"{n:>3}  {'oak' if n % 3 else 'silver birch':<14}{n * 7:>5}" for n in range(1, 31)]
+    monkeypatch.setattr(choosing, "_expected", lambda rows: [0.7 if row["own score"] < 0 else 0.8 for row in rows])
+    assert tabulate(text="\n".join(lines)).score == 0.7
+    assert tabulate(text="\n".join(lines[:10])).score == 0.8

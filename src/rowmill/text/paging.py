@@ -14,6 +14,6 @@ def is_page_number(text: str) -> bool:
     return _PAGE_NUMBER.fullmatch(text.strip()) is not None
 
 
-def names_a_page(text: str) -> bool:
-    """Whether the text is a page's number, or holds one that says so."""
-    return is_page_number(text) or bool(NAMED_PAGE.search(text) or _ENDS_IN_A_COUNT.search(text))
+def ends_in_a_page_number(text: str) -> bool:
+    """Whether the text is a page's number, or ends in one such as "2 of 9" does."""
+    return is_page_number(text) or _ENDS_IN_A_COUNT.search(text) is not None

@@ -10,7 +10,7 @@ from rowmill.judge.grid import GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.evidence import RowEvidence
 from rowmill.text.kinds import kind_of
-from rowmill.text.paging import names_a_page
+from rowmill.text.paging import NAMED_PAGE, ends_in_a_page_number
 from rowmill.text.placed import phrases
 from rowmill.text.tokens import collapse
 
@@ -167,16 +167,20 @@ def _follow_the_first_head(evidence: RowEvidence, roles: list[RowRole]) -> None:
             if title + step in titles and any(map(str.isalpha, forms[title + step]))
         ]
         again = max(alike[forms[title]], *beside, [], key=len)
-        texts = [collapse(rows[at].line.text) for at in (title, *again) if at < last]
+        texts = [_said(rows[at]) for at in (title, *again) if at < last]
         if len(set(texts)) == 1:
-            changed = [at for at in again if roles[at] in _LOOSE and collapse(rows[at].line.text) == texts[0]]
+            changed = [at for at in again if roles[at] in _LOOSE and _said(rows[at]) == texts[0]]
             role = RowRole.ASIDE
         else:
             is_context = all(len(phrases(rows[at].words)) <= _MOST_PARTS for at in (title, *again))
-            changed = [title, *again] if is_context and not any(map(names_a_page, texts)) else []
+            changed = [title, *again] if is_context and not any(map(ends_in_a_page_number, texts)) else []
             role = RowRole.HEADING
         for at in changed:
             roles[at] = role
+
+
+def _said(row: GridRow) -> str:
+    return collapse(NAMED_PAGE.sub("", row.line.text))
 
 
 def _form(row: GridRow) -> str:
