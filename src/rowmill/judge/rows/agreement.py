@@ -48,7 +48,8 @@ def _settle_first_record(evidence: RowEvidence, roles: list[RowRole]) -> None:
     if len(others) < _FEWEST_RECORDS or evidence.header is False or roles[top] is not RowRole.RECORD:
         return
     filled = {at for row in others for at in row.filled}
-    if len(set(rows[top].filled) - filled) > 1 and not evidence.usual.issubset(rows[top].filled):
+    is_guessed = not evidence.grid.is_exact and RowRole.HEADER not in roles[:top]
+    if is_guessed and len(set(rows[top].filled) - filled) > 1 and not evidence.usual.issubset(rows[top].filled):
         roles[top] = RowRole.ASIDE
         return
     unlike = [at for at in rows[top].filled if _has_letters([rows[top]], at) and not _has_letters(others, at)]
@@ -180,7 +181,7 @@ def _follow_the_first_head(evidence: RowEvidence, roles: list[RowRole]) -> None:
 
 
 def _said(row: GridRow) -> str:
-    return collapse(NAMED_PAGE.sub("", row.line.text))
+    return NAMED_PAGE.sub("", collapse(row.line.text))
 
 
 def _form(row: GridRow) -> str:
