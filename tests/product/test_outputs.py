@@ -46,7 +46,7 @@ def folder(here):
     ],
 )  # fmt: skip
 def test_an_output_that_is_an_input_is_refused_before_the_work(run, folder, monkeypatch, command):
-    monkeypatch.setattr("rowmill.recipes.tabulate", None)
+    monkeypatch.setattr("rowmill.tabulation.tabulate", None)
     monkeypatch.setattr("rowmill.page.Page.__init__", None)
     before = contents()
     result = run(command)
@@ -108,7 +108,7 @@ def lock(monkeypatch, call, name):
 
 def test_an_output_that_is_open_elsewhere_is_refused_before_the_work(run, folder, monkeypatch):
     lock(monkeypatch, "rename", "b.csv")
-    monkeypatch.setattr("rowmill.recipes.tabulate", None)
+    monkeypatch.setattr("rowmill.tabulation.tabulate", None)
     assert "open in another program" in run("a.csv -o b.csv").stderr
 
 
