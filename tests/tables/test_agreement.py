@@ -43,6 +43,8 @@ CASES = {
         *("AG Plot 14|Page 1|", "HH Tree|Sold|Price", *RECORDS[:5]),
         *("AG Plot 27|Page 2|", *RECORDS[5:]),
     ],
+    "a first record with an odd name": ["HH Tree|Sold|Price", "AR Under one year|14|2.5", *RECORDS],
+    "an opening balance": ["HH Tree|Sold|Price", "AA Opening balance|14|2.5", *RECORDS],
     "a summary above the header": ["HA Opening|balance|", "HA |Credits|555.00", "HH Tree|Sold|Price", *RECORDS],
     "the first name above the others": ["AH Tree|Spring|", "HH |Sold|Price", *RECORDS],
 }

@@ -247,3 +247,17 @@ def test_a_long_grid_beats_a_list_that_scores_a_little_more(monkeypatch):
     monkeypatch.setattr(choosing, "_expected", lambda rows: [0.7 if row["own score"] < 0 else 0.8 for row in rows])
     assert tabulate(text="\n".join(lines)).score == 0.7
     assert tabulate(text="\n".join(lines[:10])).score == 0.8
+
+
+def test_a_narrow_table_after_running_text_is_not_more_of_a_wide_one():
+    wide = "".join(f"{n}0-{n}9     {n}4.5    {n}17    {n}20    {n}33    {n}46\n" for n in range(1, 9))
+    prose = "The shares that follow are those which the office gives for the whole of the county.\n" * 3
+    narrow = "".join(f"{n}0-{n}9     {n}1.5\n" for n in range(2, 8))
+    found = tables(f"Age       Rate    Men    All    Old    New\n{wide}\n{prose}\n{narrow}")
+    assert [len(table) for table in found] == [8, 6]
+
+
+def test_centred_names_are_no_hierarchy():
+    names = ["Upper harbour wall", "Quay", "Pier", "Lower harbour wall", "Dock", "Slip"]
+    lines = [f"{name:^18}    {n}4    {n}.5" for n, name in enumerate(names, 1)]
+    assert tables("\n".join([f"{'Place':^18}    No    Fee", *lines]))[0].columns == ["Place", "No", "Fee"]

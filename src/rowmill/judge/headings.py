@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import pstdev
 
 from rowmill.finish.draft import Cells, DraftField, Role
 from rowmill.judge.grid import GridRow
@@ -163,6 +164,8 @@ def parent_fields(rows: Sequence[GridRow], labels: Cells) -> list[DraftField]:
     steps = sorted({round(indent / _INDENT_STEP) for indent in indents if indent is not None})
     if not 1 < len(steps) <= _MOST_LEVELS or indents[0] is None or round(indents[0] / _INDENT_STEP) == steps[-1]:
         return []
+    if _are_centred([(row.indent, label) for row, label in zip(rows, labels, strict=True) if label]):
+        return []
     stack: list[tuple[float, Excerpt | None]] = []
     paths = []
     for indent, following, label in zip(indents, [*indents[1:], None], labels, strict=True):
@@ -173,3 +176,9 @@ def parent_fields(rows: Sequence[GridRow], labels: Cells) -> list[DraftField]:
     levels = [[path[at] if at < len(path) else None for path in paths] for at in range(max(map(len, paths)))]
     is_hierarchy = [len(set(filter(None, cells))) > 1 and 2 * cells.count(None) < len(cells) for cells in levels]
     return [DraftField(cells, Role.HEADING) for cells, is_kept in zip(levels, is_hierarchy, strict=True) if is_kept]
+
+
+def _are_centred(labels: Sequence[tuple[float, Excerpt]]) -> bool:
+    """Whether their middles are more nearly in line than their starts."""
+    starts = [indent for indent, _ in labels]
+    return pstdev(indent + len(label.text) / 2 for indent, label in labels) < pstdev(starts) / 2

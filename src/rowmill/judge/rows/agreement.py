@@ -9,6 +9,7 @@ from rowmill.fitted import Numbers
 from rowmill.judge.grid import GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.judge.rows.totals import wording_of
 from rowmill.text.kinds import kind_of
 from rowmill.text.paging import NAMED_PAGE, ends_in_a_page_number
 from rowmill.text.placed import phrases
@@ -20,6 +21,7 @@ _DIGITS = re.compile(r"\d+")
 _MOST_HEAD_LINES, _MOST_PARTS = 20, 3
 _FEWEST_SECTIONS = 3
 _MAY_BE_A_HEADING = 0.25
+_SOME_VALUES = 0.2
 _FEWEST_RECORDS, _FEWEST_COLUMNS = 8, 3
 
 
@@ -27,6 +29,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     """What the user or the markup told stays."""
     rows, guessed = evidence.rows, list(roles)
     _settle_first_record(evidence, guessed)
+    _keep_full_rows(evidence, guessed)
     _end_header_at_figures(evidence, guessed)
     _complete_header(evidence, guessed)
     _repeat_header(evidence, guessed)
@@ -58,6 +61,19 @@ def _settle_first_record(evidence: RowEvidence, roles: list[RowRole]) -> None:
             roles[top] = RowRole.HEADER
         elif roles[top - 1] is RowRole.ASIDE:
             roles[top] = RowRole.ASIDE
+
+
+def _keep_full_rows(evidence: RowEvidence, roles: list[RowRole]) -> None:
+    """A lone row among records that is set as they are, with figures like theirs, is no aside, whatever its name."""
+    figures = sorted(evidence.numeric & evidence.usual - {0})
+    for at in evidence.unusual if figures else ():
+        row, around = evidence.rows[at], roles[max(0, at - 1) : at + 2]
+        is_among = around[1:] == [RowRole.ASIDE, RowRole.RECORD] and around[0] in (RowRole.HEADER, RowRole.RECORD)
+        if is_among and evidence.usual.issubset(row.filled) and not (row.misfit or evidence.is_styled(row)):
+            texts = row.texts
+            are_alike = all(evidence.habits[n].likeness(texts[n] or "") >= _SOME_VALUES for n in figures)
+            is_summary = any(wording_of(row)) or not _has_letters([row], 0)
+            roles[at] = RowRole.RECORD if are_alike and not is_summary else RowRole.ASIDE
 
 
 def _has_letters(rows: Sequence[GridRow], column: int) -> bool:
