@@ -258,6 +258,6 @@ def test_a_narrow_table_after_running_text_is_not_more_of_a_wide_one():
 
 
 def test_centred_names_are_no_hierarchy():
-    names = ["Upper harbour wall", "Quay", "Pier", "Lower harbour wall", "Dock", "Slip"]
+    names = ["Northbreakwaterway", "Quay", "Pier", "Southbreakwaterway", "Dock", "Slip"]
     lines = [f"{name:^18}    {n}4    {n}.5" for n, name in enumerate(names, 1)]
     assert tables("\n".join([f"{'Place':^18}    No    Fee", *lines]))[0].columns == ["Place", "No", "Fee"]

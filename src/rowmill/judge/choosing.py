@@ -79,11 +79,13 @@ class Candidate:
 
     @property
     def rival_fit(self) -> float:
-        """From 0 to 1: how well the lines keep to a long grid from which it differs only in its columns."""
+        """From 0 to 1: how well the lines keep to the gutters of a long grid with about the same records."""
         fits = [
             1 - 2 * grid.features["misfits"]
             for grid in self.grids
-            if self.is_rival_of(grid) and abs(len(grid.draft) - len(self.draft)) <= len(self.draft) / 10
+            if grid.features[f"form {Form.ALIGNED}"]
+            and self.is_rival_of(grid)
+            and abs(len(grid.draft) - len(self.draft)) <= len(self.draft) / 10
         ]
         return max([0.0, *fits]) if len(self.draft) >= _LONG_GRID else 0.0
 
