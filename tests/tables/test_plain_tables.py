@@ -108,6 +108,11 @@ def test_the_tags_around_a_markdown_table_are_no_loss():
     assert tabulate(NamedBytes(text, "a.md")).notes == []
 
 
+def test_a_row_of_one_unit_joins_the_header():
+    table = table_of("a.csv", [SALES[0], [None, None, "kg"], *SALES[1:]])
+    assert [table.columns, *table.rows] == [["Shop", "Item", "Sold kg"], *SALES[1:]]
+
+
 def test_a_csv_under_a_long_preamble():
     preamble = "".join(f"Remark number {n} of the bank\n" for n in range(22))
     table = tabulate(NamedBytes(preamble.encode() + b"\n" + EVERY["a.csv"](SALES), "a.csv"))

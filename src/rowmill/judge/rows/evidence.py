@@ -215,7 +215,8 @@ class RowEvidence:
         texts = [text for at, text in enumerate(second.texts) if text and at in self.numeric]
         units = sum(is_unit(text) or is_currency(text) or bool(_BRACKETED.fullmatch(text)) for text in texts)
         is_partial = bool(unnamed) or len(set(row.texts)) < len(row.texts)
-        has_units = 2 * units > len(texts) > (len(self.typical) < _NOTE_WORDS)
+        may_be_chance = len(self.typical) < _NOTE_WORDS and len(second.filled) > len(texts)
+        has_units = 2 * units > len(texts) > may_be_chance
         is_of_words = all(words) and (has_units or (is_partial and len(words) > 1))
         return not (is_styled_alike or is_of_words or (unnamed and 0 in self.numeric and words[:1] == [True]))
 
