@@ -15,5 +15,5 @@ def is_page_number(text: str) -> bool:
 
 
 def ends_in_a_page_number(text: str) -> bool:
-    """Whether the text is a page's number, or ends in one such as "2 of 9" does."""
+    """Whether the text is a page's number, or ends in one, as "Votes, 2 of 9" does."""
     return is_page_number(text) or _ENDS_IN_A_COUNT.search(text) is not None
