@@ -35,6 +35,8 @@ class Workbench:
         self.tab.get_by_role("menuitem", name=item).click()
 
     def enter(self, label, text):
+        """Typing while the app still works would race with its last request."""
+        expect(self.tab.locator("#working")).to_have_attribute("hidden", "")
         self.box(label).fill(text)
         self.box(label).press("Enter")
 
@@ -96,7 +98,6 @@ class Workbench:
         return self.table[1:]
 
     def rename(self, column, name):
-        self.settle()
         self.enter(f"Name of column {column + 1}", name)
 
     def start_correcting(self, row):
