@@ -79,6 +79,10 @@ class GridRow:
         """How many columns its cells cover."""
         return len(self.cells) - self.cells.count(None)
 
+    def shares_a_cell_with(self, other: "GridRow") -> bool:
+        """Whether a cell is merged over both rows."""
+        return any(a and a is b for a, b in zip(self.cells, other.cells, strict=False))
+
     def with_cells(self, cells: list[Excerpt | None], misfit: bool = False) -> "GridRow":
         return GridRow(self.line, cells, self.at, self.gap, self.ruled, self.told, misfit)
 

@@ -95,10 +95,10 @@ def _complete_header(evidence: RowEvidence, roles: list[RowRole]) -> None:
     rows, top = evidence.rows, _first_record(roles)
     for at in range(1, top):
         is_named = roles[at - 1] is RowRole.HEADER and all(evidence.words_for_numbers(rows[at]))
-        roles[at] = RowRole.HEADER if is_named and _share_a_cell(rows[at - 1], rows[at]) else roles[at]
+        roles[at] = RowRole.HEADER if is_named and rows[at].shares_a_cell_with(rows[at - 1]) else roles[at]
     for at in reversed(range(top - 1)):
         row, under = rows[at], rows[at + 1]
-        is_merged = _share_a_cell(row, under)
+        is_merged = row.shares_a_cell_with(under)
         is_named = _fills_the_gaps(row, under, at == 0) and all(evidence.words_for_numbers(row))
         if roles[at + 1] is RowRole.HEADER and (is_merged or (evidence.grid.is_exact and is_named)):
             roles[at] = RowRole.HEADER
@@ -110,10 +110,6 @@ def _fills_the_gaps(row: GridRow, header: GridRow, is_first: bool) -> bool:
         return False
     names_the_stub = row.filled[0] == 0 < header.filled[0] and not row.own_cells[0].text.endswith(":")
     return row.filled == header.filled[1:] or (names_the_stub and (row.gap or is_first))
-
-
-def _share_a_cell(upper: GridRow, lower: GridRow) -> bool:
-    return any(a and a is b for a, b in zip(upper.cells, lower.cells, strict=False))
 
 
 def _repeat_header(evidence: RowEvidence, roles: list[RowRole]) -> None:

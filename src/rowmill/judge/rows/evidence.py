@@ -208,7 +208,7 @@ class RowEvidence:
         if not under or not under[0].cells:
             return not under
         second = under[0]
-        if any(cell and cell is upper for cell, upper in zip(second.cells, row.cells, strict=True)):
+        if second.shares_a_cell_with(row):
             return False
         is_styled_alike = second.is_declared_header or (row.is_bold and second.is_bold and self.bold_share < 0.5)
         words = self.words_for_numbers(second)

@@ -130,7 +130,7 @@ class RowTraits:
             "cells": min(len(row.filled), _REACH),
             "span": row.span / width,
             "merged": (row.span - len(row.filled)) / width,
-            "merged down": at and any(a and a is b for a, b in zip(row.cells, above.cells, strict=False)),
+            "merged down": at and row.shares_a_cell_with(above),
             "first column": min(column, 3),
             "last column": (row.filled[-1] + 1) / width if row.filled else 0,
             "loose": not row.cells,

@@ -44,6 +44,10 @@ def tables_of(records: Sequence[Record]) -> list[Node]:
 
 def whole_page_table(page: Page) -> Region | None:
     """The rows of a table that has a header and plain cells, and is nearly all that the page shows."""
+    return page.derived(whole_page_table, lambda: _whole_page_table(page))
+
+
+def _whole_page_table(page: Page) -> Region | None:
     for element in page.dom.css("table")[:_TABLES_TRIED]:
         table = page.node_of(element)
         if table and table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:

@@ -37,8 +37,9 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     """Draft a region: headings, then the text in reading order, then addresses. Junk stays in, as spare fields."""
     kept = _kept(assembly)
     fields = []
-    own = [_field(column, spare=column not in kept) for column in assembly.columns if column.cells or is_stated(column)]
-    notes = _settle_blanks(own, assembly)
+    columns = [column for column in assembly.columns if column.cells or is_stated(column)]
+    own = [_field(column, spare=column not in kept) for column in columns]
+    notes = _settle_blanks(own, columns, assembly)
     for level in [*assembly.rows.headings, *assembly.rows.groups]:
         heading = without_asides_in(assembly.column_of(level))
         if heading.cells and not _fills_gaps(heading, own[0]):
@@ -67,10 +68,9 @@ def _stretches(assembly: Assembly) -> Iterator[tuple[Excerpt, str]]:
     yield from ((excerpt_of(record), BETWEEN_CELLS) for record in assembly.records)
 
 
-def _settle_blanks(fields: list[DraftField], assembly: Assembly) -> list[str]:
+def _settle_blanks(fields: list[DraftField], columns: list[Column], assembly: Assembly) -> list[str]:
     """Treat a `<table>`'s merged and blank cells as those of any grid. Returns the notes on that."""
     rows, judged = assembly.rows, assembly.rows.judged
-    columns = [column for column in assembly.columns if column.cells or is_stated(column)]
     own = [(field, column) for field, column in zip(fields, columns, strict=True) if column.is_cell]
     levels = dict(zip(rows.headers, rows.header_levels, strict=False))
     for field, column in own:
