@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from training.whole_files.cases import LABELS, digest
-from training.whole_files.offsets import Rows, from_offsets, to_offsets
-from training.whole_files.plain_text import plain_text
+from training.whole_files.cases import LABELS, Label, digest, read_source
+from training.whole_files.offsets import Offsets, Rows, from_offsets, to_offsets
 
 SETS = ("whole-pdfs", "whole-sheets", "whole-texts", "whole-pages")
 FURTHER_FIELDS = {"options", "optional", "joins", "several", "levels", "checked"}
@@ -32,11 +31,7 @@ def add_label(
         raise ValueError(f"the kind must be one of {SETS}, and further fields among {sorted(FURTHER_FIELDS)}")
     if {len(row) for row in (*rows, names, further.get("levels", header))} != {len(header)}:
         raise ValueError("every row, `names` and `levels` must be as long as the header")
-    content = (sources / source["repository"] / source["path"]).read_bytes()
-    text = plain_text(content, suffix, further.get("options", {}).get("encoding"))
-    offsets = to_offsets(text, rows)
-    if from_offsets(text, offsets) != [[" ".join((cell or "").split()) or None for cell in row] for row in rows]:
-        raise ValueError("the offsets do not give the rows back")
+    _, text = read_source(source, {"suffix": suffix, **further}, sources)
     label = {
         "set": kind,
         "source": source,
@@ -47,8 +42,33 @@ def add_label(
         "header": header,
         "names": names,
         **further,
-        "offsets": offsets,
+        "offsets": _checked_offsets(text, rows),
     }
+    return _write(name, label)
+
+
+def add_sibling(name: str, sources: Path, *, source: dict[str, str], rows: Rows) -> Path:
+    """Give the label `name` its sibling: another file of the same layout, with its rows in the label's columns."""
+    label = json.loads((LABELS / f"{name}.json").read_text(encoding="utf-8"))
+    if source["repository"] != label["source"]["repository"]:
+        raise ValueError("a sibling must be from its label's repository, which decides the side of the split")
+    if {len(row) for row in rows} != {len(label["header"])}:
+        raise ValueError("every row must be as long as the label's header")
+    _, text = read_source(source, label, sources)
+    if digest(text) == label["hash"]:
+        raise ValueError("a sibling must not be a copy of its label's file")
+    sibling = {"source": source, "hash": digest(text), "offsets": _checked_offsets(text, rows)}
+    return _write(name, {**label, "siblings": [sibling]})
+
+
+def _checked_offsets(text: str, rows: Rows) -> Offsets:
+    offsets = to_offsets(text, rows)
+    if from_offsets(text, offsets) != [[" ".join((cell or "").split()) or None for cell in row] for row in rows]:
+        raise ValueError("the offsets do not give the rows back")
+    return offsets
+
+
+def _write(name: str, label: Label) -> Path:
     path = LABELS / f"{name}.json"
     path.write_text(json.dumps(label, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     return path

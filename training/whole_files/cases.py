@@ -30,16 +30,30 @@ def split_of(repository: str) -> str:
     return "unseen" if hashlib.sha256(owner.encode()).digest()[2] % 3 == 0 else "train"
 
 
-def make_case(label: Label, sources: Path) -> dict[str, Any]:
-    source = label["source"]
+def read_source(source: dict[str, str], label: Label, sources: Path) -> tuple[bytes, str]:
+    """The content and text of a label's file or of its sibling, which has the same suffix and encoding."""
     content = (sources / source["repository"] / source["path"]).read_bytes()
-    text = plain_text(content, label["suffix"], label.get("options", {}).get("encoding"))
-    if digest(text) != label["hash"]:
-        raise ValueError(f"{label['id']}: the text is not the one that was labelled; see {source}")
-    return {
+    return content, plain_text(content, label["suffix"], label.get("options", {}).get("encoding"))
+
+
+def make_case(label: Label, sources: Path) -> dict[str, Any]:
+    case = {
         **{field: value for field, value in label.items() if field not in ("offsets", "hash")},
-        "source": f"{source['repository']}: {source['path']}",
+        "source": "{repository}: {path}".format(**label["source"]),
         "labels": "model-labelled",
+        **_file_and_rows(label, label, sources),
+    }
+    if "siblings" in label:
+        case["siblings"] = [_file_and_rows(sibling, label, sources) for sibling in label["siblings"]]
+    return case
+
+
+def _file_and_rows(pointer: Label, label: Label, sources: Path) -> dict[str, Any]:
+    content, text = read_source(pointer["source"], label, sources)
+    if digest(text) != pointer["hash"]:
+        raise ValueError(f"{label['id']}: the text is not the one that was labelled; see {pointer['source']}")
+    return {
+        "suffix": label["suffix"],
         "base64": base64.b64encode(content).decode(),
-        "rows": from_offsets(text, label["offsets"]),
+        "rows": from_offsets(text, pointer["offsets"]),
     }
