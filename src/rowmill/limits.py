@@ -14,6 +14,11 @@ DOCUMENT_BYTES = 100 * MB
 DOCUMENT_LINES = 1_000_000
 MARKDOWN_DEPTH = 50
 
+# A user's regular expressions
+PATTERN_CHARACTERS = 20_000
+PATTERN_SECONDS = 2  # What a pattern may take beyond its allowance for each line or cell.
+PATTERN_SECONDS_EACH = 0.001
+
 # Pages
 PAGE_BYTES = 50 * MB
 PAGE_DEPTH = 5_000

@@ -1,6 +1,6 @@
 """The one form that texts, files and pages all reach: records by fields, with what is known of each."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
@@ -73,6 +73,8 @@ class Draft:
     # For a page, which has no lines: the text to account for, with the reason for whatever of it is in no cell.
     stretches: Callable[[], Iterable[tuple[Excerpt, str]]] = tuple
     separator: str | None = None  # Of a CSV file. It is evidence of the decimal mark.
+    misfits: Sequence[bool] = ()  # For each record, whether its text did not keep to the layout.
+    layout: Callable[[], Mapping[str, Any]] = dict  # The keys of the layout that gives it.
 
     def __len__(self) -> int:
         return len(self.fields[0].cells) if self.fields else 0
@@ -87,4 +89,6 @@ class Draft:
             return self
         done: dict[int, DraftField] = {}
         scores = [self.score if row is None else self.row_scores[row] for row in rows] if self.row_scores else ()
-        return replace(self, fields=[field.of_rows(rows, done) for field in self.fields], row_scores=scores)
+        misfits = [row is not None and self.misfits[row] for row in rows] if self.misfits else ()
+        fields = [field.of_rows(rows, done) for field in self.fields]
+        return replace(self, fields=fields, row_scores=scores, misfits=misfits)

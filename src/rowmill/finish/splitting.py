@@ -59,7 +59,8 @@ def _log_fields(field: DraftField, texts: Sequence[str]) -> list[DraftField]:
     if not log:
         return []
     parts = _fields_at(field, log.rows, [(fmean(log.row_scores), log.row_scores)] * log.width)
-    return [replace(part, header=name) for part, name in zip(parts, log.names, strict=True)]
+    names = [None if name.startswith("column_") else name for name in log.names]
+    return [replace(part, header=name) for part, name in zip(parts, names, strict=True)]
 
 
 def _fields_at(

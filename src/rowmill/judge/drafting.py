@@ -99,6 +99,7 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         context=[*reversed(titles), *filter(None, [grid.title])],
         notes=notes,
         reasons=dict(_reasons(judged)),
+        misfits=[row.misfit for row in rows],
     )
 
 

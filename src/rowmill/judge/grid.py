@@ -53,6 +53,7 @@ class GridRow:
     ruled: bool = False  # There is a rule above it.
     told: RowRole | None = None  # What the user, or the markup, says that it is.
     misfit: bool = False  # Its words do not keep to the columns.
+    barred: frozenset[RowRole] = frozenset()  # What the user's layout says that it is not.
     _known: object = field(default=None, init=False, repr=False, compare=False)
     _filled: list[int] = field(default_factory=list, init=False, repr=False, compare=False)
 
@@ -84,7 +85,7 @@ class GridRow:
         return any(a and a is b for a, b in zip(self.cells, other.cells, strict=False))
 
     def with_cells(self, cells: list[Excerpt | None], misfit: bool = False) -> "GridRow":
-        return GridRow(self.line, cells, self.at, self.gap, self.ruled, self.told, misfit)
+        return GridRow(self.line, cells, self.at, self.gap, self.ruled, self.told, misfit, self.barred)
 
     @property
     def is_placed(self) -> bool:

@@ -3,6 +3,8 @@
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from rowmill.errors import InputError, NoTableError
 from rowmill.finish.draft import Draft, DraftField
@@ -13,18 +15,24 @@ from rowmill.judge.drafting import grid_draft
 from rowmill.judge.grid import Form, GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid
-from rowmill.layouts.grids.finding import parts_of, tables_in
+from rowmill.layouts.area import cropped
+from rowmill.layouts.grids.cuts import cuts_of
+from rowmill.layouts.grids.finding import parts_of
+from rowmill.layouts.grids.told import tables_as_told
+from rowmill.layouts.layout import GUESSED, Layout
 from rowmill.layouts.lines.asides import places_of
 from rowmill.layouts.lines.assigned_roles import Written, cast, roles_of
-from rowmill.layouts.lines.clues import Clues, clues_of
+from rowmill.layouts.lines.clues import NO_START, Clues, clues_of
 from rowmill.layouts.lines.entries import contents_of
 from rowmill.layouts.lines.listing import TextListing
 from rowmill.layouts.lines.record_groups import tables_among
 from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.layouts.templates.guessing import template_of_text
+from rowmill.layouts.templates.running import has_columns, record_starts, template_draft
 from rowmill.lazy import OnDemand
 from rowmill.lists.regular.logs import split_log
 from rowmill.lists.regular.pairs import split_pairs
-from rowmill.sources.lines import Document, Reasons, SourceLine
+from rowmill.sources.lines import Document, PlacedLine, Reasons, SourceLine
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.placed import phrases
@@ -45,28 +53,74 @@ _SECOND_LOOKS = 2
 def document_drafts(
     document: Document,
     *,
+    layout: Layout = GUESSED,
     header: bool | None = None,
     roles: Mapping[int, str] | None = None,
     examples: Sequence[Sequence[str | None]] = (),
     as_is: bool = False,
 ) -> Sequence[Draft]:
-    """The document's tables, the main one first.
+    """The document's tables, the main one first. What the `layout` leaves out is guessed.
 
     `roles` overrules lines of the source, each as "record", "continuation", "heading", "header" or "aside".
-    `examples` show which lines make a record. With them, the other reading of the same lines is offered too.
+    `examples` show which lines make a record. With them, the other readings of the same lines are offered too.
     `as_is` gives only grids, with every row under the header as it stands.
     """
+    layout.refuse("a source that is no page", "select")
     roles = roles or {}
+    document = cropped(document, layout.area) if layout.area else document
     document = _without_asides(document, roles) if roles else document
-    written = Written.of(document.lines)
-    if not written.lines:
+    if not any(line.text.strip() and not line.aside for line in document.lines):
         raise NoTableError("the text is empty; give a list, a table or a page")
     header = True if "header" in roles.values() else header
-    candidates = list(grid_candidates(document, header, roles, as_is))
-    if as_is and not candidates:
-        raise InputError("as_is needs a table that is laid out in columns, and this source has none")
+    if has_columns(layout):
+        layout.refuse("records whose named groups are the columns", "cuts")
+        return [template_draft(document, layout, roles)]
+    layout.refuse("records with no named group", "more_lines", "headings", "wraps")
+    if layout.records:
+        roles = {**record_starts(document, layout.records), **roles}
+    is_free = not (as_is or header or layout.records or layout.cuts or layout.header_lines or layout.way)
+    template = _guessed_template(document) if is_free and "heading" not in roles.values() else None
+    drafts = [template_draft(document, template, roles)] if template else []
+    if template and not examples:
+        return drafts
+    others = _guessed_drafts(document, layout, header, roles, examples, as_is)
+    return OnDemand(len(drafts) + len(others), lambda at: drafts[0] if at < len(drafts) else others[at - len(drafts)])
+
+
+def _guessed_template(document: Document) -> Layout | None:
+    """A text's template, unless its lines are the rows of a table that has a header or a delimiter."""
+    if any(line.cells or line.heading or line.item or isinstance(line, PlacedLine) for line in document.lines):
+        return None
+    template = template_of_text([line.text for line in document.lines if not line.aside])
+    top = replace(document, lines=document.lines[:_TRIAL_LINES])
+    for one in grid_candidates(top) if template else ():
+        is_delimited = one.grid and one.grid.grid.form is not Form.ALIGNED and one.grid.grid.width > 2
+        if (is_delimited or (one.grid and one.grid.header)) and one.score > _PROMISING and 2 * len(one.places) > len(one.lines):
+            return None
+    return template
+
+
+def _guessed_drafts(
+    document: Document,
+    layout: Layout,
+    header: bool | None,
+    roles: Mapping[int, str],
+    examples: Sequence[Sequence[str | None]],
+    as_is: bool,
+) -> Sequence[Draft]:
+    written = Written.of(document.lines)
+    candidates = [] if layout.way == "lines" else list(grid_candidates(document, header, roles, as_is, layout))
+    only_grids = as_is or bool(layout.cuts) or layout.way == "grid" or bool(candidates and layout.header_lines)
+    if only_grids and not candidates:
+        needs = "as_is needs" if as_is else "the layout is that of"
+        raise (InputError if as_is else NoTableError)(
+            f"{needs} a table that is laid out in columns, and this source has none"
+        )
     listings: list[TextListing] = []
-    if not as_is and (examples or not any(one.score >= SURE or _is_evident(one) for one in candidates)):
+    if not only_grids and (examples or not any(one.score >= SURE or _is_evident(one) for one in candidates)):
+        if (layout.header_lines or 0) > 1:
+            raise InputError("layout header_lines: the text is not laid out in columns, so give its cuts too")
+        header = header if layout.header_lines is None else bool(layout.header_lines)
         listings = listings_beside(candidates, document, written, roles, examples)
         candidates += [Candidate(one.draft(header), written.lines, grids=tuple(candidates)) for one in listings[:1]]
     ready = ranked(candidates, keeps_rivals=bool(examples))
@@ -83,18 +137,30 @@ def document_drafts(
     }
     for draft in ready if len(ready) > 1 else ():
         draft.reasons = ChainMap(draft.reasons, tabled)
-    later = [*listings[1:], *(() if as_is else _second_looks(document, written, ready, listings, grids))]
+    later = [
+        *listings[1:],
+        *(() if only_grids or layout.records else _second_looks(document, written, ready, listings, grids)),
+    ]
     return OnDemand(
         len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
     )
 
 
 def grid_candidates(
-    document: Document, header: bool | None = None, roles: Mapping[int, str] = {}, as_is: bool = False
+    document: Document,
+    header: bool | None = None,
+    roles: Mapping[int, str] = {},
+    as_is: bool = False,
+    layout: Layout = GUESSED,
 ) -> Iterator[Candidate]:
     """The document's delimited, boxed, aligned and stated tables."""
     parts = list(parts_of(document.lines, {line: _TOLD[role] for line, role in roles.items() if role in _TOLD}))
-    if header is not False and [len(rows) for _, rows in parts] == [1] and len(parts[0][1][0].line.cells) > 1:
+    if (
+        header is not False
+        and layout.header_lines != 0
+        and [len(rows) for _, rows in parts] == [1]
+        and len(parts[0][1][0].line.cells) > 1
+    ):
         raise NoTableError(
             "the table has just one row, perhaps its header; to keep it, say that there is no header row"
         )
@@ -102,13 +168,26 @@ def grid_candidates(
     reasons.update((place, line.aside) for line in document.lines if line.aside for place in places_of(line))
     for sheet, (title, rows) in enumerate(parts):
         lines = [row.line for row in rows]
-        for judged in tables_in(rows, document.lines, header) if _is_promising(rows, document) else ():
+        for row in rows if layout.records else ():
+            row.barred = frozenset([RowRole.RECORD])
+        is_told = bool(layout.cuts) or layout.way == "grid"
+        for judged in (
+            tables_as_told(rows, document, layout, header) if is_told or _is_promising(rows, document) else ()
+        ):
             judged.grid.title = title
-            if (draft := grid_draft(judged.as_is() if as_is else judged)) and _is_a_table(judged, draft):
+            if (draft := grid_draft(judged.as_is() if as_is else judged)) and (
+                layout.cuts or _is_a_table(judged, draft)
+            ):
+                draft.layout = partial(_layout_of, judged, document)
                 draft.locate, draft.source, draft.separator = document.locate, document.source, document.separator
                 draft.reasons = ChainMap(draft.reasons, reasons)
                 draft.notes += document.notes
                 yield Candidate(draft, lines, judged, sheet)
+
+
+def _layout_of(judged: JudgedGrid, document: Document) -> dict[str, Any]:
+    cuts = cuts_of(judged, document) if judged.grid.form is Form.ALIGNED else ()
+    return Layout(cuts=cuts, header_lines=len(judged.header), way="grid").to_dict()
 
 
 def _is_evident(candidate: Candidate) -> bool:
@@ -153,6 +232,9 @@ def listings_beside(
     tabled = set[int]().union(*(one.places for one in grids if not examples))
     loose = [at for at, line in enumerate(written.lines) if not line.cells or tabled.isdisjoint(places_of(line))]
     own = written.only(loose) if len(loose) < len(written.lines) else written
+    if NO_START in roles.values():  # What stands above the first record is no part of one.
+        first = min(line for line, role in roles.items() if role == "record")
+        roles = {line: "aside" if role == NO_START and line < first else role for line, role in roles.items()}
     return listings_of(document, own, clues_of(own.lines, roles, examples)) if loose else []
 
 

@@ -17,7 +17,7 @@ _FEW = 0.15  # Of the share that it had.
 def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], problems: list[str]) -> Draft:
     """A named draft with just the columns that the recipe was saved with, and what no longer fits told."""
     saved = (recipe.learned or Learned()).columns
-    if recipe.column or not (recipe.fields or recipe.wrapper):
+    if recipe.column or not (recipe.fields or recipe.wrapper or "select" in recipe.layout):
         if recipe.examples and not recipe.column and len(shown(draft)) == len(saved):
             # Examples that are lists have no names, and another source's values may suggest others.
             names = iter(column.name for column in saved)

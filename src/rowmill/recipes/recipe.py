@@ -1,5 +1,6 @@
 """Everything that decided a table, as versioned JSON with no code. docs/recipes.md describes the file."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 
 from rowmill import files, limits
 from rowmill.errors import FormatError, InputError
+from rowmill.layouts.layout import Layout
 from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
@@ -65,6 +67,8 @@ class Learned(_Stored, frozen=True):
     by_columns: bool = False  # A page's, where the examples only chose among its columns.
     wrapper: dict[str, Any] | None = None  # Any other page's.
     detail_wrapper: dict[str, Any] | None = None
+    guessed: tuple[str, ...] = ()  # The keys of the layout that the user did not give.
+    layout: str = ""  # A digest of the layout, which tells when it has been edited.
 
 
 class Recipe(_Stored, frozen=True):
@@ -93,6 +97,7 @@ class Recipe(_Stored, frozen=True):
     learned: Learned | None = None
     as_is: bool = False
     long: bool = False
+    layout: dict[str, Any] = {}
 
     def changed(self, **options: Any) -> "Recipe":
         """A recipe with other options. What was learned goes if they would give other columns."""
@@ -100,8 +105,10 @@ class Recipe(_Stored, frozen=True):
             new = msgspec.convert({**msgspec.to_builtins(self), **msgspec.to_builtins(options)}, Recipe)
         except (msgspec.ValidationError, TypeError) as error:
             raise InputError(_in_plain_words(error)) from error
+        if new.layout != self.layout:
+            return msgspec.structs.replace(new, layout=layout_of(new).to_dict(), learned=None)
         if any(getattr(new, name) != getattr(self, name) for name in _DECIDING):
-            return msgspec.structs.replace(new, learned=None)
+            return msgspec.structs.replace(without_guesses(new), learned=None)
         return new
 
     def to_dict(self) -> dict[str, Any]:
@@ -130,6 +137,12 @@ class Recipe(_Stored, frozen=True):
             recipe = msgspec.convert({key: stored[key] for key in stored if key not in ("format", "version")}, cls)
         except msgspec.ValidationError as error:
             raise FormatError(f"{name} cannot be used: {_in_plain_words(error)}") from error
+        try:
+            recipe = msgspec.structs.replace(recipe, layout=layout_of(recipe).to_dict())
+        except InputError as error:
+            raise FormatError(f"{name} cannot be used: {error}") from error
+        if recipe.learned and recipe.learned.layout != layout_digest(recipe.layout):
+            return msgspec.structs.replace(recipe, learned=None)  # An edited layout gives other columns.
         return _from_version_1(recipe) if version == 1 else recipe
 
     @classmethod
@@ -145,6 +158,29 @@ class Recipe(_Stored, frozen=True):
         except (ValueError, RecursionError) as error:
             raise FormatError(f"{name} is not a whole recipe ({error}); restore it, or save it again") from error
         return cls.from_dict(stored, name)
+
+
+def layout_of(recipe: Recipe) -> Layout:
+    """The recipe's layout, or an `InputError` that says what is wrong with it."""
+    try:
+        return msgspec.convert(recipe.layout, Layout)
+    except msgspec.ValidationError as error:
+        fault = _in_plain_words(error).replace("no option", "no key").replace("no role", "no choice")
+        raise InputError(f"layout {fault}" if " - at " in str(error) else f"layout: {fault}") from error
+
+
+def layout_digest(layout: Mapping[str, Any]) -> str:
+    """What tells one layout from another."""
+    return hashlib.sha256(json.dumps(layout).encode()).hexdigest()[:16] if layout else ""
+
+
+def without_guesses(recipe: Recipe) -> Recipe:
+    """The recipe with only those keys of its layout that the user gave."""
+    if not (recipe.learned and recipe.learned.guessed):
+        return recipe
+    layout = {key: value for key, value in recipe.layout.items() if key not in recipe.learned.guessed}
+    learned = msgspec.structs.replace(recipe.learned, guessed=(), layout=layout_digest(layout))
+    return msgspec.structs.replace(recipe, layout=layout, learned=learned)
 
 
 def _from_version_1(recipe: Recipe) -> Recipe:

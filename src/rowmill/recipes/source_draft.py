@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from rowmill.errors import ExampleError, InputError
+from rowmill.errors import ExampleError, InputError, NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.fields import pick_fields
 from rowmill.page import Page
@@ -19,7 +19,8 @@ from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.line_roles import with_texts
 from rowmill.recipes.next_pages import Listing, own_links
 from rowmill.recipes.one_column import as_it_stands, with_column_split
-from rowmill.recipes.recipe import Learned, Recipe
+from rowmill.recipes.recipe import Learned, Recipe, layout_digest, layout_of, without_guesses
+from rowmill.recipes.saved_layouts import guessed_layouts, keeps_to, needs_trial
 from rowmill.recipes.stored_wrappers import restored, stored
 from rowmill.recipes.table_choice import SourceTables
 from rowmill.sources.lines import Document
@@ -43,7 +44,7 @@ class Making:
         self._first_batch: tuple[Draft, Draft] | None = None
         self._wrapper: dict[str, object] | None = None
         self._details: Details | None = None
-        draft = named(self._records())
+        draft = self._by_saved_layout() or named(self._records())
         if self.learned.columns and not is_one_of_many:
             draft = as_saved(draft, recipe, source.name, self.notes, self.problems)
         self.draft = self._without_details = draft
@@ -51,6 +52,19 @@ class Making:
             base = source.content if isinstance(source.content, Page) else Page("", name=source.name)
             self._details = Details(recipe, walk, base, self.notes, self.problems)
             self.draft = self._details.added_to(draft, own_links(draft) if self._links is None else self._links)
+
+    def _by_saved_layout(self) -> Draft | None:
+        """The records by a layout that was guessed on an earlier source. If it does not fit, it is given up."""
+        saved = self.recipe
+        if not self.learned.guessed:
+            return None
+        with suppress(InputError, NoTableError, ExampleError):
+            if keeps_to(draft := named(self._records()), saved):
+                self.tables = SourceTables(self.source, without_guesses(saved))
+                return draft
+        self.recipe, self.tables, self.chosen = without_guesses(saved), None, None
+        self.notes[:] = [f"the recipe's layout does not fit {self.source.name}, so its columns were found afresh"]
+        return None
 
     def _records(self) -> Draft:
         recipe, content = self.recipe, self.source.content
@@ -67,6 +81,7 @@ class Making:
         if (
             recipe.examples
             and self.learned.source
+            and "select" not in recipe.layout
             and (self.learned.by_columns or self.learned.source != saved_examples.digest_of(content))
         ):
             return self._by_carried_examples()
@@ -180,7 +195,25 @@ class Making:
             learned = self._with_examples(
                 changed(learned, source=saved_examples.digest_of(content)), named(self.chosen)
             )
-        return changed(recipe, learned=learned)
+        return self._with_layout(changed(recipe, learned=changed(learned, layout=layout_digest(recipe.layout))))
+
+    def _with_layout(self, recipe: Recipe) -> Recipe:
+        """The recipe with as much of the guessed layout as gives the same table when it is run."""
+        learned, content = recipe.learned or Learned(), self.source.content
+        if self.chosen is None or recipe.follow or learned.wrapper or recipe.column:
+            return recipe
+        for guessed in guessed_layouts(content, self._without_details, recipe):
+            layout = layout_of(changed(recipe, layout=guessed | recipe.layout)).to_dict()
+            keys = tuple(key for key in layout if key not in recipe.layout)
+            whole = changed(recipe, layout=layout, learned=changed(learned, guessed=keys, layout=layout_digest(layout)))
+            if not keys or not needs_trial(content, guessed) or self._gives_the_same(whole):
+                return whole if keys else recipe
+        return recipe
+
+    def _gives_the_same(self, recipe: Recipe) -> bool:
+        again = Making(self.source, changed(recipe, details=False), self.walk)
+        is_kept = again.recipe.layout == recipe.layout
+        return is_kept and list(texts_of(again.draft)) == list(texts_of(self._without_details))
 
     def _with_examples(self, learned: Learned, taught: Draft) -> Learned:
         content, recipe = self.source.content, self.recipe

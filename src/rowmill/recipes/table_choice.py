@@ -18,7 +18,7 @@ from rowmill.recipes.draft_columns import named
 from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.line_roles import overruled_lines
-from rowmill.recipes.recipe import ColumnPrint, Recipe
+from rowmill.recipes.recipe import ColumnPrint, Recipe, layout_of
 from rowmill.table.display import counted
 from rowmill.text.tokens import fold
 
@@ -34,8 +34,21 @@ class SourceTables:
         self.source, self.recipe = source, recipe
         self.notes: list[str] = []
         self._refusal: NoTableError | None = None
-        found = self._untidied = self._found()
-        self.lists: Sequence[Draft] = OnDemand(len(found), lambda at: self._shaped(found[at]))
+        self.layout = layout_of(recipe)
+
+    @cached_property
+    def _untidied(self) -> Sequence[Draft]:
+        return self._found()
+
+    @cached_property
+    def lists(self) -> Sequence[Draft]:
+        """The tables of several records."""
+        return OnDemand(len(self._untidied), lambda at: self._shaped(self._untidied[at]))
+
+    @property
+    def _is_one_table(self) -> bool:
+        """Whether the layout says where the table is, so that there is none to choose by number."""
+        return bool(self.layout.records or self.layout.select or self.layout.cuts)
 
     def _shaped(self, draft: Draft) -> Draft:
         draft = draft if self.recipe.as_is else tidied(draft)
@@ -44,6 +57,7 @@ class SourceTables:
     def _found(self) -> Sequence[Draft]:
         content = self.source.content
         if isinstance(content, Items):
+            self.layout.refuse("a list of items", *self.recipe.layout)
             if self.recipe.as_is:
                 raise InputError("as_is needs a table that is laid out in columns, and a list of items has none")
             is_blank = not any(text.strip() for text in content.texts)
@@ -56,10 +70,16 @@ class SourceTables:
             roles = overruled_lines(self.recipe.roles, content.source, self.notes)
             examples = wanted_by(self.recipe).rows
             return document_drafts(
-                content, header=self.recipe.header_row, roles=roles, examples=examples, as_is=self.recipe.as_is
-            )
+                content, layout=self.layout, header=self.recipe.header_row, roles=roles, examples=examples,
+                as_is=self.recipe.as_is,
+            )  # fmt: skip
         from rowmill.layouts.pages.tables.page_drafts import page_drafts, page_grids
 
+        self._refuse_what_a_page_lacks()
+        if self.recipe.layout:
+            from rowmill.layouts.pages.selectors import selected_draft
+
+            return [selected_draft(content, self.layout, is_guess=bool(self.recipe.learned))]
         if self.recipe.as_is:
             return page_grids(content)
         try:
@@ -70,6 +90,14 @@ class SourceTables:
             self._refusal = error
             return []
 
+    def _refuse_what_a_page_lacks(self) -> None:
+        """A saved recipe may be of a text, or of a release that took these on a page and passed over them."""
+        for option, is_given in (("header_row", self.recipe.header_row is not None), ("roles", self.recipe.roles)):
+            fault = f"{option} speaks of lines, and a page has none; choose its records with a layout, or drop a row"
+            if is_given and not self.recipe.learned:
+                raise InputError(fault)
+            self.notes += [fault] * bool(is_given)
+
     @property
     def _is_told_what_to_find(self) -> bool:
         recipe = self.recipe
@@ -78,7 +106,9 @@ class SourceTables:
     def record(self, names: Sequence[str] = ()) -> Draft | None:
         """The page's one record, if it is about one thing."""
         page = self.source.content
-        if not isinstance(page, Page) or ((self.recipe.follow or self.recipe.as_is or self.recipe.long) and self.lists):
+        if not isinstance(page, Page) or self.recipe.layout:
+            return None
+        if (self.recipe.follow or self.recipe.as_is or self.recipe.long) and self.lists:
             return None
         from rowmill.layouts.pages.facts import detail_draft, is_detail
 
@@ -90,14 +120,21 @@ class SourceTables:
         record = self.record()
         if record is not None and any(field.texts for field in record.fields if not field.spare):
             return OnDemand(len(self.lists) + 1, lambda at: self.lists[at - 1] if at else record)
-        if self._refusal:
+        if not self.lists and self._refusal:
             raise self._refusal
         return self.lists
 
     def chosen(self) -> Draft:
         """The table that the recipe means, with the columns that it asks for."""
         recipe = self.recipe
-        if recipe.learned and recipe.learned.columns and not (recipe.fields or recipe.examples):
+        if recipe.learned and "select" in recipe.learned.guessed:  # The selectors are those of the asked columns.
+            return self.lists[0]
+        if (
+            recipe.learned
+            and recipe.learned.columns
+            and not self.layout.select
+            and not (recipe.fields or recipe.examples)
+        ):
             return self._most_like(recipe.learned.columns)
         if recipe.table or recipe.match:
             return asked([self.drafts[at] for at in self._allowed()], recipe)
@@ -114,7 +151,7 @@ class SourceTables:
         return self._untidied[max(0, place)] if self._untidied else self.drafts[0]
 
     def _allowed(self) -> Iterator[int]:
-        number, match, name = self.recipe.table, self.recipe.match, self.source.name
+        number, match, name = None if self._is_one_table else self.recipe.table, self.recipe.match, self.source.name
         if number and number > len(self.drafts):
             raise NoTableError(f"there is no table {number}; {name} has {counted(len(self.drafts), 'table')}")
         places = [number - 1] if number else range(len(self.drafts))
@@ -140,7 +177,7 @@ class SourceTables:
             if at != own and (rival := conformed(other, saved)).fit > best.fit + _BETTER_FIT:
                 best = rival
         page = self.source.content
-        if isinstance(page, Page) and best.fit + _BETTER_FIT < 1 and not self.recipe.follow:
+        if isinstance(page, Page) and best.fit + _BETTER_FIT < 1 and not (self.recipe.follow or self.recipe.layout):
             from rowmill.layouts.pages.facts import detail_draft
 
             # Whether a page is about one thing is a guess, and may have gone the other way on the saved one.

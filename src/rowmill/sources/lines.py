@@ -17,7 +17,7 @@ Locate = Callable[[Any, int, int], PieceOrigin]
 # Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
 Reasons = MutableMapping[int | tuple[int, int], str]
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c|^\u200e")
 
 
 class Link(NamedTuple):

@@ -25,6 +25,7 @@ def tabulate(
     table: int | None = None,
     match: str | None = None,
     column: str | int | None = None,
+    layout: Mapping[str, Any] | None = None,
     header_row: bool | None = None,
     roles: Mapping[int, str] | None = None,
     as_is: bool | None = None,
@@ -53,6 +54,7 @@ def tabulate(
     `fields` names the columns wanted, and `examples` shows rows as they are wanted. `table` (from 1) and `match`
     choose another table, and `column` splits one column of it and keeps the rest. `header_row` and `roles` (by line,
     from 0) overrule what a text's lines were taken for. `pages`, such as "3-7", are a PDF's, and `sheet` a workbook's.
+    `layout` says where the table lies, by any of `records`, `select`, `area`, `cuts` and `header_lines`.
     `as_is` gives the grid with its totals, headings and blanks in place, and `long` a cross-tab's values one to a row.
 
     `follow` reads so many next pages. `details` adds columns from the page that each record links to: by name, by one
@@ -71,7 +73,7 @@ def tabulate(
         "fields": fields, "examples": examples, "table": table, "match": match, "column": column,
         "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
         "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
-        "edits": edits, "types": types, "as_is": as_is, "long": long,
+        "edits": edits, "types": types, "as_is": as_is, "long": long, "layout": layout,
     }  # fmt: skip
     whole = recipe_of(recipe, options)
     given = PastedText(text or "") if source is None else sorted_out(source)

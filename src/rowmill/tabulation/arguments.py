@@ -86,7 +86,14 @@ def _roles(roles: Any) -> Any:
     return [RoleOverrule(line, role) for line, role in roles.items()] if isinstance(roles, Mapping) else roles
 
 
+def _layout(layout: Any) -> Any:
+    """An area may be given as its numbers."""
+    if isinstance(layout, Mapping) and isinstance(layout.get("area"), list | tuple):
+        return {**layout, "area": ",".join(map(str, layout["area"]))}
+    return layout
+
+
 _PLAIN_FORMS: dict[str, Any] = {
     "fields": _names, "examples": _examples, "details": _details, "roles": _roles, "pages": str, "sheet": str,
-    "column": str,
+    "column": str, "layout": _layout,
 }  # fmt: skip

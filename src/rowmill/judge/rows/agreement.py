@@ -37,6 +37,7 @@ def agreed(evidence: RowEvidence, chances: Numbers, roles: Sequence[RowRole]) ->
     _head_all_bands(evidence, guessed)
     _head_all_headers(evidence, guessed)
     _follow_the_first_head(evidence, guessed)
+    guessed = [own if role in row.barred else role for row, role, own in zip(rows, guessed, roles, strict=True)]
     return [role if row.told is None else row.told for row, role in zip(rows, guessed, strict=True)]
 
 

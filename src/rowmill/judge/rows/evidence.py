@@ -28,6 +28,14 @@ LEADER = re.compile(r"(?: ?[.…·]){4,}\s*$")
 _BRACKETED = re.compile(r"[(\[].{1,16}[)\]]|deg ?[CF]|[^\W\d_]{1,4}/[^\W\d_]{1,4}\d?")
 
 
+def _as_told(row: GridRow, roles: Roles) -> Roles:
+    if row.told is not None:
+        return ONLY[row.told]
+    if not row.barred:
+        return roles
+    return roles - row.barred or ONLY[RowRole.WRAP if RowRole.RECORD in row.barred else RowRole.RECORD]
+
+
 class RowEvidence:
     """What a grid shows of its rows. `header` is the user's word on whether it has one."""
 
@@ -48,7 +56,7 @@ class RowEvidence:
         roles = [ONLY[role] for role in plain] if plain else list(map(self._by_evidence, range(len(self.rows))))
         if self.header is False:
             roles = [own - ONLY[RowRole.HEADER] or ONLY[RowRole.RECORD] for own in roles]
-        return [own if row.told is None else ONLY[row.told] for row, own in zip(self.rows, roles, strict=True)]
+        return list(map(_as_told, self.rows, roles))
 
     def is_styled(self, row: GridRow) -> bool:
         """Whether the row is set in another way than the records are."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import fmean
+from statistics import fmean, median
 
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
 from rowmill.judge.habits import USUALLY
@@ -50,6 +50,14 @@ def aligned_tables(rows: Sequence[GridRow], lines: Sequence[SourceLine], header:
         left = [at for at in members if is_free[at]]
         if len(left) < len(members) and any(rows[at].ruled for at in left[1:2]):  # A smaller table, under its header.
             runs.append(left)
+
+
+def laid_out_whole(rows: Sequence[GridRow], lines: Sequence[SourceLine]) -> Grid | None:
+    """The rows as one grid, for when the user says that they are one table."""
+    header = [row for row in rows if row.told is RowRole.HEADER]
+    body = [row for row in rows if row.told is not RowRole.HEADER]
+    usual = median(len(phrases(row.words)) for row in body)
+    return _laid_out(rows, [row for row in body if len(phrases(row.words)) >= usual], header, lines)
 
 
 def _reach(start: int, step: int, most: int, is_free: Sequence[bool]) -> int:

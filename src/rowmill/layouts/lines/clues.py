@@ -12,12 +12,14 @@ from rowmill.text.tokens import Span
 
 Clues = dict[int, set[int]]
 
+NO_START = "no start"  # The role of a line that a layout's pattern for records does not match.
 ROLE_NAMED = {
     "record": LineRole.START,
     "continuation": LineRole.WRAP,
     "heading": LineRole.HEADING,
     "header": LineRole.ASIDE,
     "aside": LineRole.ASIDE,
+    NO_START: LineRole.FIELD,
 }
 _ANCHORS_TRIED = 40
 _FAR = 40  # In lines. A value that is farther from its record is a heading, however far.

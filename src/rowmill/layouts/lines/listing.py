@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.layouts.layout import Layout
 from rowmill.layouts.lines.asides import TITLE, places_of, reasons_for
 from rowmill.layouts.lines.assigned_roles import Written
 from rowmill.layouts.lines.entries import Contents, Entry
@@ -129,6 +130,7 @@ class TextListing:
         draft = Draft(
             fields, score, row_scores(score, self.judgement, self.entries, fields), titles[-1] if titles else None,
             titles[::-1], notes, self.document.locate, self.document.source, reasons,
+            layout=Layout(way="lines").to_dict,
         )  # fmt: skip
         return draft.of_rows(sorted({row for slot in self.content for row in slot.parts}))
 

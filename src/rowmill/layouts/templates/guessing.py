@@ -1,0 +1,162 @@
+"""The template of a text that a program wrote, guessed from a sample of its lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from rowmill.judge.grid import sampled
+from rowmill.layouts.layout import Layout, Wraps
+from rowmill.layouts.lines.keys import keyed_roles
+from rowmill.layouts.templates.further_lines import further_lines
+from rowmill.layouts.templates.openings import Opener, Opening, openings_of
+from rowmill.lists.regular.pairs import split_pairs
+from rowmill.lists.templates.growing import template_of
+from rowmill.lists.templates.parts import NEARLY_ALL, Kind, Part
+from rowmill.lists.templates.stamps import entry_pattern
+from rowmill.lists.templates.writing import group_name, pattern_of
+from rowmill.text.placed import is_rule
+
+_FIRST_LINES, _WINDOWS, _WINDOW_LINES = 1_500, 5, 200
+_LINES_GROWN, _RECORDS_COMPARED, _LONGEST_LINE = 200, 60, 1_000
+_FEWEST_RECORDS = 2
+_TITLE_LINES = 5
+_FEWEST_KEYS, _KEYED = 3, 0.75
+_USUAL = 0.8
+_POSTING = (
+    r"\s+(?![;#])(?P<account>\S.*?)(?:(?:\s{2,}|\t)(?P<amount>[^;=]*)(?:=(?P<balance>[^;]*))?)?(?:;(?P<note>.*))?$"
+)
+_AMOUNT_APART = re.compile(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
+
+
+class _Sample(NamedTuple):
+    texts: list[str]
+    gaps: list[bool]  # Whether a blank line or a rule stands above each.
+
+    def records(self, starts: Sequence[int]) -> list[range]:
+        return [range(first, stop) for first, stop in pairwise([*starts, len(self.texts)])]
+
+    def below(self, starts: Sequence[int]) -> list[list[str]]:
+        return [self.texts[record.start + 1 : record.stop] for record in self.records(starts)]
+
+    def template(self, lines: Sequence[int]) -> list[Part]:
+        return template_of([self.texts[at] for at in sampled(lines, _LINES_GROWN)])
+
+
+def template_of_text(lines: Sequence[str]) -> Layout | None:
+    """The likeliest template, if lines start alike often enough to have one."""
+    sample = _sample(lines)
+    if len(sample.texts) < _FEWEST_RECORDS or split_pairs(sample.texts):
+        return None
+    blocks = []
+    for opening in openings_of(sample.texts):
+        if len(opening.lines) < _FEWEST_RECORDS:
+            continue
+        if opening.opener is Opener.KEY:
+            blocks.append(opening)
+        elif found := (_ledger if opening.opener is Opener.DATE else _entries)(sample, opening):
+            return found
+    return _sentences(sample) or (None if keyed_roles(sample.texts, sample.gaps) else _blocks(sample, blocks))
+
+
+def _sample(lines: Sequence[str]) -> _Sample:
+    step = max(_WINDOW_LINES, len(lines) // _WINDOWS)
+    windows = (lines[first : first + _WINDOW_LINES] for first in range(_FIRST_LINES, len(lines), step))
+    sample, gap = _Sample([], []), True
+    for line in (*lines[:_FIRST_LINES], *(line for window in windows for line in window)):
+        if text := line[:_LONGEST_LINE].rstrip():
+            if not is_rule(text):
+                sample.texts.append(text)
+                sample.gaps.append(gap)
+        gap = not text or is_rule(text)
+    return sample
+
+
+def _entries(sample: _Sample, opening: Opening) -> Layout | None:
+    """A log's or a compiler's: fields, a message, and whatever lines follow it."""
+    explained = len({*opening.lines, *(at for at, text in enumerate(sample.texts) if text[0].isspace())})
+    if opening.opener is Opener.STAMP and opening.lines[0] > _TITLE_LINES and 2 * explained < len(sample.texts):
+        return None  # Such as the dates of a copied page's posts.
+    if named := _named_words(sample, opening.lines):
+        return named
+    parts, taken = sample.template(opening.lines), set[str]()
+    if _numbers_above(sample, opening.lines):
+        number, first = rf"(?P<{group_name('number', taken)}>\d+)$", pattern_of(parts, taken)
+        return Layout(records=number, more_lines=(first, "(?P<text>.*)"), wraps="all")
+    records = entry_pattern(parts, taken)
+    below = sample.below([at for at, text in enumerate(sample.texts) if records and re.match(records, text)])
+    if not below:
+        return None
+    more: list[str] = []
+    if fmean(map(bool, below)) >= NEARLY_ALL and (opening.opener is Opener.FILE or not any(parts[-1].values)):
+        more = further_lines(sampled(below, _RECORDS_COMPARED), taken).patterns
+    if len(more) == 1 and "end" in taken:
+        more = ["(?P<text>.*)"]
+    wraps: Wraps = "all" if opening.opener is Opener.STAMP else "adjacent" if more else "indented"
+    return Layout(records=records, more_lines=tuple(more), wraps=wraps)
+
+
+def _numbers_above(sample: _Sample, lines: Sequence[int]) -> bool:
+    """Whether each stamp stands under its record's number, as in subtitles."""
+    return fmean(at > 0 and sample.texts[at - 1].isdecimal() and sample.gaps[at - 1] for at in lines) >= NEARLY_ALL
+
+
+def _named_words(sample: _Sample, lines: Sequence[int]) -> Layout | None:
+    """Lines of as many words each as a line above them has names, after any caption."""
+    counts = {len(sample.texts[at].split()) for at in lines}
+    if len(counts) > 1 or not lines[0]:
+        return None
+    caption, *names = sample.texts[lines[0] - 1].split()
+    names = names if len(names) in counts else [caption, *names]
+    if len(names) not in counts or len(names) < 3 or not all(name[0].isalpha() for name in names):
+        return None
+    taken: set[str] = set()
+    words = r"\s+".join(rf"(?P<{group_name(name, taken)}>\S+)" for name in names)
+    return Layout(records=rf"(?=\S*\d){words}$", wraps="none")
+
+
+def _ledger(sample: _Sample, opening: Opening) -> Layout | None:
+    """Dated lines, each over indented ones that end in an amount. Those are the records."""
+    below = sample.below(opening.lines)
+    if (
+        fmean(
+            all(text[0].isspace() for text in own[:2]) and len(own) > 1 and any(map(_AMOUNT_APART.match, own))
+            for own in below
+        )
+        < _USUAL
+    ):
+        return None
+    date = sample.template(opening.lines)[0]
+    heading = rf"(?P<date>{date.body})\S*\s*(?P<payee>[^;]*)(?:;(?P<comment>.*))?"
+    return Layout(records=_POSTING, headings=(heading,), wraps="none")
+
+
+def _sentences(sample: _Sample) -> Layout | None:
+    """Every line is the same sentence, with other values."""
+    parts = sample.template(range(len(sample.texts)))
+    has_words = sum(part.kind is Kind.WORDS for part in parts) > 1
+    if not has_words or any(parts[-1].values) or sum(part.is_field for part in parts) < 4:
+        return None
+    return Layout(records=pattern_of(parts, set()), wraps="indented")
+
+
+def _blocks(sample: _Sample, openings: Sequence[Opening]) -> Layout | None:
+    """Records of several lines. Of the keys that come round once in each, the first starts them."""
+    found = list(_block_templates(sample, openings))
+    return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _block_templates(sample: _Sample, openings: Sequence[Opening]) -> Iterator[tuple[tuple[float, int], Layout]]:
+    for opening in openings:
+        below = sample.below(opening.lines)
+        if fmean(map(bool, below)) < NEARLY_ALL:
+            continue
+        taken: set[str] = set()
+        first = f"(?={opening.pattern})" + pattern_of(sample.template(opening.lines), taken, anchored=0)
+        more = further_lines(sampled(below, _RECORDS_COMPARED), taken)
+        if more.keys >= _FEWEST_KEYS and more.keyed >= _KEYED:
+            layout = Layout(records=first, more_lines=tuple(more.patterns), wraps="adjacent" if more.wraps else "none")
+            follows_gap = fmean(sample.gaps[at] for at in opening.lines)
+            worth = len(opening.lines) * (1 + len(more.patterns)) * (1 + follows_gap) / len(sample.texts)
+            yield (round(worth, 1), -opening.lines[0]), layout

@@ -1,0 +1,1 @@
+"""What lines that a program wrote have in common, as a regular expression whose groups are their fields."""

@@ -1,0 +1,51 @@
+"""Regular expressions that a user or a stored file gives. None can take unbounded time or memory."""
+
+import re
+import time
+from collections.abc import Callable
+from math import prod
+
+from rowmill import limits
+from rowmill.errors import InputError, LimitError
+
+Matcher = Callable[[str], "re.Match[str] | None"]
+_COUNT = re.compile(r"\{(\d+)")
+_COUNTED_GROUP = re.compile(r"\)\{(\d+)")
+
+
+class UserPattern:
+    """`what` is the option that it came from, for messages. All its searches share one allowance of time."""
+
+    def __init__(self, pattern: str, what: str) -> None:
+        import regex
+
+        self._what, self._seconds = what, float(limits.PATTERN_SECONDS)
+        nested = prod(max(1, int(count[:9])) for count in _COUNTED_GROUP.findall(pattern))
+        largest = max((int(count[:9]) for count in _COUNT.findall(pattern)), default=1)
+        if len(pattern) > limits.PATTERN_CHARACTERS or nested * largest > limits.LINE_CHARACTERS:
+            raise LimitError(f"{what}: the pattern is too long, or its counts in braces are too large")
+        try:
+            self._compiled = regex.compile(pattern)
+        except (regex.error, RecursionError) as error:
+            raise InputError(f"{what}: {pattern!r} is no regular expression ({error})") from error
+        self.groups: dict[str, int] = dict(sorted(self._compiled.groupindex.items(), key=lambda group: group[1]))
+
+    def match(self, text: str, start: int = 0) -> "re.Match[str] | None":
+        """The match from `start`, if there is one."""
+        return self._timed(self._compiled.match, text, start)
+
+    def search(self, text: str) -> "re.Match[str] | None":
+        """The first match, if there is one."""
+        return self._timed(self._compiled.search, text, 0)
+
+    def _timed(self, find: Callable[..., "re.Match[str] | None"], text: str, start: int) -> "re.Match[str] | None":
+        began = time.perf_counter()
+        try:
+            found = find(text, start, timeout=max(self._seconds, 0.001))
+        except (TimeoutError, MemoryError) as error:
+            raise LimitError(
+                f"{self._what}: the pattern takes too long; avoid a repeat inside a repeat, as in (a+)+"
+            ) from error
+        earned = limits.PATTERN_SECONDS_EACH - (time.perf_counter() - began)
+        self._seconds = min(limits.PATTERN_SECONDS, self._seconds + earned)
+        return found
