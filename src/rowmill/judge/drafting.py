@@ -83,7 +83,7 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
     above = heading_fields(stacks, fields)
     if grid.form in (Form.STATED, Form.ALIGNED, Form.RULED) and not judged.is_as_is and (label := _label_field(fields)):
         at = int(label.key or 0)
-        written = [own if row.cells[at] else None for own, row in zip(label.cells, rows, strict=True)]
+        written = [own if any(row.cells[at : at + 1]) else None for own, row in zip(label.cells, rows, strict=True)]
         above += parent_fields(rows, written)
     fields = fields if judged.is_plain else with_parts_joined(fields)
     fields = [own for own in fields if any(own.cells) or (grid.is_exact and own.header)]

@@ -18,6 +18,7 @@ from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.area import cropped
 from rowmill.layouts.grids.cuts import cuts_of
 from rowmill.layouts.grids.finding import parts_of
+from rowmill.layouts.grids.shown_roles import as_shown
 from rowmill.layouts.grids.told import tables_as_told
 from rowmill.layouts.layout import GUESSED, Layout
 from rowmill.layouts.lines.asides import places_of
@@ -62,7 +63,7 @@ def document_drafts(
     """The document's tables, the main one first. What the `layout` leaves out is guessed.
 
     `roles` overrules lines of the source, each as "record", "continuation", "heading", "header" or "aside".
-    `examples` show which lines make a record. With them, the other readings of the same lines are offered too.
+    `examples` show which lines make a record. With them, every other reading of those lines is offered.
     `as_is` gives only grids, with every row under the header as it stands.
     """
     layout.refuse("a source that is no page", "select")
@@ -79,12 +80,9 @@ def document_drafts(
     if layout.records:
         roles = {**record_starts(document, layout.records), **roles}
     is_free = not (as_is or header or layout.records or layout.cuts or layout.header_lines or layout.way)
-    template = _guessed_template(document) if is_free and "heading" not in roles.values() else None
-    drafts = [template_draft(document, template, roles)] if template else []
-    if template and not examples:
-        return drafts
-    others = _guessed_drafts(document, layout, header, roles, examples, as_is)
-    return OnDemand(len(drafts) + len(others), lambda at: drafts[0] if at < len(drafts) else others[at - len(drafts)])
+    if is_free and not examples and "heading" not in roles.values() and (template := _guessed_template(document)):
+        return [template_draft(document, template, roles)]
+    return _guessed_drafts(document, layout, header, roles, examples, as_is)
 
 
 def _guessed_template(document: Document) -> Layout | None:
@@ -95,7 +93,11 @@ def _guessed_template(document: Document) -> Layout | None:
     top = replace(document, lines=document.lines[:_TRIAL_LINES])
     for one in grid_candidates(top) if template else ():
         is_delimited = one.grid and one.grid.grid.form is not Form.ALIGNED and one.grid.grid.width > 2
-        if (is_delimited or (one.grid and one.grid.header)) and one.score > _PROMISING and 2 * len(one.places) > len(one.lines):
+        if (
+            (is_delimited or (one.grid and one.grid.header))
+            and one.score > _PROMISING
+            and 2 * len(one.places) > len(one.lines)
+        ):
             return None
     return template
 
@@ -109,7 +111,9 @@ def _guessed_drafts(
     as_is: bool,
 ) -> Sequence[Draft]:
     written = Written.of(document.lines)
-    candidates = [] if layout.way == "lines" else list(grid_candidates(document, header, roles, as_is, layout))
+    candidates = (
+        [] if layout.way == "lines" else list(grid_candidates(document, header, roles, as_is, layout, examples))
+    )
     only_grids = as_is or bool(layout.cuts) or layout.way == "grid" or bool(candidates and layout.header_lines)
     if only_grids and not candidates:
         needs = "as_is needs" if as_is else "the layout is that of"
@@ -152,6 +156,7 @@ def grid_candidates(
     roles: Mapping[int, str] = {},
     as_is: bool = False,
     layout: Layout = GUESSED,
+    examples: Sequence[Sequence[str | None]] = (),
 ) -> Iterator[Candidate]:
     """The document's delimited, boxed, aligned and stated tables."""
     parts = list(parts_of(document.lines, {line: _TOLD[role] for line, role in roles.items() if role in _TOLD}))
@@ -175,6 +180,7 @@ def grid_candidates(
             tables_as_told(rows, document, layout, header) if is_told or _is_promising(rows, document) else ()
         ):
             judged.grid.title = title
+            judged = as_shown(judged, examples, header) if examples else judged
             if (draft := grid_draft(judged.as_is() if as_is else judged)) and (
                 layout.cuts or _is_a_table(judged, draft)
             ):

@@ -1,6 +1,6 @@
 """From a source's drafts to the one with the columns that the user asked for, by name or by example."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -46,6 +46,11 @@ def asked(drafts: Sequence[Draft], recipe: Recipe) -> Draft:
     """The draft that answers the recipe's examples and fields. With neither, the first."""
     if not recipe.examples:
         return pick_fields(drafts, recipe.fields) if recipe.fields else drafts[0]
+    return taught(drafts, recipe)
+
+
+def taught(drafts: Iterable[Draft], recipe: Recipe) -> Draft:
+    """The draft that answers the recipe's examples, and any further fields."""
     wanted = wanted_by(recipe)
     draft = follow_examples(drafts, wanted.names, wanted.rows)
     if not wanted.is_named:

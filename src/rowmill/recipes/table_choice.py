@@ -1,6 +1,7 @@
 """A source's tables, and which of them a recipe means."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -12,17 +13,19 @@ from rowmill.finish.long_form import long_form
 from rowmill.layouts.documents import document_drafts, item_draft
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
-from rowmill.recipes.asked_columns import asked, wanted_by
+from rowmill.recipes.asked_columns import asked, taught, wanted_by
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import named
 from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.line_roles import overruled_lines
 from rowmill.recipes.recipe import ColumnPrint, Recipe, layout_of
+from rowmill.sources.lines import Document
 from rowmill.table.display import counted
 from rowmill.text.tokens import fold
 
 _TABLES_TRIED = 8  # For a recipe's columns. A like source seldom ranks them lower.
+_READINGS_TRIED = 4
 _SURE_FIT = 0.75
 _BETTER_FIT = 0.15  # What another table must gain over the one in the recipe's own place.
 
@@ -67,12 +70,13 @@ class SourceTables:
                 else item_draft(content.texts)
             ]
         if not isinstance(content, Page):
-            roles = overruled_lines(self.recipe.roles, content.source, self.notes)
-            examples = wanted_by(self.recipe).rows
-            return document_drafts(
-                content, layout=self.layout, header=self.recipe.header_row, roles=roles, examples=examples,
-                as_is=self.recipe.as_is,
-            )  # fmt: skip
+            try:
+                return self._of_document(content)
+            except NoTableError as error:
+                if not self.recipe.examples or self.recipe.layout:
+                    raise
+                self._refusal = error
+                return []
         from rowmill.layouts.pages.tables.page_drafts import page_drafts, page_grids
 
         self._refuse_what_a_page_lacks()
@@ -89,6 +93,21 @@ class SourceTables:
                 raise
             self._refusal = error
             return []
+
+    def _of_document(self, document: Document, examples: Sequence[Sequence[str | None]] = ()) -> Sequence[Draft]:
+        recipe = self.recipe
+        roles = overruled_lines(recipe.roles, document.source, self.notes)
+        return document_drafts(
+            document, layout=self.layout, header=recipe.header_row, roles=roles, examples=examples, as_is=recipe.as_is
+        )
+
+    def _readings(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
+        """The table that the user saw, then what the examples make of the same lines, then the source's others."""
+        yield from drafts[:1]
+        if isinstance(document := self.source.content, Document) and self.recipe.examples:
+            with suppress(NoTableError):
+                yield from map(self._shaped, self._of_document(document, wanted_by(self.recipe).rows)[:_READINGS_TRIED])
+        yield from islice(drafts, 1, _TABLES_TRIED)
 
     def _refuse_what_a_page_lacks(self) -> None:
         """A saved recipe may be of a text, or of a release that took these on a page and passed over them."""
@@ -139,7 +158,8 @@ class SourceTables:
         if recipe.table or recipe.match:
             return asked([self.drafts[at] for at in self._allowed()], recipe)
         if recipe.examples:
-            return asked(self.lists or self.drafts, recipe)
+            is_page = isinstance(self.source.content, Page)
+            return taught(self._readings(self.lists or (self.drafts if is_page else ())), recipe)
         if not recipe.fields:
             return self.drafts[0]
         record = self.record(recipe.fields)

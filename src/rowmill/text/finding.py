@@ -37,6 +37,10 @@ class Haystack:
         whole = [span for span in spans if self._is_edge(span[0]) and self._is_edge(span[1])]
         return [self._with_marks(span, value) for span in whole or spans]
 
+    def has_whole(self, value: str) -> bool:
+        """Whether the value stands in the text as whole words."""
+        return any(self._is_edge(start) and self._is_edge(end) for start, end in self.find(value))
+
     def _is_edge(self, at: int) -> bool:
         before, after = self.text[at - 1 : at], self.text[at : at + 1]
         if not (before.isalnum() and after.isalnum()) or max(before, after) >= _FIRST_UNSPACED:

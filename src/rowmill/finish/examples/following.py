@@ -1,108 +1,175 @@
-"""The table that the examples ask for."""
+"""The table that the examples ask for: the reading that gives them all, and otherwise changes least."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from statistics import fmean
 
 from rowmill.errors import ExampleError
 from rowmill.finish.doubt import scores_by_row
 from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.examples.elsewhere import Surroundings
 from rowmill.finish.examples.imitating import as_given, with_their_edges
-from rowmill.finish.examples.records import (
-    Example,
-    key_of,
-    lineage,
-    nearest_text,
-    root_of,
-    roots_of,
-    rows_shown,
-)
+from rowmill.finish.examples.records import Example, key_of, lineage, nearest_text, root_of, roots_of, rows_shown
 from rowmill.finish.examples.recutting import recut
 from rowmill.finish.examples.sources import Shown, Source, sources_of
+from rowmill.finish.examples.sparing import spared
+from rowmill.finish.naming import name_fields
+from rowmill.table.display import counted
 from rowmill.text.excerpts import joined
 from rowmill.text.finding import Haystack
-from rowmill.text.tokens import words
+from rowmill.text.tokens import letters, words
 
-_TABLES_TRIED = 8
-_RECUT_COST = 0.02  # A table that has a column ready is likelier to be the one that was meant.
+_READINGS_TRIED = 12
+_CUT_COST, _ELSEWHERE_COST = (
+    0.1,
+    0.2,
+)  # Of a column that a reading does not have ready, where one that it lacks costs 1.
+_TRUST_WITHOUT_THE_RECORD, _LEAST_TRUST = 0.4, 0.2
+_NAMED, _SPARSE = 0.4, 0.5
+_BETTER = 0.005
+_DOUBTFUL_CUT = 0.9
 _TAUGHT_SHARE = 0.75  # Of the doubt in a table, how much examples take away.
 
 
-def follow_examples(drafts: Sequence[Draft], names: Sequence[str], examples: Sequence[Example]) -> Draft:
+@dataclass
+class _Reading:
+    """A draft that has a record for each example, and the source of each wanted column in it."""
+
+    around: Surroundings
+    columns: list[Shown]
+    sources: list[Source]
+    fit: float  # The share of the examples' values that it gives, less what it costs to give them.
+    lacks_a_record: bool
+
+    @classmethod
+    def of(cls, draft: Draft, names: Sequence[str], examples: Sequence[Example]) -> "_Reading":
+        guessed = name_fields(replace(draft, fields=[field for field in draft.fields if not field.spare]))
+        draft, rows, absent = _with_a_record_for_each(draft, examples)
+        columns: list[Shown] = [list(zip(rows, values, strict=True)) for values in zip(*examples, strict=True)]
+        around, sources = Surroundings(draft), sources_of(draft, columns, names, guessed)
+        lost = [
+            next(((value, row) for row, value in column if value and row not in absent), None)
+            for column, source in zip(columns, sources, strict=True)
+            if not source.fit
+        ]
+        extra = [field for value in lost if value and (field := around.field_like(*value))]
+        if extra:
+            around.draft = replace(draft, fields=[*draft.fields, *extra])
+            sources = sources_of(around.draft, columns, names, guessed)
+        fits = [
+            source.fit
+            - _CUT_COST * source.inside
+            - _ELSEWHERE_COST * any(own is source.fields[0] for own in extra if source.fields)
+            for source, column in zip(sources, columns, strict=True)
+            if any(value for _, value in column)
+        ]
+        return cls(around, columns, sources, sum(fits) / len(fits), bool(absent))
+
+    def merit(self, names: Sequence[str]) -> float:
+        """Its fit, and what else speaks for it: headers that are the wanted names, and columns that are well filled."""
+        draft = self.around.draft
+        headers = {letters(field.header or field.caption or "") for field in draft.fields}
+        named = fmean(letters(name) in headers for name in names)
+        fills = [fmean(bool(source.text_at(row)) for row in range(len(draft))) for source in self.sources if source.fit]
+        return self.fit + _NAMED * named - _SPARSE * (1 - fmean(fills or [1]))
+
+
+def follow_examples(drafts: Iterable[Draft], names: Sequence[str], examples: Sequence[Example]) -> Draft:
     """The draft that holds the examples, with exactly their columns first and every other field spare.
 
-    The examples' own rows come out as given. A value that is nowhere in the source is an `ExampleError`.
+    The first draft is the one that the user saw. The examples' own rows come out as given, and a value that is
+    nowhere in the source is an `ExampleError`.
     """
-    best: tuple[float, Draft, list[Shown], list[Source]] | None = None
-    for draft in filter(len, islice(drafts, _TABLES_TRIED)):
-        rows = rows_shown(draft, examples)
-        columns: list[Shown] = [list(zip(rows, values, strict=True)) for values in zip(*examples, strict=True)]
-        sources = sources_of(draft, columns)
-        shown = [source for source, column in zip(sources, columns, strict=True) if any(v for _, v in column)]
-        fit = fmean(source.fit - _RECUT_COST * source.inside for source in shown)
-        fit -= 0.5 * (len(set(map(tuple, examples))) - len(set(rows))) / len(examples)
-        if best is None or fit > best[0] + _RECUT_COST:
-            best = fit, draft, columns, sources
-        if fit > 1 - _RECUT_COST:
+    best: tuple[float, _Reading] | None = None
+    first: _Reading | None = None
+    for draft in islice(filter(len, drafts), _READINGS_TRIED):
+        reading = _Reading.of(draft, names, examples)
+        merit = reading.merit(names)
+        merit -= _BETTER + _cost_of_leaving(first, draft) if first else 0
+        first = first or reading
+        if best is None or merit > best[0]:
+            best = merit, reading
+        if best[1].fit == 1:
             break
     if best is None:
         raise ExampleError("the source has no records for the examples to show")
-    _, draft, columns, sources = best
-    _check_presence(draft, columns, sources)
-    return _followed(draft, names, columns, sources)
+    _check_presence(best[1])
+    return _followed(best[1], names)
 
 
-def _check_presence(draft: Draft, columns: Sequence[Shown], sources: Sequence[Source]) -> None:
-    doubtful = [column for column, source in zip(columns, sources, strict=True) if source.fit < 1]
+def _cost_of_leaving(first: _Reading, new: Draft) -> float:
+    """Another table costs nothing. Another reading of the same text costs the share of cells that it changes."""
+    old = first.around.draft
+    if 2 * len(old.places() & new.places()) < len(new.places()):
+        return 0.0
+    before = [text for field in old.fields if not field.spare for text in field.texts]
+    after = {text for field in new.fields for node in lineage(field) for text in node.texts}
+    trust = old.score**2 * (_TRUST_WITHOUT_THE_RECORD if first.lacks_a_record else 1)
+    return max(trust, _LEAST_TRUST) * sum(text not in after for text in before) / (len(before) or 1)
+
+
+def _with_a_record_for_each(draft: Draft, examples: Sequence[Example]) -> tuple[Draft, list[int], set[int]]:
+    """An example that no record holds gets an empty one. Returns the draft, each example's row, and the new rows."""
+    rows = rows_shown(draft, examples)
+    keys: list[object] = [tuple(example) if row is None else row for row, example in zip(rows, examples, strict=True)]
+    around = Surroundings(draft)
+    order: list[tuple[float, object]] = [(row, row) for row in range(len(draft))]
+    order += {key: (around.row_for([*filter(None, key)]) - 0.5, key) for key in keys if isinstance(key, tuple)}.values()
+    place = {key: at for at, (_, key) in enumerate(sorted(order, key=lambda pair: pair[0]))}
+    draft = draft.of_rows([key if isinstance(key, int) else None for key in place])
+    return draft, [place[key] for key in keys], {at for key, at in place.items() if isinstance(key, tuple)}
+
+
+def _check_presence(reading: _Reading) -> None:
+    draft = reading.around.draft
+    doubtful = [column for column, source in zip(reading.columns, reading.sources, strict=True) if source.fit < 1]
     cells = [text for root in roots_of(draft) for text in root.texts] if doubtful else []
-    haystack = Haystack("\n".join([*draft.source, *cells])) if doubtful else Haystack("")
-    for column in doubtful:
-        for number, (_, value) in enumerate(column, 1):
-            if (
-                value
-                and not haystack.find(value)
-                and not all(key_of(word) in haystack.letters for word in words(value) or [value])
-            ):
-                texts = [text for field in draft.fields for text in field.texts] + list(draft.source)
-                raise ExampleError(
-                    f"example {number} has {value!r}, which is not in the source; "
-                    f"the nearest text is {nearest_text(value, texts)!r}"
-                )
+    haystack = Haystack("\n".join([reading.around.haystack.text, *cells]) if doubtful else "")
+    for number, value in ((number, value) for column in doubtful for number, (_, value) in enumerate(column, 1)):
+        if (
+            value
+            and not haystack.find(value)
+            and not all(key_of(word) in haystack.letters for word in words(value) or [value])
+        ):
+            raise ExampleError(
+                f"example {number} has {value!r}, which is not in the source; the nearest text is "
+                f"{nearest_text(value, [*(text for field in draft.fields for text in field.texts), *draft.source])!r}"
+            )
 
 
-def _followed(draft: Draft, names: Sequence[str], columns: Sequence[Shown], sources: Sequence[Source]) -> Draft:
+def _followed(reading: _Reading, names: Sequence[str]) -> Draft:
+    draft, columns, sources = reading.around.draft, reading.columns, reading.sources
     _add_later_lines(draft, columns, sources)
     found, left_out = _cut_again(draft, columns, sources)
-    for at, source in enumerate(sources):
-        found.setdefault(at, _joined(source.fields, len(draft)))
-    wanted = [
-        replace(as_given(with_their_edges(found[at], columns[at]), columns[at], draft), name=name, spare=False)
-        for at, name in enumerate(names)
-    ]
-    used = {id(own) for source in sources for own in source.fields}
+    wanted, notes = [], []
+    for at, (name, column, source) in enumerate(zip(names, columns, sources, strict=True)):
+        general = with_their_edges(found.get(at) or _joined(source.fields, len(draft)), column)
+        if source.usual:
+            general = replace(general, cells=[a or b for a, b in zip(source.usual.cells, general.cells, strict=True)])
+        field, alone = as_given(general, column, reading.around)
+        wanted.append(replace(field, name=name, spare=False))
+        if alone:
+            which = f"row{'s' * (len(alone) > 1)} {', '.join(str(row + 1) for row in sorted(alone))}"
+            notes.append(f"changed {name!r} in {which} alone, since no rule gives it; check that column")
+    used = {id(own) for source in sources for own in (*source.fields, source.usual)}
     spare = [*left_out, *(field for field in draft.fields if used.isdisjoint(map(id, lineage(field))))]
-    notes = [
-        f"no field holds the examples' values of {name!r} alike, so check that column; another example may help"
-        for name, source, column in zip(names, sources, columns, strict=True)
-        if source.fit < 1 and any(value for _, value in column)
-    ]
-    fit = fmean(source.fit for source in sources if source.fields) if any(s.fields for s in sources) else 0
-    score = (1 - (1 - _TAUGHT_SHARE) * (1 - draft.score)) * (1 + fit) / 2
+    fit = 1 - len(notes) / len(names)
+    score = (1 - (1 - _TAUGHT_SHARE) * (1 - draft.score)) if fit == 1 else draft.score * (1 + fit) / 2
     given = {row for row, _ in columns[0]}
     rows = [row for row in range(len(draft)) if any(field.cells[row] for field in wanted)]
     own = scores_by_row(score, draft.row_scores or [1.0] * len(draft), wanted)
     scores = [1.0 if row in given else own[row] for row in range(len(draft))]
     fields = [*wanted, *(replace(field, spare=True, name=None) for field in spare)]
     if len(rows) < len(draft):
-        notes.append(f"left out {len(draft) - len(rows):,} records that have none of the examples' fields")
+        notes.append(f"left out {counted(len(draft) - len(rows), 'record')} with none of the examples' fields")
     return replace(draft, fields=fields, score=score, row_scores=scores, notes=[*draft.notes, *notes]).of_rows(rows)
 
 
 def _add_later_lines(draft: Draft, columns: Sequence[Shown], sources: Sequence[Source]) -> None:
     """A value that spans lines in an example takes in the fields after its own that no example's record has."""
-    rows = [row for row, _ in columns[0]]
+    rows, used = [row for row, _ in columns[0]], {id(own) for source in sources for own in source.fields}
     for source in sources:
         cells = [cell for field in source.fields for row in rows if (cell := field.cells[row])]
         spans_lines = len(source.fields) > 1 or any(len({piece.place for piece in cell.pieces}) > 1 for cell in cells)
@@ -111,7 +178,7 @@ def _add_later_lines(draft: Draft, columns: Sequence[Shown], sources: Sequence[S
                 at for at, field in enumerate(draft.fields) if any(one is source.fields[-1] for one in lineage(field))
             ]
             for field in draft.fields[own[-1] + 1 :]:
-                if any(field.cells[row] for row in rows) and not field.spare:
+                if (any(field.cells[row] for row in rows) or id(field) in used or field.header) and not field.spare:
                     break
                 source.fields += [field] * (not field.spare)
 
@@ -119,24 +186,31 @@ def _add_later_lines(draft: Draft, columns: Sequence[Shown], sources: Sequence[S
 def _cut_again(
     draft: Draft, columns: Sequence[Shown], sources: Sequence[Source]
 ) -> tuple[dict[int, DraftField], list[DraftField]]:
-    """A field is cut again if a value is inside it, or if it has parts that the examples' records lack."""
-    again = {id(source.fields[0]): source.fields[0] for source in sources if source.inside}
-    rows = [row for row, _ in columns[0]]
-    for leaf in draft.fields:
-        if not leaf.spare and not any(leaf.cells[row] for row in rows) and leaf.score < 0.9:
-            again[id(root_of(leaf))] = root_of(leaf)
+    """A field is cut again if a value is inside it, or if it has a doubtful part that no column wants."""
+    again = {
+        id(own): source.fields
+        for source in sorted(sources, key=lambda one: len(one.fields))
+        if source.inside
+        for own in source.fields
+    }
+    rows, used = [row for row, _ in columns[0]], {id(own) for source in sources for own in source.fields}
+    unwanted = {
+        id(root_of(leaf)): [root_of(leaf)]
+        for leaf in draft.fields
+        if not (leaf.spare or any(leaf.cells[row] for row in rows) or id(leaf) in used) and leaf.score < _DOUBTFUL_CUT
+    }
+    again |= unwanted
     groups: dict[int, dict[int, Shown]] = defaultdict(dict)
     for at, source in enumerate(sources):
-        outermost = (
-            [id(own) for own in lineage(source.fields[0]) if id(own) in again] if len(source.fields) == 1 else []
-        )
-        if outermost:
-            groups[outermost[-1]][at] = columns[at]
+        outermost = [again[id(own)] for own in lineage(source.fields[0]) if id(own) in again] if source.fields else []
+        if outermost and (source.inside or len(source.fields) == 1) and any(value for _, value in columns[at]):
+            groups[id(outermost[-1][0])][at] = columns[at]
     found: dict[int, DraftField] = {}
     left_out = []
     for key, group in groups.items():
-        parts, rest = recut(again[key], group)
-        found |= parts
+        parts, rest = recut(_joined(again[key], len(draft)), group)
+        old = [leaf for leaf in draft.fields if any(one is own for one in lineage(leaf) for own in again[key])]
+        found |= parts if key in unwanted else spared(parts, old, group)
         left_out += rest
     return found, left_out
 

@@ -1,14 +1,18 @@
 """Cells spelled as the examples spell them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
-from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.draft import DraftField, Role
+from rowmill.finish.examples.elsewhere import Surroundings
 from rowmill.finish.examples.records import key_at, key_of, lineage, root_of, roots_of
 from rowmill.finish.examples.sources import Shown
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.finding import Haystack
 from rowmill.text.tokens import word_spans
+
+_BREAK = re.compile(r"\s{2,}|[\t\n]")
 
 
 def with_their_edges(field: DraftField, shown: Shown) -> DraftField:
@@ -40,16 +44,28 @@ def _moved(cell: Excerpt, whole: Excerpt, side: int, growth: int, wanted: str) -
     return moved if key_of(moved.text) == key_of(cell.text) and _edges(moved.text)[side] == wanted else cell
 
 
-def as_given(field: DraftField, shown: Shown, draft: Draft) -> DraftField:
-    """The examples' own cells as they were given, in the source's own text where that can be found."""
-    cells = list(field.cells)
+def as_given(field: DraftField, shown: Shown, around: Surroundings) -> tuple[DraftField, list[int]]:
+    """The examples' own cells as they were given, in the source's own text where that can be found.
+
+    A heading changes in all the rows under it. Also returns the rows that were given other words.
+    """
+    cells, changed = list(field.cells), []
     for row, value in shown:
-        if not value:
-            cells[row] = None
-        elif (cell := cells[row]) is None or cell.text != value:
-            holders = [
-                own.cells[row] for own in [*lineage(field), *roots_of(draft)] if key_of(value) in key_at(own, row)
-            ]
-            found = [holder.part(*span) for holder in holders if holder for span in Haystack(holder.text).find(value)]
-            cells[row] = found[0] if found else Excerpt(value, cell.pieces if cell else ())
-    return replace(field, cells=cells)
+        if ((cell := cells[row]) is None and not value) or (cell and cell.text == value):
+            continue
+        changed += [row] * (key_of(value) != key_at(field, row))
+        cells[row] = _in_the_source(value, field, row, around) if value else None
+        if cell and value and field.role is Role.HEADING:
+            cells = [cells[row] if other is cell else other for other in cells]
+    return replace(field, cells=cells), changed
+
+
+def _in_the_source(value: str, field: DraftField, row: int, around: Surroundings) -> Excerpt:
+    holders = [
+        own.cells[row] for own in [*lineage(field), *roots_of(around.draft)] if key_of(value) in key_at(own, row)
+    ]
+    found = [holder.part(*span) for holder in holders if holder for span in Haystack(holder.text).find(value)]
+    if found:
+        return found[0].without(_BREAK, " ")
+    span = around.nearest(value, row)
+    return around.excerpt(*span).without(_BREAK, " ") if span else Excerpt(value, ())

@@ -59,7 +59,8 @@ def judge_rows(grid: Grid, header: bool | None = None) -> JudgedGrid:
     open_places = [at for at, roles in enumerate(permitted) if len(roles) > 1]
     if not open_places:
         roles = _in_order(grid.rows, [min(own) for own in permitted])
-        return JudgedGrid(grid, roles, [1.0] * len(roles), evidence.at_its_word is not None)
+        is_plain = evidence.at_its_word is not None and not {RowRole.WRAP, RowRole.LEAD} & set(roles)
+        return JudgedGrid(grid, roles, [1.0] * len(roles), is_plain)
     chances = guess(RowTraits(evidence, open_places), permitted)
     alone = list(map(RowRole, (chances * [_RECORD_ODDS if r is RowRole.RECORD else 1 for r in RowRole]).argmax(axis=1)))
     roles = agreed(evidence, chances, alone)
