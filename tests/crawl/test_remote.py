@@ -1,4 +1,5 @@
 import gzip
+import zipfile
 from itertools import pairwise
 from random import Random
 
@@ -75,6 +76,43 @@ def test_each_refusal_lengthens_the_pause_until_the_file_is_given_up(monkeypatch
         harvest(f"{archive.url}/a.warc.gz", "out")
     pauses = [later - earlier for (_, earlier), (_, later) in pairwise(archive.requests)]
     assert all(pause >= least for pause, least in zip(pauses, [0.01, 0.02, *[0.04] * 9], strict=True))
+
+
+def test_a_server_that_throttles_with_403_is_left_alone_and_then_gives_everything(in_process, files, monkeypatch):
+    monkeypatch.setattr(remote, "FIRST_PAUSE_SECONDS", 0.02)
+    with Archive(files, busy=0.4, refusal=403) as archive:
+        harvest("warc.paths.gz", "out", base=archive.url, workers=1)
+        archive.busy = 0
+        harvest("warc.paths.gz", "out", base=archive.url, workers=1)  # The files were cut as they are now.
+    assert archive.refused > 2
+    assert numbers("out") == list(range(PAGES))
+
+
+@pytest.mark.parametrize("retries", [0, 2])
+def test_retries_can_be_set_and_even_the_last_refusal_brings_a_pause(in_process, run, monkeypatch, retries):
+    monkeypatch.setattr(remote, "FIRST_PAUSE_SECONDS", 0.02)
+    monkeypatch.setattr(tasks, "_MOST_MEASURED_FILES", 1)
+    with Archive({}, busy=1, refusal=403) as archive:
+        result = run(f"harvest warc.paths.gz --base {archive.url} --retries {retries} --workers 1 -o out")
+    assert (result.exit_code, archive.refused) == (1, len(PATHS) * (1 + retries))
+    assert min(later - earlier for (_, earlier), (_, later) in pairwise(archive.requests)) >= 0.02
+
+
+def test_a_remote_list_of_paths_from_the_root_needs_no_base(in_process, files, here):
+    listed = "/crawl-data/CC-MAIN-2026-05/warc.paths.gz"
+    with Archive({**files, listed: (here / "warc.paths.gz").read_bytes()}) as archive:
+        harvest(archive.url + listed, "out", limit=130)
+    assert numbers("out") == list(range(130))
+
+
+@pytest.mark.parametrize("inner", ["*.warc.gz", "", "list.txt"])
+def test_the_files_of_an_archive(in_process, inner):
+    with zipfile.ZipFile("a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("list.txt", "0.warc.gz\n1.warc.gz")
+        for n in range(2):
+            archive.writestr(f"{n}.warc.gz", gzip.compress(record(n, listing(n))))
+    harvest(f"zip://{inner}::a.zip", "out")
+    assert numbers("out") == [0, 1]
 
 
 def test_a_missing_file_or_server_is_named_without_its_password():

@@ -51,6 +51,47 @@ def test_a_cookie_that_is_set_with_a_redirect_comes_back_beside_the_typed_one(si
     assert Page.load(url, headers={"cookie": "theme=dark; session=0"}).text == "theme=dark; session=7"
 
 
+@pytest.mark.parametrize("sent", ["Zürich".encode(), "Zürich".encode("latin-1"), "città".encode(), "東京".encode()])
+def test_a_cookie_goes_back_as_the_bytes_that_it_came_as(site, sent):
+    site.handle("/in", lambda request: request.reply(request.headers["Cookie"].encode("latin-1").hex()))
+    url = site.add("/", status=302, headers={"Location": "/in", "Set-Cookie": "city=" + sent.decode("latin-1")})
+    assert bytes.fromhex(Page.load(url, headers={"Cookie": "by=Zoë"}).text) == "by=Zoë; city=".encode() + sent
+
+
+@pytest.mark.parametrize(
+    ("html", "is_followed"),
+    [
+        ("<META CONTENT='0;URL=/new' HTTP-EQUIV=Refresh>", True),
+        ("""<meta http-equiv="refresh" content="5; url='new#top'">We have moved.""", True),
+        (f"<meta http-equiv=refresh content='5; url=/new'>{'A slide to read. ' * 50}", False),
+        ("<meta http-equiv=refresh content='900; url=/new'>Your login ends soon.", False),
+        ("<meta http-equiv=refresh content='0; url=/old'>", False),
+        ("<meta http-equiv=refresh content='0; url=file:///new'>", False),
+        ("<meta http-equiv=refresh content=30>", False),
+        ("<noscript><meta http-equiv=refresh content='0; url=/new'></noscript>", False),
+        ("<!-- <meta http-equiv=refresh content='0; url=/new'> -->", False),
+    ],
+    ids=range(9),
+)
+def test_a_meta_refresh_is_followed_where_the_page_is_only_a_way_on(site, html, is_followed):
+    site.add("/new", "here")
+    assert Page.load(site.add("/old", html)).url == site.url + ("/new" if is_followed else "/old")
+
+
+def test_a_refresh_is_a_redirect_like_any_other(site):
+    with Site() as other:
+        Page.load(site.add("/", headers={"Refresh": f"0; url={other.add('/', 'x')}"}), headers={"X-Key": "k"})
+    assert [headers.get("X-Key") for _, headers, _ in site.requests + other.requests] == ["k", None]
+    site.add("/a", "<meta http-equiv=refresh content='0; url=/b'>")
+    with pytest.raises(RowmillError, match="redirects more than"):
+        Page.load(site.add("/b", "<meta http-equiv=refresh content='0; url=/a'>"))
+
+
+@pytest.mark.parametrize(("coding", "body"), [("binary", "Oak"), ("8bit", "Oak"), ("made-up", "<p>Oak")])
+def test_an_encoding_that_is_no_compression_is_passed_over(site, coding, body):
+    assert Page.load(site.add("/", body, headers={"Content-Encoding": coding})).text == "Oak"
+
+
 def test_credentials_in_an_address_are_sent_to_its_site_and_never_shown(site):
     with Site() as other:
         site.add("/", status=302, headers={"Location": "/in"})

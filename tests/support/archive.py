@@ -9,11 +9,11 @@ from threading import Thread
 
 
 class Archive:
-    """`busy` and `broken` are the shares of requests that get a 503, and only half of their bytes."""
+    """`busy` and `broken` are the shares of requests that get the `refusal`, and only half of their bytes."""
 
-    def __init__(self, files, *, busy=0.0, broken=0.0, ranges=True, seed=1):
+    def __init__(self, files, *, busy=0.0, broken=0.0, ranges=True, seed=1, refusal=503):
         self.files, self.busy, self.broken, self.ranges = files, busy, broken, ranges
-        self.sent, self.requests = 0, []
+        self.sent, self.requests, self.refusal = 0, [], refusal
         self._random = Random(seed)
         archive = self
 
@@ -35,7 +35,7 @@ class Archive:
 
     def _answer(self, request):
         body, headers = self.files.get(request.path), {"Accept-Ranges": "bytes"} if self.ranges else {}
-        status = 503 if self._random.random() < self.busy else 404 if body is None else 200
+        status = self.refusal if self._random.random() < self.busy else 404 if body is None else 200
         asked = re.fullmatch(r"bytes=(\d+)-(\d+)", request.headers.get("Range", ""))
         if status == 200 and asked and self.ranges:
             first, last = int(asked[1]), min(int(asked[2]), len(body) - 1)
@@ -55,7 +55,7 @@ class Archive:
 
     @property
     def refused(self):
-        return sum(status == 503 for status, _ in self.requests)
+        return sum(status == self.refusal for status, _ in self.requests)
 
     def __enter__(self):
         Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()

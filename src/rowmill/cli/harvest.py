@@ -43,6 +43,7 @@ _COUNT = click.IntRange(1)
     default=limits.HARVEST_PAGE_SECONDS,
     help="Give up on a page after this long.",
 )
+@click.option("--retries", type=click.IntRange(0), default=11, help="How often to ask a busy server again.")
 @encoding_option
 def harvest_command(sources: tuple[str, ...], output: str, **options: Any) -> None:
     """Turn the lists of a crawl into Parquet.

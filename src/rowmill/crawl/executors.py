@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
 from rowmill.crawl.options import Options
+from rowmill.crawl.remote import retrying
 from rowmill.crawl.stages import prepare
 from rowmill.crawl.supervising import Outcome, run_task
 from rowmill.crawl.tasks import Task
@@ -24,7 +26,12 @@ _idle_on_dask: SimpleQueue[Worker] = SimpleQueue()
 
 
 def outcomes(
-    tasks: Iterable[tuple[int, Task]], options: Options, seconds: float, workers: int | None, scheduler: str | None
+    tasks: Iterable[tuple[int, Task]],
+    options: Options,
+    seconds: float,
+    workers: int | None,
+    scheduler: str | None,
+    retries: int,
 ) -> Generator[tuple[int, Outcome | BaseException], None, None]:
     """Each task's number with its result or its error, as it ends. Few tasks are ever waiting."""
     executor = _dask(scheduler, options, seconds) if scheduler else _pool(workers or _cores(), options, seconds)
@@ -33,7 +40,7 @@ def outcomes(
         waiting = iter(tasks)
         while True:
             for _, (number, task) in zip(range(capacity() - len(running)), waiting, strict=False):
-                running[submit(task)] = number
+                running[submit(replace(task, retries=retries))] = number
             if not running:
                 return
             for future in wait(running, _WAKING_SECONDS, FIRST_COMPLETED).done:
@@ -49,7 +56,7 @@ def _pool(cores: int, options: Options, seconds: float) -> Iterator[tuple[Submit
     workers = Workers(cores, partial(prepare, options))
 
     def run(task: Task) -> Outcome:
-        with workers.borrowed() as worker:
+        with workers.borrowed() as worker, retrying(task.retries):
             return run_task(task, options, seconds, worker)
 
     with closing(workers), DaemonPool(cores) as threads:
@@ -78,6 +85,7 @@ def _run_on_dask(task: Task, options: Options, seconds: float) -> Outcome:
     except Empty:
         worker = Worker(partial(prepare, options))
     try:
-        return run_task(task, options, seconds, worker)
+        with retrying(task.retries):
+            return run_task(task, options, seconds, worker)
     finally:
         _idle_on_dask.put(worker)

@@ -28,7 +28,12 @@ class Listed(NamedTuple):
 
 
 def has_suffix(path: str, suffixes: tuple[str, ...]) -> bool:
-    return (path.partition("?")[0] if is_url(path) else path).lower().endswith(suffixes)
+    return _bare(path).lower().endswith(suffixes)
+
+
+def _bare(path: str) -> str:
+    """A path without its query or, as in zip://a.warc::b.zip, the archive that it is in."""
+    return path.partition("?" if is_url(path) else "::")[0] if is_remote(path) else path
 
 
 def listed_files(sources: Iterable[str], base: str | None) -> list[Listed]:
@@ -43,7 +48,10 @@ def listed_files(sources: Iterable[str], base: str | None) -> list[Listed]:
 
 def _resolved(source: str) -> str:
     """A local path as an absolute one, however it was written."""
-    return source if is_remote(source) and not source.startswith(("file://", "local://")) else store_of(source)[1]
+    if not is_remote(source) or source.startswith(("file://", "local://")):
+        return store_of(source)[1]
+    archive = _archive_of(source).removeprefix("::")
+    return f"{_bare(source)}::{_resolved(archive)}" if archive else source
 
 
 def _lines(listing: str, base: str | None) -> Iterator[str]:
@@ -62,10 +70,22 @@ def _lines(listing: str, base: str | None) -> Iterator[str]:
     for line in lines:
         if has_suffix(line, _LISTING_SUFFIXES):
             raise InputError(f"{name} lists {line}, which is another list; list only WARC and HTML files")
-        path = _resolved(_beside(line, base or listing.rpartition("/")[0]))
+        path = _resolved(_beside(line, base) if base else _beside_listing(line, listing))
         if not base and not is_remote(path) and not os.path.lexists(path) and not glob.has_magic(path):
             raise InputError(f"{name} lists {line}, which is not beside it; say where the paths start (--base)")
         yield path
+
+
+def _beside_listing(line: str, listing: str) -> str:
+    """Common Crawl's lists give paths from the root, which start with the folders that the list itself is in."""
+    if is_remote(line) or os.path.isabs(line):
+        return line
+    folders = _bare(listing).split("/")[:-1]
+    top = next((at for at in range(1, len(folders)) if line.startswith("/".join([*folders[at:], ""]))), len(folders))
+    if not is_remote(listing) and glob.glob(f"{glob.escape('/'.join(folders))}/{line}"):
+        top = len(folders)
+    start = "/".join([*folders[:top], ""])
+    return urljoin(start, line) if is_url(listing) else start + line + _archive_of(listing)
 
 
 def _beside(line: str, base: str) -> str:
@@ -77,13 +97,17 @@ def _beside(line: str, base: str) -> str:
 def _files(path: str) -> list[Listed]:
     if not is_remote(path):
         found = [Listed(file) for file in _local(path)]
-    elif has_suffix(path, _SUFFIXES) and not glob.has_magic(path.partition("?")[0] if is_url(path) else path):
+    elif has_suffix(path, _SUFFIXES) and not glob.has_magic(_bare(path)):
         found = [Listed(path)]
     else:
-        found = ask_store(path, _in_store)
+        found = [Listed(file.path + _archive_of(path), file.size) for file in ask_store(path, _in_store)]
     if not (files := sorted(file for file in found if has_suffix(file.path, _SUFFIXES))):
         raise InputError(f"{name_of(path)} holds no .warc, .warc.gz or .html files")
     return files
+
+
+def _archive_of(path: str) -> str:
+    return "" if is_url(path) else path.removeprefix(_bare(path))
 
 
 def _local(path: str) -> list[str]:

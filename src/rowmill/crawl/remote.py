@@ -1,9 +1,9 @@
 """Ranges of a file over HTTP, asked for as Common Crawl wishes: seldom, and more slowly after a refusal."""
 
-import random
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import cache
 from tempfile import TemporaryFile
 from typing import IO, TypeVar
@@ -11,46 +11,43 @@ from typing import IO, TypeVar
 import httpx2
 
 from rowmill import __version__, limits
+from rowmill.crawl.stores import RETRIES
 from rowmill.errors import FetchError
 from rowmill.sources.fetch import origin_of, public
 from rowmill.sources.manners import ROBOT, Manners
+from rowmill.sources.retries import PASSING_STATUSES, PassingError, Retries
 
 Result = TypeVar("Result")
 
-# Common Crawl's status page asks for at most one retry a second. Twelve tries outlast four minutes of refusals.
+# Common Crawl's status page asks for at most one retry a second.
 FIRST_PAUSE_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 30.0
-_TRIES = 12
-_TRIES_TO_CONNECT = 3  # A wrong address should not take minutes to report.
+_RETRIES_TO_CONNECT = 2  # A wrong address should not take minutes to report.
 _LONGEST_RETRY_AFTER_SECONDS = 600
-_PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+_THROTTLED = 403  # Common Crawl answers so to a client that asks too often.
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 _manners = Manners()  # One for the process, so that a refusal of one task slows them all.
+_retries = ContextVar("retries", default=RETRIES)
 
 
-class PassingError(FetchError):
-    """A failure that may not happen again."""
-
-    def __init__(self, reason: str, retry_after: str = "", tries: int = _TRIES) -> None:
-        super().__init__(reason)
-        self.retry_after, self.tries = retry_after, tries
+@contextmanager
+def retrying(count: int) -> Iterator[None]:
+    """Set how often this thread's requests are tried again."""
+    token = _retries.set(count)
+    try:
+        yield
+    finally:
+        _retries.reset(token)
 
 
 def patiently(address: str, place: str, attempt: Callable[[], Result]) -> Result:
     """Try until there is no `PassingError`, leaving the server `place` alone for longer each time."""
-    tries = 0
-    while True:
-        _manners.wait_turn(address, place, _LONGEST_RETRY_AFTER_SECONDS)
-        try:
-            return attempt()
-        except PassingError as error:
-            if (tries := tries + 1) >= error.tries:
-                raise FetchError(f"cannot read {address}: {error}, {tries} times") from error
-            pause = min(_LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
-            asked = error.retry_after if error.retry_after.strip("0") else ""
-            # A random share keeps many machines from coming back at once.
-            _manners.back_off(place, asked, pause * random.uniform(1, 1.5))
+    retries = Retries(_retries.get(), FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS, _LONGEST_RETRY_AFTER_SECONDS)
+    try:
+        return retries.run(attempt, _manners, address, place)
+    except PassingError as error:
+        raise FetchError(f"cannot read {address}: {error}") from error
 
 
 @cache
@@ -74,9 +71,14 @@ class WebFile:
             with self._reply("HEAD", {}) as reply:
                 if reply.status_code in (404, 410):
                     raise self._refused(reply)
-                length = reply.headers.get("Content-Length", "")
-                has_ranges = reply.is_success and reply.headers.get("Accept-Ranges") == "bytes"
-                return int(length) if has_ranges and length.isdecimal() else None
+                if reply.status_code != _THROTTLED:
+                    length = reply.headers.get("Content-Length", "")
+                    has_ranges = reply.is_success and reply.headers.get("Accept-Ranges") == "bytes"
+                    return int(length) if has_ranges and length.isdecimal() else None
+            # A signed address allows no HEAD, so only a GET tells whether the server is throttling.
+            with self._reply("GET", {"Range": "bytes=0-0"}) as reply:
+                sent = _CONTENT_RANGE.fullmatch(reply.headers.get("Content-Range", ""))
+                return int(sent[2]) if sent else None
 
         self.size = patiently(self._name, self._origin, attempt)
         return self.size
@@ -134,12 +136,14 @@ class WebFile:
         try:
             request = _client().build_request(method, self._url, headers=headers)
             with closing(_client().send(request, stream=True)) as reply:
-                if reply.status_code in _PASSING_STATUSES:
+                if reply.status_code in PASSING_STATUSES or (reply.status_code, method) == (_THROTTLED, "GET"):
                     reason = f"the server answered HTTP {reply.status_code}"
-                    raise PassingError(reason, reply.headers.get("Retry-After", ""))
+                    raise PassingError(reason, reply.status_code, reply.headers.get("Retry-After", ""))
                 yield reply
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
-            raise PassingError(f"the server could not be reached ({error})", tries=_TRIES_TO_CONNECT) from error
+            raise PassingError(
+                f"the server could not be reached ({error})", most_retries=_RETRIES_TO_CONNECT
+            ) from error
         except (httpx2.TimeoutException, httpx2.NetworkError, httpx2.RemoteProtocolError) as error:
             raise PassingError("the reply broke off") from error
         except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:

@@ -9,6 +9,7 @@ from rowmill import limits
 from rowmill.crawl.account import Account
 from rowmill.crawl.listing import listed_files
 from rowmill.crawl.options import Options
+from rowmill.crawl.stores import RETRIES
 from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.lists.methods import METHODS
@@ -48,6 +49,7 @@ def harvest(
     scheduler: str | None = None,
     page_seconds: float = limits.HARVEST_PAGE_SECONDS,
     progress: Callable[[int, int], None] | None = None,
+    retries: int = RETRIES,
 ) -> Account:
     """Turn the lists of a crawl into Parquet files in the folder `output`. Run it again to go on after a stop.
 
@@ -56,10 +58,12 @@ def harvest(
     `wrapper` is applied in place of both. `finished` keeps instead what `tabulate` gives, with named columns, and
     unless `min_score` is given only the tables that are likely to be real. `limit` is a number of pages.
     `scheduler` is the address of a Dask scheduler. `progress` is told how many tasks are done, and how many there are.
+    `retries` is how often a request to a busy server is made again.
     """
     # Not at the top, since each worker process imports this package and needs no Arrow.
     from rowmill.crawl.executors import outcomes
     from rowmill.crawl.job import run_job
+    from rowmill.crawl.remote import retrying
 
     if method not in METHODS:
         raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
@@ -67,11 +71,12 @@ def harvest(
         not 0 < min_lines <= max_lines
         or not 0 <= min_score <= 1
         or not page_seconds > 0
+        or retries < 0
         or any(n is not None and n < 1 for n in (limit, workers))
     ):
         raise InputError(
             "min_lines must be from 1 to max_lines, min_score from 0 to 1, page_seconds above 0, "
-            "and limit and workers at least 1"
+            "retries at least 0, and limit and workers at least 1"
         )
     if finished and (records or wrapper is not None or method != "learned"):
         raise InputError(
@@ -97,6 +102,9 @@ def harvest(
         finished,
     )
     named = [sources] if isinstance(sources, str | os.PathLike) else sources
-    files = listed_files((os.fspath(source) for source in named), base)
-    run = partial(outcomes, options=options, seconds=page_seconds, workers=workers, scheduler=scheduler)
-    return run_job(files, Path(output), options, limit, run, progress or (lambda done, total: None))
+    run = partial(
+        outcomes, options=options, seconds=page_seconds, workers=workers, scheduler=scheduler, retries=retries
+    )
+    with retrying(retries):
+        files = listed_files((os.fspath(source) for source in named), base)
+        return run_job(files, Path(output), options, limit, run, progress or (lambda done, total: None))

@@ -10,6 +10,8 @@ from rowmill.sources.pages import is_url
 
 Result = TypeVar("Result")
 
+RETRIES = 11  # Twelve tries outlast four minutes of refusals.
+
 
 class CrawlFile(Protocol):
     size: int | None
@@ -78,7 +80,8 @@ def store_of(path: str) -> tuple[Any, str]:
 
 def ask_store(path: str, question: Callable[[Any, str], Result]) -> Result:
     """Call a function of the file system and the path within it, again if the store is busy."""
-    from rowmill.crawl.remote import PassingError, patiently
+    from rowmill.crawl.remote import patiently
+    from rowmill.sources.retries import PassingError
 
     system, inner = store_of(path)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import httpx2
 
-from rowmill.sources.fetch import Identity, cookie_pairs
+from rowmill.sources.fetch import COOKIE_BYTES, Identity, cookie_pairs
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
@@ -27,8 +27,8 @@ async def give_cookies(context: "BrowserContext", identity: Identity, site: str)
     host = httpx2.URL(site).host
     cookies += (
         {
-            "name": kept.name,
-            "value": kept.value or "",
+            "name": _as_text(kept.name),
+            "value": _as_text(kept.value or ""),
             "domain": host if kept.domain == _as_filed(host) else kept.domain,
             "path": kept.path,
             "secure": kept.secure,
@@ -45,11 +45,15 @@ async def give_cookies(context: "BrowserContext", identity: Identity, site: str)
 async def take_cookies(context: "BrowserContext", identity: Identity, site: str) -> None:
     """Keep the browser's cookies for later requests. The typed ones stay headers, which go to fewer sites."""
     typed = _typed(identity, site)
+    given = {(_as_text(kept.name), _as_text(kept.value or "")) for kept in identity.cookies} | set(typed.items())
     for cookie in await context.cookies():
-        if typed.get(cookie["name"]) != cookie["value"]:
+        if (cookie["name"], cookie["value"]) not in given:
+            name, value = (
+                text.encode(errors="replace").decode(COOKIE_BYTES) for text in (cookie["name"], cookie["value"])
+            )
             is_shared = cookie["domain"].startswith(".")
             kept = Cookie(
-                version=0, name=cookie["name"], value=cookie["value"], port=None, port_specified=False,
+                version=0, name=name, value=value, port=None, port_specified=False,
                 domain=_as_filed(cookie["domain"]), domain_specified=is_shared, domain_initial_dot=is_shared,
                 path=cookie["path"], path_specified=True, secure=cookie["secure"], expires=None, discard=True,
                 comment=None, comment_url=None, rest={"HttpOnly": ""} if cookie["httpOnly"] else {},
@@ -60,6 +64,14 @@ async def take_cookies(context: "BrowserContext", identity: Identity, site: str)
 def _typed(identity: Identity, site: str) -> dict[str, str]:
     headers = identity.headers_for(site, site) if site else {}
     return cookie_pairs(next((value for name, value in headers.items() if name.lower() == "cookie"), ""))
+
+
+def _as_text(kept: str) -> str:
+    sent = kept.encode(COOKIE_BYTES, "replace")
+    try:
+        return sent.decode()
+    except UnicodeDecodeError:
+        return sent.decode("latin-1")
 
 
 def _as_filed(host: str) -> str:

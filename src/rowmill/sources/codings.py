@@ -17,6 +17,8 @@ _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
 _CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
 _LINE_END = re.compile(rb"\r?\n")
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+# Some servers name a character set or a mail's encoding here, which browsers pass over.
+_NO_CODING = re.compile(r"|identity|none|binary|[78]-?bit|plain|raw|(?:utf|iso|windows|text|(?:us-)?ascii).*")
 _MOST_MEMBERS = 1_000  # Each copies the rest of the body.
 
 
@@ -30,8 +32,7 @@ def decoded(body: bytes, codings: str, most_bytes: int, *, is_recorded: bool = F
     Many crawlers store a decoded body under the reply's old headers, so markup that `is_recorded` is taken as it is.
     """
     for coding in reversed([name.strip() for name in codings.lower().split(",")]):
-        # Some servers name a character set here, which browsers pass over.
-        if not body or coding in ("", "identity", "none") or coding.startswith(("utf", "iso")):
+        if not body or _NO_CODING.fullmatch(coding) or (coding not in _DECODERS and _MARKUP.match(body)):
             continue
         try:
             if coding not in _DECODERS:

@@ -13,10 +13,7 @@ import httpx2
 from rowmill import limits
 from rowmill.errors import FetchError, LimitError
 from rowmill.sources.codings import PAST_A_LIMIT, UNKNOWN_COMPRESSION, UnreadableBodyError, decoded
-
-
-class BrokenExchangeError(FetchError):
-    """The connection broke or the reply was cut short, which may not happen again."""
+from rowmill.sources.retries import PassingError
 
 
 class Exchanger:
@@ -106,7 +103,7 @@ def _explained(error: Exception, url: httpx2.URL) -> FetchError:
     elif isinstance(error, ValueError | httpx2.InvalidURL) or "location header" in str(error):
         reason = "it, or the address that it redirects to, is not valid"
     elif isinstance(error, httpx2.DecodingError | httpx2.RemoteProtocolError | httpx2.ReadError):
-        kind, reason = BrokenExchangeError, f"the reply is damaged or cut short ({str(error).rstrip('.')})"
+        kind, reason = PassingError, f"the reply is damaged or cut short ({str(error).rstrip('.')})"
     else:
         reason = str(error)
     return kind(f"cannot fetch {url}: {reason}")

@@ -1,4 +1,4 @@
-"""Fetching over HTTP, within limits and, for a crawl, politely. The client does cookies and proxies."""
+"""Fetching over HTTP, within limits and, for a crawl, politely. The client does proxies."""
 
 import re
 import weakref
@@ -6,7 +6,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from http.cookiejar import CookieJar
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import NamedTuple
 
 import httpx2
@@ -15,20 +15,35 @@ from rowmill import __version__, limits
 from rowmill.errors import FetchError, InputError
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
-from rowmill.sources.exchange import BrokenExchangeError, Exchanger
+from rowmill.sources.exchange import Exchanger
 from rowmill.sources.formats import refuse_other_kinds
 from rowmill.sources.manners import ROBOT, Manners
+from rowmill.sources.refreshes import refresh_target
+from rowmill.sources.retries import PASSING_STATUSES, PassingError, Retries
 
 _DEFAULT_HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT}/{__version__})",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
 }
-_PASSING_FAULTS = frozenset({429, 500, 502, 503, 504})
-_REFUSALS = frozenset({401, 403})
+# A cookie goes back as the bytes that it came as. In this encoding each byte is a character, and none of UTF-8's is a
+# space, which the jar would strip.
+COOKIE_BYTES = "cp437"
 _FIRST_BACKOFF_SECONDS = 0.5
+_LONGEST_BACKOFF_SECONDS = 30
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
 _HOST = re.compile(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")  # A name, or an IPv6 address.
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+
+
+class MissingPageError(FetchError):
+    """The server says that there is nothing at an address."""
+
+
+class RefusedError(FetchError):
+    """The server will not give an address to this client."""
+
+
+_ERROR_OF_STATUS = {401: RefusedError, 403: RefusedError, 404: MissingPageError, 410: MissingPageError}
 
 
 class Reply(NamedTuple):
@@ -89,8 +104,9 @@ class Fetcher:
         delay: float = 0.0,
         identity: Identity | None = None,
         manners: Manners | None = None,
+        retries: int = limits.FETCH_RETRIES,
     ) -> None:
-        self.polite = polite
+        self.polite, self.retries = polite, retries
         self.identity = identity or Identity(headers or {})
         self.manners = manners or Manners(delay)
 
@@ -102,8 +118,9 @@ class Fetcher:
         """Whatever is at an http(s) address."""
         reply = self._follow_redirects(self.signed_in(url), self.polite, most_bytes)
         if reply.status >= 300:
-            advice = "; it may want a Cookie or User-Agent header" * (reply.status in _REFUSALS)
-            raise FetchError(f"cannot fetch {public(url)}: the server answered HTTP {reply.status}{advice}")
+            kind = _ERROR_OF_STATUS.get(reply.status, FetchError)
+            advice = "; it may want a Cookie or User-Agent header" * (kind is RefusedError)
+            raise kind(f"cannot fetch {public(url)}: the server answered HTTP {reply.status}{advice}")
         return reply
 
     def signed_in(self, url: str) -> str:
@@ -115,8 +132,9 @@ class Fetcher:
 
     @cached_property
     def _exchanger(self) -> Exchanger:
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=()))  # The client fails on any that is not ASCII.
         try:
-            client = httpx2.Client(headers=_DEFAULT_HEADERS, cookies=self.identity.cookies)
+            client = httpx2.Client(headers=_DEFAULT_HEADERS, cookies=no_cookies)
         except (ValueError, OSError, httpx2.InvalidURL) as error:
             raise FetchError("the environment's proxy or certificate settings cannot be used; check them") from error
         weakref.finalize(self, client.close)
@@ -128,10 +146,10 @@ class Fetcher:
         for _ in range(limits.FETCH_REDIRECTS + 1):
             if obey_robots:
                 self.manners.check(url, origin_of(url), self._robots_txt)
-            response, body = self._retried(url, origin_of(start), most_bytes)
-            if response.next_request is None:
-                return Reply(url, response.status_code, response.headers.get("Content-Type", ""), body)
-            url = public(str(response.next_request.url))
+            reply, onward = self._retried(url, origin_of(start), most_bytes)
+            if onward is None:
+                return reply
+            url = public(onward)
             try:
                 origin_of(url)
             except (InputError, FetchError) as error:
@@ -145,31 +163,37 @@ class Fetcher:
             raise FetchError(f"robots.txt gave HTTP {reply.status}")
         return reply.body
 
-    def _retried(self, url: str, asked: str, most_bytes: int) -> tuple[httpx2.Response, bytes]:
-        origin, attempt = origin_of(url), 0
-        while True:
-            self.manners.wait_turn(url, origin, limits.CRAWL_DELAY_SECONDS if self.polite else limits.FETCH_SECONDS)
-            pause, is_last = _FIRST_BACKOFF_SECONDS * 2**attempt, attempt == limits.FETCH_RETRIES
-            try:
-                response, body = self._exchanger.send(self._request(url, asked), most_bytes)
-            except BrokenExchangeError:
-                if is_last:
-                    raise
-                self.manners.back_off(origin, "", pause)
-            else:
-                if response.status_code in _PASSING_FAULTS:
-                    self.manners.back_off(origin, response.headers.get("Retry-After", ""), 0 if is_last else pause)
-                if is_last or response.status_code not in _PASSING_FAULTS:
-                    return response, body
-            finally:
-                self.manners.end_turn(origin)
-            attempt += 1
+    def _retried(self, url: str, asked: str, most_bytes: int) -> tuple[Reply, str | None]:
+        """The reply, and the address that it sends its reader on to."""
+
+        def attempt() -> tuple[Reply, str | None]:
+            response, body = self._exchanger.send(self._request(url, asked), most_bytes)
+            status, headers = response.status_code, response.headers
+            reply = Reply(url, status, headers.get("Content-Type", ""), body)
+            onward = response.next_request and str(response.next_request.url)
+            onward = onward or refresh_target(url, reply.content_type, body, headers.get("Refresh"))
+            headers.encoding = COOKIE_BYTES
+            httpx2.Cookies(self.identity.cookies).extract_cookies(response)
+            if status in PASSING_STATUSES:
+                raise PassingError(f"HTTP {status}", status, headers.get("Retry-After", ""))
+            return reply, onward
+
+        patience = limits.CRAWL_DELAY_SECONDS if self.polite else limits.FETCH_SECONDS
+        retries = Retries(self.retries, _FIRST_BACKOFF_SECONDS, _LONGEST_BACKOFF_SECONDS, patience)
+        try:
+            return retries.run(attempt, self.manners, url, origin_of(url))
+        except PassingError as error:
+            if not error.status:
+                raise
+            return Reply(url, error.status, "", b""), None
 
     def _request(self, url: str, asked: str) -> httpx2.Request:
         own = {name.title(): value for name, value in self.identity.headers_for(origin_of(url), asked).items()}
-        typed = cookie_pairs(own.pop("Cookie", ""))
+        typed = cookie_pairs(own.pop("Cookie", "").encode(errors="replace").decode(COOKIE_BYTES))
         encoded = {name.encode(): value.strip().encode(errors="replace") for name, value in own.items()}
         request = self._exchanger.client.build_request("GET", url, headers=encoded)
+        request.headers.encoding = COOKIE_BYTES
+        httpx2.Cookies(self.identity.cookies).set_cookie_header(request)
         if typed:  # What the site has set since is newer than what the user typed.
             pairs = {**typed, **cookie_pairs(request.headers.get("Cookie", ""))}
             request.headers["Cookie"] = "; ".join(map("=".join, pairs.items()))
