@@ -155,7 +155,7 @@ def test_windows_renders_in_the_loop_that_can_start_a_program(monkeypatch):
         pass
 
     async def render(*_):
-        return [type(asyncio.get_running_loop()).__name__]
+        return [browser.View(type(asyncio.get_running_loop()).__name__, "")]
 
     monkeypatch.setattr(browser, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(asyncio, "ProactorEventLoop", Proactor, raising=False)

@@ -43,7 +43,9 @@ def read_command(
     PAGE is a file or a URL. Without it, HTML is read from standard input.
     """
     from rowmill.discover import read
-    from rowmill.discover.following import NextPages, followed, has_no_next_link
+    from rowmill.discover.following import NextPages
+    from rowmill.discover.joined_pages import followed
+    from rowmill.discover.pagers import has_no_next_link
     from rowmill.sources.walk import Walk
 
     if every and (number or follow or save):

@@ -1,74 +1,42 @@
-"""Following "next page" links into one table."""
+"""Following a listing's pages into one table, and saying why they end."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
-from urllib.parse import urldefrag
+from typing import NamedTuple
 
-from rowmill.discover.reading import read_pages
+from rowmill.discover.blocks import LOGIN, MOST_BLOCKS_IN_A_ROW, block_of, fitting_share, is_emptied
+from rowmill.discover.pagers import Pager, has_no_next_link
+from rowmill.discover.repeats import RecordKey, Rows
+from rowmill.discover.tally import Run, Taken, Tally, count_on
 from rowmill.errors import RowmillError
-from rowmill.layouts.pages.tables.addresses import host_of
-from rowmill.page import Node, Page
+from rowmill.page import Page
+from rowmill.sources.fetch import MissingPageError, RefusedError
+from rowmill.sources.ranges import Starts
 from rowmill.sources.walk import Walk
-from rowmill.table import Cell, Table
-from rowmill.table.result import distinct_names
-from rowmill.text.tokens import fold, words
+from rowmill.table.display import counted
 
-_NEXT_WORDS = frozenset(
-    (
-        "next older weiter nächste suivant suivante siguiente próxima próximo seguinte successiva "
-        "successivo avanti volgende nästa neste næste następna další далее следующая 次へ 次のページ 下一页 "
-        "下一頁 다음"
-    ).split()
-)
-_ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
-_NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
-_LOAD_MORE = re.compile(r"(?:load|show|see|view) more(?: results| items| products| posts)?")
+RowsOn = Callable[[Page], tuple[Rows, Rows]]  # The first page's rows and this page's, in the same columns.
+
 _PAGES_AT_ONCE = 25  # Pages are aligned together, and a parsed one takes some megabytes.
+_MOST_MISSES_IN_A_ROW = 10  # A range has then run past the site's last page.
+_LEAST_FIT = 0.5
+_ADVICE = "; try --render, or give the address with a range, as in ?page={1..20}"
 
 
-def next_address(page: Page, number: int) -> str | None:
-    """Where the page's link to the next one leads, if that is on its site. `number` is the page's own."""
-    declared = page.dom.css_first("link[rel~=next][href]")
-    links = [(_nextness(node, number), node.link) for node in page.nodes if node.tag == "a"]
-    links.append((5, page.resolve(declared.attributes["href"]) if declared else None))
-    own = urldefrag(page.url or "")[0]
-    found = [(score, urldefrag(link)[0]) for score, link in links if score and link and _site(link) == _site(own)]
-    return max(((score, link) for score, link in found if link != own), key=lambda pair: pair[0], default=(0, None))[1]
+class _Ending(NamedTuple):
+    """Why a page was not taken. Unless it is a fault, the listing has only come to its end."""
 
-
-def has_no_next_link(page: Page) -> bool:
-    """Whether more of a first page's list, if there is any, must be asked for in a browser."""
-    return next_address(page, 1) is None
-
-
-def _site(url: str) -> str:
-    return host_of(url).lower().removeprefix("www.")
-
-
-def _nextness(link: Node, number: int) -> float:
-    if "next" in (link.attrs.get("rel") or "").lower().split():
-        return 5
-    for label in (link.text, link.attrs.get("aria-label"), link.attrs.get("title")):
-        parts = words(fold(label or ""))
-        if 0 < len(parts) <= 2 and _NEXT_WORDS.intersection(parts):
-            return 4 if len(parts) == 1 or "pag" in " ".join(parts) else 2.5
-    if _LOAD_MORE.fullmatch(" ".join(words(fold(link.text)))) and re.search(
-        rf"\D{number + 1}\b|offset|start", link.link or ""
-    ):
-        return 2.5
-    if any(_NEXT_NAME.search(node.attrs.get("class") or "") for node in (link, link.parent or link)):
-        return 3
-    beside_numbers = link.parent and any(map(str.isdigit, (link.parent.parent or link.parent).text[:200].split()))
-    return _ARROWS.get(link.text) or 0.5 * bool(link.text == str(number + 1) and beside_numbers)
+    reason: str
+    is_fault: bool = False
+    is_empty: bool = False
 
 
 @dataclass
 class NextPages:
-    """Up to `most` pages after the first, each fetched when it is asked for. Why they end is told.
+    """A first page and up to `most` after it, each fetched when it is asked for. Why they end is told.
 
     `views` are the later states of a first page that was made to show more in a browser, and stand in for pages.
+    Each of the other `starts` is read and followed in the same way.
     """
 
     first: Page
@@ -77,78 +45,280 @@ class NextPages:
     walk: Walk
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    starts: Starts = field(default_factory=Starts)
+    taken: list[Taken] = field(default_factory=list)
 
-    def __iter__(self) -> Iterator[Page]:
-        if self.views or not self.most:
-            yield from self.views
-            return
-        page = self.first
-        visited, shown = {page.url or page.name}, {hash(page.text)}
-        for number in count(1):
-            goes_on = self.walk.goes_on("pages", number, self.most + 1) and number <= self.most
-            if (link := next_address(page, number)) is None:
-                if goes_on and not (number == 1 and self.walk.render):
-                    advice = '; if it has a "load more" button or scrolls, render it' * (number == 1)
-                    self.notes.append(f"stopped after page {number}: it has no next link{advice}")
-                return
-            try:
-                address = self.walk.address(page, link)
-                if address not in visited and not goes_on:
-                    self.notes.append(f"stopped after page {number}, as asked; there are more")
-                    return
-                page = page if address in visited else self.walk.linked_page(address)
-                is_repeated = hash(page.text) in shown
-            except RowmillError as error:
-                self.failures += [f"stopped after page {number}: {error}"] * goes_on
-                return
-            if is_repeated:
-                self.notes.append(f"stopped after page {number}: its next link leads back")
-                return
-            visited |= {address, page.url or page.name}
-            shown.add(hash(page.text))
-            yield page
+    def __post_init__(self) -> None:
+        self._runs: list[Run] = []
+        self._visited: set[str] = set()
+        self._seen: set[int] = set()  # The rows of each page.
+        self._start, self._left, self._done = self.starts.own, self.most, 0
+        self._blocks = 0  # In a row.
+        self._pager = Pager(self.first)  # Of the last page that was taken.
 
-    def end_at(self, page: Page) -> None:
-        """Say that a page was not taken."""
-        self.notes.append(f"stopped at {page.name}, which holds no new rows")
+    def pages(self, own: Rows, rows_on: RowsOn) -> Iterator[Page]:
+        """Yield the later pages that have new rows of the listing's kind, as each is added to `taken`."""
+        self._rows_on = rows_on
+        run = self._new_run(self.first)
+        self._take(self.first, own, run, 1)
+        if self.most:
+            yield from self._onward(run, self.first, self.views)
+        else:
+            run.is_cut = True
+        yield from self._listings() if self.starts.are_listings else self._range(run)
 
-    def batches(self, rows_of: Callable[[list[Page]], Sequence[object]]) -> Iterator[list[Page]]:
+    def batches(self, rows_of: Callable[[list[Page]], Rows]) -> Iterator[list[Page]]:
         """Yield the pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
 
         Each batch starts with the first page, since the table, its columns and any examples are that page's.
         """
-        own = rows_of([self.first])
-        seen, batch = {hash(repr(own))}, [self.first]
-        for page in self:
-            try:
-                new = rows_of([self.first, page])[len(own) :]
-            except RowmillError as error:
-                self.failures.append(f"stopped: {error}")
-                break
-            if not new or hash(repr(new)) in seen:
-                self.end_at(page)
-                break
-            seen.add(hash(repr(new)))
+        own, batch = rows_of([self.first]), [self.first]
+
+        def rows_on(page: Page) -> tuple[Rows, Rows]:
+            rows = rows_of([self.first, page])
+            return rows[: len(own)], rows[len(own) :]
+
+        for page in self.pages(own, rows_on):
+            batch.append(page)
             if len(batch) > _PAGES_AT_ONCE:
                 yield batch
                 batch = [self.first]
-            batch.append(page)
-        yield batch
+        if len(batch) > 1 or len(self.taken) == 1:
+            yield batch
 
+    def measure(self, batch: list[Page], length: int, length_of: Callable[[list[Page]], int]) -> None:
+        """Count the last batch's pages again if it has not the rows that they had, each beside the first."""
+        later = self.taken[len(self.taken) - len(batch) + 1 :]
+        if self.taken[0].length + sum(page.length for page in later) != length:
+            ends = [self.taken[0].length]
+            for count in range(2, len(batch)):
+                ends.append(max(ends[-1], min(length, length_of(batch[:count]))))
+            ends.append(max(ends[-1], length))
+            counted_again = [page._replace(length=ends[at + 1] - ends[at]) for at, page in enumerate(later)]
+            self.taken[len(self.taken) - len(later) :] = counted_again
 
-def followed(pages: NextPages, table: Table, place: int) -> Table:
-    """Extend one of `read`'s tables with the rows of the next pages. After a failure, the rows so far are kept."""
-    names: dict[object, str] = {}
-    rows: list[dict[object, Cell]] = []
-    scores: list[float] = []
-    for batch in pages.batches(lambda some: read_pages(some, place).rows):
-        part, start = read_pages(batch, place), len(table) if rows else 0
-        # In every batch a column is known by its cells on the first page, or if it has none there, by its name.
-        firsts = [repr(cells) if any(cells) else None for cells in zip(*part.rows[: len(table)], strict=True)]
-        keys = distinct_names([first or name for first, name in zip(firsts, part.columns, strict=True)])
-        names |= {key: name for key, name in zip(keys, part.columns, strict=True) if key not in names}
-        rows += (dict(zip(keys, row, strict=True)) for row in part.rows[start:])
-        scores += part.row_scores[start:]
-    cells = [[row.get(key) for key in names] for row in rows]
-    notes = [*table.notes, *pages.failures, *pages.notes]
-    return Table(cells, list(names.values()), score=table.score, row_scores=scores, title=table.title, notes=notes)
+    def kept(self, keys: Sequence[RecordKey]) -> list[int]:
+        """Which of all the pages' rows to keep, in order. Repeats, and a count that they fall short of, are told."""
+        tally = Tally(self.taken, keys, self._runs)
+        self.notes += tally.notes
+        self.failures += tally.problems
+        return tally.rows
+
+    def _listings(self) -> Iterator[Page]:
+        for address in self._other_starts():
+            self._visited, self._seen = set(), set()
+            ending = yield from self._from(address, True)
+            if ending:
+                (self.notes if ending.is_empty and not ending.is_fault else self.failures).append(ending.reason)
+
+    def _range(self, run: Run) -> Iterator[Page]:
+        """With no following, a range's pages are one run. It may go past the last page, but may have no holes."""
+        misses: list[_Ending] = []
+        for address in self._other_starts():
+            if address in self._visited:
+                continue
+            ending = yield from self._from(address, True, None if self.most else run)
+            if ending and ending.is_fault and not ending.is_empty:
+                self.failures.append(ending.reason)
+                run.is_from_first = False  # What is lacking has been told.
+            elif ending and self._start > self.starts.own:
+                misses.append(ending)
+                if len(misses) == _MOST_MISSES_IN_A_ROW:
+                    break
+            elif not ending:
+                self.failures += (miss.reason for miss in misses if miss.is_fault)
+                misses.clear()
+        if misses:
+            self.notes.append(f"the range goes past the last page: {misses[0].reason}")
+        if self.starts.addresses and not self.most:
+            self._end_range(run, bool(misses))
+
+    def _end_range(self, run: Run, has_run_out: bool) -> None:
+        has_more = self._pager.next_address or self._pager.promise
+        run.is_cut = self.walk.is_cut_short or not (has_run_out or (Pager(self.first).next_address and not has_more))
+        if has_run_out and self._pager.promise:
+            run.doubt = f"there seem to be more pages after {self._pager.page.name}: {self._pager.promise}"
+        elif run.is_cut and (has_more or (run.claim or 0) > sum(page.length for page in self.taken)):
+            self.notes.append("stopped at the end of the range, as asked; there are more")
+
+    def _other_starts(self) -> Iterator[str]:
+        addresses = self.starts.addresses
+        others = [at for at in range(len(addresses)) if at != self.starts.own]
+        for self._done, self._start in enumerate(others, 1):
+            if self._is_shut_out:
+                self.failures.append(
+                    f"left {counted(len(addresses) - self._done, 'address')} unread, as the site blocks each"
+                )
+                return
+            if not self._goes_on():
+                self.notes.append(f"stopped after {self._done} of {len(addresses):,} addresses; run it again to go on")
+                return
+            self._left = self.most
+            yield addresses[self._start]
+        if addresses:
+            self.walk.goes_on(self._stage, len(addresses), len(addresses))
+
+    def _from(self, address: str, is_start: bool, run: Run | None = None) -> Generator[Page, None, _Ending | None]:
+        """Read a listing's first page, or a letter's, and follow it. Gives why that page was not taken, if not."""
+        fetched = self._fetched(address, self._left)
+        if isinstance(fetched, _Ending):
+            return fetched
+        page, *views = fetched
+        run = run or self._new_run(page)
+        if ending := self._judged(page, address, run, 1):
+            return ending
+        yield page
+        if self.most:
+            yield from self._onward(run, page, views, is_start)
+        elif self.starts.are_listings:
+            run.is_cut = True
+        return None
+
+    def _onward(self, run: Run, page: Page, views: Sequence[Page], with_letters: bool = True) -> Iterator[Page]:
+        letters = self._pager.letters if with_letters else []
+        number, ending = yield from self._turned(run, page, views)
+        name = f"page {number}" + f" of {run.name}" * bool(self.starts.addresses or letters or not with_letters)
+        if run.is_cut and not ending:
+            self.notes.append(
+                f"stopped after {name}, as asked; there {'may be' if self._is_unfolded(page) else 'are'} more"
+            )
+        elif ending and ending.is_fault:
+            run.is_cut = True
+            self.failures.append(f"stopped after {name}: {ending.reason}")
+        else:
+            self._doubt(run, name, number == 1 and not self._is_unfolded(page))
+            if not (run.doubt or self.starts.addresses or letters) and with_letters:
+                advice = '; if it has a "load more" button or scrolls, render it' * (number == 1)
+                if ending or not self.walk.render or number > 1 + len(views):
+                    self.notes.append(
+                        f"stopped after {name}: {ending.reason if ending else 'it has no next link' + advice}"
+                    )
+        if letters and not (run.is_cut and not ending):
+            yield from self._by_letters(run, page, letters)
+
+    def _doubt(self, run: Run, name: str, is_alone: bool) -> None:
+        """A last page may have a dead "next" button, so buttons count only where no page has led on."""
+        is_grown = self._is_unfolded(self._pager.page) and not run.shows_rows_again
+        if sign := (not is_grown and self._pager.promise) or (is_alone and self._pager.out_of_reach):
+            advice = _ADVICE.replace("try --render, or ", "") if self.walk.render else _ADVICE
+            run.doubt = f"stopped after {name}, but there seem to be more: {sign}{advice * is_alone}"
+
+    def _turned(self, run: Run, page: Page, views: Sequence[Page]) -> Generator[Page, None, tuple[int, _Ending | None]]:
+        """Yield a run's later pages. Gives the number of the last, and why another was not taken."""
+        number, unfolding = 1, self.walk.endings.get(page.name)
+        run.shows_rows_again = bool(views)
+        for view in views:
+            ending = self._judged(view, None, run, number + 1)
+            if ending and ending.is_fault:
+                return number, ending
+            if not ending:
+                number += 1
+                yield view
+        if unfolding:
+            self._left -= unfolding.steps
+            run.is_cut = unfolding.is_cut
+            if unfolding.fault or unfolding.is_cut:
+                return number, _Ending(unfolding.fault, True) if unfolding.fault else None
+        while True:
+            goes_on = self._goes_on()
+            if (link := self._pager.next_address) is None:
+                return number, None
+            try:
+                address = self.walk.address(self._pager.page, link)
+            except RowmillError as error:
+                run.is_cut = not goes_on
+                return number, _Ending(str(error), True) if goes_on else None
+            if address in self._visited:
+                return number, _Ending("its next link leads back")
+            if not goes_on or self._left <= 0:
+                run.is_cut = True
+                return number, None
+            self._left -= 1
+            fetched = self._fetched(address, 0)
+            if (
+                ending := fetched
+                if isinstance(fetched, _Ending)
+                else self._judged(fetched[0], address, run, number + 1)
+            ):
+                return number, ending
+            number += 1
+            yield self._pager.page
+
+    def _by_letters(self, first: Run, page: Page, links: list[str]) -> Iterator[Page]:
+        for link in links:
+            try:
+                address = self.walk.address(page, link)
+            except RowmillError as error:
+                self.failures.append(str(error))
+                continue
+            if address in self._visited:
+                continue
+            if self._left <= 0 or self._is_shut_out or not self._goes_on():
+                self._runs.append(Run(first.listing, address, is_cut=True))
+                self.notes.append(f"stopped before {address}{', as asked' * (not self._is_shut_out)}; there are more")
+                return
+            self._left -= 1
+            ending = yield from self._from(address, False)
+            if ending and ending.is_fault:
+                self._runs.append(Run(first.listing, address, is_cut=True))
+                self.failures.append(ending.reason)
+
+    def _fetched(self, address: str, more: int) -> list[Page] | _Ending:
+        self._visited.add(address)
+        try:
+            return self.walk.linked_views(address, more, has_no_next_link)
+        except RowmillError as error:
+            self._blocks += isinstance(error, RefusedError)
+            return _Ending(str(error), is_fault=True, is_empty=isinstance(error, MissingPageError))
+
+    def _judged(self, page: Page, address: str | None, run: Run, number: int) -> _Ending | None:
+        """Take the page, or say why not."""
+        name = page.name if address in (None, page.name) else f"{address} leads to {page.name}, which"
+        name = name if address else f"the next view of {name}"
+        try:
+            own, rows = self._rows_on(page)
+            block = block_of(page, self.first)
+        except RowmillError as error:
+            return _Ending(str(error), is_fault=True)
+        # A record may well be called "Access denied", so rows that fit in every way overrule such words.
+        if block != LOGIN and any(map(any, rows)) and fitting_share(own, rows) >= (1 if block else _LEAST_FIT):
+            self._blocks = 0
+            is_first_again = rows == own and run.listing == self._runs[0].listing
+            if is_first_again or hash(repr(rows)) in self._seen:
+                return _Ending(f"{name} holds no new rows")
+            self._take(page, rows, run, number)
+            return None
+        if not block and is_emptied(page, self.first):
+            return _Ending(f"{name} holds no rows", is_empty=True)
+        self._blocks += bool(block)
+        self.walk.forget(address or run.name)
+        return _Ending(f"{name} is {block + ', and ' if block else ''}not a page of the listing", is_fault=True)
+
+    def _take(self, page: Page, rows: Rows, run: Run, number: int) -> None:
+        self.taken.append(Taken(run, self._start, page.name, len(rows)))
+        self._visited |= {page.url or page.name, page.name}
+        self._seen.add(hash(repr(rows)))
+        self._pager = Pager(page, number)
+        if (self.most or self.starts.addresses) and (claim := count_on(page, rows)):
+            run.claims.append(claim)
+
+    def _new_run(self, page: Page) -> Run:
+        is_walk = bool(self.most or self.starts.addresses)
+        self._runs.append(Run(self._start * self.starts.are_listings, page.name, is_walk and Pager(page).is_first))
+        return self._runs[-1]
+
+    def _is_unfolded(self, page: Page) -> bool:
+        return page.name in self.walk.endings and self.walk.endings[page.name].steps > 0
+
+    @property
+    def _is_shut_out(self) -> bool:
+        return self._blocks >= MOST_BLOCKS_IN_A_ROW
+
+    @property
+    def _stage(self) -> str:
+        return "listings" if self.starts.are_listings else "pages"
+
+    def _goes_on(self) -> bool:
+        if self.starts.addresses:
+            return self.walk.goes_on(self._stage, self._done, len(self.starts.addresses))
+        return self.walk.goes_on("pages", self.most + 1 - self._left, self.most + 1)

@@ -1,12 +1,14 @@
 """Columns from the page that each record links to: by name, by one example, or by what differs between the pages."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from rowmill.errors import ExampleError, NoTableError, RowmillError
-from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.page import Page
 from rowmill.recipes.column_changes import misfits
 from rowmill.recipes.column_prints import prints_of
@@ -14,6 +16,7 @@ from rowmill.recipes.draft_columns import free_name, named, shown
 from rowmill.recipes.like_sources import Stack, conformed, origin_itself, stacked
 from rowmill.recipes.recipe import ColumnPrint, Learned, Recipe
 from rowmill.recipes.stored_wrappers import restored, stored, table_draft
+from rowmill.sources.pages import is_url
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 from rowmill.table.origins import PieceOrigin
@@ -21,7 +24,15 @@ from rowmill.text.tokens import letters
 
 _PAGES_AT_ONCE = 40
 _SHARED_PAGES = 3  # The first pages go with every batch, so that a small last one has something to differ from.
+_DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W\d]{2}")
 _REPEATS = 0.9  # A detail that says what a column of the listing says this often is not added.
+
+
+class _Visit(NamedTuple):
+    address: str
+    page: Page
+    links: list[str]  # That led to it.
 
 
 @dataclass
@@ -43,7 +54,7 @@ class Details:
         if unlinked := links.count(None):
             self.notes.append(f"no details for {counted(unlinked, 'row')} with no link")
         row_of: dict[str | None, int] = {}
-        pages = self._pages([link for link in links if link], row_of)
+        pages = self._own_pages(self._visits(links), _names_by_link(listing, links), row_of)
         saved = (self.recipe.learned or Learned()).details
         found = self._read(pages)
         if found is None:
@@ -60,28 +71,75 @@ class Details:
             beside = replace(beside, fields=[field for field in beside.fields if field.name in kept])
         return _joined(listing, beside)
 
-    def _pages(self, links: list[str], row_of: dict[str | None, int]) -> Iterator[Page]:
-        """Each page once. `row_of` is told which of them each link led to."""
-        alike: dict[str, list[str]] = {}
-        for link in links:
-            alike.setdefault(link.partition("#")[0], []).append(link)
-        read = 0
+    def _own_pages(
+        self, visits: Iterator[_Visit], names: Mapping[str, list[str]], row_of: dict[str | None, int]
+    ) -> Iterator[Page]:
+        """The pages that are their records' own. `row_of` is told which of them each link led to."""
+        from rowmill.recipes.fellow_pages import Fellows
+
+        fellows, read = Fellows(self.base), 0
+        while batch := list(islice(visits, _PAGES_AT_ONCE)):
+            own_names = [[name for link in visit.links for name in names[link]] for visit in batch]
+            for visit, fault in zip(batch, fellows.faults([visit.page for visit in batch], own_names), strict=True):
+                if fault:
+                    is_moved = visit.page.name.partition("#")[0] != visit.address
+                    name = f"{visit.address} leads to {visit.page.name}, which" if is_moved else visit.page.name
+                    self.problems.append(f"{name} is {fault}, so it gives no details")
+                    self.walk.forget(visit.address)
+                else:
+                    row_of |= dict.fromkeys(visit.links, read)
+                    read += 1
+                    yield visit.page
+
+    def _visits(self, links: Sequence[str | None]) -> Iterator[_Visit]:
+        """Each page once or, where records link to several #anchors of a page, each one's part."""
+        from rowmill.discover.blocks import MOST_BLOCKS_IN_A_ROW, block_of
+        from rowmill.sources.fetch import RefusedError
+
+        alike: dict[str, dict[str, None]] = {}
+        for link in filter(None, links):
+            alike.setdefault(link.partition("#")[0], {})[link] = None
+        anchors = [{link.partition("#")[2] for link in own} - {""} for own in alike.values()]
+        # An anchor that most pages have, as "#reviews", is no record's own.
+        are_parts = any(len(own) > 1 for own in anchors) and 2 * len(set().union(*anchors)) > sum(map(len, anchors))
+        blocks, texts = 0, set()
         for done, (link, spellings) in enumerate(alike.items()):
+            progress = f"stopped after {done} of {counted(len(alike), 'detail page')}"
+            if blocks == MOST_BLOCKS_IN_A_ROW:
+                self.problems.append(f"{progress}, as the site blocks each")
+                return
             if not self.walk.goes_on("details", done, len(alike)):
-                self.notes.append(
-                    f"stopped after {done} of {counted(len(alike), 'detail page')}; run it again to go on"
-                )
+                self.notes.append(f"{progress}; run it again to go on")
                 return
             try:
-                page = self.walk.linked_page(self.walk.address(self.base, link))
+                address = self.walk.address(self.base, link) if link else self.base.name
+                page = self.walk.linked_views(address)[0] if link else self.base
                 page.root  # noqa: B018 - a page past the limits fails here, alone, and not with its batch.
             except RowmillError as error:
                 self.problems.append(str(error))
+                blocks += isinstance(error, RefusedError)
                 continue
-            row_of |= dict.fromkeys(spellings, read)
-            read += 1
-            yield page
+            text = hash(_DIGITS.sub("", page.text))
+            blocks = blocks + 1 if text in texts and block_of(page, self.base) else 0
+            texts.add(text)
+            if are_parts and anchors[done]:
+                yield from self._parts(_Visit(address, page, list(spellings)))
+            else:
+                yield _Visit(address, page, list(spellings))
         self.walk.goes_on("details", len(alike), len(alike))
+
+    def _parts(self, whole: _Visit) -> Iterator[_Visit]:
+        from rowmill.recipes.page_parts import parts_of
+
+        parts = parts_of(whole.page, [anchor for link in whole.links if (anchor := link.partition("#")[2])])
+        for link in whole.links:
+            if part := parts.get(anchor := link.partition("#")[2]):
+                yield _Visit(whole.address, part, [link])
+            elif anchor:
+                self.problems.append(f"{whole.page.name} has no part #{anchor}, so that gives no details")
+                self.walk.forget(whole.address)
+            else:
+                yield whole._replace(links=[link])
 
     def _read(self, pages: Iterator[Page]) -> Draft | None:
         """One record for each page, named and detached."""
@@ -117,6 +175,17 @@ class Details:
             draft = table_draft(wrapper.extract(Page(page.html, page.url, page.name)))
             drafts.append(draft.of_rows([0 if len(draft) else None]))
         return named(stacked(drafts)) if drafts else None
+
+
+def _names_by_link(listing: Draft, links: Sequence[str | None]) -> dict[str, list[str]]:
+    """The texts that only one record has, and that its own page is likely to show."""
+    names: dict[str, list[str]] = {link: [] for link in links if link}
+    for field in listing.fields:
+        counts = Counter(field.texts)
+        for link, cell in zip(links, field.cells, strict=True) if field.role is Role.TEXT else ():
+            if link and cell and counts[cell.text] == 1 and _WORD.search(cell.text) and not is_url(cell.text):
+                names[link].append(cell.text)
+    return names
 
 
 def _repeats(detail: DraftField, listing: Draft) -> bool:

@@ -176,7 +176,7 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
         return Opened(content, name)
     page = with_saved_address(content)
     walk.named_page(page)
-    from rowmill.discover.following import has_no_next_link  # A text starts sooner without the page readers.
+    from rowmill.discover.pagers import has_no_next_link  # A text starts sooner without the page readers.
 
     first, *later = walk.views(page, recipe.follow, has_no_next_link)
     return Opened(first, name, tuple(later))

@@ -47,9 +47,8 @@ class Stacking:
         self._records = stacked([stack.drafts[at] for at in order])
         if recipe.learned and not recipe.details:
             self._records = as_saved(self._records, recipe, "the sources", self.notes, self.problems)
-        names = [
-            Excerpt(name_of(several.sources[places[at]]), ()) for at in order for _ in range(len(stack.drafts[at]))
-        ]
+        self.starts = [places[at] for at in order for _ in range(len(stack.drafts[at]))]  # Each record's source.
+        names = [Excerpt(name_of(several.sources[place]), ()) for place in self.starts]
         column = DraftField([*names], name=free_name(SOURCE, shown(self._records)))
         self.draft: Draft = replace(self._records, fields=[*self._records.fields, column], title=None)
 

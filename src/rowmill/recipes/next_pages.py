@@ -1,9 +1,14 @@
 """A listing and its next pages, as one draft whose columns mean the same on all of them."""
 
-from collections.abc import Callable
+import os
+import posixpath
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft, DraftField, Role
@@ -14,12 +19,10 @@ from rowmill.recipes.draft_columns import named, texts_of
 from rowmill.recipes.like_sources import Stack, stacked
 from rowmill.recipes.stored_wrappers import table_draft
 from rowmill.sources.pages import is_url
-from rowmill.table.display import counted
 
 if TYPE_CHECKING:
     from rowmill.discover.following import NextPages
-
-if TYPE_CHECKING:
+    from rowmill.discover.repeats import RecordKey
     from rowmill.wrappers import Wrapper
 
 _AS_VARIED = 0.8
@@ -27,70 +30,91 @@ _AS_VARIED = 0.8
 
 @dataclass
 class Listing:
-    """Reads a first page and its next ones."""
+    """Reads a first page and its next ones. `links` and `starts` then have an entry for each record."""
 
     pages: "NextPages"
-    links: list[str | None] = field(default_factory=list)  # Each record's own, once they are read.
+    links: list[str | None] = field(default_factory=list)  # The record's own.
+    starts: list[int] = field(default_factory=list)  # Which of the walk's addresses led to it.
     first_batch: tuple[Draft, Draft] | None = None  # Before and after its columns were picked.
 
     def draft(self, table: int, ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
         """All the records that are like those of one table of the first page. `ask` picks their columns."""
-        stack = Stack(is_asked)
         from rowmill.layouts.pages.tables.page_drafts import site_drafts
 
+        stack = Stack(is_asked)
+        keys: list[RecordKey] = []
+        records: list[int] = []  # For each row, its place among all the pages' records. Examples leave out some.
         for batch in self.pages.batches(lambda some: list(texts_of(site_drafts(some, table)))):
             whole = tidied(site_drafts(batch, table))
+            self.pages.measure(batch, len(whole), lambda some: len(tidied(site_drafts(some, table))))
             try:
                 draft = ask(whole)
             except ExampleError:
                 if self.first_batch is None:
                     raise
                 draft = only(whole, prints_of(self.first_batch[1]))[0]  # The examples were on a page in between.
-            if self.first_batch is None:
-                self.first_batch = whole, named(draft)
-            else:
-                draft = draft.of_rows(range(_shared_rows(draft, whole, len(site_drafts(batch[:1], table))), len(draft)))
+            own = self.pages.taken[0].length
+            shared = own if self.first_batch else 0
+            self.first_batch = self.first_batch or (whole, named(draft))
+            places = _places_in(whole, draft)
+            draft = draft.of_rows([row for row, place in enumerate(places) if place >= shared])
+            records += (len(keys) + place - shared for place in places if place >= shared)
+            keys += _keys(whole, own)[shared:]
             self.links += own_links(draft)
             stack.add(draft)
-        return self._without_overlap(stacked(stack.drafts))
+        return self._settled(stacked(stack.drafts), keys, records)
 
     def wrapped(self, wrapper: "Wrapper") -> Draft:
         """The records that a wrapper finds on all the pages. What it finds wrong with one is a problem."""
-        drafts: list[Draft] = []
-        seen = set()
-        for page in chain([self.pages.first], self.pages):
-            table, problems = wrapper.apply(page)
-            if drafts and (not table or hash(repr(table.rows)) in seen):
-                self.pages.end_at(page)
-                break
-            seen.add(hash(repr(table.rows)))
+        extracted = lru_cache(maxsize=1)(wrapper.apply)
+        own, drafts = extracted(self.pages.first).table.rows, []
+        for page in chain([self.pages.first], self.pages.pages(own, lambda page: (own, extracted(page).table.rows))):
+            table, problems = extracted(page)
             self.pages.failures += (problem.message for problem in problems)
             self.pages.notes += table.notes
             drafts.append(table_draft(table))
         draft = stacked(drafts)
         self.links = own_links(draft)
-        return self._without_overlap(draft)
+        return self._settled(draft, _keys(draft, len(own)), range(len(draft)))
 
-    def _without_overlap(self, draft: Draft) -> Draft:
-        """A list that holds only the rows in view shows some of them twice as it is scrolled."""
-        if not self.pages.views:
-            return draft
-        first_at: dict[object, int] = {}
-        for at, row in enumerate(zip(texts_of(draft), self.links, strict=True)):
-            first_at.setdefault(row, at)
-        if repeated := len(draft) - len(first_at):
-            self.pages.notes.append(f"left out {counted(repeated, 'row')} that the page showed more than once")
-        self.links = [self.links[at] for at in first_at.values()]
-        return draft.of_rows(list(first_at.values()))
+    def _settled(self, draft: Draft, keys: list["RecordKey"], records: Sequence[int]) -> Draft:
+        """The draft in the site's order, with each record once."""
+        pages = [page for page in self.pages.taken for _ in range(page.length)]
+        rank = {record: at for at, record in enumerate(self.pages.kept(keys))}
+        rows = sorted((row for row in range(len(draft)) if records[row] in rank), key=lambda row: rank[records[row]])
+        self.starts = [pages[records[row]].start for row in rows]
+        self.links = [_as_from(self.pages.first.name, self.links[row], pages[records[row]].name) for row in rows]
+        return draft.of_rows(rows)
 
 
-def _shared_rows(draft: Draft, whole: Draft, own: int) -> int:
-    """How many of a batch's `own` first records are still in its draft. Examples leave out some."""
+def _keys(draft: Draft, first_page: int) -> list["RecordKey"]:
+    from rowmill.discover.repeats import record_keys
+
+    return record_keys(list(texts_of(draft)) or [()] * len(draft), own_links(draft), first_page)
+
+
+def _places_in(whole: Draft, draft: Draft) -> Sequence[int]:
+    """For each row of a draft that was made from another, the row that it came from."""
     if len(draft) == len(whole):
-        return own
-    places = {piece.place for field in whole.fields for cell in field.cells[:own] if cell for piece in cell.pieces}
-    records = zip(*(field.cells for field in draft.fields if field.role is not Role.HEADING), strict=True)
-    return sum(any(piece.place in places for cell in cells if cell for piece in cell.pieces) for cells in records)
+        return range(len(draft))
+
+    def places(some: Draft, row: int) -> list[object]:
+        cells = (field.cells[row] for field in some.fields if field.role is not Role.HEADING)
+        return [piece.place for cell in cells if cell for piece in cell.pieces]
+
+    row_of = {place: row for row in range(len(whole)) for place in places(whole, row)}
+    rows = [0]
+    for row in range(len(draft)):
+        rows.append(next((row_of[place] for place in places(draft, row) if place in row_of), rows[-1]))
+    return rows[1:]
+
+
+def _as_from(first: str, link: str | None, page: str) -> str | None:
+    """A saved page's link as the first page would write it, since the two may lie in different folders."""
+    if link is None or page == first or is_url(link) or is_url(page) or link.startswith("/"):
+        return link
+    path = quote(Path(os.path.relpath(page, os.path.dirname(first) or ".")).as_posix())
+    return path + link if link.startswith("#") else posixpath.join(posixpath.dirname(path), link)
 
 
 def link_field(draft: Draft) -> DraftField | None:

@@ -6,8 +6,10 @@ import shutil
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urldefrag, urlsplit
 
 from rowmill import limits
 from rowmill.errors import FetchError, needs_extra
@@ -15,8 +17,8 @@ from rowmill.page import Page
 from rowmill.page.parsing import too_large
 from rowmill.sources.browser_cookies import give_cookies, take_cookies
 from rowmill.sources.browser_requests import NOWHERE, steer_requests
-from rowmill.sources.fetch import Identity, origin_of
-from rowmill.sources.unfolding import Unfolder, snapshot
+from rowmill.sources.fetch import Identity, origin_of, public
+from rowmill.sources.unfolding import Ending, Unfolder, View, snapshot
 from rowmill.threads import DaemonPool
 
 if TYPE_CHECKING:
@@ -39,12 +41,14 @@ class Unfolding:
     """How often to ask a page for more of its list, and the seconds between.
 
     `is_wanted` sees the page as it first shows, and `go_on` is called after each time that it showed more.
+    `ending` is told why it showed no more.
     """
 
     most: int = 0
     pause: float = 0.0
     is_wanted: Callable[[Page], bool] = lambda page: True
     go_on: Callable[[], bool] = lambda: True
+    ending: Ending = field(default_factory=Ending)
 
 
 def render_page(page: Page, *, address: str | None = None, headers: Mapping[str, str] | None = None) -> Page:
@@ -58,21 +62,32 @@ def render_page(page: Page, *, address: str | None = None, headers: Mapping[str,
 def render_views(page: Page, address: str | None, identity: Identity, unfolding: Unfolding) -> list[Page]:
     """`render_page` with the cookies of earlier requests, and with more of the page's list: see `Unfolder.views`."""
 
-    def render() -> list[str]:
+    start = address or page.url or NOWHERE
+
+    def render() -> list[View]:
         # Only this loop can start a program on Windows, and Jupyter makes the other one the default.
         loop_factory = getattr(asyncio, "ProactorEventLoop") if sys.platform == "win32" else None  # noqa: B009
         with asyncio.Runner(loop_factory=loop_factory) as runner:
-            return runner.run(_render(page, address or page.url or NOWHERE, identity, unfolding))
+            return runner.run(_render(page, start, identity, unfolding))
 
     # A thread of its own, because the caller's may already run an event loop, as a notebook's does.
     with DaemonPool(1) as thread:
         views = thread.submit(render).result()
-    if len(views[0]) > limits.PAGE_BYTES:
+    if len(views[0].html) > limits.PAGE_BYTES:
         raise too_large(page.name)
-    return [Page(html, page.url, page.name) for html in views]
+    return [_page_of(view, page, start) for view in views]
 
 
-async def _render(page: Page, address: str, identity: Identity, unfolding: Unfolding) -> list[str]:
+def _page_of(view: View, opened: Page, start: str) -> Page:
+    """The view as a page, whose links start from wherever on the web its scripts took it."""
+    url = urldefrag(view.url)[0]
+    if url.startswith("chrome-error:"):
+        raise FetchError(f"cannot render {opened.name}: its scripts lead to a page that cannot be had")
+    has_moved = url != urldefrag(start)[0] and url.startswith(("http://", "https://")) and not url.startswith(NOWHERE)
+    return Page(view.html, public(url)) if has_moved else Page(view.html, opened.url, opened.name)
+
+
+async def _render(page: Page, address: str, identity: Identity, unfolding: Unfolding) -> list[View]:
     with needs_extra("render"):
         from playwright.async_api import Error, async_playwright
 
@@ -83,8 +98,9 @@ async def _render(page: Page, address: str, identity: Identity, unfolding: Unfol
         try:
             tab = await asyncio.wait_for(_opened(browser, page, address, identity, site), limits.FETCH_SECONDS)
             views = [await snapshot(tab)]
-            if unfolding.most and unfolding.is_wanted(Page(views[0], page.url)):
-                views = await Unfolder(tab).views(views[0], unfolding.most, unfolding.pause, unfolding.go_on)
+            if unfolding.most and unfolding.is_wanted(_page_of(views[0], page, address)):
+                unfolder = Unfolder(tab, unfolding.pause, unfolding.ending)
+                views = await unfolder.views(views[0], unfolding.most, unfolding.go_on)
             await take_cookies(tab.context, identity, site)
             return views
         except TimeoutError as error:
@@ -113,10 +129,15 @@ async def _launched(playwright: "Playwright") -> "Browser":
 
 
 async def _opened(browser: "Browser", page: Page, address: str, identity: Identity, site: str) -> "Tab":
+    from playwright.async_api import Error
     from playwright.async_api import TimeoutError as BrowserTimeout
 
     context = await browser.new_context()
     await give_cookies(context, identity, site)
+    if site and _is_local(site):
+        # The browser did not fetch the page itself, so it takes it for a public one, which may not call local servers.
+        with suppress(Error):  # An older one has no such rule.
+            await context.grant_permissions(["local-network-access"], origin=site)
     await context.add_init_script(_OPEN_SHADOWS)
     tab = await context.new_page()
     await steer_requests(tab, page.html, identity)
@@ -124,3 +145,11 @@ async def _opened(browser: "Browser", page: Page, address: str, identity: Identi
     with suppress(BrowserTimeout):
         await tab.wait_for_load_state("networkidle", timeout=_QUIET_NETWORK_MILLISECONDS)
     return tab
+
+
+def _is_local(site: str) -> bool:
+    host = urlsplit(site).hostname or ""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -88,7 +88,7 @@ def _body(response: httpx2.Response, most_bytes: int) -> bytes:
 
 def _explained(error: Exception, url: httpx2.URL) -> FetchError:
     causes = list(_causes(error))
-    kind = FetchError
+    kind: type[FetchError] = FetchError
     if isinstance(error, httpx2.TimeoutException):
         reason = f"no full reply within {limits.FETCH_SECONDS} seconds"
     elif distrust := next((cause for cause in causes if isinstance(cause, ssl.SSLCertVerificationError)), None):

@@ -32,6 +32,7 @@ class KeptReplies:
         self.reused = 0
         self.fault: str | None = None
         self._user: str | None = None
+        self._own: set[Path] = set()  # Those that this run fetched.
 
     @classmethod
     def for_walk(cls, description: object) -> "KeptReplies":
@@ -58,11 +59,12 @@ class KeptReplies:
             replies = msgspec.msgpack.decode(self._path(key).read_bytes(), type=list[Reply])
         except (OSError, ValueError, msgspec.DecodeError):
             return None
-        self.reused += bool(replies)
+        self.reused += bool(replies) and self._path(key) not in self._own
         return replies or None
 
     def put(self, key: object, replies: Sequence[Reply]) -> None:
         """Keep the replies if that can be done. If not, the walk goes on, and `fault` says why."""
+        self._own.add(self._path(key))
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with files.replacing(self.folder / f"{self._user}.cookies") as scratch:
@@ -71,6 +73,10 @@ class KeptReplies:
                 scratch.write_bytes(msgspec.msgpack.encode(replies))
         except (OSError, OutputError, UnicodeError) as error:
             self.fault = f"pages could not be kept in {self.folder}: {getattr(error, 'strerror', None) or error}"
+
+    def drop(self, key: object) -> None:
+        with suppress(OSError):
+            self._path(key).unlink()
 
     def finish(self) -> None:
         """The walk is whole, so the next one must see the site as it is then."""

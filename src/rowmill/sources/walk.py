@@ -1,21 +1,24 @@
 """One run's reading of files and addresses: its first source, and the pages that this links to."""
 
+import json
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from rowmill import files, limits
-from rowmill.errors import InputError
+from rowmill.errors import FetchError, InputError
 from rowmill.page import Page
 from rowmill.sources.pages import is_url, load_page
 
 if TYPE_CHECKING:
     from rowmill.sources.fetch import Fetcher, Reply
     from rowmill.sources.kept import KeptReplies
+    from rowmill.sources.unfolding import Ending
 
 Progress = Callable[[str, int, int | None], None]
 
@@ -37,9 +40,13 @@ class Walk:
     kept: "KeptReplies | None" = None
     progress: Progress | None = None
     stop: Callable[[], bool] | None = None
+    retries: int = limits.FETCH_RETRIES
     is_cut_short: bool = False
+    endings: "dict[str, Ending]" = field(default_factory=dict)  # Of the pages that were asked for more, by name.
     _folder: Path | None = None
     _files: dict[str, Path] = field(default_factory=dict)  # By the names of their pages.
+    _failed: dict[str, FetchError] = field(default_factory=dict)  # By address. None is asked for twice.
+    _rendered: dict[str, object] = field(default_factory=dict)  # By address, the key that its views are kept under.
 
     def goes_on(self, stage: str, done: int, total: int | None) -> bool:
         """Report progress, and ask whether to go on."""
@@ -48,12 +55,16 @@ class Walk:
         self.is_cut_short = self.is_cut_short or bool(self.stop and done != total and self.stop())
         return not self.is_cut_short
 
-    def named_reply(self, url: str) -> "Reply":
-        """Whatever is at an address that the user gave."""
+    def named_site(self, url: str) -> str:
+        """Take the site of an address as the one that the user's headers are for. Gives it without its login."""
         from rowmill.sources.fetch import origin_of
 
         self._fetcher.identity.home, self._fetcher.polite, self._folder = origin_of(url), False, None
-        return self._reply(self._fetcher.signed_in(url), limits.OFFICE_FILE_BYTES)
+        return self._fetcher.signed_in(url)
+
+    def named_reply(self, url: str) -> "Reply":
+        """Whatever is at an address that the user gave."""
+        return self._reply(self.named_site(url), limits.OFFICE_FILE_BYTES)
 
     def named_file(self, path: files.PathLike, name: str) -> None:
         """Allow the links of a file that the user gave."""
@@ -96,42 +107,76 @@ class Walk:
         self._files[os.path.normpath(name)] = path
         return os.path.normpath(name)
 
-    def linked_page(self, address: str) -> Page:
-        """The page at an `address`."""
-        if not is_url(address):
-            return self.views(load_page(self._files[address], encoding=self.encoding), name=address)[0]
-        from rowmill.sources.fetch import page_of, public
+    def linked_reply(self, address: str, most_bytes: int = limits.OFFICE_FILE_BYTES) -> "Reply":
+        """Whatever is at an `address`, of any kind."""
+        from rowmill.sources.fetch import Reply, public
         from rowmill.sources.manners import BusySiteError
 
+        if not is_url(address):
+            return Reply(address, 200, "", files.read_bytes(self._files[address], most_bytes))
         self._fetcher.polite = True
         self._fetcher.identity.home = self._fetcher.identity.home or "nowhere"
+        if address in self._failed:
+            raise self._failed[address]
         try:
-            return self.views(page_of(self._reply(public(address), limits.PAGE_BYTES), self.encoding))[0]
-        except BusySiteError:
-            self.is_cut_short = True
+            return self._reply(public(address), most_bytes)
+        except FetchError as error:
+            self.is_cut_short = self.is_cut_short or isinstance(error, BusySiteError)
+            self._failed[address] = type(error)(str(error))  # Without its traceback, which holds pages.
             raise
 
+    def linked_views(self, address: str, more: int = 0, wants_more: Callable[[Page], bool] = bool) -> list[Page]:
+        """The `views` of the page at an `address`."""
+        from rowmill.sources.fetch import page_of
+
+        if is_url(address):
+            page = page_of(self.linked_reply(address, limits.PAGE_BYTES), self.encoding)
+        else:
+            page = load_page(self._files[address], encoding=self.encoding)
+            page = Page(page.html, page.url, address)
+        return self.views(page, more, wants_more, address)
+
     def views(
-        self, page: Page, more: int = 0, wants_more: Callable[[Page], bool] = bool, name: str | None = None
+        self, page: Page, more: int = 0, wants_more: Callable[[Page], bool] = bool, address: str | None = None
     ) -> list[Page]:
         """The page as it is or, when rendering, as a browser shows it after being asked for `more` so many times."""
-        page = Page(page.html, page.url, name) if name else page
         if not self.render or page.rendered:
             return [page]
         from rowmill.sources.browser import Unfolding, render_views
         from rowmill.sources.fetch import Reply, origin_of
+        from rowmill.sources.unfolding import Ending
 
-        key = ("rendered", page.html, page.url, more)
+        key = self._rendered[address or page.name] = (
+            "views",
+            sha256(ascii(page.html).encode()).digest(),
+            page.url,
+            more,
+        )
         if replies := self._kept_replies(key):
-            return [Page(reply.body.decode(), page.url, page.name) for reply in replies]
+            views = [Page(one.body.decode(), one.url or page.url, one.url or page.name) for one in replies[1:]]
+            self.endings[views[0].name] = Ending(*json.loads(replies[0].body))
+            return views
         steps = iter(range(2, more + 2))
         pause = self._fetcher.manners.pause(origin_of(page.url)) if page.url and is_url(page.url) else 0
         unfolding = Unfolding(more, pause, wants_more, lambda: self.goes_on("pages", next(steps), more + 1))
         file = self._files.get(page.name)
         views = render_views(page, file.as_uri() if file else None, self._fetcher.identity, unfolding)
-        if self.kept and not self.is_cut_short:
-            self.kept.put(key, [Reply("", 200, _UTF8_PAGE, view.html.encode(errors="replace")) for view in views])
+        ending = self.endings[views[0].name] = unfolding.ending
+        if self.kept and not (self.is_cut_short or ending.fault):
+            replies = [Reply("", 200, "application/json", json.dumps(astuple(ending)).encode())]
+            for view in views:
+                moved_to = view.url if view.url != page.url else None
+                replies.append(Reply(moved_to or "", 200, _UTF8_PAGE, view.html.encode(errors="replace")))
+            self.kept.put(key, replies)
         return views
+
+    def forget(self, address: str) -> None:
+        """Keep nothing of an address that gave another page than its own, so that a later run asks for it again."""
+        from rowmill.sources.fetch import public
+
+        for key in (public(address), self._rendered.get(address)):
+            if self.kept and key:
+                self.kept.drop(key)
 
     def finish(self) -> list[str]:
         """End the walk, and give the notes on it."""
@@ -148,7 +193,7 @@ class Walk:
     def _fetcher(self) -> "Fetcher":
         from rowmill.sources.fetch import Fetcher
 
-        fetcher = Fetcher(headers=self.headers, delay=self.delay)
+        fetcher = Fetcher(headers=self.headers, delay=self.delay, retries=self.retries)
         if self.kept:
             fetcher.identity.cookies = self.kept.cookies
         return fetcher

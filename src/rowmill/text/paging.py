@@ -1,4 +1,4 @@
-"""The one notion of a page's number, as it is printed above or below the page."""
+"""What a source says of its own pages and length: "Page 2 of 9", and "45 results"."""
 
 import re
 
@@ -7,6 +7,43 @@ _OF = r" ?(?:of|/|von|de|sur|van|di|z|из) ?\d+"
 _PAGE_NUMBER = re.compile(rf"\W{{0,3}}(?:{_PAGE})?(?:\d{{1,4}}|[ivx]{{1,6}})(?:{_OF})?\W{{0,3}}", re.I)
 _ENDS_IN_A_COUNT = re.compile(rf"\d{_OF}$", re.I)
 NAMED_PAGE = re.compile(rf"\b(?!p\W*\d){_PAGE}\d{{1,4}}\b(?:{_OF})?", re.I)  # A bare "P 12" may be a precinct.
+
+_PLACE = re.compile(
+    rf"\b(?!p\W*\d){_PAGE}(\d{{1,6}}) ?(?:of|/|von|de|sur|van|di|z|из) ?(\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}})\b", re.I
+)
+
+_NUMBER = r"(?:\d{1,3}(?:[,.'\xa0\u202f ]\d{3}){1,2}|\d{1,9})"
+_COUNT = rf"(?<![\w.,$£€#/:–-])({_NUMBER})(?![\d+%]|[.,:/–-]\d)"
+_OUT_OF = r"(?:out of|of|von|sur|de|di|van|av|af|z|из)(?: (?:a total of|total|insgesamt))?"
+_RESULTS = (
+    r"(?:results?|matches|hits|records|entries|ergebnisse|treffer|einträge|résultats?|resultados?|risultati"
+    r"|resultaten|träffar|wynik(?:i|ów)|результат(?:а|ов)?)\b"
+)
+_THINGS = r"(?:items|products|listings|jobs|rows|produkte|artikel|produits|productos|produtos|prodotti|товар(?:а|ов))\b"
+# The plainest way to say it comes first.
+_CLAIMS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"\d ?(?:[-–—]|to|through|bis|à|a|tot) ?{_NUMBER}(?: [^\W\d]+)? \(?{_OUT_OF} {_COUNT}"
+        rf"|\b(?:show\w*|display\w*|view\w*) {_NUMBER}(?: [^\W\d]+)? {_OUT_OF} {_COUNT}"
+        rf"|\d {_OUT_OF} {_COUNT} (?:{_RESULTS}|{_THINGS})",
+        rf"{_COUNT} (?:(?:search|total|matching) )?{_RESULTS}|(?!hits){_RESULTS}(?: found)?(?:: ?| ?\(){_COUNT}(?! ?[-–] ?\d)"
+        rf"|{_COUNT}(?: [^\W\d]+){{1,3}} (?:found|gefunden|trouvée?s|encontrad[oa]s)\b"
+        rf"|\b(?:found|showing all|найдено:?) {_COUNT}",
+        rf"^(?:total:? )?{_COUNT} {_THINGS}(?: (?:in )?total)?\W*$",
+    )
+]
+_BEFORE_NO_COUNT = re.compile(
+    r"(?:\b(?:about|around|approx\w*|over|more than|at least|up to|top|first|last|next|previous|show|display|etwa"
+    r"|ungefähr|environ|pages?(?: [\d -]+of)?)|[~>]|\b(?:cart|basket|bag)\b.*) ?$",
+    re.I,
+)
+_AFTER_NO_COUNT = re.compile(
+    r"(?: \w+)? ?(?:(?:per|pro|par|por|a|/|on this|on each) ?(?:page|seite|p[aá]gina)|in (?:\w+ )?(?:cart|basket|bag))"
+    r"| (?:pages|stars|reviews|comments|people)\b",
+    re.I,
+)
+_LONGEST_CLAIM = 120  # Characters of its line.
 
 
 def is_page_number(text: str) -> bool:
@@ -17,3 +54,33 @@ def is_page_number(text: str) -> bool:
 def ends_in_a_page_number(text: str) -> bool:
     """Whether the text is a page's number, or ends in one, as "Votes, 2 of 9" does."""
     return is_page_number(text) or _ENDS_IN_A_COUNT.search(text) is not None
+
+
+def page_place(text: str) -> tuple[int, int] | None:
+    """The 2 and the 9 of "Page 2 of 9", if a short line says so and none says otherwise."""
+    lines = (line for line in text.splitlines() if len(line) <= _LONGEST_CLAIM)
+    places = {(int(own), int(last.replace(",", ""))) for line in lines for own, last in _PLACE.findall(line)}
+    return places.pop() if len(places) == 1 else None
+
+
+def claimed_count(text: str) -> int | None:
+    """How many records a text says that there are in all, as "45 results" and "Showing 1-10 of 45" do.
+
+    Only short lines count. An estimate, a page's size and claims that disagree give None.
+    """
+    lines = [line.strip() for line in re.split(r"[\n\t|]", text) if len(line) <= _LONGEST_CLAIM]
+    for claim in _CLAIMS:
+        found = [(line, match) for line in lines for match in claim.finditer(line)]
+        counts = {
+            int(re.sub(r"\D", "", match[match.lastindex or 0]))
+            for line, match in found
+            if not _is_qualified(line, match)
+        }
+        if counts:
+            return counts.pop() if len(counts) == 1 else None
+    return None
+
+
+def _is_qualified(line: str, claim: re.Match[str]) -> bool:
+    start, end = claim.span(claim.lastindex or 0)
+    return bool(_BEFORE_NO_COUNT.search(line, 0, start) or _AFTER_NO_COUNT.match(line, end))
