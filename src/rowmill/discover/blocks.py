@@ -4,7 +4,9 @@ import re
 from statistics import fmean
 
 from rowmill.discover.repeats import Rows
+from rowmill.errors import FetchError
 from rowmill.page import Page
+from rowmill.sources.walk import Walk
 from rowmill.text.tokens import fold, words
 
 LOGIN, BOT_CHECK, ERROR = "a login page", "a bot check", "an error page"
@@ -47,6 +49,7 @@ _FEW_LINES_IN_ALL = 40  # Where no other page shows which of its links are menus
 _LONGEST_NOTICE = 200  # Characters of a line.
 _FEWEST_TO_COMPARE = 3  # Rows.
 _STEADY = 0.9  # Of the rows. A column that is filled alike in so many is one that a record must have.
+_WORD = re.compile(r"[^\W\d]{2}")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -72,6 +75,19 @@ def block_of(page: Page, fellow: Page | None = None) -> str | None:
     if has(_CAPTCHA) and (is_headed(_BOT_CHECK) or (is_notice and fellow)):
         return BOT_CHECK
     return ERROR if is_notice and is_headed(_ERROR) else None
+
+
+def refuse_block(page: Page, address: str, walk: Walk) -> None:
+    """Raise if the page that an address gave stands in the way of its own."""
+    if block := block_of(page):
+        walk.forget(address)
+        advice = "; it may want a fresh Cookie header" * (block == LOGIN)
+        raise FetchError(f"{reached(address, page)} is {block}{advice}")
+
+
+def reached(address: str, page: Page) -> str:
+    """What to call a page at the start of a sentence: by the address that was asked for, and where that led."""
+    return page.name if page.name.partition("#")[0] == address else f"{address} leads to {page.name}, which"
 
 
 def is_emptied(page: Page, listing: Page) -> bool:
@@ -118,12 +134,10 @@ def _heads(page: Page, is_short: bool = True) -> set[str]:
 
 def _own_lines(page: Page, other: Page | None) -> list[str]:
     """The lines with words, outside links and menus, that the other page lacks even with other numbers."""
-    known = {_DIGITS.sub("", line) for line in plain_lines(other)} if other else set()
-    return [
-        line
-        for line in plain_lines(page)
-        if (not other or re.search(r"[^\W\d]", line)) and _DIGITS.sub("", line) not in known
-    ]
+    if other is None:
+        return plain_lines(page)
+    known = {_DIGITS.sub("", line) for line in plain_lines(other)}
+    return [line for line in plain_lines(page) if _WORD.search(line) and _DIGITS.sub("", line) not in known]
 
 
 def plain_lines(page: Page, left_out: frozenset[str] = _FRAME_TAGS) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rowmill.discover.blocks import LOGIN, MOST_BLOCKS_IN_A_ROW, block_of, fitting_share, is_emptied
+from rowmill.discover.blocks import LOGIN, MOST_BLOCKS_IN_A_ROW, block_of, fitting_share, is_emptied, reached
 from rowmill.discover.pagers import Pager, has_no_next_link
 from rowmill.discover.repeats import RecordKey, Rows
 from rowmill.discover.tally import Run, Taken, Tally, count_on
@@ -65,7 +65,8 @@ class NextPages:
             yield from self._onward(run, self.first, self.views)
         else:
             run.is_cut = True
-        yield from self._listings() if self.starts.are_listings else self._range(run)
+        if self.starts.addresses:
+            yield from self._listings() if self.starts.are_listings else self._range(run)
 
     def batches(self, rows_of: Callable[[list[Page]], Rows]) -> Iterator[list[Page]]:
         """Yield the pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
@@ -105,40 +106,48 @@ class NextPages:
         return tally.rows
 
     def _listings(self) -> Iterator[Page]:
+        longer = int(self._pager.has_more)
         for address in self._other_starts():
             self._visited, self._seen = set(), set()
             ending = yield from self._from(address, True)
             if ending:
                 (self.notes if ending.is_empty and not ending.is_fault else self.failures).append(ending.reason)
+            else:
+                longer += self._pager.has_more
+        if longer and not self.most:
+            verb = "has" if longer == 1 else "have"
+            self.notes.append(f"{counted(longer, 'listing')} {verb} more pages, which were not followed")
 
     def _range(self, run: Run) -> Iterator[Page]:
-        """With no following, a range's pages are one run. It may go past the last page, but may have no holes."""
-        misses: list[_Ending] = []
+        """With no following, a range's pages are one run. It may go past both ends, but may have no holes."""
+        pagers, misses = {self.starts.own: self._pager}, dict[int, _Ending]()
         for address in self._other_starts():
             if address in self._visited:
                 continue
-            ending = yield from self._from(address, True, None if self.most else run)
-            if ending and ending.is_fault and not ending.is_empty:
+            if (ending := (yield from self._from(address, True, None if self.most else run))) is None:
+                pagers = {min(pagers): pagers[min(pagers)], max(pagers): pagers[max(pagers)], self._start: self._pager}
+            elif ending.is_fault and not ending.is_empty:
                 self.failures.append(ending.reason)
-                run.is_from_first = False  # What is lacking has been told.
-            elif ending and self._start > self.starts.own:
-                misses.append(ending)
-                if len(misses) == _MOST_MISSES_IN_A_ROW:
+                run.claims.append(0)  # What is lacking has been told, so no count is to be met.
+            else:
+                misses[self._start] = ending
+                if sum(at > max(pagers) for at in misses) == _MOST_MISSES_IN_A_ROW:
                     break
-            elif not ending:
-                self.failures += (miss.reason for miss in misses if miss.is_fault)
-                misses.clear()
-        if misses:
-            self.notes.append(f"the range goes past the last page: {misses[0].reason}")
-        if self.starts.addresses and not self.most:
-            self._end_range(run, bool(misses))
-
-    def _end_range(self, run: Run, has_run_out: bool) -> None:
-        has_more = self._pager.next_address or self._pager.promise
-        run.is_cut = self.walk.is_cut_short or not (has_run_out or (Pager(self.first).next_address and not has_more))
-        if has_run_out and self._pager.promise:
-            run.doubt = f"there seem to be more pages after {self._pager.page.name}: {self._pager.promise}"
-        elif run.is_cut and (has_more or (run.claim or 0) > sum(page.length for page in self.taken)):
+        first, last = pagers[min(pagers)], pagers[max(pagers)]
+        self.failures += (
+            miss.reason
+            for at, miss in misses.items()
+            if miss.is_fault and at < max(pagers) and (at > min(pagers) or not first.is_first)
+        )
+        if past := [miss.reason for at, miss in misses.items() if at > max(pagers)]:
+            self.notes.append(f"the range goes past the last page: {past[0]}")
+        if self.most:
+            return
+        run.name, run.is_from_first = first.page.name, first.is_first
+        run.is_cut = self.walk.is_cut_short or not (past or (first.next_address and not last.has_more))
+        if past and last.promise:
+            run.doubt = f"there seem to be more pages after {last.page.name}: {last.promise}"
+        elif run.is_cut and (last.has_more or (run.claim or 0) > sum(page.length for page in self.taken)):
             self.notes.append("stopped at the end of the range, as asked; there are more")
 
     def _other_starts(self) -> Iterator[str]:
@@ -147,7 +156,7 @@ class NextPages:
         for self._done, self._start in enumerate(others, 1):
             if self._is_shut_out:
                 self.failures.append(
-                    f"left {counted(len(addresses) - self._done, 'address')} unread, as the site blocks each"
+                    f"left {len(addresses) - self._done:,} of the addresses unread, as the site blocks each"
                 )
                 return
             if not self._goes_on():
@@ -155,8 +164,7 @@ class NextPages:
                 return
             self._left = self.most
             yield addresses[self._start]
-        if addresses:
-            self.walk.goes_on(self._stage, len(addresses), len(addresses))
+        self.walk.goes_on(self._stage, len(addresses), len(addresses))
 
     def _from(self, address: str, is_start: bool, run: Run | None = None) -> Generator[Page, None, _Ending | None]:
         """Read a listing's first page, or a letter's, and follow it. Gives why that page was not taken, if not."""
@@ -273,8 +281,7 @@ class NextPages:
 
     def _judged(self, page: Page, address: str | None, run: Run, number: int) -> _Ending | None:
         """Take the page, or say why not."""
-        name = page.name if address in (None, page.name) else f"{address} leads to {page.name}, which"
-        name = name if address else f"the next view of {name}"
+        name = reached(address, page) if address else f"the next view of {page.name}"
         try:
             own, rows = self._rows_on(page)
             block = block_of(page, self.first)

@@ -77,6 +77,11 @@ class Pager:
         )
 
     @property
+    def has_more(self) -> bool:
+        """Whether the page links to a next one, or promises one."""
+        return bool(self.next_address or self.promise)
+
+    @property
     def promise(self) -> str | None:
         """How the page's own numbering says that there is a next one, if it does."""
         if (place := page_place(self.page.text)) and 0 < place[0] < place[1]:

@@ -75,6 +75,7 @@ class Details:
         self, visits: Iterator[_Visit], names: Mapping[str, list[str]], row_of: dict[str | None, int]
     ) -> Iterator[Page]:
         """The pages that are their records' own. `row_of` is told which of them each link led to."""
+        from rowmill.discover.blocks import reached
         from rowmill.recipes.fellow_pages import Fellows
 
         fellows, read = Fellows(self.base), 0
@@ -82,9 +83,7 @@ class Details:
             own_names = [[name for link in visit.links for name in names[link]] for visit in batch]
             for visit, fault in zip(batch, fellows.faults([visit.page for visit in batch], own_names), strict=True):
                 if fault:
-                    is_moved = visit.page.name.partition("#")[0] != visit.address
-                    name = f"{visit.address} leads to {visit.page.name}, which" if is_moved else visit.page.name
-                    self.problems.append(f"{name} is {fault}, so it gives no details")
+                    self.problems.append(f"{reached(visit.address, visit.page)} is {fault}, so it gives no details")
                     self.walk.forget(visit.address)
                 else:
                     row_of |= dict.fromkeys(visit.links, read)

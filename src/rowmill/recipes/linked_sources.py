@@ -1,6 +1,7 @@
 """The sources that a range stands for, or that a table's links lead to, as one table."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace as changed
@@ -175,6 +176,15 @@ def _index_of(source: Single, recipe: Recipe, walk: Walk) -> tuple[Making | Gath
     if has_range(source):
         return of_range(str(source), recipe, walk), Page("", name=name_of(source))
     first = opened(source, recipe, walk)
-    if isinstance(first.content, Page):
-        return Making(first, recipe, walk), first.content
-    return Making(first, changed(recipe, follow=0), walk), Page("", name=first.name)
+    if not isinstance(first.content, Page):
+        return Making(first, changed(recipe, follow=0), walk), Page("", name=first.name)
+    if not (recipe.table or recipe.match):
+        # A page of categories may pass for a menu, or for a page about one thing.
+        tables = SourceTables(first, changed(recipe, table=1)).drafts
+        linked = (
+            number
+            for number, table in enumerate(islice(tables, _PAGES_COMPARED), 1)
+            if len(table) > 1 and link_field(table)
+        )
+        recipe = changed(recipe, table=next(linked, 1))
+    return Making(first, recipe, walk), first.content

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
 from rowmill.sources.pages import is_url
+
+Source = TypeVar("Source")
 
 _RANGE = re.compile(
     r"\{(?:([0-9]{1,18})\.\.([0-9]{1,18})|([a-z])\.\.([a-z])|([A-Z])\.\.([A-Z]))(?:\.\.([0-9]{1,18}))?\}"
@@ -44,6 +46,16 @@ def expanded(url: str) -> list[str]:
     fixed = [url[start:stop] for start, stop in zip(ends[::2], ends[1::2], strict=True)]
     values = [[_written(one, number) for number in own] for one, own in zip(found, numbers, strict=True)]
     return ["".join(map("".join, zip(fixed, (*chosen, ""), strict=True))) for chosen in product(*values)]
+
+
+def all_expanded(sources: Sequence[Source]) -> list[Source | str]:
+    """The sources, with each range as its addresses."""
+    found: list[Source | str] = []
+    for source in sources:
+        found += expanded(str(source)) if has_range(source) else [source]
+        if len(found) > len(sources) + limits.FOLLOW_PAGES:
+            raise LimitError(f"the ranges stand for more than {limits.FOLLOW_PAGES:,} addresses, which is the limit")
+    return found
 
 
 def _numbers(found: re.Match[str]) -> range:

@@ -27,7 +27,8 @@ _CLAIMS = [
         rf"\d ?(?:[-–—]|to|through|bis|à|a|tot) ?{_NUMBER}(?: [^\W\d]+)? \(?{_OUT_OF} {_COUNT}"
         rf"|\b(?:show\w*|display\w*|view\w*) {_NUMBER}(?: [^\W\d]+)? {_OUT_OF} {_COUNT}"
         rf"|\d {_OUT_OF} {_COUNT} (?:{_RESULTS}|{_THINGS})",
-        rf"{_COUNT} (?:(?:search|total|matching) )?{_RESULTS}|(?!hits){_RESULTS}(?: found)?(?:: ?| ?\(){_COUNT}(?! ?[-–] ?\d)"
+        rf"{_COUNT} (?:(?:search|total|matching) )?{_RESULTS}"
+        rf"|(?!hits){_RESULTS}(?: found)?(?:: ?| ?\(){_COUNT}(?! ?[-–] ?\d)"
         rf"|{_COUNT}(?: [^\W\d]+){{1,3}} (?:found|gefunden|trouvée?s|encontrad[oa]s)\b"
         rf"|\b(?:found|showing all|найдено:?) {_COUNT}",
         rf"^(?:total:? )?{_COUNT} {_THINGS}(?: (?:in )?total)?\W*$",
@@ -43,6 +44,7 @@ _AFTER_NO_COUNT = re.compile(
     r"| (?:pages|stars|reviews|comments|people)\b",
     re.I,
 )
+_YEAR_OF = re.compile(r"(?!.*(?:found|returned|are|gave|has|showing|of|all) \d+$).*[^\W\d] (?:19|20)\d\d$", re.I)
 _LONGEST_CLAIM = 120  # Characters of its line.
 
 
@@ -83,4 +85,5 @@ def claimed_count(text: str) -> int | None:
 
 def _is_qualified(line: str, claim: re.Match[str]) -> bool:
     start, end = claim.span(claim.lastindex or 0)
-    return bool(_BEFORE_NO_COUNT.search(line, 0, start) or _AFTER_NO_COUNT.match(line, end))
+    is_a_year = claim.start() == start and _YEAR_OF.match(line[:end])  # As in "Election 2024 results".
+    return bool(is_a_year or _BEFORE_NO_COUNT.search(line, 0, start) or _AFTER_NO_COUNT.match(line, end))
