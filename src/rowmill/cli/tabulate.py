@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _OTHERS_NAMED = 3
 _DETAILS_THAT_DIFFER = "*"
+_OWN_LINKS = "*"
 
 
 def _renames(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
@@ -72,6 +73,13 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
     "--details", is_flag=False, flag_value=_DETAILS_THAT_DIFFER, metavar="[NAMES]",
     help="Add columns from each record's own page: by name, by example ('weight=2 kg|maker=Acme'), or else all.",
 )  # fmt: skip
+@click.option(
+    "--listings", is_flag=False, flag_value=_OWN_LINKS, metavar="[COLUMN]",
+    help="Read the listing that each link of the table leads to, and keep the table's columns beside its records.",
+)  # fmt: skip
+@click.option(
+    "--retries", type=click.IntRange(0), metavar="N", help="How often to ask a busy server again.  [default: 2]"
+)
 @click.option("--delay", type=Seconds(), help="Seconds between requests to one host.  [default: 1]")
 @click.option("--cache", metavar="FOLDER", help="Keep fetched pages here, and never fetch those again.")
 @click.option(
@@ -87,6 +95,7 @@ def tabulate_command(
     """Turn a text, page, site, PDF, Word file or spreadsheet into a table.
 
     SOURCE is a file, a folder or a URL. Several give one table with a `source` column, and none reads standard input.
+    A URL may hold a range, as in '?page={1..20}'.
     `rowmill SOURCE` is short for this command.
 
     The exit status is 1 if a file or page could not be read, or a recipe no longer fits. The other rows are written.
@@ -94,12 +103,13 @@ def tabulate_command(
     from rowmill.recipes.inputs import several
     from rowmill.tabulation import tabulate
 
-    picked = ("table", "fields", "column", "follow", "recipe", "hide", "rename")
+    picked = ("table", "fields", "column", "follow", "listings", "recipe", "hide", "rename")
     if every and (any(map(options.get, picked)) or typed or example_file or details or save or len(sources) > 1):
         raise click.UsageError("--all writes one source's tables as they are, so it goes with no option for one table")
     if not sources and sys.stdin and sys.stdin.isatty():
         raise click.UsageError("give a file, a folder or a URL, or pipe a text in")
     check_saving(save, output)
+    options["listings"] = options["listings"] == _OWN_LINKS or options["listings"]
     examples: list[Any] = [*(example_rows(example_file, options["encoding"]) if example_file else ())]
     examples += map(typed_example, typed)
     found = several(sources or [files.STDIN])

@@ -15,6 +15,7 @@ from rowmill.recipes.recipe import Recipe
 from rowmill.sources.formats import SUFFIXES, open_content, open_text
 from rowmill.sources.lines import Document
 from rowmill.sources.pages import is_url, with_saved_address
+from rowmill.sources.ranges import Starts
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 
@@ -37,6 +38,12 @@ class PastedText(NamedTuple):
     text: str
 
 
+class Linked(NamedTuple):
+    """An address that a link or a range leads to. It is fetched as robots.txt allows."""
+
+    address: str
+
+
 @dataclass
 class Items:
     """Records that are given one by one. A series brings its `index` and `name`."""
@@ -46,7 +53,7 @@ class Items:
     name: str | None = None
 
 
-Single = files.PathLike | Page | Document | NamedBytes | PastedText | Items
+Single = files.PathLike | Page | Document | NamedBytes | PastedText | Items | Linked
 Source = Single | bytes | BinaryIO | Iterable[Any]
 
 
@@ -56,6 +63,7 @@ class Opened(NamedTuple):
     content: Document | Page | Items
     name: str
     views: tuple[Page, ...] = ()
+    starts: Starts = Starts()  # If it is one of several pages whose records are read together.
 
 
 class Several(NamedTuple):
@@ -133,6 +141,7 @@ def name_of(source: Single) -> str:
     """What messages, and the `source` column, call a source."""
     if isinstance(source, Page | NamedBytes):
         return source.name
+    source = source.address if isinstance(source, Linked) else source
     if is_url(source):
         from rowmill.sources.fetch import public
 
@@ -150,9 +159,10 @@ def _explain_absence(name: str) -> None:
 def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
     """The source's content: fetched, decoded and, if the recipe says so, rendered."""
     name = name_of(source)
-    if is_url(source):
-        reply = walk.named_reply(str(source))
-        source = NamedBytes(reply.body, reply.url, reply.url, reply.content_type)
+    is_linked = isinstance(source, Linked)
+    if isinstance(source, Linked) or is_url(source):
+        reply = walk.linked_reply(source.address) if isinstance(source, Linked) else walk.named_reply(str(source))
+        source = NamedBytes(reply.body, reply.url, reply.url if is_url(name) else None, reply.content_type)
     elif isinstance(source, str | os.PathLike):
         if not os.path.exists(source):
             _explain_absence(name)
@@ -176,7 +186,10 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
         return Opened(content, name)
     page = with_saved_address(content)
     walk.named_page(page)
+    from rowmill.discover.blocks import refuse_block
     from rowmill.discover.pagers import has_no_next_link  # A text starts sooner without the page readers.
 
-    first, *later = walk.views(page, recipe.follow, has_no_next_link)
+    first, *later = walk.views(page, recipe.follow, has_no_next_link, name)
+    if is_url(name) and (is_linked or recipe.follow or recipe.details or recipe.listings or recipe.learned):
+        refuse_block(first, name, walk)
     return Opened(first, name, tuple(later))

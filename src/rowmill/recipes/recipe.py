@@ -13,6 +13,7 @@ from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
 VERSION = 2
+MOST_RETRIES = 100
 _WRAPPER_FORMAT = "rowmill wrapper"
 
 Example = dict[str, str | None] | tuple[str | None, ...]
@@ -65,6 +66,7 @@ class Learned(_Stored, frozen=True):
     by_columns: bool = False  # A page's, where the examples only chose among its columns.
     wrapper: dict[str, Any] | None = None  # Any other page's.
     detail_wrapper: dict[str, Any] | None = None
+    index: tuple[ColumnPrint, ...] = ()  # Of the table whose links lead to the listings.
 
 
 class Recipe(_Stored, frozen=True):
@@ -93,6 +95,8 @@ class Recipe(_Stored, frozen=True):
     learned: Learned | None = None
     as_is: bool = False
     long: bool = False
+    listings: bool | str = False
+    retries: Annotated[int, Meta(ge=0, le=MOST_RETRIES)] = limits.FETCH_RETRIES
 
     def changed(self, **options: Any) -> "Recipe":
         """A recipe with other options. What was learned goes if they would give other columns."""
@@ -167,6 +171,7 @@ _DECIDING = (
     "details",
     "as_is",
     "long",
+    "listings",
 )
 _PLAIN_WORDS = {
     "`int`": "a whole number", "`float`": "a number", "`str`": "text", "`bool`": "true or false",

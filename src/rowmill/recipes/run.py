@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
+from rowmill.errors import InputError
 from rowmill.finish.finishing import finished
 from rowmill.finish.leftovers import account
 from rowmill.lazy import OnDemand
@@ -14,17 +15,24 @@ from rowmill.recipes.draft_columns import free_name, named, shown
 from rowmill.recipes.edits import edited
 from rowmill.recipes.inputs import Items, Several, Single, opened
 from rowmill.recipes.line_roles import marked_lines, overruled_lines
+from rowmill.recipes.linked_sources import Gathering, Listings, of_range
 from rowmill.recipes.many_sources import Stacking
 from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.recipes.result import Tabulation
 from rowmill.recipes.source_draft import Making
 from rowmill.recipes.table_choice import SourceTables
+from rowmill.sources.ranges import all_expanded, has_range
 from rowmill.sources.walk import Walk
 
 
 def table_of_several(several: Several, recipe: Recipe, walk: Walk) -> Tabulation:
     """The sources' tables, one under another."""
-    stacking = Stacking(several, recipe, walk)
+    if recipe.listings:
+        raise InputError("listings are reached from the table of one source; give these one at a time")
+    return _table_of_all(Stacking(several._replace(sources=all_expanded(several.sources)), recipe, walk), recipe)
+
+
+def _table_of_all(stacking: Stacking | Gathering | Listings, recipe: Recipe) -> Tabulation:
     draft, faults = edited(stacking.draft, recipe.edits)
     table = finished(replace(draft, notes=[*stacking.notes, *draft.notes, *account(stacking.set_aside)]))
     table.set_aside = stacking.set_aside
@@ -33,6 +41,10 @@ def table_of_several(several: Several, recipe: Recipe, walk: Walk) -> Tabulation
 
 def table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
     """The table that the recipe means."""
+    if recipe.listings:
+        return _table_of_all(Listings(source, recipe, walk), recipe)
+    if has_range(source):
+        return _table_of_all(of_range(str(source), recipe, walk), recipe)
     with nullcontext() if recipe.follow or recipe.details else no_collecting():  # A walk must free its pages.
         return _table_of_one(source, recipe, walk)
 

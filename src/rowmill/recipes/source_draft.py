@@ -39,6 +39,8 @@ class Making:
         self.problems = list(source.content.problems) if isinstance(source.content, Document) else []
         self.tables: SourceTables | None = None
         self.chosen: Draft | None = None  # One of `tables`, with the columns that were asked for.
+        self.starts: list[int] | None = None  # For each record of a walk, which of the source's `starts` led to it.
+        self._is_walk = bool(recipe.follow or source.starts.addresses)
         self._links: list[str | None] | None = None
         self._first_batch: tuple[Draft, Draft] | None = None
         self._wrapper: dict[str, object] | None = None
@@ -74,7 +76,7 @@ class Making:
 
     def _of_tables(self, recipe: Recipe) -> Draft:
         self.tables = SourceTables(self.source, recipe)
-        may_be_one_record = len(recipe.examples) == 1 and not (recipe.table or recipe.match or recipe.follow)
+        may_be_one_record = len(recipe.examples) == 1 and not (recipe.table or recipe.match or self._is_walk)
         if may_be_one_record and self.tables.record() is not None:
             return self._by_learned_wrapper()
         try:
@@ -83,12 +85,12 @@ class Making:
             if may_be_one_record and isinstance(self.source.content, Page):
                 with suppress(ExampleError):
                     return self._by_learned_wrapper()
-            if not recipe.follow:
+            if not self._is_walk:
                 raise
             self.tables = SourceTables(self.source, changed(recipe, examples=()))  # They may be on a later page.
             self.chosen = self.tables.chosen()
         self.notes += self.tables.notes
-        number = self.tables.place_of(self.chosen, self.tables.lists) if recipe.follow else None
+        number = self.tables.place_of(self.chosen, self.tables.lists) if self._is_walk else None
         if number is None:
             return self.chosen
         listing = self._listing()
@@ -96,7 +98,7 @@ class Making:
             draft = listing.draft(number, lambda draft: only(draft, self.learned.columns)[0], is_asked=True)
         else:
             draft = listing.draft(number, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
-        self._links, self._first_batch = listing.links, listing.first_batch
+        self._links, self.starts, self._first_batch = listing.links, listing.starts, listing.first_batch
         return draft
 
     def _by_learned_wrapper(self) -> Draft:
@@ -119,15 +121,14 @@ class Making:
     def _listing(self) -> Listing:
         from rowmill.discover.following import NextPages  # A text starts sooner without the page readers.
 
-        assert isinstance(self.source.content, Page)
-        return Listing(
-            NextPages(self.source.content, self.source.views, self.recipe.follow, self.walk, self.notes, self.problems)
-        )
+        page, views, starts = self.source.content, self.source.views, self.source.starts
+        assert isinstance(page, Page)
+        return Listing(NextPages(page, views, self.recipe.follow, self.walk, self.notes, self.problems, starts))
 
     def _by_wrapper(self, wrapper: dict[str, object]) -> Draft:
         listing = self._listing()
         draft = listing.wrapped(restored(wrapper))
-        self._links = listing.links
+        self._links, self.starts = listing.links, listing.starts
         return draft
 
     def _by_carried_examples(self) -> Draft:

@@ -12,6 +12,7 @@ from rowmill.recipes.recipe import Recipe
 from rowmill.recipes.result import Tabulation
 from rowmill.recipes.run import table_of_one, table_of_several
 from rowmill.sources.pages import is_url
+from rowmill.sources.ranges import has_range
 from rowmill.sources.walk import Progress, Walk
 from rowmill.tabulation.arguments import RecipeLike, recipe_of
 
@@ -34,8 +35,10 @@ def tabulate(
     encoding: str | None = None,
     follow: int | None = None,
     details: bool | Sequence[str] | Mapping[str, str] | None = None,
+    listings: bool | str | None = None,
     render: bool | None = None,
     delay: float | None = None,
+    retries: int | None = None,
     headers: Mapping[str, str] | None = None,
     cache: PathLike | None = None,
     hide: Sequence[str] | None = None,
@@ -58,7 +61,8 @@ def tabulate(
     `follow` reads so many next pages. `details` adds columns from the page that each record links to: by name, by one
     example, or with True whatever differs between them. A run that is cut off goes on where it was; `cache` names a
     folder that keeps its pages for good. `progress(stage, done, total)` is told how far it is, and when `stop()` is
-    true it ends with the rows that it has.
+    true it ends with the rows that it has. `listings` reads the listing that each link of the table leads to: those of
+    the column that it names, or with True the records' own. A URL may hold a range, as in "?page={1..20}".
 
     `hide`, `rename` and `edits` change the columns, and `types` makes every export convert them. `recipe` is a saved
     recipe or wrapper, whose options those given here replace.
@@ -71,11 +75,11 @@ def tabulate(
         "fields": fields, "examples": examples, "table": table, "match": match, "column": column,
         "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
         "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
-        "edits": edits, "types": types, "as_is": as_is, "long": long,
+        "edits": edits, "types": types, "as_is": as_is, "long": long, "listings": listings, "retries": retries,
     }  # fmt: skip
     whole = recipe_of(recipe, options)
     given = PastedText(text or "") if source is None else sorted_out(source)
-    walk = Walk(whole.delay, whole.render, whole.encoding, headers, progress=progress, stop=stop)
+    walk = Walk(whole.delay, whole.render, whole.encoding, headers, progress=progress, stop=stop, retries=whole.retries)
     _keep_pages(walk, given, whole, cache)
     try:
         with on_one_thread():
@@ -92,7 +96,8 @@ def tabulate(
 def _keep_pages(walk: Walk, given: Single | Several, recipe: Recipe, cache: PathLike | None) -> None:
     """Give the walk a folder for its pages, if it may fetch enough of them to be worth going on with."""
     sources = given.sources if isinstance(given, Several) else [given]
-    if cache is not None or recipe.follow or recipe.details or sum(map(is_url, sources)) > 1:
+    is_walk = recipe.follow or recipe.details or recipe.listings or any(map(has_range, sources))
+    if cache is not None or is_walk or sum(map(is_url, sources)) > 1:
         from rowmill.sources.kept import KeptReplies
 
         names = [source if is_url(source) else name_of(source) for source in sources]
