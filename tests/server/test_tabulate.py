@@ -68,6 +68,16 @@ def test_items_and_several_sources_of_any_kind(api, site):
     assert "404" in reply["problems"][0]
 
 
+def test_a_file_that_lacks_a_page_says_so(api, site):
+    body = {"url": site.add("/1", shop(after="<a rel=next href=/zürich>Next</a>")), "follow": 1, "delay": 0}
+    short = api.post("/api/tabulate?format=csv", json=body)
+    assert (short.status_code, short.headers["Rowmill-Problem-Count"], len(short.text.splitlines())) == (207, "1", 6)
+    assert "HTTP 404" in json.loads(short.headers["Rowmill-Problems"])[0]
+    site.add("/z%C3%BCrich", shop(MORE_TOOLS))
+    whole = api.post("/api/tabulate?format=csv", json=body)
+    assert (whole.status_code, "Rowmill-Problems" in whole.headers, len(whole.text.splitlines())) == (200, False, 9)
+
+
 def test_a_visit_fetches_a_page_once(api, site):
     url = site.add("/", shop())
     for route, visit in (("open", "one"), ("tabulate", "one"), ("tabulate", "two")):
@@ -117,6 +127,7 @@ def test_off_loopback_nothing_is_fetched_followed_or_rendered(site):
     html = shop(after=f"<a rel=next href='{site.add('/2', shop(MORE_TOOLS))}'>Next</a>")
     bodies = [{"url": site.url}, {"html": html, "render": True}, {"html": html, "recipe": {"follow": 1}}]
     bodies.append({"html": html, "url": site.url, "details": True})
+    bodies.append({"html": html, "url": site.url, "listings": True})
     with TestClient(create_app(host="0.0.0.0"), base_url="http://127.0.0.1") as client:
         replies = [
             client.post(f"/api/{route}", json=body) for body in bodies for route in ("tabulate", "open", "wrapper")

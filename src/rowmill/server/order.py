@@ -22,7 +22,7 @@ Body = dict[str, Any]
 NO_FETCHING = "this app is open to other machines, so it fetches no URLs"
 OPTIONS = (
     "fields examples table match column header_row roles as_is long pages sheet encoding "
-    "follow details render delay hide rename edits types"
+    "follow details listings render delay retries hide rename edits types"
 ).split()
 
 _CONTENTS = ("text", "html", "base64")
@@ -41,7 +41,7 @@ class Order:
     @cached_property
     def recipe(self) -> Recipe:
         recipe = recipe_of(self.body.get("recipe"), {name: self.body.get(name) for name in OPTIONS})
-        if (recipe.follow or recipe.details or recipe.render) and not self.may_fetch:
+        if (recipe.follow or recipe.details or recipe.listings or recipe.render) and not self.may_fetch:
             raise InputError(f"{NO_FETCHING}, follows no links and runs no page's scripts")
         refuse_odd_encoding(recipe.encoding)
         return recipe

@@ -4,11 +4,13 @@ import asyncio
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 from rowmill import limits
 from rowmill.errors import RowmillError
 from rowmill.isolation import CrashError, Workers
+
+Result = TypeVar("Result")
 
 
 class BusyError(RowmillError):
@@ -28,7 +30,7 @@ class Pool:
         self._workers = Workers(self._size)
         self._is_closed = False
 
-    async def run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
+    async def run(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
         if self._pending >= limits.REQUESTS_WAITING + self._size:
             raise BusyError("the app is busy; try again in a moment")
         self._pending += 1
@@ -37,7 +39,7 @@ class Pool:
         finally:
             self._pending -= 1
 
-    def _run(self, seconds: float, function: Callable[..., bytes], *args: Any) -> bytes:
+    def _run(self, seconds: float, function: Callable[..., Result], *args: Any) -> Result:
         try:
             with self._workers.borrowed() as worker:
                 return worker.run(seconds, function, *args)

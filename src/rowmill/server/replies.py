@@ -1,6 +1,8 @@
 """Files, tables and refusals as HTTP replies."""
 
+import json
 import os
+from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -17,6 +19,8 @@ from rowmill.table.formats import MEDIA_TYPES
 
 _STATUS = {LimitError: 413, BusyError: 503, OverTimeError: 503, CrashError: 503}
 _FAULTS_TOLD = 3
+_LONGEST_PROBLEM = 300  # Characters, so that the header stays within what clients take.
+_INCOMPLETE = 207  # Multi-Status: the file is there, and some of its parts failed.
 _STATIC_TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -36,11 +40,17 @@ class AppFiles(StaticFiles):
         return response
 
 
-def reply_in(format: str, content: bytes) -> Response:
-    """A job's bytes: JSON to read, or else a file to save."""
+def reply_in(format: str, content: bytes, problems: Sequence[str] = ()) -> Response:
+    """A job's bytes: JSON to read, or else a file to save.
+
+    A file that is less than was asked for has another status, and its first problems in a header.
+    """
     suffix = "json" if format == "records" else format
-    download = {"Content-Disposition": f'attachment; filename="table.{suffix}"'} if format != "json" else {}
-    return Response(content, media_type=MEDIA_TYPES[suffix], headers=download)
+    headers = {"Content-Disposition": f'attachment; filename="table.{suffix}"'} if format != "json" else {}
+    if problems:
+        told = [without_flags(problem)[:_LONGEST_PROBLEM] for problem in problems[:_FAULTS_TOLD]]
+        headers |= {"Rowmill-Problem-Count": str(len(problems)), "Rowmill-Problems": json.dumps(told)}
+    return Response(content, _INCOMPLETE if problems else 200, headers, MEDIA_TYPES[suffix])
 
 
 def refusal(error: RowmillError) -> Response:

@@ -17,7 +17,7 @@ UNNAMED_FILE = "pasted"  # With no suffix, a file's kind is told as a pasted tex
 
 _LONGEST_INLINE = 20_000  # Characters. Past this a text or a recipe is better kept in a file.
 _LINE = 100
-_ONE_VALUE = ("encoding", "pages", "sheet", "table", "match", "column", "follow", "delay")
+_ONE_VALUE = ("encoding", "pages", "sheet", "table", "match", "column", "follow", "delay", "retries")
 _PLAIN_NAME = re.compile(r"[^\W\d]\w{0,40}( \w{1,15})?")
 _UNSAFE_IN_A_TERMINAL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A pasted tab would ask for completions.
 

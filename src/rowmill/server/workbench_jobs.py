@@ -17,19 +17,21 @@ from rowmill.server.preview import preview_nodes
 from rowmill.server.snippets import snippets
 from rowmill.server.wording import without_flags
 from rowmill.sources.kept import KeptReplies
+from rowmill.sources.ranges import expanded, has_range
 from rowmill.sources.walk import Walk
 from rowmill.table import formats
 from rowmill.table.values import as_text
 
 
-def run(job: str, order: Order, format: str, spreadsheet: bool) -> bytes:
-    """The reply's bytes: JSON, or the table as a file."""
+def run(job: str, order: Order, format: str, spreadsheet: bool) -> tuple[bytes, list[str]]:
+    """The reply's bytes: JSON, or the table as a file. Then the problems that a file has no place for."""
     if order.run and order.run.is_called_off:  # It waited its turn while its client typed on.
         raise InputError("the request was stopped before it started")
     if format == "json":
-        return json.dumps(_JOBS[job](order)).encode()
-    sheet = order.table().to_sheet()
-    return b"".join(formats.encode(sheet, "json" if format == "records" else format, spreadsheet=spreadsheet))
+        return json.dumps(_JOBS[job](order)).encode(), []
+    table = order.table()
+    pieces = formats.encode(table.to_sheet(), "json" if format == "records" else format, spreadsheet=spreadsheet)
+    return b"".join(pieces), table.problems
 
 
 def _tabulate(order: Order) -> Body:
@@ -76,7 +78,7 @@ def _opened(order: Order) -> Opened:
         raise InputError("this takes one source at a time")
     kept = KeptReplies(order.cache) if order.cache else None
     walk = Walk(recipe.delay, recipe.render, recipe.encoding, order.body["headers"], kept)
-    return opened(source, recipe.changed(follow=0), walk)
+    return opened(expanded(str(source))[0] if has_range(source) else source, recipe.changed(follow=0), walk)
 
 
 def _open(order: Order) -> Body:
@@ -97,8 +99,9 @@ def _wrapper(order: Order) -> Body:
     page = _opened(order).content
     if not isinstance(page, Page):
         raise InputError("a wrapper reads web pages, and this is not one; save the recipe instead")
-    notes = ["a wrapper reads one page; the recipe also follows links"] if recipe.follow or recipe.details else []
-    order.recipe = recipe.changed(follow=0, details=False) if notes else recipe
+    is_walk = recipe.follow or recipe.details or recipe.listings
+    notes = ["a wrapper reads one page; the recipe also follows links"] if is_walk else []
+    order.recipe = recipe.changed(follow=0, details=False, listings=False) if notes else recipe
     wrapper = wrapper_of_table(page, order.table())
     return {"wrapper": stored(wrapper), "notes": [*notes, *wrapper.notes]}
 

@@ -41,6 +41,8 @@ class TabulateRequest(GivenSource):
     encoding: str | None = Field(None, description="The encoding of files and fetched pages, such as cp1252.")
     follow: int | None = Field(None, description="How many next pages to read.")
     details: bool | list[str] | dict[str, str] | None = Field(None, description="Columns from each record's page.")
+    listings: bool | str | None = Field(None, description="Whether the table's links, or a column's, lead to listings.")
+    retries: int | None = Field(None, description="How often to ask a busy server again.")
     render: bool | None = Field(None, description="Whether to run the page's scripts in Chromium first.")
     delay: float | None = Field(None, description="Seconds between requests to one host.")
     headers: dict[str, str] | None = Field(None, description="HTTP headers to fetch with.")

@@ -12,6 +12,7 @@ from rowmill.server.order import Order
 from rowmill.server.pool import Pool
 from rowmill.server.replies import reply_in
 from rowmill.server.scratch import Scratch
+from rowmill.sources.ranges import has_range
 
 _WATCH_SECONDS = 0.5  # How often a request's client is looked for.
 
@@ -23,7 +24,8 @@ def workbench_routes(pool: Pool, scratch: Scratch, may_fetch: bool) -> APIRouter
         job: str, body: models.TabulateRequest, request: Request, format: str = "json", spreadsheet: bool = False
     ) -> Response:
         stored = body.recipe or {}
-        is_walk = may_fetch and any((body.follow, body.details, stored.get("follow"), stored.get("details")))
+        is_asked = any(getattr(body, name) or stored.get(name) for name in ("follow", "details", "listings"))
+        is_walk = may_fetch and (is_asked or has_range(body.url))
         with scratch.run(body.run, body.stop_at) as run:
             cache = scratch.pages_of(body.visit) if body.visit and may_fetch else None
             order = Order(body.model_dump(), may_fetch, cache, run)
@@ -32,7 +34,7 @@ def workbench_routes(pool: Pool, scratch: Scratch, may_fetch: bool) -> APIRouter
             while not (await asyncio.wait([work], timeout=_WATCH_SECONDS))[0]:
                 if await request.is_disconnected():
                     run.stop()
-            return reply_in(format, work.result())
+            return reply_in(format, *work.result())
 
     @router.post("/tabulate", response_model=models.TabulateReply)
     async def tabulate(
