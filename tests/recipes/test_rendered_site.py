@@ -80,7 +80,7 @@ def test_a_form_that_may_do_more_is_not_posted_and_that_is_told(site, scrape):
 def test_a_load_more_that_the_server_refuses_is_a_problem(site, scrape):
     site.add("/more", "".join(map(card, SOME[10:20])))
     site.add("/more", status=429)
-    script = "fetch('/more').then(r => r.ok && r.text()).then(t => t && document.querySelector('main ul').insertAdjacentHTML('beforeend', t))"
+    script = "fetch('/more').then(r => r.text()).then(cards => document.querySelector('main ul').innerHTML += cards)"
     result = scrape(site.add("/", listing(SOME[:10], f'<button onclick="{script}">Load more</button>')))
     assert outcome(result) == (1, [COLUMNS, *SOME[:20]])
     assert f"HTTP 429 for {site.url}/more" in result.stderr

@@ -62,6 +62,34 @@ def test_a_page_that_is_not_of_the_listings_kind_is_named(site, scrape, page, sa
     assert site.paths.count("/list?page=3") == 1
 
 
+@pytest.mark.parametrize("record", ["<li>{0}, {1}", "<li><a href=/goods/{1}>{0}</a>", "<div><h3>{0}</h3><p>{1}</div>"])
+def test_a_notice_in_the_records_own_plain_markup_gives_no_rows(site, run, record):
+    for number, goods in enumerate(in_tens(), 1):
+        records = "".join(record.format(*good) for good in goods)
+        site.add(f"/list?page={number}", framed(f"<ul>{records}</ul>{next_link(number, 5)}"))
+    whole = outcome(run(f"{site.url}/list?page=1 --follow 9 --delay 0"))
+    assert (whole[0], [row[0] for row in whole[1][1:]]) == (0, [title for title, _ in GOODS])
+    notice = (
+        "<div><h3>Hold on</h3><p>We need to make sure of you.</div><li><a href=/help>Help</a><li><a href=/t>Terms</a>"
+    )
+    put(site, "/list?page=3", framed(f"<ul>{notice}</ul>", "One more step"))
+    status, (_, *rows) = outcome(run(f"{site.url}/list?page=1 --follow 9 --delay 0"))
+    assert (status, rows) == (1, whole[1][1:21])
+
+
+def test_a_last_page_of_goods_with_no_price_is_the_listings(site, scrape):
+    url = open_shop(site)
+    cards = "".join(card(good).replace(f"price>{good[1]}", "stock>Sold out") for good in GOODS[40:43])
+    put(site, "/list?page=5", framed(f"<ul>{cards}</ul>"))
+    assert outcome(scrape(url)) == (0, [COLUMNS, *GOODS[:40], *([title, ""] for title, _ in GOODS[40:43])])
+
+
+@pytest.mark.parametrize(("claim", "status"), [("45 results", 0), ("", 1)])
+def test_a_link_past_the_last_page_is_no_problem_if_the_count_is_met(site, scrape, claim, status):
+    url = open_shop(site, pager=lambda number, last: next_link(number, 99), before=f"<p>{claim}</p>")
+    assert outcome(scrape(url)) == (status, WHOLE[1])
+
+
 def test_read_and_a_wrapper_name_it_too(site, run, scrape):
     url = open_shop(site)
     learn([(url, [dict(zip(COLUMNS, good, strict=True)) for good in GOODS[:2]])]).save("shop.json")
@@ -276,6 +304,11 @@ def test_a_range_says_when_it_ends_early_and_may_be_followed_on(site, scrape):
     assert outcome(scrape(f"{site.url}/list?page={{1..2}}")) == WHOLE
     del site.replies["/list?page=5"]
     assert outcome(scrape(f"{site.url}/list?page={{1..9}}", "")) == (1, [COLUMNS, *GOODS[:40]])
+
+
+def test_a_followed_range_whose_fullest_page_is_not_its_first_keeps_the_sites_order(site, scrape):
+    open_shop(site, [GOODS[:5], *in_tens(GOODS[5:])], PAGERS["a select in a form"], "<p>45 results</p>")
+    assert outcome(scrape(f"{site.url}/list?page={{1..3}}")) == WHOLE
 
 
 def test_a_range_of_files_is_stacked(site, run):

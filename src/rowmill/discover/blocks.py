@@ -1,7 +1,6 @@
 """Tells a page that stands in the way, such as a login, from one that only has nothing to list."""
 
 import re
-from statistics import fmean
 
 from rowmill.discover.repeats import Rows
 from rowmill.errors import FetchError
@@ -41,14 +40,13 @@ _NOTHING = re.compile(
     r"|ничего не найдено|no se encontr",
     re.I,
 )
+_BACK = re.compile(r"^[\W\d]*\w?\W*$|prev|first|back|newer|page|zurück|précédent|anterior|назад", re.I)  # A pager's.
 _PASSWORD = "input[type=password i]"
 _CAPTCHA = "[class*=captcha i], [id*=captcha i], [src*=captcha i]:not(script), .cf-turnstile, [id^=challenge-]"
 _FRAME_TAGS = frozenset({"a", "nav", "footer", "button", "select"})
 _FEW_LINES = 8  # Outside its links and menus. A page with no more is a notice or a form.
 _FEW_LINES_IN_ALL = 40  # Where no other page shows which of its links are menus.
 _LONGEST_NOTICE = 200  # Characters of a line.
-_FEWEST_TO_COMPARE = 3  # Rows.
-_STEADY = 0.9  # Of the rows. A column that is filled alike in so many is one that a record must have.
 _WORD = re.compile(r"[^\W\d]{2}")
 _DIGITS = re.compile(r"\d+")
 
@@ -98,28 +96,18 @@ def is_emptied(page: Page, listing: Page) -> bool:
     shared = len(set(page.text.splitlines()) & set(listing.text.splitlines()))
     known = set(words(fold(" ".join([page.name, *_heads(listing)]))))
     headings = {head for head in _heads(page) if shared > 1 or known.intersection(words(fold(head)))}
-    is_framed = shared or headings or (page.title and page.title == listing.title)
-    return bool(is_framed) and headings.issuperset(lines)
+    is_bare = not page.text.strip() and listing.html.startswith(page.html.partition("</")[0] or "</")
+    is_framed = shared or headings or (page.title and page.title == listing.title) or is_bare
+    links = {node.text for node in page.nodes if node.tag == "a"} - {
+        node.text for node in listing.nodes if node.tag == "a"
+    }
+    return bool(is_framed) and headings.issuperset(lines) and all(_BACK.search(link) for link in links)
 
 
-def fitting_share(own: Rows, rows: Rows) -> float:
-    """How much of what a first page's `own` rows all have the other rows have too, from 0 to 1."""
-
-    def shares(some: Rows) -> list[tuple[float, float]]:
-        """Of each column, how much is filled, and how much with figures."""
-        columns = ([str(cell) for cell in cells if cell] for cells in zip(*some, strict=True))
-        return [(len(cells) / len(some), sum(map(bool, map(_DIGITS.search, cells))) / len(some)) for cells in columns]
-
-    if len(own) < _FEWEST_TO_COMPARE:
-        return 1
-    before, now = shares(own), shares(rows)
-    kinds = {at: int(figured >= _STEADY) for at, (filled, figured) in enumerate(before) if filled >= _STEADY}
-    by_column = fmean([2 * now[at][kind] >= 1 for at, kind in kinds.items()] or [1])
-    # Another variant of the template may have as much, in other columns.
-    in_all = min(
-        sum(one[kind] for one in now) / (sum(one[kind] for one in before) or 1) for kind in {0, *kinds.values()}
-    )
-    return max(by_column, min(1, in_all))
+def has_own_words(page: Page, listing: Page, rows: Rows) -> bool:
+    """Whether a page says something that the listing does not, outside these rows."""
+    cells = [cell for row in rows for cell in row if isinstance(cell, str)]
+    return any(not any(line in cell or cell in line for cell in cells) for line in _own_lines(page, listing))
 
 
 def _shows(page: Page, selector: str) -> bool:

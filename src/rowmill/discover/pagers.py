@@ -34,6 +34,7 @@ _NEXT_WORDS = frozenset(
 _DECLARED, _NUMBERED, _WORDED, _NAMED, _LIKELY, _ARROW, _BY_ADDRESS, _DOUBLE_ARROW, _COUNTED = range(9, 0, -1)
 _ARROWS = {**dict.fromkeys("›>→❯", _ARROW), "»": _DOUBLE_ARROW, ">>": _DOUBLE_ARROW}
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
+_PREVIOUS = re.compile(r"\b(?:prev(?:ious)?|newer|zurück|précédente?|anterior)\b|[‹«←]", re.I)
 _MORE = re.compile(r"(?:(?:load|show|see|view) )?more(?: results| items| products| posts)?")
 _SURELY_MORE = re.compile(r"load more.*|(?:(?:show|see|view) )?more (?:results|items|products|posts|jobs)")
 _POSITION = re.compile(rf"[?&;/_-](?:(?P<offset>{OFFSET_NAME})|{PAGE_NAME})[=/_-]?(?P<at>\d{{1,9}})(?![\w-])", re.I)
@@ -80,6 +81,12 @@ class Pager:
     def has_more(self) -> bool:
         """Whether the page links to a next one, or promises one."""
         return bool(self.next_address or self.promise)
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether the page shows no numbering, and no way back to an earlier one."""
+        labels = (f"{control.text} {control.attrs.get('rel')}" for control, _ in self._controls)
+        return not (self._numbered or page_place(self.page.text) or any(map(_PREVIOUS.search, labels)))
 
     @property
     def promise(self) -> str | None:
