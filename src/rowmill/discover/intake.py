@@ -10,12 +10,12 @@ from rowmill.discover.repeats import Rows
 from rowmill.discover.tally import Run, Taken, count_on
 from rowmill.errors import RowmillError
 from rowmill.page import Page
-from rowmill.sources.fetch import MissingPageError, RefusedError
+from rowmill.sources.statuses import MissingPageError, RefusedError
 from rowmill.sources.walk import Walk
 
 RowsOn = Callable[[Page], tuple[Rows, Rows]]  # The first page's rows and this page's, in the same columns.
 
-_LEAST_FIT = 0.5  # On a page that says nothing new beside its rows.
+_LEAST_FIT, _SURE_FIT = 0.5, 0.75
 
 
 class Miss(NamedTuple):
@@ -96,8 +96,11 @@ class Intake:
         if not any(map(any, rows)) or are_frame(rows, own, self.first):
             return False
         fit = fitting_share(own, rows)
-        if fit == 1 or is_suspect or fit < _LEAST_FIT:
-            return fit == 1
-        # Its goods may be sold out, and have no price. Then it is still the listing's in some other way.
-        is_full = 2 * len(rows) > len(own)
-        return is_full or not has_own_words(page, self.first, rows) or Pager(page).has_more or not Pager(page).is_alone
+        if fit >= _SURE_FIT or is_suspect:
+            return fit == 1 or not is_suspect
+        # Its goods may be sold out, or in another variant of the template. It is then the listing's in other ways.
+        pager, is_full = Pager(page), 2 * len(rows) > len(own)
+        is_paged = pager.has_more or not pager.is_alone
+        if fit < _LEAST_FIT:
+            return is_full and is_paged
+        return is_full or is_paged or not has_own_words(page, self.first, rows)

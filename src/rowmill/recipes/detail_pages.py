@@ -17,6 +17,7 @@ from rowmill.recipes.like_sources import Stack, conformed, origin_itself, stacke
 from rowmill.recipes.recipe import ColumnPrint, Learned, Recipe
 from rowmill.recipes.stored_wrappers import restored, stored, table_draft
 from rowmill.sources.pages import is_url
+from rowmill.sources.statuses import RefusedError
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 from rowmill.table.origins import PieceOrigin
@@ -93,7 +94,6 @@ class Details:
     def _visits(self, links: Sequence[str | None]) -> Iterator[_Visit]:
         """Each page once or, where records link to several #anchors of a page, each one's part."""
         from rowmill.discover.blocks import MOST_BLOCKS_IN_A_ROW, block_of
-        from rowmill.sources.fetch import RefusedError
 
         alike: dict[str, dict[str, None]] = {}
         for link in filter(None, links):

@@ -20,6 +20,7 @@ from rowmill.sources.formats import refuse_other_kinds
 from rowmill.sources.manners import ROBOT, Manners
 from rowmill.sources.refreshes import refresh_target
 from rowmill.sources.retries import PASSING_STATUSES, PassingError, Retries
+from rowmill.sources.statuses import ERROR_OF_STATUS, RefusedError
 
 _DEFAULT_HEADERS = {
     "User-Agent": f"Mozilla/5.0 (compatible; {ROBOT}/{__version__})",
@@ -33,17 +34,6 @@ _LONGEST_BACKOFF_SECONDS = 30
 _HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
 _HOST = re.compile(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")  # A name, or an IPv6 address.
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
-
-
-class MissingPageError(FetchError):
-    """The server says that there is nothing at an address."""
-
-
-class RefusedError(FetchError):
-    """The server will not give an address to this client."""
-
-
-_ERROR_OF_STATUS = {401: RefusedError, 403: RefusedError, 404: MissingPageError, 410: MissingPageError}
 
 
 class Reply(NamedTuple):
@@ -118,7 +108,7 @@ class Fetcher:
         """Whatever is at an http(s) address."""
         reply = self._follow_redirects(self.signed_in(url), self.polite, most_bytes)
         if reply.status >= 300:
-            kind = _ERROR_OF_STATUS.get(reply.status, FetchError)
+            kind = ERROR_OF_STATUS.get(reply.status, FetchError)
             advice = "; it may want a Cookie or User-Agent header" * (kind is RefusedError)
             raise kind(f"cannot fetch {public(url)}: the server answered HTTP {reply.status}{advice}")
         return reply
