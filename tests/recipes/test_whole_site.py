@@ -96,7 +96,7 @@ def test_read_and_a_wrapper_name_it_too(site, run, scrape):
     put(site, "/list?page=3", status=302, headers={"Location": site.add("/login", LOGIN)})
     by_wrapper, read = scrape(url, "--follow 9 --recipe shop.json"), run(f"read {url} --follow 9 --delay 0")
     assert outcome(by_wrapper) == (1, [COLUMNS, *GOODS[:20]])
-    assert (read.exit_code, [row[:2] for row in outcome(read)[1][1:]]) == (1, GOODS[:20])
+    assert (read.exit_code, [row[:2] for row in outcome(read)[1][1:]]) == (0, GOODS[:20])
     assert all(f"page=3 leads to {site.url}/login, which is a login page" in one.stderr for one in (by_wrapper, read))
 
 

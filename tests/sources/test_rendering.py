@@ -122,6 +122,11 @@ def test_a_proxys_password_goes_to_the_proxy_and_to_no_site(site, monkeypatch):
     assert sent(site, "authorization")["http://shop.test/ask"] is None
 
 
+def test_only_a_page_on_this_machine_is_let_call_local_servers():
+    sites = ["http://localhost:81", "http://127.0.0.1", "http://[::1]:81", "http://localhost.test", "http://192.0.2.1"]
+    assert list(map(browser._is_local, sites)) == [True, True, True, False, False]
+
+
 def launched(monkeypatch, launch):
     monkeypatch.delenv("ROWMILL_BROWSER", raising=False)
     monkeypatch.setattr(browser.shutil, "which", lambda name: None)

@@ -69,9 +69,8 @@ def read_command(
         from rowmill.discover.saving import wrapper_of_table
 
         wrapper = wrapper_of_table(page, table)
-    pages = NextPages(page, views, follow, walk)
     if follow:
-        table = followed(pages, table, chosen - 1)
+        table = followed(NextPages(page, views, follow, walk), table, chosen - 1)
     if save and wrapper:
         check_saving(save, output)  # A link may have led the command to read it.
         _save(wrapper, save, name)
@@ -80,8 +79,6 @@ def read_command(
         note(f"also found: --table {at}, {described(other)}")
     if len(tables) > _OTHERS_NAMED:
         note(f"and {len(tables) - _OTHERS_NAMED} more; --all gives every table")
-    if pages.failures:
-        raise click.exceptions.Exit(1)
 
 
 def _save(wrapper: "Wrapper", path: str, name: str | None) -> None:
