@@ -311,6 +311,19 @@ def test_a_followed_range_whose_fullest_page_is_not_its_first_keeps_the_sites_or
     assert outcome(scrape(f"{site.url}/list?page={{1..3}}")) == WHOLE
 
 
+def test_a_range_of_pages_about_one_thing_each_gives_a_row_for_each(site, run):
+    open_details(site, GOODS[:9])
+    for number, good in enumerate(GOODS[:9]):
+        site.replies[f"/item/{number}"] = site.replies[path_of(good)]
+    rows = [[good[0], weight_of(good), f"{site.url}/item/{number}"] for number, good in enumerate(GOODS[:9])]
+    result = run(f"{site.url}/item/{{0..4}} --fields title,weight --delay 0 --save item.json")
+    assert outcome(result) == (0, [["title", "weight", "source"], *rows[:5]])
+    put(site, "/item/7", LOGIN)
+    result = run(f"{site.url}/item/{{4..8}} --recipe item.json")
+    assert outcome(result) == (1, [["title", "weight", "source"], *rows[4:7], rows[8]])
+    assert "/item/7 is a login page" in result.stderr
+
+
 def test_a_range_of_files_is_stacked(site, run):
     for year in (2019, 2020):
         site.add(

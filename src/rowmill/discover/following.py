@@ -138,7 +138,9 @@ class NextPages:
         )
         if is_past_the_end and last.promise:
             run.doubt = f"there seem to be more pages after {last.page.name}: {last.promise}"
-        elif not has_ended and (last.has_more or (run.claim or 0) > sum(page.length for page in self.taken)):
+        elif not (has_ended or self.walk.is_cut_short) and (
+            last.has_more or (run.claim or 0) > sum(page.length for page in self.taken)
+        ):
             self.notes.append("stopped at the end of the range, as asked; there are more")
 
     def _other_starts(self) -> Iterator[str]:

@@ -20,6 +20,7 @@ _GOES_TO = re.compile(r"""location(?:\.href)?\s*+(?:=|\.(?:assign|replace)\()\s*
 _THEN = re.compile(r"""\+\s*+this[\w.\[\]]*?\.value(?:\s*+\+\s*+(['"])([^'"]*+)\1)?\s*+(?:[;)]|$)""")
 _AN_ADDRESS = re.compile(r"[/?]|\.\w{3,5}$")
 _UNSENT_INPUTS = frozenset({"submit", "button", "image", "reset", "file", "password"})
+_MOST_FIELDS = 100  # A form with more is no pager's.
 _LEVELS = 3  # Of elements around a control, which say what it is for.
 
 
@@ -76,7 +77,7 @@ def address_of(control: Node) -> str | None:
     if (goes := _GOES_TO.search(f"{attrs.get('onclick')} {attrs.get('href')}")) and not goes[3]:
         return page.resolve(goes[2])
     is_submit = control.tag in ("button", "input") and (attrs.get("type") or "submit").lower() == "submit"
-    sent = _submitted(page, control.dom, attrs.get("value") or "") if is_submit else None
+    sent = _submitted(page, control.dom, attrs.get("value") or "") if is_submit and "disabled" not in attrs else None
     return sent if sent and any(names_a_page(name) for name, _ in query_of(sent)) else None
 
 
@@ -112,19 +113,23 @@ def _submitted(page: Page, control: LexborNode, value: str) -> str | None:
     form = form_of(control)
     if form is None or posts(control):
         return None
-    pairs: list[tuple[object, str]] = []
-    for field in form.css(":is(input, select, button)[name]:not([disabled])"):
-        attrs = field.attributes
-        kind = (attrs.get("type") or "").lower()
-        if field.mem_id == control.mem_id:
-            pairs.append((attrs["name"], value))
-        elif field.tag == "select" and (option := field.css_first("option[selected]") or field.css_first("option")):
-            pairs.append((attrs["name"], _value_of(option)))
-        elif (
-            field.tag == "input"
-            and kind not in _UNSENT_INPUTS
-            and (kind not in ("checkbox", "radio") or "checked" in attrs)
-        ):
-            pairs.append((attrs["name"], attrs.get("value") or ""))
+    fields = page.derived((_fields_of, form.mem_id), lambda: _fields_of(form))
+    if len(fields) > _MOST_FIELDS:
+        return None
+    own = {control.mem_id: (name, value)} if (name := control.attributes.get("name")) else {}
     action = page.resolve(control.attributes.get("formaction") or form.attributes.get("action")) or page.url or ""
-    return f"{re.split('[?#]', action)[0]}?{urlencode([(str(name), value) for name, value in pairs])}"
+    return f"{re.split('[?#]', action)[0]}?{urlencode([*(fields | own).values()])}"
+
+
+def _fields_of(form: LexborNode) -> dict[int, tuple[str, str]]:
+    """By element, the name and value that a form sends if nothing in it is changed."""
+    fields: dict[int, tuple[str, str]] = {}
+    for field in form.css(":is(input, select)[name]:not([disabled])"):
+        attrs = field.attributes
+        name, kind = attrs["name"] or "", (attrs.get("type") or "").lower()
+        if field.tag == "select":
+            option = field.css_first("option[selected]") or field.css_first("option")
+            fields |= {field.mem_id: (name, _value_of(option))} if option else {}
+        elif kind not in _UNSENT_INPUTS and (kind not in ("checkbox", "radio") or "checked" in attrs):
+            fields[field.mem_id] = name, attrs.get("value") or ""
+    return fields

@@ -1,5 +1,6 @@
 """The sources that a range stands for, or that a table's links lead to, as one table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -7,13 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import replace as changed
 
 from rowmill.errors import ExampleError, InputError, NoTableError, RowmillError
-from rowmill.finish.draft import Draft, Role
+from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.leftovers import SetAside
 from rowmill.page import Page
+from rowmill.recipes.detail_pages import Details
 from rowmill.recipes.draft_columns import free_name, shown
 from rowmill.recipes.inputs import Linked, Opened, Several, Single, name_of, opened
-from rowmill.recipes.like_sources import detached
-from rowmill.recipes.many_sources import Stacking
+from rowmill.recipes.like_sources import detached, origin_itself
+from rowmill.recipes.many_sources import SOURCE, Stacking
 from rowmill.recipes.next_pages import link_field
 from rowmill.recipes.recipe import Learned, Recipe
 from rowmill.recipes.source_draft import Making
@@ -21,9 +23,11 @@ from rowmill.recipes.table_choice import SourceTables
 from rowmill.sources.ranges import Starts, expanded, has_range
 from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
+from rowmill.text.excerpts import Excerpt
 
 _PAGES_COMPARED = 5  # A first listing may be empty or have one record, so the fullest of some shows what to read.
 _MOST_TRIED = 20
+_CAPTIONS = 0.4  # Of a table's texts. In one of captions and values, half are the same on every page.
 
 
 class _Sample(NamedTuple):
@@ -33,35 +37,59 @@ class _Sample(NamedTuple):
     is_listing: bool
 
 
+class _OneRecordEach:
+    """Pages about one thing each, read together as a listing's detail pages are."""
+
+    def __init__(self, addresses: Sequence[str], recipe: Recipe, walk: Walk) -> None:
+        self.recipe = recipe
+        self.notes: list[str] = []
+        self.problems: list[str] = []
+        asked = changed(recipe, details=recipe.fields or True)
+        self._details = Details(asked, walk, Page("", name=addresses[0]), self.notes, self.problems)
+        sources = DraftField([Excerpt(address, ()) for address in addresses], name=free_name(SOURCE, recipe.fields))
+        draft = self._details.added_to(Draft([sources], 1, locate=origin_itself), addresses)
+        self.starts = [row for row in range(len(draft)) if any(field.cells[row] for field in draft.fields[1:])]
+        self.draft = replace(draft, fields=[*draft.fields[1:], draft.fields[0]]).of_rows(self.starts)
+
+    def own_recipe(self) -> Recipe:
+        return changed(self.recipe, learned=Learned(details=self._details.prints))
+
+
 class Gathering:
     """Works out `draft` from some addresses. `starts` says for each record which of them it came from.
 
-    Web pages that list records are read together, as a listing's next pages are. Anything else is stacked.
+    Web pages that list records are read together, as a listing's next pages are. Files are stacked.
     """
 
     def __init__(self, starts: Starts, recipe: Recipe, walk: Walk) -> None:
         self.recipe, self.walk = recipe, walk
         self.set_aside: list[SetAside] = []
-        model = None if recipe.as_is or recipe.long or recipe.column else self._model(starts)
+        samples = [] if recipe.as_is or recipe.long or recipe.column else self._samples(starts)
+        model = self._model(samples, starts.are_listings)
         making = model and Making(model.source._replace(starts=starts._replace(own=model.place)), recipe, walk)
-        self._made: Making | Stacking
+        is_plain = not (recipe.examples or recipe.wrapper or recipe.details or (recipe.learned or Learned()).columns)
+        self._made: Making | Stacking | _OneRecordEach
         if making and making.starts is not None:
             self._made, self.draft, self.starts = making, making.draft, making.starts
         else:
-            self._made = stacking = Stacking(Several([*map(Linked, starts.addresses)], []), recipe, walk)
-            self.starts, self.set_aside = stacking.starts, stacking.set_aside
+            are_things = samples and not model and all(isinstance(one.source.content, Page) for one in samples)
+            if are_things and is_plain:
+                self._made = _OneRecordEach(starts.addresses, recipe, walk)
+            else:
+                self._made = Stacking(Several([*map(Linked, starts.addresses)], []), recipe, walk)
+                self.set_aside = self._made.set_aside
+            self.starts, draft = self._made.starts, self._made.draft
             # The first table's own links say where a listing's records are from.
-            self.draft = replace(stacking.draft, fields=stacking.draft.fields[: -1 if starts.are_listings else None])
+            self.draft = replace(draft, fields=draft.fields[: -1 if starts.are_listings else None])
         self.notes, self.problems = self._made.notes, self._made.problems
 
     def own_recipe(self) -> Recipe:
         """The recipe, with what was learned here."""
         return self._made.own_recipe()
 
-    def _model(self, starts: Starts) -> _Sample | None:
-        """The page whose records the others' are to be like, if they are listings."""
+    def _samples(self, starts: Starts) -> list[_Sample]:
         samples: list[_Sample] = []
-        plain = changed(self.recipe, examples=())
+        plain = changed(self.recipe, examples=(), fields=())
         for place, address in enumerate(starts.addresses[:_MOST_TRIED]):
             try:
                 samples.append(self._sample(place, opened(Linked(address), self.recipe, self.walk), plain))
@@ -69,8 +97,12 @@ class Gathering:
                 continue  # It is told when its turn comes.
             if len(samples) == _PAGES_COMPARED:
                 break
+        return samples
+
+    def _model(self, samples: list[_Sample], are_listings: bool) -> _Sample | None:
+        """The page whose records the others' are to be like, if they are listings."""
         listings = [sample for sample in samples if sample.is_listing]
-        if not listings or (2 * len(listings) <= len(samples) and not starts.are_listings):
+        if not listings or (not are_listings and (2 * len(listings) <= len(samples) or _are_facts(samples))):
             return None
 
         def worth(sample: _Sample) -> tuple[bool, int]:
@@ -91,13 +123,21 @@ class Gathering:
         tables = SourceTables(source, recipe)
         fields = [field for field in tables.chosen().fields if field.role is Role.TEXT and not field.spare]
         texts = {text for field in fields for text in field.texts}
-        return _Sample(place, source, texts, tables.record(recipe.fields) is None)
+        return _Sample(place, source, texts, tables.record(self.recipe.fields) is None)
 
     def _has_examples(self, source: Opened) -> bool:
         try:
             return bool(self.recipe.examples and not self.recipe.learned and SourceTables(source, self.recipe).chosen())
         except ExampleError:
             return False
+
+
+def _are_facts(samples: list[_Sample]) -> bool:
+    """Whether the pages have headings of their own and much the same table, as pages about one thing each do."""
+    pages = [sample.source.content for sample in samples if isinstance(sample.source.content, Page)]
+    headings = {next((node.text for node in page.nodes if node.tag == "h1"), None) for page in pages}
+    shared = set.intersection(*(sample.texts for sample in samples))
+    return len(headings) == len(samples) > 1 and all(len(shared) >= _CAPTIONS * len(one.texts) for one in samples)
 
 
 def _lines_of(source: Opened) -> set[str]:
