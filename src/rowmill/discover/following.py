@@ -1,74 +1,28 @@
-"""Following "next page" links into one table."""
+"""Following a listing's pages, a range of addresses or several listings into one table."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count
-from urllib.parse import urldefrag
 
-from rowmill.discover.reading import read_pages
-from rowmill.errors import RowmillError
-from rowmill.layouts.pages.tables.addresses import host_of
-from rowmill.page import Node, Page
+from rowmill.discover.intake import Intake, Miss, RowsOn
+from rowmill.discover.pagers import Pager
+from rowmill.discover.repeats import RecordKey, Rows
+from rowmill.discover.tally import Run, Taken, Tally
+from rowmill.discover.turning import Turner
+from rowmill.page import Page
+from rowmill.sources.ranges import Starts
 from rowmill.sources.walk import Walk
-from rowmill.table import Cell, Table
-from rowmill.table.result import distinct_names
-from rowmill.text.tokens import fold, words
+from rowmill.table.display import counted
 
-_NEXT_WORDS = frozenset(
-    (
-        "next older weiter nächste suivant suivante siguiente próxima próximo seguinte successiva "
-        "successivo avanti volgende nästa neste næste następna další далее следующая 次へ 次のページ 下一页 "
-        "下一頁 다음"
-    ).split()
-)
-_ARROWS = {"›": 2, ">": 2, "→": 2, "❯": 2, "»": 1, ">>": 1}
-_NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
-_LOAD_MORE = re.compile(r"(?:load|show|see|view) more(?: results| items| products| posts)?")
 _PAGES_AT_ONCE = 25  # Pages are aligned together, and a parsed one takes some megabytes.
-
-
-def next_address(page: Page, number: int) -> str | None:
-    """Where the page's link to the next one leads, if that is on its site. `number` is the page's own."""
-    declared = page.dom.css_first("link[rel~=next][href]")
-    links = [(_nextness(node, number), node.link) for node in page.nodes if node.tag == "a"]
-    links.append((5, page.resolve(declared.attributes["href"]) if declared else None))
-    own = urldefrag(page.url or "")[0]
-    found = [(score, urldefrag(link)[0]) for score, link in links if score and link and _site(link) == _site(own)]
-    return max(((score, link) for score, link in found if link != own), key=lambda pair: pair[0], default=(0, None))[1]
-
-
-def has_no_next_link(page: Page) -> bool:
-    """Whether more of a first page's list, if there is any, must be asked for in a browser."""
-    return next_address(page, 1) is None
-
-
-def _site(url: str) -> str:
-    return host_of(url).lower().removeprefix("www.")
-
-
-def _nextness(link: Node, number: int) -> float:
-    if "next" in (link.attrs.get("rel") or "").lower().split():
-        return 5
-    for label in (link.text, link.attrs.get("aria-label"), link.attrs.get("title")):
-        parts = words(fold(label or ""))
-        if 0 < len(parts) <= 2 and _NEXT_WORDS.intersection(parts):
-            return 4 if len(parts) == 1 or "pag" in " ".join(parts) else 2.5
-    if _LOAD_MORE.fullmatch(" ".join(words(fold(link.text)))) and re.search(
-        rf"\D{number + 1}\b|offset|start", link.link or ""
-    ):
-        return 2.5
-    if any(_NEXT_NAME.search(node.attrs.get("class") or "") for node in (link, link.parent or link)):
-        return 3
-    beside_numbers = link.parent and any(map(str.isdigit, (link.parent.parent or link.parent).text[:200].split()))
-    return _ARROWS.get(link.text) or 0.5 * bool(link.text == str(number + 1) and beside_numbers)
+_MOST_MISSES_IN_A_ROW = 10  # A range has then run past the site's last page.
 
 
 @dataclass
 class NextPages:
-    """Up to `most` pages after the first, each fetched when it is asked for. Why they end is told.
+    """A first page and up to `most` after it, each fetched when it is asked for. Why they end is told.
 
     `views` are the later states of a first page that was made to show more in a browser, and stand in for pages.
+    Each of the other `starts` is read and followed in the same way.
     """
 
     first: Page
@@ -77,78 +31,149 @@ class NextPages:
     walk: Walk
     notes: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    starts: Starts = field(default_factory=Starts)
+    _done: int = 0  # Of the starts.
 
-    def __iter__(self) -> Iterator[Page]:
-        if self.views or not self.most:
-            yield from self.views
+    @property
+    def taken(self) -> list[Taken]:
+        """The pages that are in the table so far, with the first."""
+        return self._intake.taken
+
+    def pages(self, own: Rows, rows_on: RowsOn) -> Iterator[Page]:
+        """Yield the later pages that have new rows of the listing's kind. The first has its `own`."""
+        intake = self._intake = Intake(self.first, rows_on, self.walk, self.starts.own)
+        if self.starts.are_listings:
+            intake.new_listing()
+        run = intake.new_run(self.first.name, is_cut=not self.most)
+        if not (self.most or self.starts.addresses):
+            intake.taken.append(Taken(run, 0, self.first.name, len(own)))
             return
-        page = self.first
-        visited, shown = {page.url or page.name}, {hash(page.text)}
-        for number in count(1):
-            goes_on = self.walk.goes_on("pages", number, self.most + 1) and number <= self.most
-            if (link := next_address(page, number)) is None:
-                if goes_on and not (number == 1 and self.walk.render):
-                    advice = '; if it has a "load more" button or scrolls, render it' * (number == 1)
-                    self.notes.append(f"stopped after page {number}: it has no next link{advice}")
-                return
-            try:
-                address = self.walk.address(page, link)
-                if address not in visited and not goes_on:
-                    self.notes.append(f"stopped after page {number}, as asked; there are more")
-                    return
-                page = page if address in visited else self.walk.linked_page(address)
-                is_repeated = hash(page.text) in shown
-            except RowmillError as error:
-                self.failures += [f"stopped after page {number}: {error}"] * goes_on
-                return
-            if is_repeated:
-                self.notes.append(f"stopped after page {number}: its next link leads back")
-                return
-            visited |= {address, page.url or page.name}
-            shown.add(hash(page.text))
-            yield page
+        intake.take(self.first, own, run, 1)
+        if self.most:
+            yield from self._turner().onward(run, self.views)
+        if self.starts.addresses:
+            yield from self._listings() if self.starts.are_listings else self._range(run)
 
-    def end_at(self, page: Page) -> None:
-        """Say that a page was not taken."""
-        self.notes.append(f"stopped at {page.name}, which holds no new rows")
-
-    def batches(self, rows_of: Callable[[list[Page]], Sequence[object]]) -> Iterator[list[Page]]:
+    def batches(self, rows_of: Callable[[list[Page]], Rows]) -> Iterator[list[Page]]:
         """Yield the pages that have new rows, in at least one batch. `rows_of` aligns the records of some pages.
 
         Each batch starts with the first page, since the table, its columns and any examples are that page's.
         """
-        own = rows_of([self.first])
-        seen, batch = {hash(repr(own))}, [self.first]
-        for page in self:
-            try:
-                new = rows_of([self.first, page])[len(own) :]
-            except RowmillError as error:
-                self.failures.append(f"stopped: {error}")
-                break
-            if not new or hash(repr(new)) in seen:
-                self.end_at(page)
-                break
-            seen.add(hash(repr(new)))
+        own, batch = rows_of([self.first]), [self.first]
+
+        def rows_on(page: Page) -> tuple[Rows, Rows]:
+            rows = rows_of([self.first, page])
+            return rows[: len(own)], rows[len(own) :]
+
+        for page in self.pages(own, rows_on):
+            batch.append(page)
             if len(batch) > _PAGES_AT_ONCE:
                 yield batch
                 batch = [self.first]
-            batch.append(page)
-        yield batch
+        if len(batch) > 1 or len(self.taken) == 1:
+            yield batch
 
+    def measure(self, batch: list[Page], length: int, length_of: Callable[[list[Page]], int]) -> None:
+        """Count the last batch's pages again if it has not the rows that they had, each beside the first."""
+        later = self.taken[len(self.taken) - len(batch) + 1 :]
+        if self.taken[0].length + sum(page.length for page in later) != length:
+            ends = [self.taken[0].length]
+            for count in range(2, len(batch)):
+                ends.append(max(ends[-1], min(length, length_of(batch[:count]))))
+            ends.append(max(ends[-1], length))
+            counted_again = [page._replace(length=ends[at + 1] - ends[at]) for at, page in enumerate(later)]
+            self.taken[len(self.taken) - len(later) :] = counted_again
 
-def followed(pages: NextPages, table: Table, place: int) -> Table:
-    """Extend one of `read`'s tables with the rows of the next pages. After a failure, the rows so far are kept."""
-    names: dict[object, str] = {}
-    rows: list[dict[object, Cell]] = []
-    scores: list[float] = []
-    for batch in pages.batches(lambda some: read_pages(some, place).rows):
-        part, start = read_pages(batch, place), len(table) if rows else 0
-        # In every batch a column is known by its cells on the first page, or if it has none there, by its name.
-        firsts = [repr(cells) if any(cells) else None for cells in zip(*part.rows[: len(table)], strict=True)]
-        keys = distinct_names([first or name for first, name in zip(firsts, part.columns, strict=True)])
-        names |= {key: name for key, name in zip(keys, part.columns, strict=True) if key not in names}
-        rows += (dict(zip(keys, row, strict=True)) for row in part.rows[start:])
-        scores += part.row_scores[start:]
-    cells = [[row.get(key) for key in names] for row in rows]
-    notes = [*table.notes, *pages.failures, *pages.notes]
-    return Table(cells, list(names.values()), score=table.score, row_scores=scores, title=table.title, notes=notes)
+    def kept(self, keys: Sequence[RecordKey]) -> list[int]:
+        """Which of all the pages' rows to keep, in order. Repeats, and a count that they fall short of, are told."""
+        tally = Tally(self.taken, keys, self._intake.runs)
+        self.notes += tally.notes
+        self.failures += tally.problems
+        return tally.rows
+
+    def _listings(self) -> Iterator[Page]:
+        longer = int(self._intake.pager.has_more)
+        for address in self._other_starts():
+            self._intake.new_listing()
+            if miss := (yield from self._read(address)):
+                (self.failures if miss.is_fault else self.notes).append(miss.reason)
+            else:
+                longer += self._intake.pager.has_more
+        if longer and not self.most:
+            verb = "has" if longer == 1 else "have"
+            self.notes.append(f"{counted(longer, 'listing')} {verb} more pages, which were not followed")
+
+    def _range(self, run: Run) -> Iterator[Page]:
+        """With no following, a range's pages are one run. It may go past both ends, but may have no holes."""
+        intake, misses = self._intake, dict[int, Miss]()
+        (low, first), (high, last) = [(self.starts.own, Pager(self.first))] * 2
+        for address in self._other_starts():
+            if address in intake.visited:
+                continue
+            if (miss := (yield from self._read(address, None if self.most else run))) is None:
+                low, first = (intake.start, intake.pager) if intake.start < low else (low, first)
+                high, last = (intake.start, intake.pager) if intake.start > high else (high, last)
+            elif miss.is_fault and not miss.is_empty:
+                self.failures.append(miss.reason)
+                run.claims.append(0)  # What is lacking has been told, so no count is to be met.
+            else:
+                misses[intake.start] = miss
+                if sum(at > high for at in misses) == _MOST_MISSES_IN_A_ROW:
+                    break
+        for at, miss in misses.items():
+            if at < high:
+                is_hole = miss.is_fault and (at > low or not first.is_first)
+                (self.failures if is_hole else self.notes).append(miss.reason)
+        if past := [miss.reason for at, miss in misses.items() if at > high]:
+            self.notes.append(f"the range goes past the last page: {past[0]}")
+        if not self.most:
+            self._end_range(run, first, last, bool(past))
+
+    def _end_range(self, run: Run, first: Pager, last: Pager, is_past_the_end: bool) -> None:
+        has_ended = is_past_the_end or (first.next_address and not last.has_more)
+        run.name, run.is_from_first, run.is_cut = (
+            first.page.name,
+            first.is_first,
+            self.walk.is_cut_short or not has_ended,
+        )
+        if is_past_the_end and last.promise:
+            run.doubt = f"there seem to be more pages after {last.page.name}: {last.promise}"
+        elif not (has_ended or self.walk.is_cut_short) and (
+            last.has_more or (run.claim or 0) > sum(page.length for page in self.taken)
+        ):
+            self.notes.append("stopped at the end of the range, as asked; there are more")
+
+    def _other_starts(self) -> Iterator[str]:
+        addresses = self.starts.addresses
+        others = [at for at in range(len(addresses)) if at != self.starts.own]
+        for self._done, self._intake.start in enumerate(others, 1):
+            stopped = f"stopped after {self._done:,} of {len(addresses):,} addresses"
+            if self._intake.is_shut_out:
+                self.failures.append(f"{stopped}, as the site blocks each")
+                return
+            if not self._goes_on(0):
+                self.notes.append(f"{stopped}; run it again to go on")
+                return
+            yield addresses[self._intake.start]
+        self._done = len(addresses)
+        self._goes_on(0)
+
+    def _read(self, address: str, run: Run | None = None) -> Generator[Page, None, Miss | None]:
+        """Yield the pages of one start. Gives why its first was not taken, if not."""
+        turner = self._turner()
+        start = yield from turner.started(address, run)
+        if isinstance(start, Miss):
+            return start
+        start[0].is_cut = not self.most
+        if self.most:
+            yield from turner.onward(*start)
+        return None
+
+    def _turner(self) -> Turner:
+        return Turner(self._intake, self.most, self._goes_on, self.notes, self.failures, bool(self.starts.addresses))
+
+    def _goes_on(self, left: int) -> bool:
+        if not self.starts.addresses:
+            return self.walk.goes_on("pages", self.most + 1 - left, self.most + 1)
+        stage = "listings" if self.starts.are_listings else "pages"
+        return self.walk.goes_on(stage, self._done, len(self.starts.addresses))

@@ -15,6 +15,7 @@ from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
 VERSION = 2
+MOST_RETRIES = 100
 _WRAPPER_FORMAT = "rowmill wrapper"
 
 Example = dict[str, str | None] | tuple[str | None, ...]
@@ -69,6 +70,7 @@ class Learned(_Stored, frozen=True):
     detail_wrapper: dict[str, Any] | None = None
     guessed: tuple[str, ...] = ()  # The keys of the layout that the user did not give.
     layout: str = ""  # A digest of the layout, which tells when it has been edited.
+    index: tuple[ColumnPrint, ...] = ()  # Of the table whose links lead to the listings.
 
 
 class Recipe(_Stored, frozen=True):
@@ -98,6 +100,8 @@ class Recipe(_Stored, frozen=True):
     as_is: bool = False
     long: bool = False
     layout: dict[str, Any] = {}
+    listings: bool | str = False
+    retries: Annotated[int, Meta(ge=0, le=MOST_RETRIES)] = limits.FETCH_RETRIES
 
     def changed(self, **options: Any) -> "Recipe":
         """A recipe with other options. What was learned goes if they would give other columns."""
@@ -203,6 +207,7 @@ _DECIDING = (
     "details",
     "as_is",
     "long",
+    "listings",
 )
 _PLAIN_WORDS = {
     "`int`": "a whole number", "`float`": "a number", "`str`": "text", "`bool`": "true or false",
