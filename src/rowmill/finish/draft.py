@@ -1,12 +1,14 @@
 """The one form that texts, files and pages all reach: records by fields, with what is known of each."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from rowmill.sources.lines import Locate, Reasons
 from rowmill.table import TextOrigin
+from rowmill.table.checks import Check
 from rowmill.text.excerpts import Excerpt
 
 Cells = list[Excerpt | None]
@@ -57,6 +59,14 @@ class DraftField:
         return done[id(self)]
 
 
+class PrintedTotal(NamedTuple):
+    """A row of totals that was set aside. Its `cells` are by the `key` of the field that each stands in."""
+
+    row: int  # The number of records above it.
+    line: Excerpt
+    cells: Mapping[str, Excerpt]
+
+
 @dataclass
 class Draft:
     """One table of a source, before it is finished."""
@@ -74,6 +84,8 @@ class Draft:
     stretches: Callable[[], Iterable[tuple[Excerpt, str]]] = tuple
     separator: str | None = None  # Of a CSV file. It is evidence of the decimal mark.
     misfits: Sequence[bool] = ()  # For each record, whether its text did not keep to the layout.
+    totals: Sequence[PrintedTotal] = ()
+    checks: Sequence[Check] | None = None  # None until they are made.
     layout: Callable[[], Mapping[str, Any]] = dict  # The keys of the layout that gives it.
 
     def __len__(self) -> int:
@@ -91,4 +103,12 @@ class Draft:
         scores = [self.score if row is None else self.row_scores[row] for row in rows] if self.row_scores else ()
         misfits = [row is not None and self.misfits[row] for row in rows] if self.misfits else ()
         fields = [field.of_rows(rows, done) for field in self.fields]
-        return replace(self, fields=fields, row_scores=scores, misfits=misfits)
+        kept = sorted(row for row in rows if row is not None)
+        totals = [total._replace(row=bisect_left(kept, total.row)) for total in self.totals]
+        checks = self.checks and [_of_rows(check, rows) for check in self.checks]
+        return replace(self, fields=fields, row_scores=scores, misfits=misfits, totals=totals, checks=checks)
+
+
+def _of_rows(check: Check, rows: Sequence[int | None]) -> Check:
+    suspects = set(check.rows)
+    return check._replace(rows=[at for at, row in enumerate(rows) if row in suspects]) if suspects else check

@@ -13,6 +13,7 @@ from rowmill.table.values import MachineForm
 from rowmill.text.excerpts import Excerpt
 
 DOUBTFUL_SCORE = 0.7
+_FAILURES_NOTED = 5
 
 
 def tidied(draft: Draft) -> Draft:
@@ -30,7 +31,8 @@ def finished(draft: Draft) -> FinishedTable:
     kept = [field for field in draft.fields if not field.spare]
     records = list(zip(*(field.cells for field in kept), strict=True))
     leftovers = set_aside(draft, kept)
-    notes = [*draft.notes, *account(leftovers)]
+    failures = [check.message for check in draft.checks or () if not check.passed]
+    notes = [*failures[:_FAILURES_NOTED], *draft.notes, *account(leftovers)]
     if draft.score < DOUBTFUL_SCORE:
         notes.append(f"the score is only {draft.score:.2f}; give one or two rows as examples, as you want them")
     table = FinishedTable(
@@ -43,6 +45,7 @@ def finished(draft: Draft) -> FinishedTable:
         notes=notes,
     )
     table.set_aside, table.separator = leftovers, draft.separator
+    table.checks = list(draft.checks or ())
     table.machine = list(map(_machine_forms, kept))
     return table
 

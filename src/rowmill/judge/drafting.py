@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from rowmill.finish.draft import Cells, Draft, DraftField, Role
+from rowmill.finish.draft import Cells, Draft, DraftField, PrintedTotal, Role
 from rowmill.judge.columns.blanks import fill_dittos, fill_groups, give_merged_cells_once
 from rowmill.judge.columns.joining import with_parts_joined
 from rowmill.judge.columns.marks import parted
@@ -14,6 +14,7 @@ from rowmill.judge.headers import Levels, header_levels
 from rowmill.judge.headings import Heading, first_headings, heading_fields, parent_fields, stacks_of
 from rowmill.judge.rows.evidence import LEADER
 from rowmill.judge.rows.roles import JudgedGrid
+from rowmill.judge.rows.totals import wording_of
 from rowmill.table.display import counted
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import collapse
@@ -100,7 +101,19 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         notes=notes,
         reasons=dict(_reasons(judged)),
         misfits=[row.misfit for row in rows],
+        totals=list(printed_totals(judged)),
     )
+
+
+def printed_totals(judged: JudgedGrid) -> Iterator[PrintedTotal]:
+    """The grid's totals, and the other rows of figures that it sets aside, such as an opening balance."""
+    above = 0
+    for row, role in zip(judged.grid.rows, judged.roles, strict=True):
+        if role is RowRole.RECORD:
+            above += 1
+        elif role is RowRole.TOTAL or (role is RowRole.ASIDE and any(wording_of(row))):
+            cells = {} if row.misfit else {str(at): cell for at in row.filled if (cell := row.cells[at])}
+            yield PrintedTotal(above, row.line.excerpt, cells)
 
 
 def settle_blanks(fields: Sequence[DraftField], records: Sequence[GridRecord], judged: JudgedGrid) -> list[str]:

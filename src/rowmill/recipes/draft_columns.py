@@ -30,3 +30,15 @@ def texts_of(draft: Draft) -> Iterator[tuple[str | None, ...]]:
 def free_name(name: str, taken: Collection[str]) -> str:
     """The name, numbered if it is taken."""
     return name if name not in taken else next(new for n in count(2) if (new := f"{name}_{n}") not in taken)
+
+
+def with_names_of(before: Draft, draft: Draft) -> Draft:
+    """Each field that has no name or header takes that of the earlier draft's column that had most of its cells."""
+    earlier = {name: {cell.pieces for cell in field.cells if cell} for name, field in shown(before).items()}
+    fields = []
+    for field in draft.fields:
+        own = {cell.pieces for cell in field.cells if cell}
+        name = next((name for name, cells in earlier.items() if 2 * len(own & cells) > len(own)), None)
+        is_guessed = not (field.name or field.header or field.spare)
+        fields.append(replace(field, name=name) if name and is_guessed and earlier.pop(name) else field)
+    return replace(draft, fields=fields)

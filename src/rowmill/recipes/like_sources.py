@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from rowmill.finish.draft import Draft, DraftField, Role
@@ -92,7 +93,18 @@ def stacked(drafts: Sequence[Draft]) -> Draft:
     scores = [score for draft in drafts for score in draft.row_scores or [draft.score] * len(draft)]
     score = sum(draft.score * len(draft) for draft in drafts) / max(1, len(scores))
     notes = list(dict.fromkeys(note for draft in drafts for note in draft.notes))
-    return replace(drafts[0], fields=fields, score=score, row_scores=scores, notes=notes)
+    shifts = accumulate(map(len, drafts), initial=0)
+    checks = [
+        check._replace(rows=[row + shift for row in check.rows])
+        for draft, shift in zip(drafts, shifts, strict=False)
+        for check in draft.checks or ()
+    ]
+    is_checked = drafts[0].checks is not None
+    score = min(score, *(draft.score for draft in drafts if not all(check.passed for check in draft.checks or ())), 1)
+    return replace(
+        drafts[0], fields=fields, score=score, row_scores=scores, notes=notes, misfits=(), totals=(),
+        checks=checks if is_checked else None,
+    )  # fmt: skip
 
 
 class Stack:

@@ -8,6 +8,7 @@ from msgspec.structs import replace as changed
 from rowmill.errors import ExampleError, MissingExtraError, NoTableError, RowmillError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.leftovers import OTHER_TABLE, SetAside, set_aside
+from rowmill.judge.checks import checked
 from rowmill.recipes.column_changes import as_saved, misfits
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import free_name, shown
@@ -36,7 +37,7 @@ class Stacking:
         stack = Stack(is_asked=bool(recipe.fields or recipe.examples or recipe.wrapper))
         places = []
         for place, making in self._makings(several.sources):
-            stack.add(making.draft)
+            stack.add(_checked(making))
             places.append(place)
         if not places:
             if len(self._errors) == 1 or any(isinstance(error, ExampleError) for error in self._errors):
@@ -102,3 +103,10 @@ class Stacking:
         return changed(
             self._taught, learned=changed(self._taught.learned or Learned(), columns=prints_of(self._records))
         )
+
+
+def _checked(making: Making) -> Draft:
+    """Each source is checked against itself, and its checks name it."""
+    draft = checked(making.draft)
+    checks = [check._replace(message=f"{making.source.name}: {check.message}") for check in draft.checks or ()]
+    return replace(draft, checks=checks)

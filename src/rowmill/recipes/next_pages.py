@@ -13,6 +13,7 @@ from urllib.parse import quote
 from rowmill.errors import ExampleError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
+from rowmill.page import Page
 from rowmill.recipes.column_changes import only
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import named, texts_of
@@ -37,16 +38,14 @@ class Listing:
     starts: list[int] = field(default_factory=list)  # Which of the walk's addresses led to it.
     first_batch: tuple[Draft, Draft] | None = None  # Before and after its columns were picked.
 
-    def draft(self, table: int, ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
-        """All the records that are like those of one table of the first page. `ask` picks their columns."""
-        from rowmill.layouts.pages.tables.page_drafts import site_drafts
-
+    def draft(self, read: Callable[[list[Page]], Draft], ask: Callable[[Draft], Draft], is_asked: bool) -> Draft:
+        """All the pages' records. `read` gives those of some pages together, and `ask` picks their columns."""
         stack = Stack(is_asked)
         keys: list[RecordKey] = []
         records: list[int] = []  # For each row, its place among all the pages' records. Examples leave out some.
-        for batch in self.pages.batches(lambda some: list(texts_of(site_drafts(some, table)))):
-            whole = tidied(site_drafts(batch, table))
-            self.pages.measure(batch, len(whole), lambda some: len(tidied(site_drafts(some, table))))
+        for batch in self.pages.batches(lambda some: list(texts_of(read(some)))):
+            whole = tidied(read(batch))
+            self.pages.measure(batch, len(whole), lambda some: len(tidied(read(some))))
             try:
                 draft = ask(whole)
             except ExampleError:

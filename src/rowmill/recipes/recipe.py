@@ -69,6 +69,7 @@ class Learned(_Stored, frozen=True):
     wrapper: dict[str, Any] | None = None  # Any other page's.
     detail_wrapper: dict[str, Any] | None = None
     guessed: tuple[str, ...] = ()  # The keys of the layout that the user did not give.
+    checks: tuple[str, ...] = ()  # The kinds that held.
     layout: str = ""  # A digest of the layout, which tells when it has been edited.
     index: tuple[ColumnPrint, ...] = ()  # Of the table whose links lead to the listings.
 
@@ -100,6 +101,7 @@ class Recipe(_Stored, frozen=True):
     as_is: bool = False
     long: bool = False
     layout: dict[str, Any] = {}
+    strict: bool = False
     listings: bool | str = False
     retries: Annotated[int, Meta(ge=0, le=MOST_RETRIES)] = limits.FETCH_RETRIES
 

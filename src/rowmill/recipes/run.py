@@ -5,19 +5,24 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 
+from msgspec.structs import replace as changed
+
 from rowmill.errors import InputError
 from rowmill.finish.finishing import finished
 from rowmill.finish.leftovers import account
+from rowmill.finish.result import FinishedTable
+from rowmill.judge.checks import checked
 from rowmill.lazy import OnDemand
 from rowmill.memory import no_collecting
+from rowmill.recipes.checking import broken_checks, kinds_held, page_count
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import free_name, named, shown
-from rowmill.recipes.edits import edited
+from rowmill.recipes.editing import Editing
 from rowmill.recipes.inputs import Items, Several, Single, opened
 from rowmill.recipes.line_roles import marked_lines, overruled_lines
 from rowmill.recipes.linked_sources import Gathering, Listings, of_range
 from rowmill.recipes.many_sources import Stacking
-from rowmill.recipes.recipe import Learned, Recipe
+from rowmill.recipes.recipe import Learned, Recipe, layout_digest
 from rowmill.recipes.result import Tabulation
 from rowmill.recipes.source_draft import Making
 from rowmill.recipes.table_choice import SourceTables
@@ -33,10 +38,23 @@ def table_of_several(several: Several, recipe: Recipe, walk: Walk) -> Tabulation
 
 
 def _table_of_all(stacking: Stacking | Gathering | Listings, recipe: Recipe) -> Tabulation:
-    draft, faults = edited(stacking.draft, recipe.edits)
+    editing = Editing(stacking.draft, recipe.edits)
+    draft = checked(editing.draft)
     table = finished(replace(draft, notes=[*stacking.notes, *draft.notes, *account(stacking.set_aside)]))
     table.set_aside = stacking.set_aside
-    return Tabulation(table, [*stacking.problems, *faults], recipe.types, recipe=stacking.own_recipe)
+    problems = [*stacking.problems, *editing.problems, *broken_checks(table.checks, recipe)]
+    return Tabulation(
+        table, problems, recipe.types, recipe=lambda: _saved(stacking.own_recipe(), recipe, editing, table)
+    )
+
+
+def _saved(own: Recipe, given: Recipe, editing: Editing, table: FinishedTable) -> Recipe:
+    own = changed(own, edits=editing.edits)
+    return (
+        own
+        if given.learned or not own.learned
+        else changed(own, learned=changed(own.learned, checks=kinds_held(table.checks)))
+    )
 
 
 def table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
@@ -57,7 +75,8 @@ def _table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
         name = free_name(content.name, shown(draft))
         fields = [replace(field, name=name) if field.name == content.name else field for field in draft.fields]
         draft = replace(draft, fields=fields)
-    draft, faults = edited(draft, recipe.edits)
+    editing = Editing(draft, recipe.edits)
+    draft = checked(editing.draft, page_count(making))
     table = finished(replace(draft, notes=[*draft.notes, *making.notes]))
     if isinstance(content, Items):
         table.index = content.index
@@ -69,9 +88,9 @@ def _table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
 
     return Tabulation(
         table,
-        [*making.problems, *faults],
+        [*making.problems, *editing.problems, *broken_checks(table.checks, recipe)],
         recipe.types,
-        recipe=making.own_recipe,
+        recipe=lambda: _saved(making.own_recipe(), recipe, editing, table),
         number=number,
         others=lambda: _others(tables, number()) if tables else (),
         lines=lambda: marked_lines(making.draft, overruled_lines(recipe.roles, making.draft.source, [])),
@@ -84,12 +103,14 @@ def _others(tables: SourceTables, but: int | None) -> Sequence[Tabulation]:
     def other(at: int) -> Tabulation:
         draft, own = named(tables.drafts[numbers[at] - 1]), tables.recipe
         reading = Recipe(own.encoding, own.pages, own.sheet, own.render, own.header_row, own.roles, numbers[at])
-        reading = reading.changed(as_is=own.as_is, long=own.long)
+        reading = reading.changed(as_is=own.as_is, long=own.long, layout=own.layout)
         return Tabulation(
-            finished(draft),
+            finished(checked(draft)),
             (),
             own.types,
-            recipe=lambda: reading.changed(types=own.types, learned=Learned(prints_of(draft))),
+            recipe=lambda: reading.changed(
+                types=own.types, learned=Learned(prints_of(draft), layout=layout_digest(reading.layout))
+            ),
             number=lambda: numbers[at],
             lines=lambda: marked_lines(draft, {}),
         )

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from msgspec.structs import replace as changed
 
@@ -14,7 +15,7 @@ from rowmill.recipes.asked_columns import asked, wanted_by
 from rowmill.recipes.column_changes import as_saved, only
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.detail_pages import Details
-from rowmill.recipes.draft_columns import named, shown, texts_of
+from rowmill.recipes.draft_columns import named, shown, texts_of, with_names_of
 from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.line_roles import with_texts
 from rowmill.recipes.next_pages import Listing, own_links
@@ -46,7 +47,7 @@ class Making:
         self._first_batch: tuple[Draft, Draft] | None = None
         self._wrapper: dict[str, object] | None = None
         self._details: Details | None = None
-        draft = self._by_saved_layout() or named(self._records())
+        draft = self._by_saved_layout() or named(self._with_first_names(self._records()))
         if self.learned.columns and not is_one_of_many:
             draft = as_saved(draft, recipe, source.name, self.notes, self.problems)
         self.draft = self._without_details = draft
@@ -54,6 +55,14 @@ class Making:
             base = source.content if isinstance(source.content, Page) else Page("", name=source.name)
             self._details = Details(recipe, walk, base, self.notes, self.problems)
             self.draft = self._details.added_to(draft, own_links(draft) if self._links is None else self._links)
+
+    def _with_first_names(self, draft: Draft) -> Draft:
+        """A line's role renames no column, since edits go by the names that were guessed without it."""
+        if self.recipe.roles and not (self.recipe.learned or self.recipe.column):
+            with suppress(NoTableError):
+                before = SourceTables(self.source, changed(self.recipe, roles=(), fields=(), examples=())).chosen()
+                return with_names_of(named(before), draft)
+        return draft
 
     def _by_saved_layout(self) -> Draft | None:
         """The records by a layout that was guessed on an earlier source. If it does not fit, it is given up."""
@@ -108,11 +117,11 @@ class Making:
         number = self.tables.place_of(self.chosen, self.tables.lists) if self._is_walk else None
         if number is None:
             return self.chosen
-        listing = self._listing()
+        listing, read = self._listing(), partial(self.tables.of_pages, number)
         if self.recipe.examples and not (recipe.examples or recipe.fields):
-            draft = listing.draft(number, lambda draft: only(draft, self.learned.columns)[0], is_asked=True)
+            draft = listing.draft(read, lambda draft: only(draft, self.learned.columns)[0], is_asked=True)
         else:
-            draft = listing.draft(number, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
+            draft = listing.draft(read, lambda draft: asked([draft], recipe), bool(recipe.fields or recipe.examples))
         self._links, self.starts, self._first_batch = listing.links, listing.starts, listing.first_batch
         return draft
 
@@ -201,7 +210,7 @@ class Making:
     def _with_layout(self, recipe: Recipe) -> Recipe:
         """The recipe with as much of the guessed layout as gives the same table when it is run."""
         learned, content = recipe.learned or Learned(), self.source.content
-        if self.chosen is None or recipe.follow or learned.wrapper or recipe.column:
+        if self.chosen is None or self._is_walk or learned.wrapper or recipe.column:
             return recipe
         for guessed in guessed_layouts(content, self._without_details, recipe):
             layout = layout_of(changed(recipe, layout=guessed | recipe.layout)).to_dict()

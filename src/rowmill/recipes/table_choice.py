@@ -10,6 +10,7 @@ from rowmill.errors import InputError, NoTableError
 from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.finishing import tidied
 from rowmill.finish.long_form import long_form
+from rowmill.judge.checks import checked
 from rowmill.layouts.documents import document_drafts, item_draft
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
@@ -55,7 +56,7 @@ class SourceTables:
 
     def _shaped(self, draft: Draft) -> Draft:
         draft = draft if self.recipe.as_is else tidied(draft)
-        return long_form(draft) if self.recipe.long else draft
+        return long_form(checked(draft)) if self.recipe.long else draft
 
     def _found(self) -> Sequence[Draft]:
         content = self.source.content
@@ -83,7 +84,7 @@ class SourceTables:
         if self.recipe.layout:
             from rowmill.layouts.pages.selectors import selected_draft
 
-            return [selected_draft(content, self.layout, is_guess=bool(self.recipe.learned))]
+            return [selected_draft([content], self.layout, is_guess=bool(self.recipe.learned))]
         if self.recipe.as_is:
             return page_grids(content)
         try:
@@ -164,6 +165,13 @@ class SourceTables:
             return self.drafts[0]
         record = self.record(recipe.fields)
         return asked(self.lists or self.drafts, recipe) if record is None else record
+
+    def of_pages(self, number: int, pages: Sequence[Page]) -> Draft:
+        """One of the source's lists, with the like records of further pages under it. The first page is the source."""
+        from rowmill.layouts.pages.selectors import selected_draft
+        from rowmill.layouts.pages.tables.page_drafts import site_drafts
+
+        return selected_draft(pages, self.layout) if self.recipe.layout else site_drafts(pages, number)
 
     def verbatim(self) -> Draft:
         """The table that the recipe means, with its cells as they stand."""

@@ -4,6 +4,7 @@ import html
 import re
 from typing import TYPE_CHECKING
 
+from rowmill.table.checks import verdict
 from rowmill.table.text_formats import html_row
 from rowmill.table.values import Value, as_text
 
@@ -28,7 +29,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def summary(table: "Table") -> str:
-    return f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}, score {table.score:.2f}"
+    size = f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}, score {table.score:.2f}"
+    return "; ".join(filter(None, [size, verdict(table.checks)]))
 
 
 def as_plain_text(table: "Table") -> str:
@@ -55,4 +57,5 @@ def as_notebook_html(table: "Table") -> str:
         parts.append(html_row(row, "td", _DOUBTFUL_STYLE if score < DOUBTFUL_BELOW else ""))
     shown = f"; the first {_ROWS_SHOWN} are shown" if len(table) > _ROWS_SHOWN else ""
     parts.append(f"</tbody></table><p>{summary(table)}{shown}</p>")
+    parts += (f"<p>{html.escape(check.message)}</p>" for check in table.checks[:_ROWS_SHOWN] if not check.passed)
     return "\n".join(parts)

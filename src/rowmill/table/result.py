@@ -6,6 +6,7 @@ from typing import Any
 
 from rowmill.files import PathLike
 from rowmill.table import display, formats
+from rowmill.table.checks import Check
 from rowmill.table.origins import Origin
 from rowmill.table.sheet import Sheet, distinct_names
 from rowmill.table.values import Cell
@@ -22,6 +23,7 @@ class Table:
     empty, or a list of `str` for a wrapper's many-valued field.
     """
 
+    checks: Sequence[Check] = ()  # `tabulate` makes them.
     index: Any = None  # The labels of the pandas Series whose items the rows answer.
 
     def __init__(

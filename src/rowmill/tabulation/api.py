@@ -46,6 +46,7 @@ def tabulate(
     rename: Mapping[str, str] | None = None,
     edits: Sequence[Edit | Mapping[str, Any]] | None = None,
     types: bool | None = None,
+    strict: bool | None = None,
     recipe: RecipeLike | None = None,
     progress: Progress | None = None,
     stop: Callable[[], bool] | None = None,
@@ -66,8 +67,8 @@ def tabulate(
     true it ends with the rows that it has. `listings` reads the listing that each link of the table leads to: those of
     the column that it names, or with True the records' own. A URL may hold a range, as in "?page={1..20}".
 
-    `hide`, `rename` and `edits` change the columns, and `types` makes every export convert them. `recipe` is a saved
-    recipe or wrapper, whose options those given here replace.
+    `hide`, `rename` and `edits` change the columns and rows, and `types` makes every export convert them. With `strict`
+    a failed check is a problem. `recipe` is a saved recipe or wrapper, whose options those given here replace.
     """
     if (source is None) == (text is None):
         raise InputError("give either a source, such as a path, a URL or a Page, or text=")
@@ -78,7 +79,7 @@ def tabulate(
         "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
         "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
         "edits": edits, "types": types, "as_is": as_is, "long": long, "listings": listings, "retries": retries,
-        "layout": layout,
+        "layout": layout, "strict": strict,
     }  # fmt: skip
     whole = recipe_of(recipe, options)
     given = PastedText(text or "") if source is None else sorted_out(source)

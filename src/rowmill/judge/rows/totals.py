@@ -24,8 +24,8 @@ _OTHER_SUMMARY = (
     r"|übertrag|average|mean|overall|vat|tax|mwst|tva|iva"
 )
 _TOTAL_WORD = re.compile(rf"(?<![a-z])(?:{_SUM})(?![a-z])")
-_ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
-_SUMMARY_WORD = re.compile(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
+ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
+SUMMARY_WORD = re.compile(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
 _LONGEST_LABEL = 100
 _CELLS_OF_A_LABEL = 4
 _MOST_COLUMNS = 8
@@ -63,7 +63,7 @@ def wording_of(row: GridRow) -> Wording:
     labels = [cell.text for cell in row.own_cells[:_CELLS_OF_A_LABEL] if 1 < len(cell.text) < _LONGEST_LABEL]
     text = "\t".join(labels)
     has_total = says_total(text)
-    return Wording(has_total, has_total and any(map(_ONLY_TOTAL.fullmatch, labels)), bool(_SUMMARY_WORD.search(text)))
+    return Wording(has_total, has_total and any(map(ONLY_TOTAL.fullmatch, labels)), bool(SUMMARY_WORD.search(text)))
 
 
 class _Running(NamedTuple):
@@ -89,7 +89,8 @@ def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Co
     breaks, found, waiting = [running], {}, []
     for at, row in enumerate(rows if columns else ()):
         figures = [
-            _figure(cell.text, point) if row.cells and (cell := row.cells[n]) else None for n, point in columns.items()
+            figure_in(cell.text, point) if row.cells and (cell := row.cells[n]) else None
+            for n, point in columns.items()
         ]
         is_blank = not any(figures) or row.is_declared_header
         if is_blank or row.gap or (at and row.filled[:1] < rows[at - 1].filled[:1]):
@@ -133,7 +134,7 @@ def _decimal_mark_of(rows: Sequence[GridRow], column: int) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _figure(text: str, point: str) -> tuple[float, float] | None:
+def figure_in(text: str, point: str) -> tuple[float, float] | None:
     """A cell's number, and what its last digit counts."""
     bare = without_flag(text)[0]
     found = (quantity_in(bare) or quantity_in(bare.partition(" ")[0])) if bare else None

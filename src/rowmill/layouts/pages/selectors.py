@@ -13,9 +13,10 @@ from rowmill.judge.choosing import PLAIN_SCORE
 from rowmill.layouts.layout import Layout
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.regions.region import Region
+from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
 from rowmill.layouts.pages.tables.attributes import AttributeOf
 from rowmill.layouts.pages.tables.origins import locate
-from rowmill.layouts.pages.tables.page_drafts import draft_of
+from rowmill.layouts.pages.tables.region_draft import region_draft
 from rowmill.page import Page
 from rowmill.page.nodes import Node, Tree
 from rowmill.text.excerpts import Excerpt, joined
@@ -26,18 +27,18 @@ _FROM_THE_RECORD = re.compile(r"\s*(?::scope\b|(?=>)|$)")
 _ROLES = {"href": Role.LINK, "src": Role.IMAGE}
 
 
-def selected_draft(page: Page, layout: Layout, is_guess: bool = False) -> Draft:
-    """The page's records by the layout's selectors. With no `select` their columns are guessed.
+def selected_draft(pages: Sequence[Page], layout: Layout, is_guess: bool = False) -> Draft:
+    """The records of some pages by the layout's selectors. With no `select` their columns are guessed.
 
     With no `records`, the records are the elements that each hold one value of the most frequent column.
     """
     layout.refuse("a page", "area", "cuts", "header_lines", "more_lines", "headings", "wraps", "way")
-    records = _records(page, layout)
-    if not records:
-        raise NoTableError(f"layout records: nothing that {page.name} shows matches {layout.records!r}")
+    found = [_records(page, layout) for page in pages]
+    if not found[0]:
+        raise NoTableError(f"layout records: nothing that {pages[0].name} shows matches {layout.records!r}")
     if not layout.select:
-        region = Region([(record,) for record in records], main=1.0, content=1.0, is_judged=True)
-        return replace(draft_of(page, region), layout=layout.to_dict)
+        return replace(_with_guessed_columns(found), layout=layout.to_dict)
+    records = [record for own in found for record in own]
     fields = [selected_field(records, selector, name) for name, selector in layout.select.items()]
     notes = [
         f"layout select: no record has a match of {layout.select[own.name or '']!r}" for own in fields if not own.texts
@@ -46,6 +47,14 @@ def selected_draft(page: Page, layout: Layout, is_guess: bool = False) -> Draft:
         fields, PLAIN_SCORE, notes=[] if is_guess else notes, locate=locate, layout=layout.to_dict,
         stretches=lambda: ((excerpt_of((record,)), BETWEEN_CELLS) for record in records),
     )  # fmt: skip
+
+
+def _with_guessed_columns(found: Sequence[Sequence[Node]]) -> Draft:
+    regions = [Region([(node,) for node in own], main=1.0, content=1.0, is_judged=True) for own in found if own]
+    rows = rows_of(regions[0])
+    for region in regions[1:]:
+        rows.extend(rows_of(region))
+    return region_draft(Assembly(rows, finished=True), regions[0], found[0][0].tree.page)
 
 
 def _records(page: Page, layout: Layout) -> list[Node]:

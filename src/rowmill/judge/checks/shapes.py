@@ -1,0 +1,103 @@
+"""Rows that are not like the others, and lines that are like the rows and are not among them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.judge.checks.figures import Figures, rows_named
+from rowmill.judge.grid import sampled
+from rowmill.judge.habits import look_of
+from rowmill.judge.rows.totals import SUMMARY_WORD, says_total
+from rowmill.table.checks import Check
+from rowmill.table.display import counted
+from rowmill.text.kinds import NUMERIC_KINDS, kind_of
+
+_FEWEST_ROWS = 5
+_ROWS_SAMPLED = 40
+_NEARLY_ALL = 0.8
+_FEW = 0.2  # Of the rows. More that differ are another kind of record, and no fault.
+_FEWEST_VALUES = 2  # In a line, for its pattern to tell a record from a remark.
+_WORDS = re.compile(r"[^\W\d]\S*(?:\s+[^\W\d]\S*)*")
+_NUMBER = re.compile(r"[^\w\s]*\d\S*")
+_ONE_DIGIT = str.maketrans("023456789", "1" * 9)
+_NOT_LOST = ("total", "set aside by hand", "outside the area", "page header", "dropped by hand")
+
+
+def shape_checks(draft: Draft) -> Iterator[Check]:
+    """A row is odd if it is cut off, or if more than one of its cells are not of their columns' kinds."""
+    fields = [field for field in draft.fields if field.role is Role.TEXT and not field.spare]
+    if len(draft) < _FEWEST_ROWS or len(fields) < 2:
+        return
+    kinds = [_usual_kind(field) for field in fields]
+    full = [at for at, field in enumerate(fields) if field.cells.count(None) <= max(2, len(draft) / 20)]
+    oddities: Counter[int] = Counter()
+    for at, (field, kind) in enumerate(zip(fields, kinds, strict=True)):
+        for row in _of_another_kind(field, kind) if kind else ():
+            own = _kind(cell.text) if (cell := field.cells[row]) else None
+            is_a_neighbours = own in kinds[max(0, at - 1) : at + 2]
+            oddities[row] += 1 + (is_a_neighbours or any(not fields[n].cells[row] for n in full if abs(n - at) == 1))
+    if len(full) > 2:
+        last = fields[full[-1]].cells
+        short = (row for row, cell in enumerate(last) if not cell and not fields[full[-2]].cells[row])
+        oddities.update(dict.fromkeys(short, 2))
+    unnamed = fields[-1]
+    if not unnamed.header and fields[0].header and unnamed.is_stated and len(unnamed.texts) <= _FEW * len(draft):
+        oddities.update({row: 2 for row, cell in enumerate(unnamed.cells) if cell})
+    rows = sorted(row for row, count in oddities.items() if count > 1)
+    if 0 < len(rows) <= max(2, _FEW * len(draft)):
+        verb = "is" if len(rows) == 1 else "are"
+        yield Check("shape", False, f"{rows_named(rows)} {verb} shifted, cut off or of another kind", rows)
+    elif not rows and any(kinds):
+        yield Check("shape", True, "every row has values of its columns' kinds", [])
+
+
+def _kind(text: str) -> str | None:
+    kind = kind_of(text) if len(text) < 60 else None
+    return "number" if kind in (*NUMERIC_KINDS, "money", "percent") else "date" if kind == "datetime" else kind
+
+
+def _usual_kind(field: DraftField) -> str | None:
+    texts = [cell.text for cell in sampled(field.cells, _ROWS_SAMPLED) if cell and not look_of(cell.text).is_nothing]
+    kind, count = Counter(map(_kind, texts)).most_common(1)[0] if texts else (None, 0)
+    return kind if count >= _NEARLY_ALL * len(texts) and kind in ("number", "date", "time", "email", "url") else None
+
+
+def _of_another_kind(field: DraftField, kind: str) -> list[int]:
+    """Values differ in their digits more than in their form, so each form is looked at once."""
+    forms = [cell.text.translate(_ONE_DIGIT) if cell else "" for cell in field.cells]
+    texts = dict(zip(forms, field.cells, strict=True))
+    odd = {form for form, cell in texts.items() if cell and _differs(cell.text, kind)}
+    return [row for row, form in enumerate(forms) if form in odd] if odd else []
+
+
+def _differs(text: str, kind: str) -> bool:
+    """A value with a mark or a unit, or a word for none, is still of its column."""
+    own = _kind(text)
+    if own == kind or look_of(text).is_nothing:
+        return False
+    return own in ("number", "date", "email") or not (any(map(str.isdigit, text)) or kind in ("email", "url"))
+
+
+def coverage_checks(figures: Figures) -> Iterator[Check]:
+    """A line that was set aside is missed if it has the pattern of words and numbers that many records' lines have."""
+    draft = figures.draft
+    asides = [aside for aside in figures.asides if aside.reason not in _NOT_LOST and aside.text]
+    if not asides or len(draft) < _FEWEST_ROWS or not figures.starts:
+        return
+    own = Counter(_pattern(draft.source[line]) for line in sampled(figures.starts))
+    usual = {form for form, count in own.items() if count > own.total() / 10 and form.count("9") >= _FEWEST_VALUES}
+    if not usual:
+        return
+    like = [aside for aside in asides if _pattern(aside.text) in usual]
+    like = [aside for aside in like if not (says_total(aside.text) or SUMMARY_WORD.search(aside.text))]
+    if like:
+        first, verb = " ".join(like[0].text.split())[:60], "looks" if len(like) == 1 else "look"
+        message = f"{counted(len(like), 'line')} that {verb} like the records went unused, such as {first!r}"
+        yield Check("coverage", False, message, sorted({min(aside.row, len(draft) - 1) for aside in like}))
+    else:
+        yield Check("coverage", True, "nothing that was set aside looks like the records", [])
+
+
+def _pattern(line: str) -> str:
+    return "".join(_WORDS.sub("a", _NUMBER.sub("9", line.replace(",", " ") if line.count(",") > 3 else line)).split())
