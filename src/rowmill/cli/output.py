@@ -19,6 +19,7 @@ import click
 from rowmill.errors import InputError, OutputError
 from rowmill.files import check_writable
 from rowmill.table import Table, formats
+from rowmill.table.checks import verdict
 from rowmill.table.display import DOUBTFUL_BELOW, counted, printable, summary
 from rowmill.table.sheet import Sheet
 from rowmill.table.values import as_text
@@ -100,6 +101,8 @@ def emit(table: Table, output: Output) -> None:
     if output.is_drawn:
         _draw(table, sheet)
         return
+    if said := verdict(table.checks):
+        note(said)
     pieces = formats.encode(sheet, output.format or "csv", spreadsheet=output.spreadsheet)
     if output.path is not None:
         check_writable(output.path)  # A link may have led the command to read it.

@@ -10,6 +10,7 @@ from rowmill.cli import inputs
 from rowmill.cli.examples import example_rows, typed_example
 from rowmill.cli.options import Seconds, page_options, staged_progress
 from rowmill.cli.output import Output, check_saving, described, emit, emit_each, holds, note, note_saved, output_options
+from rowmill.cli.steering import edit_options, layout_options
 from rowmill.table import Table
 from rowmill.table.display import counted
 
@@ -53,6 +54,7 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--match", metavar="TEXT", help="Consider only tables that hold this text.")
 @click.option("--all", "every", is_flag=True, help="Write every table. With -o, each goes to a numbered file.")
 @click.option("--column", metavar="NAME", help="Split this column, and keep every other column and row in place.")
+@layout_options
 @click.option("--header-row/--no-header-row", default=None, help="Whether a line names the columns. Else guessed.")
 @click.option(
     "--role", "roles", multiple=True, callback=_roles, metavar="LINE=ROLE",
@@ -65,6 +67,9 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--set-aside", "wants_aside", is_flag=True, help="Write the text that is in no cell, and why, instead.")
 @click.option("--hide", metavar="NAMES", help="Leave these columns out.")
 @click.option("--rename", multiple=True, callback=_renames, metavar="OLD=NEW", help="Rename a column. May be repeated.")
+@edit_options
+@click.option("--strict", is_flag=True, default=None, help="Exit with 1 if a check fails.")
+@click.option("--explain", is_flag=True, help="Say what layout was used, what each check found, and what to try next.")
 @click.option(
     "--follow", type=click.IntRange(0, limits.FOLLOW_PAGES), metavar="N",
     help='Read up to N next pages. With --render, also press "load more" and scroll.',
@@ -90,7 +95,7 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @output_options
 def tabulate_command(
     sources: tuple[str, ...], typed: tuple[str, ...], example_file: str | None, details: str | None, every: bool,
-    wants_aside: bool, save: str | None, render: bool, output: Output, **options: Any,
+    wants_aside: bool, explain: bool, save: str | None, render: bool, output: Output, **options: Any,
 ) -> None:  # fmt: skip
     """Turn a text, page, site, PDF, Word file or spreadsheet into a table.
 
@@ -100,10 +105,11 @@ def tabulate_command(
 
     The exit status is 1 if a file or page could not be read, or a recipe no longer fits. The other rows are written.
     """
+    from rowmill.recipes.explaining import explanation
     from rowmill.recipes.inputs import several
     from rowmill.tabulation import tabulate
 
-    picked = ("table", "fields", "column", "follow", "listings", "recipe", "hide", "rename")
+    picked = ("table", "fields", "column", "follow", "listings", "recipe", "hide", "rename", "edits")
     if every and (any(map(options.get, picked)) or typed or example_file or details or save or len(sources) > 1):
         raise click.UsageError("--all writes one source's tables as they are, so it goes with no option for one table")
     if not sources and sys.stdin and sys.stdin.isatty():
@@ -123,7 +129,10 @@ def tabulate_command(
         _emit_all(table, options["match"], output)
     else:
         emit(_set_aside(table) if wants_aside else table, output)
-        if not any(map(options.get, picked)) and not examples and not wants_aside:
+        if explain:
+            for line in explanation(table):
+                note(line)
+        elif not any(map(options.get, picked)) and not examples and not wants_aside:
             _tell_what_else(table)
     if save:
         check_saving(save, output)  # A link may have led the command to read it.

@@ -1,6 +1,7 @@
 """A judged grid as a draft: the one step that the tables of texts, sheets, Word, PDF and pages all go through."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -100,9 +101,15 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         context=[*reversed(titles), *filter(None, [grid.title])],
         notes=notes,
         reasons=dict(_reasons(judged)),
-        misfits=[row.misfit for row in rows],
+        misfits=_misfits(rows),
         totals=list(printed_totals(judged)),
     )
+
+
+def _misfits(rows: Sequence[GridRow]) -> list[bool]:
+    """The rows whose words do not keep to the columns, or that state more or fewer cells than most."""
+    usual = Counter(len(row.line.cells) for row in rows).most_common(1)[0][0]
+    return [row.misfit or len(row.line.cells) != usual for row in rows]
 
 
 def printed_totals(judged: JudgedGrid) -> Iterator[PrintedTotal]:

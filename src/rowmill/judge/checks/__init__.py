@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from rowmill.finish.draft import Draft
 from rowmill.judge.checks.balances import balance_checks
 from rowmill.judge.checks.figures import Figures
@@ -23,15 +25,16 @@ OF_FIGURES = ("total", "balance", "product", "count", "sequence")
 def checks_of(draft: Draft, claimed: int | None = None) -> list[Check]:
     """Every check that the table and its source allow. `claimed` is a page's own count of its records."""
     figures = Figures(draft)
-    return [
-        *total_checks(figures),
-        *balance_checks(figures),
-        *row_checks(figures),
-        *count_checks(figures, claimed),
-        *sequence_checks(figures),
-        *shape_checks(draft),
-        *coverage_checks(figures),
-    ]
+    with np.errstate(all="ignore"):  # A figure that is missing, or a share of nothing, is NaN.
+        return [
+            *total_checks(figures),
+            *balance_checks(figures),
+            *row_checks(figures),
+            *count_checks(figures, claimed),
+            *sequence_checks(figures),
+            *shape_checks(figures),
+            *coverage_checks(figures),
+        ]
 
 
 def checked(draft: Draft, claimed: int | None = None) -> Draft:

@@ -22,6 +22,7 @@ from rowmill.text.excerpts import Excerpt
 Amounts = NDArray[np.float64]
 ROWS_TRIED = 60  # A relation is looked for in so many rows, and then tested in all.
 _MOST_COLUMNS = 40
+_FEWEST_ROUND = 12  # So many figures that all end in 0 were rounded to that.
 _NUMERIC = 0.7
 _MOST_ASIDES = 2_000
 _LONGEST_LINE = 400
@@ -52,7 +53,11 @@ class Column:
 
     def _read(self, cells: Sequence[Excerpt | None]) -> tuple[Amounts, Amounts]:
         figures = np.array([(cell and figure_in(cell.text, self.point)) or (nan, 0.0) for cell in cells], np.float64)
-        return figures[:, 0], figures[:, 1]
+        values, steps = figures[:, 0], figures[:, 1]
+        whole = np.nan_to_num(values)
+        is_many = np.count_nonzero(whole) >= _FEWEST_ROUND
+        rounding = max(unit for unit in (1, 10, 100, 1_000) if unit == 1 or (is_many and not (whole % unit).any()))
+        return values, steps * (rounding if (steps[steps > 0] == 1).all() else 1)
 
     def written(self, amount: float) -> str:
         """An amount with as many decimals as the column has."""
@@ -133,15 +138,16 @@ class Figures:
 
     @cached_property
     def total_rows(self) -> list[int]:
-        """The records that say that they are totals, as in a table that was taken at its word."""
+        """The records that only say that they are totals, as in a table that was taken at its word."""
+        return [row for row, label in self.rows_with_total.items() if ONLY_TOTAL.fullmatch(label)]
+
+    @cached_property
+    def rows_with_total(self) -> dict[int, str]:
+        """The labels that have a word for a total in them, by row."""
         labels = [own for own in self.fields[:3] if not any(own is column.field for column in self.columns[1:])]
-        found = {
-            row
-            for field in labels
-            for row, cell in enumerate(field.cells)
-            if cell and len(cell.text) < 20 and not cell.text[0].isdigit() and ONLY_TOTAL.fullmatch(cell.text)
-        }
-        return sorted(found)
+        labels = [own for own in labels if says_total("\n".join(own.texts))]
+        cells = ((row, cell) for own in labels for row, cell in enumerate(own.cells))
+        return dict(sorted((row, cell.text) for row, cell in cells if cell and says_total(cell.text)))
 
 
 def name_of(field: DraftField, at: int) -> str:
@@ -165,8 +171,10 @@ def rows_named(rows: Iterable[int]) -> str:
 def mending(figures: Figures, column: Column, lacking: float, slack: float, rows: range) -> str:
     """The end of a message, if a line that was set aside among these rows has just the amount that is lacking."""
     for aside in figures.asides:
-        if rows.start <= aside.row <= rows.stop and any(
-            abs(abs(value) - abs(lacking)) <= slack for value, _ in figures_in(aside.text, column.point)
+        if (
+            not aside.reason.startswith("page")
+            and rows.start <= aside.row <= rows.stop
+            and any(abs(abs(value) - abs(lacking)) <= slack for value, _ in figures_in(aside.text, column.point))
         ):
             return f"; it would with {' '.join(aside.text.split())[:60]!r}, which was set aside"
     return ""

@@ -1,5 +1,6 @@
 """Whether all the records are there: by the source's own count, and by their numbers."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,7 +12,9 @@ from rowmill.text.paging import claimed_count
 
 _LINES_AT_THE_ENDS = 15
 _FEWEST_ROWS = 5
-_NEARLY_ALL = 0.85
+_NEARLY_ALL, _FEW = 0.85, 0.03
+_MOST_TIED = 50
+_NUMBER = re.compile(r"\W?\d+\W?")
 _YEARS = range(1_500, 2_200)
 
 
@@ -30,16 +33,21 @@ def sequence_checks(figures: Figures) -> Iterator[Check]:
     column = next((one for one in figures.columns[:1] if any(one.field is own for own in figures.fields[:2])), None)
     if not column or not (step := _step_of(column)):
         return
-    rows = np.flatnonzero(~np.isnan(column.values))
+    rows = np.array([row for row, cell in enumerate(column.field.cells) if cell and _NUMBER.fullmatch(cell.text)], int)
+    rows = rows[~np.isnan(column.values[rows])]
     numbers = column.values[rows] * step
-    changes, wrong = np.diff(numbers), []
+    changes, wrong = np.diff(numbers), list[int]()
     for at in np.flatnonzero(changes != 1).tolist():
-        tied = next((back for back in range(1, min(at + 2, 50)) if numbers[at - back + 1] != numbers[at]), at + 2) - 1
-        starts_again = changes[at] < 0 and numbers[at + 1] <= numbers[0]
-        is_tie = changes[at] == 0 and (at + 1 == len(changes) or changes[at + 1] != 1)
-        if not (starts_again or is_tie or changes[at] == tied or changes[at] == rows[at + 1] - rows[at]):
+        tied = next((back for back in range(1, min(at + 1, _MOST_TIED)) if numbers[at - back] != numbers[at]), at + 1)
+        starts_again = changes[at] < 0 and numbers[at + 1] <= numbers[0] and changes[at : at + 2].sum() != 2
+        goes_back = bool(wrong) and wrong[-1] == rows[at] and changes[at] + changes[at - 1] == 2
+        if not (starts_again or goes_back or changes[at] == tied or 0 <= changes[at] <= rows[at + 1] - rows[at]):
             wrong.append(int(rows[at + 1]))
-    if len(wrong) > max(2, (1 - _NEARLY_ALL) * len(rows)):
+    if (
+        len(rows) < _FEWEST_ROWS
+        or len(wrong) > max(2, _FEW * len(rows))
+        or (len(wrong) > 1 and changes.max() > len(rows))
+    ):
         return
     if wrong:
         before, after = (

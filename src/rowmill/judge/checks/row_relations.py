@@ -9,7 +9,7 @@ from rowmill.judge.checks.figures import Amounts, Column, Figures, rows_named
 from rowmill.judge.rows.totals import says_total
 from rowmill.table.checks import Check
 
-_MOSTLY = 0.75
+_MOSTLY, _FEW = 0.75, 0.1
 _FEWEST_ROWS = 3  # In which a relation holds and is not trivial, unless a header says that it is a total.
 _ROWS_SEARCHED = 16
 _MOST_FACTORS = 16
@@ -48,7 +48,8 @@ def row_checks(figures: Figures) -> Iterator[Check]:
         support, relation, parts = max(rated, key=lambda one: one[0], default=(0, None, []))
         if relation and support and {column, *parts} not in used:
             used.append({column, *parts})
-            yield _check(relation, figures)
+            check = _check(relation, figures)
+            yield from [check] * (len(check.rows) <= max(2, _FEW * len(figures.draft)))
 
 
 def _first(column: Column) -> tuple[Amounts, Amounts]:
@@ -65,7 +66,9 @@ def _support(relation: _Relation) -> int:
 
 def _check(relation: _Relation, figures: Figures) -> Check:
     applies, holds, _ = relation.test(lambda column: (column.values, column.steps))
-    wrong = sorted(set(np.flatnonzero(applies & ~holds).tolist()).difference(figures.total_rows))
+    lacking = [row for row, cell in enumerate(relation.result.field.cells) if not cell]
+    is_shifted = len(lacking) == 1 and any(column.values[lacking[0]] > 0 for column in figures.columns[-2:])
+    wrong = sorted({*np.flatnonzero(applies & ~holds).tolist(), *lacking * is_shifted}.difference(figures.total_rows))
     if wrong:
         return Check(
             relation.kind, False, f"{relation.result.name} is not {relation.said} in {rows_named(wrong)}", wrong
@@ -145,10 +148,7 @@ def _shares(columns: Sequence[Column], at: int) -> Iterator[tuple[_Relation, lis
         np.array([one.first_values[:_ROWS_SEARCHED] for one in counts]),
         result.first_values[:_ROWS_SEARCHED],
     )
-    with np.errstate(all="ignore"):
-        near = (np.abs(100 * values[:, None] / values[None] - wanted) <= result.first_steps[:_ROWS_SEARCHED]).sum(
-            axis=2
-        )
+    near = (np.abs(100 * values[:, None] / values[None] - wanted) <= result.first_steps[:_ROWS_SEARCHED]).sum(axis=2)
     for part, whole in zip(*np.nonzero(2 * near > (~np.isnan(wanted)).sum()), strict=True):
         yield _share_of(counts[part], counts[whole], result), [counts[part], counts[whole]]
     if at and not columns[at - 1].is_share:
@@ -160,11 +160,10 @@ def _share_of(part: Column, whole: Column | None, result: Column) -> _Relation:
 
     def test(numbers: Numbers) -> _Test:
         (values, own_steps), (wanted, steps) = numbers(part), numbers(result)
-        with np.errstate(all="ignore"):
-            bases = numbers(whole)[0] if whole else np.nansum(part.values)
-            shares = 100 * values / bases
-            slack = steps * 1.01 + np.abs(shares) * (own_steps / values) * (own_steps < 1)
-            holds = np.abs(shares - wanted) <= np.nan_to_num(slack)
+        bases = numbers(whole)[0] if whole else np.nansum(part.values)
+        shares = 100 * values / bases
+        slack = steps * 1.01 + np.abs(shares) * (own_steps / values) * (own_steps < 1)
+        holds = np.abs(shares - wanted) <= np.nan_to_num(slack)
         return _Test(np.isfinite(shares * wanted), holds, (wanted > 2 * steps) & (wanted != 100))
 
     return _Relation("product", f"{part.name} as a share of {whole.name if whole else 'its sum'}", result, test)

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.draft import DraftField, Role
 from rowmill.judge.checks.figures import Figures, rows_named
 from rowmill.judge.grid import sampled
 from rowmill.judge.habits import look_of
@@ -12,6 +12,7 @@ from rowmill.judge.rows.totals import SUMMARY_WORD, says_total
 from rowmill.table.checks import Check
 from rowmill.table.display import counted
 from rowmill.text.kinds import NUMERIC_KINDS, kind_of
+from rowmill.text.tokens import collapse
 
 _FEWEST_ROWS = 5
 _ROWS_SAMPLED = 40
@@ -24,32 +25,39 @@ _ONE_DIGIT = str.maketrans("023456789", "1" * 9)
 _NOT_LOST = ("total", "set aside by hand", "outside the area", "page header", "dropped by hand")
 
 
-def shape_checks(draft: Draft) -> Iterator[Check]:
-    """A row is odd if it is cut off, or if more than one of its cells are not of their columns' kinds."""
+def shape_checks(figures: Figures) -> Iterator[Check]:
+    """A row is odd if it has too few or too many cells, if a value has moved sideways, or if several are of other kinds."""
+    draft = figures.draft
     fields = [field for field in draft.fields if field.role is Role.TEXT and not field.spare]
     if len(draft) < _FEWEST_ROWS or len(fields) < 2:
         return
     kinds = [_usual_kind(field) for field in fields]
-    full = [at for at, field in enumerate(fields) if field.cells.count(None) <= max(2, len(draft) / 20)]
+    full = [field for field in fields[-1:] if field.cells.count(None) <= max(1, len(draft) / 20)]
     oddities: Counter[int] = Counter()
     for at, (field, kind) in enumerate(zip(fields, kinds, strict=True)):
         for row in _of_another_kind(field, kind) if kind else ():
-            own = _kind(cell.text) if (cell := field.cells[row]) else None
-            is_a_neighbours = own in kinds[max(0, at - 1) : at + 2]
-            oddities[row] += 1 + (is_a_neighbours or any(not fields[n].cells[row] for n in full if abs(n - at) == 1))
-    if len(full) > 2:
-        last = fields[full[-1]].cells
-        short = (row for row, cell in enumerate(last) if not cell and not fields[full[-2]].cells[row])
-        oddities.update(dict.fromkeys(short, 2))
-    unnamed = fields[-1]
-    if not unnamed.header and fields[0].header and unnamed.is_stated and len(unnamed.texts) <= _FEW * len(draft):
-        oddities.update({row: 2 for row, cell in enumerate(unnamed.cells) if cell})
-    rows = sorted(row for row, count in oddities.items() if count > 1)
+            is_short = full and not full[-1].cells[row]
+            oddities[row] += (
+                1 + bool(is_short) + any(_has_moved(fields, kinds, row, at, near) for near in (at - 1, at + 1))
+            )
+    if all(field.is_stated for field in fields) and sum(draft.misfits) <= max(2, _FEW * len(draft)):
+        oddities.update({row: 2 for row, is_misfit in enumerate(draft.misfits) if is_misfit})
+    rows = sorted({row for row, count in oddities.items() if count > 1}.difference(figures.total_rows))
     if 0 < len(rows) <= max(2, _FEW * len(draft)):
         verb = "is" if len(rows) == 1 else "are"
         yield Check("shape", False, f"{rows_named(rows)} {verb} shifted, cut off or of another kind", rows)
     elif not rows and any(kinds):
         yield Check("shape", True, "every row has values of its columns' kinds", [])
+
+
+def _has_moved(fields: Sequence[DraftField], kinds: Sequence[str | None], row: int, at: int, near: int) -> bool:
+    """Whether an odd cell's neighbour has the value that it lacks, or lacks the one that it has."""
+    if not 0 <= near < len(fields) or kinds[near] == kinds[at]:
+        return False
+    own, other = fields[at].cells[row], fields[near].cells[row]
+    if other is None:
+        return fields[near].cells.count(None) <= max(1, len(fields[near].cells) / 20)
+    return _kind(other.text) == kinds[at] or bool(own and kinds[near] and _kind(own.text) == kinds[near])
 
 
 def _kind(text: str) -> str | None:
@@ -90,9 +98,13 @@ def coverage_checks(figures: Figures) -> Iterator[Check]:
     if not usual:
         return
     like = [aside for aside in asides if _pattern(aside.text) in usual]
-    like = [aside for aside in like if not (says_total(aside.text) or SUMMARY_WORD.search(aside.text))]
+    like = [
+        aside
+        for aside in like
+        if not (says_total(text := collapse(aside.text)) or SUMMARY_WORD.search(text) or kind_of(text))
+    ]
     if like:
-        first, verb = " ".join(like[0].text.split())[:60], "looks" if len(like) == 1 else "look"
+        first, verb = collapse(like[0].text)[:60], "looks" if len(like) == 1 else "look"
         message = f"{counted(len(like), 'line')} that {verb} like the records went unused, such as {first!r}"
         yield Check("coverage", False, message, sorted({min(aside.row, len(draft) - 1) for aside in like}))
     else:

@@ -1,5 +1,6 @@
 """Printed totals and subtotals, against the sums of the rows that they are of."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,9 +18,14 @@ from rowmill.text.tokens import collapse
 _GROUPS_TRIED = 40
 _MOST_ADJUSTMENTS = 6  # Taxes, discounts and the like between a subtotal and its total.
 _ROUNDED_FROM = 1_000  # Whole numbers that are smaller are counts, and add up exactly.
-_NESTED = 1.4  # Rows that add up to so many times their total hold their own subtotals.
+_NESTED = 1.3  # Rows that add up to so many times their total hold some subtotals.
+_FEWEST_NESTED = 8
+_ROUNDING = 1.2  # Last digits, for each square root of the number of parts: about four standard errors.
+_NEAR_MISS = 0.12  # A figure that is out by no more is meant as the sum, whatever its label says.
 _UNRELATED = 5  # A figure so many times its column's sum is the total of something else.
 _LABEL_SHOWN = 40
+_LONGEST_LABEL = 2  # Words.
+_WORD = re.compile(r"[^\W\d]{3,}")
 Figure = tuple[float, float]
 
 
@@ -39,11 +45,16 @@ class _Total:
 class _Sums:
     """The sum of any run of a column's rows, without those that are totals themselves."""
 
-    def __init__(self, column: Column, totals: Sequence[int]) -> None:
+    def __init__(self, column: Column, figures: Figures) -> None:
         values = np.nan_to_num(column.values)
-        values[totals] = 0
+        values[figures.total_rows] = 0
         self.values, self.running = values, np.append(0, np.cumsum(values))
         self.counts = np.append(0, np.cumsum(values != 0))
+        others = values.copy()
+        others[list(figures.rows_with_total)] = 0
+        self._of_others = np.append(0, np.cumsum(others))  # Such a row may be a subtotal, or a shop called Total.
+        self.are_counts = False
+        self.step = float(column.steps[column.steps > 0].min(initial=1e9))
 
     def of(self, rows: range) -> float:
         return float(self.running[rows.stop] - self.running[rows.start])
@@ -51,11 +62,16 @@ class _Sums:
     def slack(self, rows: range, figure: Figure) -> float:
         """What rounding may explain. Money is not rounded as it is added, and nor are counts."""
         (value, step), parts = figure, int(self.counts[rows.stop] - self.counts[rows.start])
-        is_exact = (step == 1 and abs(value) < _ROUNDED_FROM) or step == 0.01
-        return step * (0.5 + (step == 0.01 and parts > 2) if is_exact else max(0.5, sqrt(parts))) + 1e-9 * abs(value)
+        step = max(step, self.step if self.step < 1e9 else 0)
+        is_exact = (step == 1 and (abs(value) < _ROUNDED_FROM or self.are_counts)) or step == 0.01
+        return step * (
+            0.5 + (step == 0.01 and parts > 2) if is_exact else max(0.5, _ROUNDING * sqrt(parts))
+        ) + 1e-9 * abs(value)
 
     def gives(self, rows: range, figure: Figure) -> bool:
-        return abs(abs(self.of(rows)) - abs(figure[0])) <= self.slack(rows, figure)
+        sums = [self.of(rows), self._of_others[rows.stop] - self._of_others[rows.start]]
+        sums += [sums[0] / 2] * (len(rows) >= _FEWEST_NESTED)  # The rows may hold their own subtotals.
+        return any(abs(abs(own) - abs(figure[0])) <= self.slack(rows, figure) for own in sums)
 
 
 def total_checks(figures: Figures) -> Iterator[Check]:
@@ -63,23 +79,28 @@ def total_checks(figures: Figures) -> Iterator[Check]:
     totals = list(_totals_of(figures)) if figures.columns else []
     if not totals:
         return
-    sums = {column: _Sums(column, figures.total_rows) for column in figures.columns}
+    sums = {column: _Sums(column, figures) for column in figures.columns}
     edges = sorted({0, len(figures.draft), *figures.breaks, *(one.row + own for one in totals for own in {0, one.own})})
     for total in totals:
         _find_rows(total, edges, sums)
+    exact = [
+        sums[one].of(total.rows) == total.figures[one][0]
+        for total in totals
+        for one in total.agreeing
+        if len(total.rows) >= _FEWEST_NESTED
+    ]
+    if exact.count(True) > 1 and exact.count(False) <= 1:  # Sums of rounded figures are seldom exact.
+        for own in sums.values():
+            own.are_counts = True
     agreeing = Counter(column for total in totals for column in total.agreeing)
     given = Counter(column for total in totals if total.agreeing for column in total.figures)
     for at, total in enumerate(totals):
         if total.agreeing:
-            additive = [
-                one for one in total.figures if one not in total.agreeing and 2 * agreeing[one] > given[one] - 1
-            ]
-            yield _check(
-                total, additive if len(given) and max(given.values()) > 1 else _near(total, sums), sums, figures
-            )
+            additive = [one for one in _near(total, sums) if 2 * agreeing[one] >= given[one] - 1]
+            yield _check(total, [*total.agreeing, *additive], sums, figures)
         elif adjusted := _adjusted(total, totals[:at], sums):
             yield adjusted
-        elif says_total(total.label) and (wrong := _unexplained(total, totals[:at], edges, sums, agreeing)):
+        elif wrong := _unexplained(total, totals, len(figures.draft), sums, agreeing):
             yield _check(total, wrong, sums, figures)
 
 
@@ -129,7 +150,7 @@ def _near(total: _Total, sums: dict[Column, _Sums]) -> list[Column]:
         parts, own = sums[column].values[total.rows.start : total.rows.stop], abs(sums[column].of(total.rows))
         is_no_mean = abs(value) > np.abs(parts).max() or own < np.abs(parts).max()
         is_related = own / _UNRELATED < abs(value) < own * _UNRELATED
-        if column not in total.agreeing and not column.is_share and is_no_mean and is_related:
+        if column not in total.agreeing and not (column.is_share or value == 100) and is_no_mean and is_related:
             found.append(column)
     return found
 
@@ -150,14 +171,22 @@ def _adjusted(total: _Total, earlier: Sequence[_Total], sums: dict[Column, _Sums
 
 
 def _unexplained(
-    total: _Total, earlier: Sequence[_Total], edges: Sequence[int], sums: dict[Column, _Sums], agreeing: Counter[Column]
+    total: _Total, totals: Sequence[_Total], count: int, sums: dict[Column, _Sums], agreeing: Counter[Column]
 ) -> list[Column]:
     """The columns in which a total that agrees with no run of rows is meant as a sum. It is given the nearest run."""
-    if any(one.row == total.row and (one.rows or SUMMARY_WORD.search(one.label)) for one in earlier):
+    beside = [one for one in totals if one.row == total.row and one is not total and says_total(one.label)]
+    if any(one.rows.start == 0 < one.rows.stop for one in beside):
         return []  # It goes on from another, by amounts that may not be shown.
     pairs = [*total.figures.items(), *product(agreeing or sums, total.loose[-1:])]
     pairs = [(column, figure) for column, figure in pairs if not column.is_share and figure[0]]
-    runs = [rows for rows in _runs(total, edges) if rows.stop <= total.row or not total.row]
+    last = max((one.row + one.own for one in totals if one.row < total.row), default=0)
+    following = min((one.row for one in totals if one.row > total.row), default=count)
+    runs = (
+        [range(last, total.row), range(total.row)]
+        if total.row
+        else [range(total.own, following), range(total.own, count)]
+    )
+    runs = list(filter(None, runs))
     if not pairs or not runs or (total.loose and not total.row):
         return []
 
@@ -166,13 +195,14 @@ def _unexplained(
             total.loose != [] and figure[1] != column.first_steps.max()
         )
 
-    _, total.rows, column, figure = min(
+    apart, rows, column, figure = min(
         ((distance(rows, *pair), rows, *pair) for rows in runs for pair in pairs), key=lambda one: one[0]
     )
-    total.figures = {column: figure} if total.loose else total.figures
-    if abs(sums[column].of(total.rows)) > _NESTED * abs(figure[0]) or figure[0] == len(total.rows):
-        total.rows = range(0)
+    is_plain = says_total(total.label) and (agreeing or total.own or len(_WORD.findall(total.label)) <= _LONGEST_LABEL)
+    is_sum = is_plain or (apart < _NEAR_MISS and len(rows) > 2 and not SUMMARY_WORD.search(total.label))
+    if not is_sum or abs(sums[column].of(rows)) > _NESTED * abs(figure[0]) or figure[0] == len(rows):
         return []
+    total.rows, total.figures = rows, {column: figure} if total.loose else total.figures
     return [column for column in _near(total, sums) if agreeing[column] or not agreeing]
 
 
