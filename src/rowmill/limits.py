@@ -14,6 +14,10 @@ DOCUMENT_BYTES = 100 * MB
 DOCUMENT_LINES = 1_000_000
 MARKDOWN_DEPTH = 50
 
+# JSON and XML
+DATA_BYTES = 50 * MB
+DATA_DEPTH = 100
+
 # A user's regular expressions
 PATTERN_CHARACTERS = 20_000
 PATTERN_SECONDS = 2  # What a pattern may take beyond its allowance for each line or cell.
@@ -41,6 +45,9 @@ FETCH_RETRIES = 2
 CRAWL_DELAY_SECONDS = 120
 DELAY_SECONDS = 3_600
 FOLLOW_PAGES = 10_000
+
+# A language model
+MODEL_SECONDS = 120
 
 # Harvests
 HARVEST_PAGE_SECONDS = 60

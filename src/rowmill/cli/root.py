@@ -17,7 +17,7 @@ from rowmill.table.display import printable
 
 # By section of the help, each subcommand and its module here, where it is the click command `<name>_command`.
 _SECTIONS = {
-    "Start here": {"tabulate": "tabulate", "serve": "serve"},
+    "Start here": {"tabulate": "tabulate", "serve": "serve", "mcp": "mcp"},
     "One list or page, cell for cell": {"split": "split", "read": "read", "lists": "read"},
     "Wrappers, for many pages of one site": dict.fromkeys(("learn", "induce", "extract", "check"), "wrappers"),
     "Lists as evidence": dict.fromkeys(("index", "classify", "recommend", "expand", "smooth"), "evidence"),

@@ -1,6 +1,7 @@
 """`rowmill tabulate`, which is also what `rowmill SOURCE` runs."""
 
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,7 +13,7 @@ from rowmill.cli.options import Seconds, page_options, staged_progress
 from rowmill.cli.output import Output, check_saving, described, emit, emit_each, holds, note, note_saved, output_options
 from rowmill.cli.steering import edit_options, layout_options
 from rowmill.table import Table
-from rowmill.table.display import counted
+from rowmill.table.display import counted, printable
 
 if TYPE_CHECKING:
     from rowmill.recipes import Tabulation
@@ -68,6 +69,8 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--hide", metavar="NAMES", help="Leave these columns out.")
 @click.option("--rename", multiple=True, callback=_renames, metavar="OLD=NEW", help="Rename a column. May be repeated.")
 @edit_options
+@click.option("--model", metavar="NAME", help="Send a few kilobytes of the source to this language model, to steer.")
+@click.option("--show-question", is_flag=True, help="Print what --model would send, and send nothing.")
 @click.option("--strict", is_flag=True, default=None, help="Exit with 1 if a check fails.")
 @click.option("--explain", is_flag=True, help="Say what layout was used, what each check found, and what to try next.")
 @click.option(
@@ -95,7 +98,7 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @output_options
 def tabulate_command(
     sources: tuple[str, ...], typed: tuple[str, ...], example_file: str | None, details: str | None, every: bool,
-    wants_aside: bool, explain: bool, save: str | None, render: bool, output: Output, **options: Any,
+    wants_aside: bool, explain: bool, model: str | None, show_question: bool, save: str | None, render: bool, output: Output, **options: Any,
 ) -> None:  # fmt: skip
     """Turn a text, page, site, PDF, Word file or spreadsheet into a table.
 
@@ -123,8 +126,13 @@ def tabulate_command(
         table = tabulate(
             found if len(sources) > 1 or found.sources != [*(sources or [files.STDIN])] else found.sources[0],
             examples=examples or None, details=_details(details), render=render or None, types=output.types or None,
-            progress=progress, **options,
+            guide=_guide(model) if model and not show_question else None, progress=progress, **options,
         )  # fmt: skip
+    if show_question:
+        from rowmill.guidance.question import question_about
+
+        click.echo("\n".join(map(printable, question_about(table).replace("\t", "  ").split("\n"))))
+        return
     if every:
         _emit_all(table, options["match"], output)
     else:
@@ -140,6 +148,18 @@ def tabulate_command(
         note_saved("saved the recipe; run it with: rowmill SOURCE --recipe {}", save)
     if table.problems:
         raise click.exceptions.Exit(1)
+
+
+def _guide(name: str) -> Callable[[str], str]:
+    from rowmill.guidance.models import ModelGuide
+
+    model = ModelGuide(name)
+
+    def ask(question: str) -> str:
+        note(f"sending {len(question):,} characters to {model.recipient}; --show-question prints them")
+        return model(question)
+
+    return ask
 
 
 def _details(details: str | None) -> Any:

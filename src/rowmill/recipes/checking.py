@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rowmill.page import Page
+from rowmill.recipes.data_pages import claimed_by
 from rowmill.recipes.draft_columns import texts_of
 from rowmill.recipes.recipe import Recipe
 from rowmill.recipes.source_draft import Making
+from rowmill.sources.data import Data
 from rowmill.table.checks import Check
 from rowmill.text.paging import claimed_count
 
@@ -16,6 +18,8 @@ _MOST_PROBLEMS = 20
 def page_count(making: Making) -> int | None:
     """How many records a page says that it has, if it is all of its listing. A walk keeps its own account."""
     page = making.source.content
+    if isinstance(page, Data):
+        return len(making.draft) if claimed_by(making.source) == len(making.draft) else None
     if not isinstance(page, Page) or making.starts is not None or len(making.draft) < 2 or not claimed_count(page.text):
         return None
     from rowmill.discover.pagers import Pager

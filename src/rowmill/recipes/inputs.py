@@ -156,10 +156,9 @@ def _explain_absence(name: str) -> None:
         raise InputError(f"there is no file {name}; if it is a web address, start it with https://")
 
 
-def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
-    """The source's content: fetched, decoded and, if the recipe says so, rendered."""
+def loaded(source: Single, walk: Walk) -> Single:
+    """A file's or an address's bytes, which can be opened again and again. Any other source is as it was."""
     name = name_of(source)
-    is_linked = isinstance(source, Linked)
     if isinstance(source, Linked) or is_url(source):
         reply = walk.linked_reply(source.address) if isinstance(source, Linked) else walk.named_reply(str(source))
         source = NamedBytes(reply.body, reply.url, reply.url if is_url(name) else None, reply.content_type)
@@ -169,6 +168,13 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
         data = files.read_bytes(source, limits.OFFICE_FILE_BYTES)
         walk.named_file(source, name)
         source = NamedBytes(data, name)
+    return source
+
+
+def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
+    """The source's content: fetched, decoded and, if the recipe says so, rendered."""
+    name, is_linked, source = name_of(source), isinstance(source, Linked), loaded(source, walk)
+    assert not isinstance(source, str | os.PathLike | Linked)
     content: Document | Page | Items
     if isinstance(source, NamedBytes):
         content = open_content(

@@ -9,7 +9,7 @@ from rowmill.recipes.line_roles import MarkedLine
 from rowmill.recipes.recipe import Recipe
 from rowmill.table.sheet import Sheet
 
-_ON_DEMAND = ("recipe", "others", "lines", "number")
+_ON_DEMAND = ("recipe", "others", "lines", "number", "excerpt")
 
 
 class Tabulation(FinishedTable):
@@ -47,6 +47,11 @@ class Tabulation(FinishedTable):
     def number(self) -> int | None:
         """Its place among its source's tables, from 1, if it is one of them."""
         return self._makers["number"]() if "number" in self._makers else None
+
+    @cached_property
+    def excerpt(self) -> str:
+        """A few kilobytes of the source, around the table's records. Empty for several sources."""
+        return str(self._makers.get("excerpt", str)())
 
     def to_sheet(self, *, types: bool = False) -> Sheet:
         """The `names` and `rows` that every export starts from. A recipe with `types` converts them unasked."""

@@ -18,6 +18,7 @@ from rowmill.recipes.checking import broken_checks, kinds_held, page_count
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import free_name, named, shown
 from rowmill.recipes.editing import Editing
+from rowmill.recipes.excerpt import excerpt_of
 from rowmill.recipes.inputs import Items, Several, Single, opened
 from rowmill.recipes.line_roles import marked_lines, overruled_lines
 from rowmill.recipes.linked_sources import Gathering, Listings, of_range
@@ -92,6 +93,7 @@ def _table_of_one(source: Single, recipe: Recipe, walk: Walk) -> Tabulation:
         recipe.types,
         recipe=lambda: _saved(making.own_recipe(), recipe, editing, table),
         number=number,
+        excerpt=lambda: excerpt_of(making.source, making.draft),
         others=lambda: _others(tables, number()) if tables else (),
         lines=lambda: marked_lines(making.draft, overruled_lines(recipe.roles, making.draft.source, [])),
     )

@@ -14,6 +14,7 @@ from rowmill.recipes import saved_examples
 from rowmill.recipes.asked_columns import asked, wanted_by
 from rowmill.recipes.column_changes import as_saved, only
 from rowmill.recipes.column_prints import prints_of
+from rowmill.recipes.data_pages import DataPages
 from rowmill.recipes.detail_pages import Details
 from rowmill.recipes.draft_columns import named, shown, texts_of, with_names_of
 from rowmill.recipes.inputs import Items, Opened
@@ -24,6 +25,7 @@ from rowmill.recipes.recipe import Learned, Recipe, layout_digest, layout_of, wi
 from rowmill.recipes.saved_layouts import guessed_layouts, keeps_to, needs_trial
 from rowmill.recipes.stored_wrappers import restored, stored
 from rowmill.recipes.table_choice import SourceTables
+from rowmill.sources.data import Data
 from rowmill.sources.lines import Document
 from rowmill.sources.walk import Walk
 
@@ -79,6 +81,8 @@ class Making:
 
     def _records(self) -> Draft:
         recipe, content = self.recipe, self.source.content
+        if isinstance(content, Data) and recipe.follow and not (recipe.wrapper or recipe.column):
+            return self._of_data_pages()
         if not isinstance(content, Page) and (recipe.wrapper or recipe.follow):
             what = "a wrapper reads" if recipe.wrapper else "next pages are followed from"
             raise InputError(f"{what} a web page, and {self.source.name} is not one")
@@ -97,6 +101,22 @@ class Making:
         ):
             return self._by_carried_examples()
         return self._of_tables(recipe)
+
+    def _of_data_pages(self) -> Draft:
+        """Every page is read at the first one's path, and the columns are asked for in them all together."""
+        plain = changed(self.recipe, fields=(), examples=(), learned=None)
+        path = dict(SourceTables(self.source, plain).chosen().layout())
+        pages = DataPages(
+            self.source,
+            lambda page: SourceTables(page, changed(plain, layout=path, match=None)).chosen(),
+            plain,
+            self.walk,
+        )
+        self.notes += pages.notes
+        self.problems += pages.problems
+        return asked(
+            [replace(pages.draft, fields=[replace(one, name=None) for one in pages.draft.fields])], self.recipe
+        )
 
     def _of_tables(self, recipe: Recipe) -> Draft:
         self.tables = SourceTables(self.source, recipe)
@@ -158,7 +178,7 @@ class Making:
     def _by_carried_examples(self) -> Draft:
         content, recipe = self.source.content, self.recipe
         plain = changed(recipe, examples=(), fields=())
-        if isinstance(content, Page) and self.learned.by_columns:
+        if self.learned.by_columns:
             return only(self._of_tables(plain), self.learned.columns)[0]
         if isinstance(content, Page) and self.learned.wrapper:
             return self._as_wanted(self._by_wrapper(self.learned.wrapper))
@@ -227,14 +247,15 @@ class Making:
 
     def _with_examples(self, learned: Learned, taught: Draft) -> Learned:
         content, recipe = self.source.content, self.recipe
+        with suppress(NoTableError):
+            untaught, all_taught = self._first_batch or (
+                SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen(),
+                taught,
+            )
+            if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(all_taught)):
+                return changed(learned, by_columns=True)
         if not isinstance(content, Page):
             return changed(learned, sample=tuple(saved_examples.sample_of(content, taught, wanted_by(recipe).rows)))
-        untaught, all_taught = self._first_batch or (
-            SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen(),
-            taught,
-        )
-        if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(all_taught)):
-            return changed(learned, by_columns=True)
         is_here = self.tables is not None and bool(self.tables.recipe.examples)
         return changed(
             learned, wrapper=saved_examples.wrapper_of(content, taught, bool(recipe.details)) if is_here else None

@@ -11,6 +11,7 @@ from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.finishing import tidied
 from rowmill.finish.long_form import long_form
 from rowmill.judge.checks import checked
+from rowmill.layouts.data import data_drafts
 from rowmill.layouts.documents import document_drafts, item_draft
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
@@ -21,6 +22,7 @@ from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.line_roles import overruled_lines
 from rowmill.recipes.recipe import ColumnPrint, Recipe, layout_of
+from rowmill.sources.data import Data
 from rowmill.sources.lines import Document
 from rowmill.table.display import counted
 from rowmill.text.tokens import fold
@@ -70,6 +72,9 @@ class SourceTables:
                 if is_blank
                 else item_draft(content.texts)
             ]
+        if isinstance(content, Data):
+            self._refuse_what_has_no_lines()
+            return data_drafts(content, self.layout)
         if not isinstance(content, Page):
             try:
                 return self._of_document(content)
@@ -80,7 +85,7 @@ class SourceTables:
                 return []
         from rowmill.layouts.pages.tables.page_drafts import page_drafts, page_grids
 
-        self._refuse_what_a_page_lacks()
+        self._refuse_what_has_no_lines()
         if self.recipe.layout:
             from rowmill.layouts.pages.selectors import selected_draft
 
@@ -105,15 +110,15 @@ class SourceTables:
     def _readings(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
         """The table that the user saw, then what the examples make of the same lines, then the source's others."""
         yield from drafts[:1]
-        if isinstance(document := self.source.content, Document) and self.recipe.examples:
+        if isinstance(document := self.source.content, Document) and document.lines:
             with suppress(NoTableError):
                 yield from map(self._shaped, self._of_document(document, wanted_by(self.recipe).rows)[:_READINGS_TRIED])
         yield from islice(drafts, 1, _TABLES_TRIED)
 
-    def _refuse_what_a_page_lacks(self) -> None:
+    def _refuse_what_has_no_lines(self) -> None:
         """A saved recipe may be of a text, or of a release that took these on a page and passed over them."""
         for option, is_given in (("header_row", self.recipe.header_row is not None), ("roles", self.recipe.roles)):
-            fault = f"{option} speaks of lines, and a page has none; choose its records with a layout, or drop a row"
+            fault = f"{option} speaks of a text's lines; choose the records of {self.source.name} with a layout, or drop rows"
             if is_given and not self.recipe.learned:
                 raise InputError(fault)
             self.notes += [fault] * bool(is_given)

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from rowmill import files, limits
 from rowmill.errors import InputError, LimitError
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html, too_large
+from rowmill.sources.data import json_data, xml_data
 from rowmill.sources.lines import Document, plain_document
 from rowmill.sources.mhtml import is_mhtml, mhtml_page
 from rowmill.sources.office.archives import damaged, locked
@@ -28,6 +30,8 @@ class InputKind(StrEnum):
     MARKDOWN = "Markdown"
     MHTML = "a saved page"
     HTML = "a page"
+    JSON = "JSON"
+    XML = "XML"
     TEXT = "text"
 
 
@@ -41,6 +45,8 @@ _LABELS = {
     InputKind.MARKDOWN: ".md .markdown text/markdown text/x-markdown",
     InputKind.MHTML: ".mhtml .mht multipart/related",
     InputKind.HTML: ".html .htm .xhtml .shtml text/html application/xhtml+xml",
+    InputKind.JSON: ".json .jsonl .ndjson .geojson application/json application/x-ndjson application/jsonl",
+    InputKind.XML: ".xml .rss .atom application/xml text/xml",
     InputKind.TEXT: ".txt .text .log .rst .srt",
 }
 _KIND_OF_LABEL = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
@@ -58,6 +64,8 @@ _PAGE_START = re.compile(
     r"|style|table|tbody|thead|tr|div|section|main|article|nav|form|ul|ol|dl|li|p|h[1-6]|a|span|select)[\s>])",
     re.I | re.S,
 )
+_XML_START = re.compile(r"[\s\ufeff]*+<(?:\?xml|rss|feed|urlset|sitemapindex)[\s>]")
+_JSON_START = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[\[{"])')
 _MARKDOWN_SIGN = re.compile(
     r"^#{1,6} +\S.*\n\s*?\n|\[[^\[\]\n]{1,300}\]\((?:https?://|[#./])|\*\*\w[^*\n]{0,200}\*\*", re.M
 )
@@ -101,14 +109,16 @@ def open_content(
         if len(data) > limits.PAGE_BYTES:
             raise too_large(name)
         return Page(decode_html(data, name, encoding, content_type), url, name)
+    if kind is InputKind.XML and not encoding:
+        return xml_data(data, name, url)
     text = files.decode(data, encoding or _charset(content_type), name)
-    return _text_document(text, kind)
+    return _text_document(text, kind, name, url)
 
 
 def open_text(text: str) -> Document | Page:
     """The document or page in a text that has no file name, such as a pasted one."""
     kind = _kind_of_text(text)
-    return Page.from_html(text) if kind is InputKind.HTML else _text_document(text, kind)
+    return Page.from_html(text) if kind is InputKind.HTML else _text_document(text, kind, "the text")
 
 
 def kind_of_input(data: bytes, name: str, content_type: str | None = None) -> InputKind:
@@ -135,7 +145,14 @@ def refuse_other_kinds(data: bytes, name: str, content_type: str | None = None, 
         raise InputError(f"{name} is {kind}, not {'a page' if page else 'text'}; read it with rowmill tabulate")
 
 
-def _text_document(text: str, kind: InputKind) -> Document:
+def _text_document(text: str, kind: InputKind, name: str, url: str | None = None) -> Document:
+    if kind is InputKind.XML:
+        return xml_data(text.lstrip(), name, url)
+    if kind is InputKind.JSON:
+        return json_data(text, name, url)
+    if kind is InputKind.TEXT and _JSON_START.match(text):
+        with suppress(InputError):  # A log may only start like JSON.
+            return json_data(text, name, url)
     if kind is InputKind.MARKDOWN:
         from rowmill.sources.markdown import markdown_document
 
@@ -150,6 +167,10 @@ def _text_document(text: str, kind: InputKind) -> Document:
 def _kind_of_text(text: str) -> InputKind:
     if _PAGE_START.match(text, 0, _FIRST_BYTES):
         return InputKind.HTML
+    if _XML_START.match(text):
+        return InputKind.XML
+    if _JSON_START.match(text):
+        return InputKind.TEXT
     signs = _MARKDOWN_SIGN.findall(text[:_MARKDOWN_SAMPLE].replace("\r\n", "\n"))
     return InputKind.MARKDOWN if len(signs) >= _FEWEST_MARKDOWN_SIGNS else InputKind.TEXT
 
@@ -158,6 +179,7 @@ def _named_kind(name: str, content_type: str | None) -> InputKind | None:
     """A server knows better than an address what it sends, unless all it says is that this is text or bytes."""
     path = urlsplit(name).path if name.lower().startswith(("http://", "https://")) else name
     media_type = (content_type or "").partition(";")[0].strip().lower()
+    media_type = media_type if media_type in _KIND_OF_LABEL else re.sub(r"/.*\+", "/", media_type)  # As in rss+xml.
     return _KIND_OF_LABEL.get(media_type) or _KIND_OF_LABEL.get(PurePosixPath(path).suffix.lower())
 
 

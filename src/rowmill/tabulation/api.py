@@ -1,13 +1,14 @@
 """`tabulate`: any source in, a finished table out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from rowmill.errors import InputError, RowmillError
 from rowmill.files import PathLike
 from rowmill.fitted import on_one_thread
 from rowmill.recipes.edits import Edit
-from rowmill.recipes.inputs import PastedText, Several, Single, Source, name_of, sorted_out
+from rowmill.recipes.inputs import PastedText, Several, Single, Source, loaded, name_of, sorted_out
 from rowmill.recipes.recipe import Recipe
 from rowmill.recipes.result import Tabulation
 from rowmill.recipes.run import table_of_one, table_of_several
@@ -48,6 +49,7 @@ def tabulate(
     types: bool | None = None,
     strict: bool | None = None,
     recipe: RecipeLike | None = None,
+    guide: Callable[[str], str] | None = None,
     progress: Progress | None = None,
     stop: Callable[[], bool] | None = None,
 ) -> Tabulation:
@@ -69,6 +71,7 @@ def tabulate(
 
     `hide`, `rename` and `edits` change the columns and rows, and `types` makes every export convert them. With `strict`
     a failed check is a problem. `recipe` is a saved recipe or wrapper, whose options those given here replace.
+    `guide` is asked about the table, as a language model may be. Its answer steers the table, and goes into the recipe.
     """
     if (source is None) == (text is None):
         raise InputError("give either a source, such as a path, a URL or a Page, or text=")
@@ -87,14 +90,23 @@ def tabulate(
     _keep_pages(walk, given, whole, cache)
     try:
         with on_one_thread():
-            made = (
-                table_of_several(given, whole, walk) if isinstance(given, Several) else table_of_one(given, whole, walk)
-            )
+            made = _guided(given, whole, walk, guide) if guide else _table_of(given, walk, whole)
     except RowmillError:
         walk.finish()  # The fault may be in a page that was kept.
         raise
     made.notes += walk.finish()
     return made
+
+
+def _table_of(given: Single | Several, walk: Walk, recipe: Recipe) -> Tabulation:
+    return table_of_several(given, recipe, walk) if isinstance(given, Several) else table_of_one(given, recipe, walk)
+
+
+def _guided(given: Single | Several, recipe: Recipe, walk: Walk, guide: Callable[[str], str]) -> Tabulation:
+    from rowmill.guidance.guiding import guided
+
+    run = partial(_table_of, given if isinstance(given, Several) or has_range(given) else loaded(given, walk), walk)
+    return guided(run(recipe), recipe, guide, run)
 
 
 def _keep_pages(walk: Walk, given: Single | Several, recipe: Recipe, cache: PathLike | None) -> None:

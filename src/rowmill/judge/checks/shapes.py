@@ -17,7 +17,7 @@ from rowmill.text.tokens import collapse
 _FEWEST_ROWS = 5
 _ROWS_SAMPLED = 40
 _NEARLY_ALL = 0.8
-_FEW = 0.2  # Of the rows. More that differ are another kind of record, and no fault.
+_FEW = 0.35  # Of the rows. More that differ are another kind of record, and no fault.
 _FEWEST_VALUES = 2  # In a line, for its pattern to tell a record from a remark.
 _WORDS = re.compile(r"[^\W\d]\S*(?:\s+[^\W\d]\S*)*")
 _NUMBER = re.compile(r"[^\w\s]*\d\S*")

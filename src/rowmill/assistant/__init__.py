@@ -1,0 +1,1 @@
+"""`rowmill mcp`: tools with which an assistant reads, steers and saves tables."""
