@@ -52,7 +52,7 @@ def _rows(table: Tabulation) -> Iterator[str]:
     """The first, then one from the middle and the most doubtful, and more of the first if there is room."""
     yield row_line("names", table.columns)
     doubtful = min(range(len(table)), key=table.row_scores.__getitem__, default=0)
-    lines, room = {}, _ROWS_ROOM
+    lines, room = dict[int, str](), _ROWS_ROOM
     for row in [row for row in dict.fromkeys([0, len(table) // 2, doubtful, 1, 2, 3]) if row < len(table)][:_MOST_ROWS]:
         line = row_line(f"row {row + 1}", table.rows[row])
         if (room := room - len(line.encode(errors="replace"))) > 0 or len(lines) < _FEWEST_ROWS:

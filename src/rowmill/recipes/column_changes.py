@@ -1,15 +1,18 @@
 """Whether a source still has the columns that a recipe was saved with."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rowmill.finish.draft import Draft
-from rowmill.recipes.column_prints import MOSTLY, PLAIN_LOOKS, prints_of
+from rowmill.recipes.column_prints import MOSTLY, PLAIN_LOOKS, likeness, print_of, prints_of
 from rowmill.recipes.draft_columns import shown
-from rowmill.recipes.edits import HideEdit
+from rowmill.recipes.edits import HideEdit, RenameEdit
 from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.recipe import ColumnPrint, Learned, Recipe
+from rowmill.text.tokens import letters
 
+_NUMBER = re.compile(r"\d+")
 _USUAL = 0.5  # A column that was filled at least this often is missed when it is empty.
 _FEW = 0.15  # Of the share that it had.
 
@@ -25,11 +28,36 @@ def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], proble
                 draft, fields=[one if one.spare else replace(one, name=next(names)) for one in draft.fields]
             )
         else:
+            draft, changes = with_saved_headers(draft, saved)
+            renamed = {edit.column for edit in recipe.edits if isinstance(edit, RenameEdit | HideEdit)}
+            for name, header in changes.items():
+                said = f"the column {name!r} is headed {header!r} in {source}"
+                is_expected = name in renamed and _NUMBER.sub("", letters(header)) == _NUMBER.sub("", letters(name))
+                (notes if is_expected else problems).append(said)
             draft, new = only(draft, saved)
             notes += (f"{source} has a column {name!r} that the recipe lacks; it is left out" for name in new)
     hidden = {edit.column for edit in recipe.edits if isinstance(edit, HideEdit)}
     problems += (problem for name, problem in misfits(saved, draft, source).items() if name not in hidden)
     return draft
+
+
+def with_saved_headers(draft: Draft, saved: Sequence[ColumnPrint]) -> tuple[Draft, dict[str, str]]:
+    """A column with a new header, in the place of a like one that is gone, is that one. Gives the new headers by name."""
+    fields = [field for field in draft.fields if not field.spare]
+    if len(fields) != len(saved):
+        return draft, {}
+    now, before = {print_of(field).label for field in fields}, {column.label for column in saved}
+    changes = {
+        id(field): old
+        for field, old, new in zip(fields, saved, map(print_of, fields), strict=True)
+        if old.label and new.label and old.label not in now and new.label not in before
+        if not likeness(old, new) and _family(_usual_look(old)) == _family(_usual_look(new))
+    }
+    if 2 * len(changes) > len(saved) + sum(bool(_NUMBER.search(old.label)) for old in changes.values()):
+        return draft, {}  # It is another table.
+    headers = {changes[id(field)].name: field.header or field.caption or "" for field in fields if id(field) in changes}
+    fields = [replace(one, header=changes[id(one)].label) if id(one) in changes else one for one in draft.fields]
+    return replace(draft, fields=fields), headers
 
 
 def only(draft: Draft, saved: Sequence[ColumnPrint]) -> tuple[Draft, list[str]]:
@@ -48,9 +76,10 @@ def misfits(saved: Sequence[ColumnPrint], draft: Draft, source: str) -> dict[str
         if (new := now.get(old.name)) is None or new == old:
             continue
         was, is_now = _usual_look(old), _usual_look(new)
+        is_now = was if _family(was) == _family(is_now) and old.label else is_now
         if old.filled >= _USUAL and not new.looks:
             found[old.name] = f"field {old.name!r} is not found in {source}"
-        elif old.filled >= _USUAL and new.filled < _FEW * old.filled:
+        elif old.filled >= _USUAL and new.filled < _FEW * old.filled and not (old.label and old.label == new.label):
             found[old.name] = f"field {old.name!r} is found in only {new.filled:.0%} of the records of {source}"
         elif was and is_now and was not in PLAIN_LOOKS and is_now not in (was, "text with digits"):
             found[old.name] = f"field {old.name!r} looks wrong in {source}: it held {was} values, and now {is_now}"
@@ -61,3 +90,8 @@ def misfits(saved: Sequence[ColumnPrint], draft: Draft, source: str) -> dict[str
 
 def _usual_look(column: ColumnPrint) -> str | None:
     return next((look for look, share in column.looks.items() if share >= MOSTLY), None)
+
+
+def _family(look: str | None) -> str | None:
+    """A currency's sign or a time of day may come and go under one header."""
+    return {"money": "number", "datetime": "date", "text with digits": "words"}.get(look or "", look)

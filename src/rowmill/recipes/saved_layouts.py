@@ -5,7 +5,7 @@ from typing import Any
 
 from rowmill.finish.draft import Draft
 from rowmill.page import Page
-from rowmill.recipes.column_changes import misfits
+from rowmill.recipes.column_changes import misfits, with_saved_headers
 from rowmill.recipes.inputs import Items
 from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.recipe import Learned, Recipe
@@ -43,5 +43,5 @@ def keeps_to(draft: Draft, recipe: Recipe) -> bool:
         return False
     if "select" in recipe.layout or recipe.fields or recipe.examples:
         return not misfits(saved, draft, "")
-    like = conformed(draft, saved)
+    like = conformed(with_saved_headers(draft, saved)[0] if "cuts" not in recipe.layout else draft, saved)
     return like.fit >= _SAME_COLUMNS and not misfits(saved, like.draft, "")

@@ -1,5 +1,6 @@
 """One source's draft, as a recipe wants it: chosen, asked, followed and checked, but not yet edited."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,8 @@ from rowmill.recipes.table_choice import SourceTables
 from rowmill.sources.data import Data
 from rowmill.sources.lines import Document
 from rowmill.sources.walk import Walk
+
+_ROWS_FOR_EACH_CORRECTION = 6
 
 
 class Making:
@@ -97,7 +100,9 @@ class Making:
             recipe.examples
             and self.learned.source
             and "select" not in recipe.layout
-            and (self.learned.by_columns or self.learned.source != saved_examples.digest_of(content))
+            and (
+                (self.learned.by_columns and self._is_walk) or self.learned.source != saved_examples.digest_of(content)
+            )
         ):
             return self._by_carried_examples()
         return self._of_tables(recipe)
@@ -252,7 +257,7 @@ class Making:
                 SourceTables(self.source, changed(recipe, examples=(), fields=(), learned=learned)).chosen(),
                 taught,
             )
-            if list(texts_of(only(untaught, learned.columns)[0])) == list(texts_of(all_taught)):
+            if _differ_only_in(len(recipe.examples), only(untaught, learned.columns)[0], all_taught):
                 return changed(learned, by_columns=True)
         if not isinstance(content, Page):
             return changed(learned, sample=tuple(saved_examples.sample_of(content, taught, wanted_by(recipe).rows)))
@@ -260,3 +265,9 @@ class Making:
         return changed(
             learned, wrapper=saved_examples.wrapper_of(content, taught, bool(recipe.details)) if is_here else None
         )
+
+
+def _differ_only_in(count: int, one: Draft, other: Draft) -> bool:
+    """Whether two drafts have the same rows but for so many corrected ones, which are few among them."""
+    ours, theirs = Counter(texts_of(one)), Counter(texts_of(other))
+    return max((ours - theirs).total(), (theirs - ours).total()) <= min(count, len(other) // _ROWS_FOR_EACH_CORRECTION)

@@ -16,6 +16,7 @@ from rowmill.layouts.documents import document_drafts, item_draft
 from rowmill.lazy import OnDemand
 from rowmill.page import Page
 from rowmill.recipes.asked_columns import asked, taught, wanted_by
+from rowmill.recipes.column_changes import with_saved_headers
 from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import named
 from rowmill.recipes.inputs import Items, Opened
@@ -204,6 +205,7 @@ class SourceTables:
         if prints_of(draft := named(self.drafts[own])) == tuple(saved):
             return draft
         best = conformed(self.drafts[own], saved)
+        reheaded, headers = with_saved_headers(draft, saved)
         for at, other in enumerate(islice(self.drafts, 0 if self.recipe.match else _TABLES_TRIED)):
             if best.fit + _BETTER_FIT >= 1:
                 break
@@ -216,7 +218,8 @@ class SourceTables:
             # Whether a page is about one thing is a guess, and may have gone the other way on the saved one.
             if (rival := conformed(detail_draft(page), saved)).fit > best.fit + _BETTER_FIT and rival.fit > _SURE_FIT:
                 best = rival
-        return best.draft
+        is_reheaded = headers and conformed(reheaded, saved).fit > best.fit
+        return draft if is_reheaded else best.draft
 
     def place_of(self, draft: Draft, among: Sequence[Draft]) -> int | None:
         """Which of some tables a chosen draft was made from."""

@@ -43,11 +43,7 @@ def sequence_checks(figures: Figures) -> Iterator[Check]:
         goes_back = bool(wrong) and wrong[-1] == rows[at] and changes[at] + changes[at - 1] == 2
         if not (starts_again or goes_back or changes[at] == tied or 0 <= changes[at] <= rows[at + 1] - rows[at]):
             wrong.append(int(rows[at + 1]))
-    if (
-        len(rows) < _FEWEST_ROWS
-        or len(wrong) > max(2, _FEW * len(rows))
-        or (len(wrong) > 1 and changes.max() > len(rows))
-    ):
+    if len(rows) < _FEWEST_ROWS or len(wrong) > max(2, _FEW * len(rows)) or (abs(changes.sum()) > 2 * len(rows)):
         return
     if wrong:
         before, after = (
