@@ -40,7 +40,7 @@ def drafts_of(folder: Path, sets: list[str]) -> Iterator[tuple[str, Draft, bool,
     from measures import score_finished
 
     for name in sets:
-        for case in map(json.loads, lzma.open(folder / f"{name}.jsonl.xz", "rt", encoding="utf-8")):
+        for case in map(json.loads, lzma.decompress((folder / f"{name}.jsonl.xz").read_bytes()).splitlines()):
             if len(case["rows"]) > MOST_ROWS:
                 continue
             data = base64.b64decode(case["base64"]) if "base64" in case else case["text"].encode()

@@ -98,7 +98,8 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 @output_options
 def tabulate_command(
     sources: tuple[str, ...], typed: tuple[str, ...], example_file: str | None, details: str | None, every: bool,
-    wants_aside: bool, explain: bool, model: str | None, show_question: bool, save: str | None, render: bool, output: Output, **options: Any,
+    wants_aside: bool, explain: bool, model: str | None, show_question: bool, save: str | None,
+    render: bool, output: Output, **options: Any,
 ) -> None:  # fmt: skip
     """Turn a text, page, site, PDF, Word file or spreadsheet into a table.
 

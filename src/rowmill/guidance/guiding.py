@@ -35,7 +35,8 @@ def guided(table: Tabulation, recipe: Recipe, guide: Guide, run: Run) -> Tabulat
             return better
         except InputError as error:
             reason = str(error)[:_LONGEST_REASON]
-            asked = f"{question}\n\nYou answered: {str(reply)[:_LONGEST_ECHO]}\nThat cannot be used: {reason}. Answer again."
+            echo = str(reply)[:_LONGEST_ECHO]
+            asked = f"{question}\n\nYou answered: {echo}\nThat cannot be used: {reason}. Answer again."
     table.notes.insert(0, f"the guide's answer could not be used, so the table is unguided: {reason}")
     return table
 

@@ -36,7 +36,7 @@ def kinds_held(checks: Sequence[Check]) -> tuple[str, ...]:
 
 
 def broken_checks(checks: Sequence[Check], recipe: Recipe) -> list[str]:
-    """The failures that are problems: all if the recipe is strict, and else those of a kind that held when it was saved."""
+    """The failures that are problems: all under `strict`, and else those of a kind that held as it was saved."""
     held = recipe.learned.checks if recipe.learned else ()
     broken = (check for check in checks if not check.passed and (recipe.strict or check.kind in held))
     return [check.message for check in islice(broken, _MOST_PROBLEMS)]

@@ -42,7 +42,7 @@ def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], proble
 
 
 def with_saved_headers(draft: Draft, saved: Sequence[ColumnPrint]) -> tuple[Draft, dict[str, str]]:
-    """A column with a new header, in the place of a like one that is gone, is that one. Gives the new headers by name."""
+    """A column with a new header, in the place of a like one that is gone, is that one. Also gives those headers."""
     fields = [field for field in draft.fields if not field.spare]
     if len(fields) != len(saved):
         return draft, {}

@@ -50,11 +50,11 @@ def _layout(table: Tabulation) -> Iterator[str]:
 
 def _advice(table: Tabulation) -> Iterator[str]:
     if doubtful := [row for row, score in enumerate(table.row_scores) if score < min(DOUBTFUL_BELOW, table.score)]:
-        yield f"read row {doubtful[0] + 1:,} against the source; --set ROW:COLUMN=TEXT and --drop ROW mend one cell or row"
+        yield f"read row {doubtful[0] + 1:,} against the source; --set ROW:COLUMN=TEXT and --drop ROW mend it"
     if lost := Counter(piece.reason for piece in table.set_aside if is_loss(piece)):
         yield f"--set-aside shows the {counted(lost.total(), 'piece')} of text in no cell"
     if table.others:
-        yield f"--table N takes one of the source's {counted(len(table.others), 'other table')}, and --all gives them all"
+        yield f"--table N takes one of the source's {counted(len(table.others), 'other table')}; --all gives all"
     yield "--example 'A|B|C' shows a row as you want it, and the rest follow"
     origins = (origin for row in table.origins[:3] for origin in row if origin)
     first = next((origin[0] if isinstance(origin, list) else origin for origin in origins), None)

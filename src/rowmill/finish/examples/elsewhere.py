@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.page.nodes import Node, Tree
@@ -111,7 +111,7 @@ class Surroundings:
             return
         free = [at for at, line in enumerate(lines) if at not in used and line.strip()]
         caption = lines[own][: start - self._line_starts[own]].strip()
-        above = {at: lines[before].strip() for before, at in zip(free, free[1:], strict=False) if at - before <= 2}
+        above = {at: lines[before].strip() for before, at in pairwise(free) if at - before <= 2}
         if any(map(str.isalpha, caption)):
             like = [at for at in free if _NUMBER.sub("", lines[at].strip()).startswith(_NUMBER.sub("", caption))]
         else:

@@ -26,7 +26,7 @@ _NOT_LOST = ("total", "set aside by hand", "outside the area", "page header", "d
 
 
 def shape_checks(figures: Figures) -> Iterator[Check]:
-    """A row is odd if it has too few or too many cells, if a value has moved sideways, or if several are of other kinds."""
+    """A row is odd if it has too few or too many cells, a value that moved sideways, or several of other kinds."""
     draft = figures.draft
     fields = [field for field in draft.fields if field.role is Role.TEXT and not field.spare]
     if len(draft) < _FEWEST_ROWS or len(fields) < 2:

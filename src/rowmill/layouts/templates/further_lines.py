@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rowmill.layouts.templates.openings import key_of
+from rowmill.layouts.templates.openings import OPTION, key_of
 from rowmill.lists.templates.growing import template_of
 from rowmill.lists.templates.parts import Kind, Part, literal
-from rowmill.lists.templates.writing import pattern_of
+from rowmill.lists.templates.writing import group_name, pattern_of
 from rowmill.text.placed import is_rule
 
 _USUAL = 0.8
@@ -19,17 +19,22 @@ _MOST_FREE_LINES = 6
 _MOST_KEY_WORDS = 3
 _FEWEST_KEYS = 4
 _VALUE = re.compile(r"\d|[\"=;]|: *\S")
+_TAG = re.compile(r"([A-Z][A-Z\d-]+)(?: *- |(?:;[^\s:]+)?:)")
+_SENTENCE = re.compile(r"\s*\W?[^\W\d_a-z][^\W\d]*,? [^:=]*$|.*\?$")
+_CAPTION = re.compile(r"[:=]\\s\+\(\?P<")  # In a pattern.
+_ONE_CAPTION = re.compile(r"\s*\w[\w -]*?\s*:(?:\s(?!.*  \w[\w ]*:).*)?")
 _OPTION_MARK = re.compile(r"\s*(?:[-*] \[[ xX]\] |[~=+*-](?=\w|\s))")
 
 Record = Sequence[str]  # Its lines after the first.
 
 
 class FurtherLines(NamedTuple):
-    """`keyed` is the share of lines that start with a key, up to each record's last, and `wraps` whether any cell runs on."""
+    """`keyed` is the share of lines with a key, up to each record's last one. `wraps` says that a cell runs on."""
 
     patterns: list[str]
     keys: int
     keyed: float
+    are_captions: bool  # Most are one caption and its value, as people write them.
     wraps: bool
 
 
@@ -59,7 +64,11 @@ def further_lines(records: Sequence[Record], taken: set[str]) -> FurtherLines:
     valued = {key for (key, free), texts in slots.items() if not free and _has_values(texts)}
     lines = sum(max((at for at, key in enumerate(own, 1) if key), default=len(own)) for own in keys)
     wraps = any(fields[key] and max(counts) > fields[key] for key, counts in runs.items() if counts)
-    return FurtherLines(patterns, len(valued), sum(key in valued for own in keys for key in own) / (lines or 1), wraps)
+    captions = sum(max(0, len(_CAPTION.findall(pattern)) - 1) for pattern in patterns)
+    firsts = [texts[0] for (_, free), texts in slots.items() if not free]
+    are_captions = 2 * sum(bool(_ONE_CAPTION.fullmatch(text)) for text in firsts) > len(firsts)
+    keyed = sum(key in valued for own in keys for key in own) / (lines or 1)
+    return FurtherLines(patterns, len(valued) + captions, keyed, are_captions, wraps)
 
 
 def _has_values(texts: Sequence[str]) -> bool:
@@ -76,15 +85,17 @@ def _keys(records: Sequence[Record]) -> list[list[str | None]]:
             [_longer(key, text) if key and key in repeated else key for key, text in zip(own, record, strict=True)]
             for own, record in zip(keys, records, strict=True)
         ]
-    counts, repeated = Counter(key for own in keys for key in set(own) if key), _repeated(keys)
+    counts = Counter(key for own in keys for key in set(own) if key)
+    repeated = {key for key in _repeated(keys) if not key.removesuffix(r"\b").isupper()}
     usual = {key for key, count in counts.items() if count >= max(2, _USUAL * len(records)) and key not in repeated}
+
+    def is_key(key: str | None, text: str, in_block: bool) -> bool:
+        return key in usual or (in_block and counts[key or ""] > 1 and not _SENTENCE.match(text))
+
     found = []
-    for own in keys:
-        is_block = len(usual) >= _FEWEST_KEYS and len(own) <= 2 * len(usual)
-        inside = range(len(own)) if is_block else range(0)
-        found.append(
-            [key if key in usual or (at in inside and counts[key or ""] > 1) else None for at, key in enumerate(own)]
-        )
+    for own, record in zip(keys, records, strict=True):
+        in_block = len(usual) >= _FEWEST_KEYS and len(set(own)) <= 2 * len(usual)
+        found.append([key if is_key(key, text, in_block) else None for key, text in zip(own, record, strict=True)])
     return found
 
 
@@ -109,6 +120,11 @@ def _free_fields(counts: Sequence[int], records: int) -> int:
 def _keyed_pattern(key: str, texts: Sequence[str], taken: set[str]) -> str:
     """What follows the key is one value, unless the line has further captions or is a sentence."""
     stripped = [text.strip() for text in texts]
+    if option := OPTION.match(stripped[0]):
+        return rf"\s*{key}\s*(?P<{group_name(option[1].upper(), taken)}>.*)"
+    if (tag := _TAG.match(stripped[0])) and all(text.startswith(tag[0]) for text in stripped):
+        value = "" if tag[1] == "END" else rf"\s*(?P<{group_name(tag[1], taken)}>.*)"
+        return rf"\s*{literal(tag[0].rstrip())}{value}"
     parts = template_of(stripped)
     first = next(at for at, part in enumerate(parts) if part.is_field)
     if parts[first].kind is not Kind.ENCLOSED and not any(part.kind is Kind.WORDS for part in parts[first:]):

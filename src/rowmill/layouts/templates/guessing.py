@@ -1,19 +1,22 @@
 """The template of a text that a program wrote, guessed from a sample of its lines."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from msgspec import structs
+
 from rowmill.judge.grid import sampled
 from rowmill.layouts.layout import Layout, Wraps
 from rowmill.layouts.lines.keys import keyed_roles
 from rowmill.layouts.templates.further_lines import further_lines
-from rowmill.layouts.templates.openings import Opener, Opening, openings_of
+from rowmill.layouts.templates.openings import NUMBER, Opener, Opening, key_of, openings_of
 from rowmill.lists.regular.pairs import split_pairs
 from rowmill.lists.templates.growing import template_of
-from rowmill.lists.templates.parts import NEARLY_ALL, Kind, Part
+from rowmill.lists.templates.parts import NEARLY_ALL, Kind, Part, literal
 from rowmill.lists.templates.stamps import entry_pattern
 from rowmill.lists.templates.writing import group_name, pattern_of
 from rowmill.text.placed import is_rule
@@ -22,11 +25,12 @@ _FIRST_LINES, _WINDOWS, _WINDOW_LINES = 1_500, 5, 200
 _LINES_GROWN, _RECORDS_COMPARED, _LONGEST_LINE = 200, 60, 1_000
 _FEWEST_RECORDS = 2
 _TITLE_LINES = 5
-_FEWEST_KEYS, _KEYED = 3, 0.75
+_FEWEST_KEYS, _KEYED, _COVERED = 3, 0.75, 0.5
 _USUAL = 0.8
 _POSTING = (
     r"\s+(?![;#])(?P<account>\S.*?)(?:(?:\s{2,}|\t)(?P<amount>[^;=]*)(?:=(?P<balance>[^;]*))?)?(?:;(?P<note>.*))?$"
 )
+_TAGGED = re.compile(r"[A-Z][A-Z\d-]+[;:]\S|\s")  # As no person writes a caption.
 _AMOUNT_APART = re.compile(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
 
 
@@ -51,13 +55,40 @@ def template_of_text(lines: Sequence[str]) -> Layout | None:
         return None
     blocks = []
     for opening in openings_of(sample.texts):
-        if len(opening.lines) < _FEWEST_RECORDS:
-            continue
-        if opening.opener is Opener.KEY:
+        if len(opening.lines) >= _FEWEST_RECORDS and opening.opener is Opener.KEY:
             blocks.append(opening)
-        elif found := (_ledger if opening.opener is Opener.DATE else _entries)(sample, opening):
-            return found
-    return _sentences(sample) or (None if keyed_roles(sample.texts, sample.gaps) else _blocks(sample, blocks))
+        elif len(opening.lines) >= _FEWEST_RECORDS:
+            found = _ledger(sample, opening) if opening.opener is Opener.DATE else _entries(sample, opening)
+            if found:
+                return _with_headings(found, sample)
+    is_written = keyed_roles(sample.texts, sample.gaps) and not all(map(_TAGGED.match, sample.texts))
+    found = _sentences(sample) or (None if is_written else _blocks(sample, blocks))
+    return found and _with_headings(found, sample)
+
+
+def _with_headings(layout: Layout, sample: _Sample) -> Layout:
+    """Lines that start alike, fit no pattern and always stand right above a record name its group."""
+    if layout.headings or layout.wraps == "all":
+        return layout
+    first, others = (
+        re.compile(layout.records or ""),
+        [re.compile(own) for own in layout.more_lines if not re.match(own, "")],
+    )
+    groups: dict[str | None, list[int]] = defaultdict(list)
+    for at, text in enumerate(sample.texts[:-1]):
+        if not (text[0].isspace() or first.match(text) or any(own.match(text) for own in others)):
+            groups[key_of(text)].append(at)
+    for key, lines in groups.items():
+        texts = [sample.texts[at] for at in lines]
+        is_apart = not layout.more_lines or all(sample.gaps[at] for at in lines)
+        if key and len(set(texts)) > 1 and is_apart and all(first.match(sample.texts[at + 1]) for at in lines):
+            bare = texts[0].lstrip("*#=-$ ")
+            word = "".join(bare.split()[:1]).rstrip(":")
+            is_caption = bare != texts[0] and all(text.lstrip("*#=-$ ").startswith(word) for text in texts)
+            name = group_name(word if is_caption else "section", set(first.groupindex))
+            heading = rf"{key}:?\s*(?P<{name}>.*)" if is_caption else rf"(?={key})(?P<{name}>.*)"
+            return structs.replace(layout, headings=(heading,))
+    return layout
 
 
 def _sample(lines: Sequence[str]) -> _Sample:
@@ -147,16 +178,35 @@ def _blocks(sample: _Sample, openings: Sequence[Opening]) -> Layout | None:
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
+def _first_line(sample: _Sample, opening: Opening) -> list[Part]:
+    """After a number, what a person wrote stays whole."""
+    parts = sample.template(opening.lines)
+    if opening.pattern != NUMBER:
+        return parts
+    return [Part(Kind.TOKEN, r"\d+", after=r"[.)]\s*", values=["1"]), Part(Kind.REST, ".*", values=[""])]
+
+
 def _block_templates(sample: _Sample, openings: Sequence[Opening]) -> Iterator[tuple[tuple[float, int], Layout]]:
     for opening in openings:
         below = sample.below(opening.lines)
         if fmean(map(bool, below)) < NEARLY_ALL:
             continue
         taken: set[str] = set()
-        first = f"(?={opening.pattern})" + pattern_of(sample.template(opening.lines), taken, anchored=0)
+        said, times = Counter(sample.texts[at] for at in opening.lines).most_common(1)[0]
+        is_constant = times >= _USUAL * len(opening.lines) > _FEWEST_KEYS and not any(map(str.isdigit, said))
+        first = (
+            f"{literal(said)}$"
+            if is_constant and _TAGGED.match(said)
+            else f"(?={opening.pattern})" + pattern_of(_first_line(sample, opening), taken, anchored=0)
+        )
         more = further_lines(sampled(below, _RECORDS_COMPARED), taken)
-        if more.keys >= _FEWEST_KEYS and more.keyed >= _KEYED:
+        covered = len(opening.lines) * (1 + len(more.patterns)) / len(sample.texts)
+        if more.keys >= _FEWEST_KEYS and more.keyed >= _KEYED and covered >= _COVERED and not more.are_captions:
             layout = Layout(records=first, more_lines=tuple(more.patterns), wraps="adjacent" if more.wraps else "none")
             follows_gap = fmean(sample.gaps[at] for at in opening.lines)
-            worth = len(opening.lines) * (1 + len(more.patterns)) * (1 + follows_gap) / len(sample.texts)
-            yield (round(worth, 1), -opening.lines[0]), layout
+            if (
+                follows_gap < 1 - _USUAL
+                and _USUAL * len(opening.lines) < sum(sample.gaps) < len(opening.lines) / _USUAL**2
+            ):
+                continue  # Blank lines part the records, and this line does not start them.
+            yield (round(covered * (1 + follows_gap), 1), -opening.lines[0]), layout

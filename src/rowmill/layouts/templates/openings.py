@@ -10,9 +10,11 @@ from rowmill.lists.templates.parts import DATES, literal
 from rowmill.lists.templates.stamps import words_before_file, words_before_stamp
 
 _BLOCK_KEYS_TRIED = 8
-_KEY = re.compile(
-    r"\s*(?:[^\w\s]+\s*)?(?:[A-Fa-f][.)](?= )|[^\W\d][^\W\d-]*(?:[-_][^\W\d]+)*(?![\w'’])|(?<=\S)(?=\w)|$)"
-)
+_KEY = re.compile(r"\s*(?:[^\w\s]+\s*)?(?:[^\W\d][^\W\d-]*(?:[-_][^\W\d]+)*(?![\w'’])|(?<=\S)(?=\w)|$)")
+NUMBER = r"\d+[.)](?!\d)"
+OPTION = re.compile(r"\s*([A-Fa-f])[.)](?!\w\.)")
+_NUMBERED = re.compile(r"\d+[.)](?:\s|$)")
+_TAG = re.compile(r"[A-Z][A-Z\d]{1,3}(?= *- )")
 _CODE = re.compile(r"[A-Z]+\d[A-Z\d]*(?=\s)")
 
 
@@ -45,6 +47,12 @@ def openings_of(texts: Sequence[str]) -> Iterator[Opening]:
 
 def key_of(text: str) -> str | None:
     """A pattern for the marks and the word that a line starts with, or for the shape of its code."""
+    if _NUMBERED.match(text):
+        return NUMBER
+    if option := OPTION.match(text):
+        return f"[{option[1].upper()}{option[1].lower()}][.)]"
+    if tag := _TAG.match(text):
+        return rf"{tag[0]}\b"
     if code := _CODE.match(text):
         return re.sub(r"[A-Z]+|\d+", lambda run: r"\d+" if run[0].isdigit() else "[A-Z]+", code[0]) + r"\s"
     if not (key := _KEY.match(text)):

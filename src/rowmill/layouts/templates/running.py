@@ -49,6 +49,7 @@ class _Run:
     headings: list[_LinePattern]
     above: dict[int, Cells] = field(default_factory=dict)
     waiting: list[_LinePattern] = field(default_factory=list)
+    taken: _LinePattern | None = None
     last: DraftField | None = None
     wrapped: list[Excerpt] = field(default_factory=list)
     joined: int = 0
@@ -74,19 +75,23 @@ class _Run:
         return False
 
     def takes_field(self, line: SourceLine) -> bool:
-        """Each pattern takes one line of a record at most."""
+        """Each pattern takes one line of a record, and any like lines right after it, whose values it lists."""
         for at, pattern in enumerate(self.waiting):
             if (cells := pattern.cells_of(line)) is not None:
                 self._join_wrapped()
                 for own, cell in zip(self.waiting.pop(at).fields, cells, strict=True):
                     own.cells[-1] = cell
                     self.last = own if cell else self.last
+                self.taken = pattern
                 return True
-        return False
+        again = self.taken.cells_of(line) if self.taken and not self.taken.pattern.match("") else None
+        if again and (cell := next(filter(None, again), None)) and self.last and (before := self.last.cells[-1]):
+            self.last.cells[-1] = joined([before, cell], ", ")
+        return again is not None
 
     def close(self) -> None:
         self._join_wrapped()
-        self.waiting, self.last = [], None
+        self.waiting, self.taken, self.last = [], None, None
 
     def _join_wrapped(self) -> None:
         if self.wrapped and self.last:

@@ -16,7 +16,7 @@ _MOST_UNITS = 3
 _ANCHORS_TRIED = 12
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<": ">", '"': '"', "'": "'"}
 _MARKS = re.compile(r"[^\w\s]++(?=\s|$)|[:,;|=#>]+|[-=*]{3,}")
-_WORD = re.compile(r"[^\W\d](?:[\w@%-]*\w)?(?=[\s:=,;]|\.?$)|[A-Fa-f](?=[.)] )")
+_WORD = re.compile(r"[^\W\d](?:[\w@%-]*\w)?(?=[\s:=,;]|\.?$)")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*[.,!?]?")
 _VALUE = re.compile(r"(?!.*\(\))\S*(?:\d|\w[./@\\]\w)\S*|-|/\S*")
 _CAPITALS = re.compile(r"[A-Z]+")
@@ -29,6 +29,7 @@ _COUNTED = re.compile(
 )
 _UNIT_IN_BRACKETS = re.compile(r"\([a-z]{1,4}\)")
 _ANCHOR = re.compile(r" [-–—|@/>=]{1,3} |\s{2,}|\t|(?<=\S)[:;|] |\s[^\W\d][\w-]*(?=[\s:=])")
+_STATUS = r"[A-Z]{3,}:\s"
 _NEXT_CAPTION = r"(?=\s{2,}\S|[\s,;|]+[^\W\d][\w-]*\s*[:=]|[;,]?$)"
 _TRAILING = re.compile(r"\s+([\[(])[^\[\]()]*[\])]$")
 _LAST_MARKS = re.compile(r"\s*[:;,{]$")
@@ -110,7 +111,8 @@ class _Growth:
         yield from self._enclosed()
         if self._is_at_message and self._share(":") < NEARLY_ALL:
             return
-        yield from self._stamp()
+        if not any(part.kind is Kind.PATH for part in self.parts[-3:]):  # A line and a column look like a time.
+            yield from self._stamp()
         yield from (Part(Kind.DATE, date) for date in DATES)
         yield Part(Kind.PATH, PATH)
         if (marks := self._commonest(_MARKS)) and self._share(_MARKS.pattern) >= NEARLY_ALL:
@@ -121,6 +123,7 @@ class _Growth:
                 yield Part(Kind.PHRASE, r"\S+")
             yield Part(Kind.PHRASE, r"\S.*?", after=_NEXT_CAPTION)
         if self._is_entry:
+            yield from self._before_a_status()
             yield from self._source()
         if (word := self._commonest(_WORD)) and not self._may_be_constant(word):
             yield Part(Kind.WORDS, literal(word), after=r"(?![\w-])")
@@ -132,7 +135,11 @@ class _Growth:
     def _is_at_message(self) -> bool:
         fields = self._fields
         source = next((part for part in reversed(fields[-2:]) if part.kind is Kind.SOURCE), None)
-        return source is not None and source.share(LEVEL) < _USUAL and self._share(rf"{LEVEL.pattern}\b:") < NEARLY_ALL
+        return (
+            source is not None
+            and source.share(LEVEL) < _USUAL
+            and self._share(rf"(?:{LEVEL.pattern}:|(?=[A-Z]{{3}}){LEVEL.pattern}\s)") < NEARLY_ALL
+        )
 
     def _may_be_constant(self, word: str) -> bool:
         """Whether a word that every line has is a value all the same, as a log's one host or level is."""
@@ -169,6 +176,11 @@ class _Growth:
             yield Part(Kind.ENCLOSED, r"\d+", start, end, is_optional=True)
         elif self._fields and self._share(rf"(?:{start}{body}{end})?$") >= NEARLY_ALL and not self._is_entry:
             yield Part(Kind.ENCLOSED, body, start, end, is_optional=True)
+
+    def _before_a_status(self) -> Iterator[Part]:
+        """Words that only some lines have before a word in capitals and its colon, which all have."""
+        if 0 < self._share(_STATUS) < NEARLY_ALL:
+            yield Part(Kind.PHRASE, r"(?:\S+ ){0,3}?", after=f"(?={_STATUS})")
 
     def _source(self) -> Iterator[Part]:
         """A few words before a colon: one as a rule, or else someone's name."""

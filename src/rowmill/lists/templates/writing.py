@@ -100,7 +100,7 @@ def _by_look(parts: Sequence[Part], at: int, names: Sequence[str]) -> str:
     if part.kind is Kind.REST:
         return "message" if is_entry else ""
     if part.share(_NUMBER) >= _USUAL:
-        is_process = last == "program" or (is_entry and part.before == r"\[" and last in ("time", "level"))
+        is_process = last == "program" or (part.before == r"\[" and last in ("time", "level", "logger"))
         return "pid" if is_process else _NUMBER_AFTER.get(last, "")
     if part.before == '"' and last in _QUOTED_AFTER:
         return _QUOTED_AFTER[last]
