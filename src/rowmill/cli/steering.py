@@ -9,7 +9,7 @@ import click
 
 Command = Callable[..., Any]
 _CELL = re.compile(r"(\d{1,9}):([^=]+)=(.*)", re.S)
-_LAYOUT_KEYS = ("records", "select", "area", "cuts", "header_lines", "more_lines", "headings", "wraps", "way")
+_LAYOUT_KEYS = ("records", "select", "area", "cuts", "header_lines", "more_lines", "headings", "body", "wraps", "way")
 
 
 def _selectors(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -43,6 +43,7 @@ def layout_options(command: Command) -> Command:
     @click.option("--header-lines", type=click.IntRange(0), metavar="N", help="How many lines the header has.")
     @click.option("--more-lines", multiple=True, metavar="PATTERN", help="A further line of a record. May be repeated.")
     @click.option("--headings", multiple=True, metavar="PATTERN", help="A line above a group. May be repeated.")
+    @click.option("--body", metavar="NAME", help="A column for all of a record after its first blank line.")
     @click.option(
         "--wraps", type=click.Choice(["all", "adjacent", "indented", "none"]),
         help="Which lines that fit no pattern join the record above.",

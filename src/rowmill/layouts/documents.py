@@ -76,7 +76,7 @@ def document_drafts(
     if has_columns(layout):
         layout.refuse("records whose named groups are the columns", "cuts")
         return [template_draft(document, layout, roles)]
-    layout.refuse("records with no named group", "more_lines", "headings", "wraps")
+    layout.refuse("records with no named group", "more_lines", "headings", "body", "wraps")
     if layout.records:
         roles = {**record_starts(document, layout.records), **roles}
     is_free = not (as_is or header or layout.records or layout.cuts or layout.header_lines or layout.way)

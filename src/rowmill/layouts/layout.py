@@ -20,6 +20,7 @@ class Layout(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     header_lines: Annotated[int, Meta(ge=0)] | None = None
     more_lines: tuple[str, ...] = ()
     headings: tuple[str, ...] = ()
+    body: str | None = None
     wraps: Wraps | None = None
     way: Way | None = None
 

@@ -1,6 +1,7 @@
 """The roles of a text's lines: those that the user overrules, and all of them for display."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rowmill.finish.draft import Draft, Role
@@ -64,3 +65,14 @@ def marked_lines(draft: Draft, overruled: Mapping[int, str]) -> list[MarkedLine]
         else:
             marked.append(MarkedLine(text, "aside", reason=reason))
     return marked
+
+
+def without_lines(draft: Draft, lines: set[int]) -> Draft:
+    """The draft without the records that stand in these lines alone."""
+    fields = [field for field in draft.fields if field.role is Role.TEXT]
+    places = (
+        {piece.place for cell in cells if cell for piece in cell.pieces}
+        for cells in zip(*(own.cells for own in fields), strict=True)
+    )
+    kept = draft.of_rows([row for row, own in enumerate(places) if not own <= lines])
+    return replace(kept, reasons={**draft.reasons, **dict.fromkeys(sorted(lines), "set aside by hand")})

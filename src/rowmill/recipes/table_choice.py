@@ -21,12 +21,12 @@ from rowmill.recipes.column_prints import prints_of
 from rowmill.recipes.draft_columns import named
 from rowmill.recipes.inputs import Items, Opened
 from rowmill.recipes.like_sources import conformed
-from rowmill.recipes.line_roles import overruled_lines
+from rowmill.recipes.line_roles import overruled_lines, without_lines
 from rowmill.recipes.recipe import ColumnPrint, Recipe, layout_of
 from rowmill.sources.data import Data
 from rowmill.sources.lines import Document
 from rowmill.table.display import counted
-from rowmill.text.tokens import fold
+from rowmill.text.tokens import fold, letters
 
 _TABLES_TRIED = 8  # For a recipe's columns. A like source seldom ranks them lower.
 _READINGS_TRIED = 4
@@ -104,9 +104,26 @@ class SourceTables:
     def _of_document(self, document: Document, examples: Sequence[Sequence[str | None]] = ()) -> Sequence[Draft]:
         recipe = self.recipe
         roles = overruled_lines(recipe.roles, document.source, self.notes)
+        roles = {line: role for line, role in roles.items() if line not in self._shown_asides}
         return document_drafts(
             document, layout=self.layout, header=recipe.header_row, roles=roles, examples=examples, as_is=recipe.as_is
         )
+
+    @cached_property
+    def _shown_asides(self) -> set[int]:
+        """Lines that were set aside although an example shows them. They are read, and their rows are then left out."""
+        content = self.source.content
+        if not (isinstance(content, Document) and self.recipe.roles and self.recipe.examples):
+            return set()
+        asides = [
+            line for line, role in overruled_lines(self.recipe.roles, content.source, []).items() if role == "aside"
+        ]
+        examples = [letters("".join(filter(None, row))) for row in wanted_by(self.recipe).rows]
+        return {
+            line
+            for line in asides
+            if (own := letters(content.source[line])) and any(own in row or row in own for row in examples)
+        }
 
     def _readings(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
         """The table that the user saw, then what the examples make of the same lines, then the source's others."""
@@ -166,7 +183,8 @@ class SourceTables:
             return asked([self.drafts[at] for at in self._allowed()], recipe)
         if recipe.examples:
             is_page = isinstance(self.source.content, Page)
-            return taught(self._readings(self.lists or (self.drafts if is_page else ())), recipe)
+            draft = taught(self._readings(self.lists or (self.drafts if is_page else ())), recipe)
+            return without_lines(draft, self._shown_asides) if self._shown_asides else draft
         if not recipe.fields:
             return self.drafts[0]
         record = self.record(recipe.fields)

@@ -1,6 +1,6 @@
 """The table that the examples ask for: the reading that gives them all, and otherwise changes least."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -87,7 +87,7 @@ def follow_examples(drafts: Iterable[Draft], names: Sequence[str], examples: Seq
     for draft in islice(filter(len, drafts), _READINGS_TRIED):
         reading = _Reading.of(draft, names, examples)
         merit = reading.merit(names)
-        merit -= _BETTER + _cost_of_leaving(first, draft) if first else 0
+        merit -= _BETTER + _cost_of_leaving(first, reading) if first else 0
         first = first or reading
         if best is None or merit > best[0]:
             best = merit, reading
@@ -99,15 +99,22 @@ def follow_examples(drafts: Iterable[Draft], names: Sequence[str], examples: Seq
     return _followed(best[1], names)
 
 
-def _cost_of_leaving(first: _Reading, new: Draft) -> float:
-    """Another table costs nothing. Another reading of the same text costs the share of cells that it changes."""
-    old = first.around.draft
-    if 2 * len(old.places() & new.places()) < len(new.places()):
+def _cost_of_leaving(first: _Reading, new: _Reading) -> float:
+    """Another table costs nothing. Another reading of one text costs the cells it changes and the words it loses."""
+    old, draft = first.around.draft, new.around.draft
+    if 2 * len(old.places() & draft.places()) < len(draft.places()):
         return 0.0
     before = [text for field in old.fields if not field.spare for text in field.texts]
-    after = {text for field in new.fields for node in lineage(field) for text in node.texts}
+    after = {text for field in draft.fields for node in lineage(field) for text in node.texts}
+    changed = sum(text not in after for text in before) / (len(before) or 1)
+    ours, theirs = _words_given(first), _words_given(new)
     trust = old.score**2 * (_TRUST_WITHOUT_THE_RECORD if first.lacks_a_record else 1)
-    return max(trust, _LEAST_TRUST) * sum(text not in after for text in before) / (len(before) or 1)
+    return max(trust, _LEAST_TRUST) * (changed + (ours - theirs).total() / (ours.total() or 1))
+
+
+def _words_given(reading: _Reading) -> Counter[str]:
+    fields = {id(field): field for source in reading.sources for field in source.fields}
+    return Counter(word for field in fields.values() for text in field.texts for word in words(text))
 
 
 def _with_a_record_for_each(draft: Draft, examples: Sequence[Example]) -> tuple[Draft, list[int], set[int]]:

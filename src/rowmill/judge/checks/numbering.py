@@ -15,6 +15,7 @@ _FEWEST_ROWS = 5
 _NEARLY_ALL, _FEW = 0.85, 0.03
 _MOST_TIED = 50
 _NUMBER = re.compile(r"\W?\d+\W?")
+_PART = re.compile(r"\d\D{1,20}\d")  # As in "1-20 of 340", which does not claim to be whole.
 _YEARS = range(1_500, 2_200)
 
 
@@ -22,7 +23,10 @@ def count_checks(figures: Figures, claimed: int | None) -> Iterator[Check]:
     """A count stands above the records or under them."""
     count = len(figures.draft)
     above, below = ([aside.text for aside in figures.asides if aside.row == row] for row in (0, count))
-    claimed = claimed or claimed_count("\n".join(above[-_LINES_AT_THE_ENDS:] + below[:_LINES_AT_THE_ENDS]))
+    lines = above[-_LINES_AT_THE_ENDS:] + below[:_LINES_AT_THE_ENDS]
+    stated = claimed_count("\n".join(lines))
+    is_a_part = stated != count and any(claimed_count(line) and _PART.search(line) for line in lines)
+    claimed = claimed or (None if is_a_part else stated)
     if claimed is not None:
         said = f"the source counts {counted(claimed, 'record')}, and the table has"
         yield Check("count", claimed == count, f"{said} as many" if claimed == count else f"{said} {count:,}", [])

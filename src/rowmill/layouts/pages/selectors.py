@@ -32,7 +32,7 @@ def selected_draft(pages: Sequence[Page], layout: Layout, is_guess: bool = False
 
     With no `records`, the records are the elements that each hold one value of the most frequent column.
     """
-    layout.refuse("a page", "area", "cuts", "header_lines", "more_lines", "headings", "wraps", "way")
+    layout.refuse("a page", "area", "cuts", "header_lines", "more_lines", "headings", "body", "wraps", "way")
     found = [_records(page, layout) for page in pages]
     if not found[0]:
         raise NoTableError(f"layout records: nothing that {pages[0].name} shows matches {layout.records!r}")

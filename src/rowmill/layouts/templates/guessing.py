@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ _POSTING = (
     r"\s+(?![;#])(?P<account>\S.*?)(?:(?:\s{2,}|\t)(?P<amount>[^;=]*)(?:=(?P<balance>[^;]*))?)?(?:;(?P<note>.*))?$"
 )
 _TAGGED = re.compile(r"[A-Z][A-Z\d-]+[;:]\S|\s")  # As no person writes a caption.
+_HEADER = re.compile(r"([A-Z][\w-]*):(?:\s|$)")
+_WANTED_HEADERS = ("cc", "in-reply-to", "references")  # However few messages have them.
 _AMOUNT_APART = re.compile(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
 
 
@@ -61,6 +63,8 @@ def template_of_text(lines: Sequence[str]) -> Layout | None:
             found = _ledger(sample, opening) if opening.opener is Opener.DATE else _entries(sample, opening)
             if found:
                 return _with_headings(found, sample)
+    if found := next(filter(None, (_messages(sample, opening) for opening in blocks)), None):
+        return found
     is_written = keyed_roles(sample.texts, sample.gaps) and not all(map(_TAGGED.match, sample.texts))
     found = _sentences(sample) or (None if is_written else _blocks(sample, blocks))
     return found and _with_headings(found, sample)
@@ -96,11 +100,11 @@ def _sample(lines: Sequence[str]) -> _Sample:
     windows = (lines[first : first + _WINDOW_LINES] for first in range(_FIRST_LINES, len(lines), step))
     sample, gap = _Sample([], []), True
     for line in (*lines[:_FIRST_LINES], *(line for window in windows for line in window)):
-        if text := line[:_LONGEST_LINE].rstrip():
-            if not is_rule(text):
-                sample.texts.append(text)
-                sample.gaps.append(gap)
-        gap = not text or is_rule(text)
+        text = line[:_LONGEST_LINE].rstrip()
+        if is_written := bool(text) and not is_rule(text):
+            sample.texts.append(text)
+            sample.gaps.append(gap)
+        gap = not is_written
     return sample
 
 
@@ -161,6 +165,27 @@ def _ledger(sample: _Sample, opening: Opening) -> Layout | None:
     date = sample.template(opening.lines)[0]
     heading = rf"(?P<date>{date.body})\S*\s*(?P<payee>[^;]*)(?:;(?P<comment>.*))?"
     return Layout(records=_POSTING, headings=(heading,), wraps="none")
+
+
+def _messages(sample: _Sample, opening: Opening) -> Layout | None:
+    """A line with a time, captioned lines under it, and after a blank line any text, as in an archive of mail."""
+    is_header = [bool(_HEADER.match(text)) for text in sample.texts]
+    starts = [at for at in opening.lines if sample.gaps[at] and not is_header[at] and any(is_header[at + 1 : at + 2])]
+    parts = sample.template(starts) if len(starts) >= _FEWEST_RECORDS else []
+    if not any(part.kind is Kind.STAMP for part in parts):
+        return None
+    heads = [list(takewhile(lambda at: not sample.gaps[at], record[1:])) for record in sample.records(starts)]
+    captions = [filter(None, (_HEADER.match(sample.texts[at]) for at in head)) for head in heads]
+    names = Counter(name for found in captions for name in dict.fromkeys(caption[1] for caption in found))
+    usual = [name for name, count in names.items() if 2 * count > len(heads) or name.lower() in _WANTED_HEADERS]
+    if len(usual) < _FEWEST_KEYS:
+        return None
+    taken: set[str] = set()
+    more = tuple(rf"(?i:{name}):\s*(?P<{group_name(name, taken)}>.*)" for name in usual)
+    records = "".join(
+        f"{part.before}(?:{part.body}){part.after}" if part.is_field else part.body for part in parts[:-1]
+    )
+    return Layout(records=records, more_lines=more, body="body", wraps="indented")
 
 
 def _sentences(sample: _Sample) -> Layout | None:

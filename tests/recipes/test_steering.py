@@ -1,0 +1,163 @@
+"""Corrections and edits hold, and spoil nothing that they do not speak of."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rowmill import Page, tabulate
+from rowmill.errors import InputError
+from rowmill.recipes import NamedBytes
+
+FAULTS = Path(__file__).parents[1] / "faults"
+SOURCES = ["statement.pdf", "books.txt", "addr.txt", "wine.txt", "jobs.html", "menu.txt", "ls.txt", "broken-rows.csv"]
+SALES = NamedBytes(b"day,item,price\nMon,tea,2\n,bun,3\nTue,tea,2\n,jam,4\nTue,tea,2\n", "sales.csv")
+
+
+@cache
+def plain(name):
+    return tabulate(FAULTS / name)
+
+
+def corrected(name, row, **cells):
+    return tabulate(FAULTS / name, examples=[plain(name).to_dicts()[row] | cells])
+
+
+def changes(table, name):
+    assert len(table) == len(plain(name))
+    return {row: new for row, (old, new) in enumerate(zip(plain(name).rows, table.rows, strict=True)) if old != new}
+
+
+@settings(max_examples=40)
+@given(st.sampled_from(SOURCES), st.integers(0, 100))
+def test_one_of_a_tables_own_rows_changes_nothing(name, row):
+    assert corrected(name, row % len(plain(name))).rows == plain(name).rows
+
+
+def test_an_empty_cell_speaks_of_its_own_row():
+    table = corrected("statement.pdf", 16, **{"Paid out": None})
+    assert list(changes(table, "statement.pdf")) == [16]
+    assert table.score < plain("statement.pdf").score
+
+
+def test_a_value_that_no_rule_gives_changes_its_row_alone_and_that_is_said():
+    price = plain("books.txt").columns[-1]
+    table = corrected("books.txt", 11, **{price: "£8.99"})
+    assert changes(table, "books.txt") == {11: ["12", "Shuggie Bain", "Douglas Stuart", "2020", "£8.99"]}
+    assert any(f"changed {price!r} in row 12 alone" in note for note in table.notes)
+
+
+def test_a_shortened_value_shortens_only_its_kind():
+    name = next(name for name, value in plain("jobs.html").to_dicts()[2].items() if value == "£11.50 an hour")
+    table = corrected("jobs.html", 2, **{name: "£11.50"})
+    assert {row: table.to_dicts()[row][name] for row in changes(table, "jobs.html")} == {2: "£11.50", 9: "£12.10"}
+
+
+def test_an_examples_names_choose_among_equal_values():
+    source = NamedBytes(b"name,billing city,shipping city\nAnn,Leeds,Leeds\nTom,York,Bath\n", "a.csv")
+    assert tabulate(source, examples=[{"name": "Ann", "shipping city": "Leeds"}]).rows[1] == ["Tom", "Bath"]
+
+
+def test_a_row_that_is_shown_and_set_aside_is_gone_and_the_rest_stay():
+    lines = [line for line, marked in enumerate(plain("addr.txt").lines) if marked.row == 8]
+    table = tabulate(
+        FAULTS / "addr.txt", examples=[plain("addr.txt").to_dicts()[8]], roles=dict.fromkeys(lines, "aside")
+    )
+    assert table.rows == plain("addr.txt").rows[:8] + plain("addr.txt").rows[9:]
+
+
+def test_a_wrapped_row_that_is_shown_whole_joins_all_like_rows():
+    rows = "".join(f"0{day}/04/2031,CARD,{day}.50\n,Shop number {day}\n" for day in range(1, 5))
+    source = NamedBytes(f"Date,Details,Amount\n{rows}".encode(), "a.csv")
+    table = tabulate(source, examples=[["01/04/2031", "CARD Shop number 1", "1.50"]])
+    assert table.rows == [[f"0{day}/04/2031", f"CARD Shop number {day}", f"{day}.50"] for day in range(1, 5)]
+
+
+def test_a_value_outside_the_list_is_found_for_every_record():
+    def day(name, *dishes):
+        items = "".join(f"<li><b>{dish}</b> <i>£{len(dish)}.00</i></li>" for dish in dishes)
+        return f"<section><div><span class='day'>{name}</span><span class='hall'>Hall {name[:2]}</span></div><ul>{items}</ul></section>"
+
+    page = Page.from_html(day("Monday", "Soup", "Pie", "Stew") + day("Tuesday", "Curry", "Salad", "Flan"))
+    table = tabulate(
+        page, layout={"records": "li", "select": {"dish": "b"}}, examples=[{"hall": "Hall Mo", "dish": "Pie"}]
+    )
+    assert [row[0] for row in table.rows] == ["Hall Mo"] * 3 + ["Hall Tu"] * 3
+
+
+def test_a_line_set_aside_renames_no_column():
+    first, _, _, hidden, _ = plain("wine.txt").columns
+    options = {"rename": {first: "winery"}, "hide": [hidden]}
+    before, after = (tabulate(FAULTS / "wine.txt", **options, roles=roles) for roles in (None, {12: "aside"}))
+    assert (after.columns, after.rows) == (before.columns, before.rows[:12] + before.rows[13:])
+
+
+def test_a_role_keeps_a_csvs_columns():
+    source = NamedBytes(b'Fruit,Count\nApples,"3,450"\nPears,"1,200"\nFigs,90\n', "a.csv")
+    assert tabulate(source, roles={2: "record"}).rows == tabulate(source).rows
+
+
+def edited(*edits, source=SALES):
+    return tabulate(source, edits=edits)
+
+
+def test_set_types_any_text_over_one_cell():
+    table = edited({"edit": "set", "row": 2, "column": "price", "to": "free"})
+    assert [row[2] for row in table.rows] == ["2", "3", "free", "4", "2"]
+    assert ("2", "typed over") in [piece[:2] for piece in table.set_aside]
+
+
+@pytest.mark.parametrize(
+    ("edit", "left"),
+    [
+        ({"row": 1}, ["tea", "tea", "jam", "tea"]),
+        ({"where": {"item": "tea"}}, ["bun", "jam"]),
+        ({"column": "item", "matching": "^.a"}, ["tea", "bun", "tea", "tea"]),
+        ({"matching": "Tue|3"}, ["tea", "jam"]),
+    ],
+)
+def test_drop_leaves_rows_out_and_sets_them_aside(edit, left):
+    table = edited({"edit": "drop", **edit})
+    assert [row[1] for row in table.rows] == left
+    assert "dropped by hand" in {piece.reason for piece in table.set_aside}
+
+
+def test_fill_goes_down_or_is_undone():
+    down = {"edit": "fill", "column": "day"}
+    assert [row[0] for row in edited(down).rows] == ["Mon", "Mon", "Tue", "Tue", "Tue"]
+    assert edited(down, down | {"down": False}).rows == edited().rows
+
+
+def test_saved_edits_find_their_rows_by_their_cells():
+    recipe = edited({"edit": "set", "row": 1, "column": "price", "to": "3.50"}, {"edit": "drop", "row": 3}).recipe
+    later = tabulate(NamedBytes(b"day,item,price\nWed,jam,4\nWed,egg,1\n,bun,3\nThu,bun,5\n", "b.csv"), recipe=recipe)
+    assert [row[1:] for row in later.rows] == [["egg", "1"], ["bun", "3.50"], ["bun", "5"]]
+    none = tabulate(NamedBytes(b"day,item,price\nWed,egg,1\nThu,bun,5\n", "b.csv"), recipe=recipe)
+    assert (len(none), none.problems) == (2, [])
+
+
+def test_any_saved_edit_can_be_taken_out_alone():
+    stored = edited(
+        {"edit": "rename", "column": "price", "to": "cost"},
+        {"edit": "drop", "row": 0},
+        {"edit": "set", "row": 0, "column": "cost", "to": "9"},
+    ).recipe.to_dict()
+    for at, bun in enumerate([["bun", "9"], ["bun", "9"], ["bun", "3"]]):
+        table = tabulate(SALES, recipe=stored | {"edits": stored["edits"][:at] + stored["edits"][at + 1 :]})
+        assert ([row[1:] for row in table.rows if row[1] == "bun"], table.problems) == ([bun], [])
+
+
+def test_an_edit_that_names_no_row_is_refused_or_a_problem():
+    with pytest.raises(InputError, match="needs a row"):
+        edited({"edit": "drop"})
+    assert edited({"edit": "drop", "row": 9}).problems == ["there is no row 9 to drop; the table has 5 rows, from 0"]
+
+
+def test_the_command_counts_rows_as_they_were_shown(run):
+    Path("a.csv").write_bytes(SALES.data)
+    assert (
+        run("a.csv --drop 1 --drop 3 --set 4:price=5 --drop-matching ^bun").stdout
+        == "day,item,price\n,jam,5\nTue,tea,2\n"
+    )
