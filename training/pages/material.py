@@ -3,6 +3,8 @@
 A label names its page by a digest of the HTML, and its records and cells by offsets in the page's visible text.
 """
 
+import base64
+from benchmarks.common import iter_jsonl
 import json
 import lzma
 from collections.abc import Iterator
@@ -24,6 +26,23 @@ def pages(data: Path) -> Iterator[dict]:
             for line in lines:
                 case = json.loads(line)
                 yield {**case, "id": digest(case["html"])}
+
+
+def source_pages(sources: Path) -> Iterator[dict]:
+    """The labelled pages that are in no collection, each from the file that its label points to."""
+    for name, label in labels("regions").items():
+        if source := label.get("source"):
+            html = Page.from_html((sources / source["repository"] / source["path"]).read_bytes()).html
+            if digest(html) != name:
+                raise ValueError(f"the page is not the one that was labelled; see {source}")
+            yield {"id": name, "html": html, "url": None, "host": source["repository"]}
+
+
+def whole_pages(whole_files: Path) -> Iterator[dict]:
+    """The pages whose whole table is labelled, and that are not kept unseen."""
+    for case in iter_jsonl(whole_files / "train" / "whole-pages.jsonl.xz"):
+        html = Page.from_html(base64.b64decode(case["base64"])).html
+        yield {**case, "html": html, "url": None, "host": case["source"].partition(":")[0]}
 
 
 def page_of(case):

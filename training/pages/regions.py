@@ -1,15 +1,21 @@
 """Cases for the region model: every judged region of a page, as none (0), other content (1) or its table (2)."""
 
 from bisect import bisect_right
+from collections import defaultdict
 
 from rowmill import Page
-from rowmill.layouts.pages import analysis_of
+from rowmill.finish.finishing import finished, tidied
+from rowmill.layouts.pages import Region, analysis_of
 from rowmill.layouts.pages.markup import Sense, has
 from rowmill.layouts.pages.regions.candidates import candidates
 from rowmill.layouts.pages.regions.ranking import shortlist
 from rowmill.layouts.pages.regions.region import shown
 from rowmill.layouts.pages.regions.region_features import region_features
+from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
+from rowmill.layouts.pages.tables.grids import tables_of
+from rowmill.layouts.pages.tables.region_draft import region_draft
 from training.held_out import DEV_ARTICLES
+from training.pages.made_up import MARK
 from training.pages.material import page_of, spans
 
 NONE, OTHER, MAIN = range(3)
@@ -38,9 +44,19 @@ def judged(page):
     return regions, region_features(regions, analysis.outline, analysis.placement) if regions else []
 
 
+def given_spans(region):
+    """Those of the rows that the region gives: a table gives all of its own, whichever of them were found."""
+    is_table = tables_of(region.records)
+    return spans_of(Region(rows_of(region).records) if is_table else region)
+
+
 def classes(regions, main, others):
-    """The region nearest to the labelled one is the table. One that has most of its records is other content."""
-    fits = [agreement(spans_of(region), main) if main else 0 for region in regions]
+    """The regions that give the labelled rows are the table. One that has most of them is other content."""
+    if main and regions:
+        nearest = max(regions, key=lambda region: agreement(spans_of(region), main))
+        if agreement(spans_of(nearest), main) > NEAR_THE_BEST:
+            main = given_spans(nearest)
+    fits = [agreement(given_spans(region), main) if _meets(region, main) else 0 for region in regions]
     return [
         MAIN
         if fit >= max(SAME_REGION, NEAR_THE_BEST * max(fits))
@@ -49,6 +65,40 @@ def classes(regions, main, others):
         else NONE
         for region, fit in zip(regions, fits, strict=True)
     ]
+
+
+def _meets(region, main):
+    return bool(main) and region.records[0][0].start < main[-1][1] and main[0][0] < region.records[-1][-1].end
+
+
+def of_made_up(page):
+    """The host's own lists are left unlabelled, but for its prose, menus and sides."""
+    marked = defaultdict(list)
+    for node in page.nodes:
+        if MARK in node.attrs and node.end > node.start:
+            marked[node.attrs[MARK]].append(node)
+    main = [(nodes[0].start, nodes[-1].end) for nodes in marked.values()]
+    regions, features = judged(page)
+    if MAIN in (found := classes(regions, main, [])):
+        known = [
+            at for at, region in enumerate(regions) if _meets(region, main) or _is_no_table(region, features[at], page)
+        ]
+        yield [features[at] for at in known], [found[at] for at in known], WEAK_WEIGHT
+
+
+def of_whole_file(page, case, measure):
+    """The regions whose table comes nearest to the labelled one are the table."""
+    regions, features = judged(page)
+
+    def figure(region):
+        region.is_judged = True  # The model that would judge it is yet to be fitted.
+        table = finished(tidied(region_draft(Assembly(rows_of(region), finished=True), region, page)))
+        return measure(table.rows, table.columns, case, True)["F"]
+
+    figures = list(map(figure, regions))
+    if max(figures, default=0) > 0.4:
+        best = max(figures)
+        yield features, [MAIN if own > best - 0.02 else OTHER if own > 0.7 * best else NONE for own in figures], 1.0
 
 
 def labelled(case, label):
@@ -85,18 +135,16 @@ def _bare(records, source, variant):
 def of_article(case):
     """An article's prose, menus and sides are no tables. Its comments, lists and cards are left unlabelled."""
     page = page_of(case)
-    placement = analysis_of(page).placement
-    kept = [
-        features
-        for region, features in zip(*judged(page), strict=True)
-        if not has(placement.senses(first := region.records[len(region.records) // 2][0]), Sense.TALK)
-        and (
-            placement.is_aside(first)
-            or _is_text(region, features)
-            or features["runs of text"] < 1.5 < 2 * features["share in links"]
-        )
-    ]
+    kept = [features for region, features in zip(*judged(page), strict=True) if _is_no_table(region, features, page)]
     yield kept, [NONE] * len(kept), WEAK_WEIGHT
+
+
+def _is_no_table(region, features, page):
+    placement, first = analysis_of(page).placement, region.records[len(region.records) // 2][0]
+    is_menu = features["runs of text"] < 1.5 < 2 * features["share in links"]
+    return not has(placement.senses(first), Sense.TALK) and (
+        placement.is_aside(first) or is_menu or _is_text(region, features)
+    )
 
 
 def _is_text(region, features):

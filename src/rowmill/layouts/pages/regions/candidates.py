@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rowmill.layouts.pages.outline import Outline
 from rowmill.layouts.pages.regions.boundaries import runs_of
 from rowmill.layouts.pages.regions.broken_runs import Run, joined_regions
+from rowmill.layouts.pages.regions.in_tables import in_periods, table_regions
 from rowmill.layouts.pages.regions.nested_records import namesake_regions, unclosed_chains
 from rowmill.layouts.pages.regions.region import Finding, Region
 from rowmill.layouts.pages.regions.siblings import kinds_of, with_odd_items
@@ -18,7 +19,9 @@ _TOO_FEW_TO_PART = 3  # Children of one element.
 def candidates(outline: Outline) -> list[Region]:
     """List the candidate regions, which may overlap. No two have the same text in their records."""
     distinct: dict[tuple[int, ...], Region] = {}
-    for region in (*_of_siblings(outline), *namesake_regions(outline), *unclosed_chains(outline)):
+    siblings = list(_of_siblings(outline))
+    periods = (whole for region in siblings for whole in in_periods(region.records, outline))
+    for region in (*table_regions(outline), *siblings, *periods, *namesake_regions(outline), *unclosed_chains(outline)):
         records = region.records
         if len(records) > 1:
             middle = records[len(records) // 2]

@@ -7,10 +7,8 @@ from pathlib import Path
 from rowmill.fitted import Forest
 from rowmill.layouts.pages.outline import Outline
 from rowmill.layouts.pages.regions.placement import ASIDE_WEIGHT, Placement
-from rowmill.layouts.pages.regions.record_size import regrouped
 from rowmill.layouts.pages.regions.region import Region
 from rowmill.layouts.pages.regions.region_features import region_features
-from rowmill.page import Node
 
 WEIGHTS = Path(__file__).with_name("regions.npz")
 
@@ -18,8 +16,6 @@ _JUDGED = 20  # Of the largest regions. Judging takes time, and a page's table i
 _SMALLEST = 0.03  # or smaller than this beside the largest.
 _FULL_RECORD_LENGTH = 360  # A record with more characters or runs adds no more to a region's size.
 _FULL_RECORD_RUNS = 8
-_FAINT_CHANCE = 0.008
-_FOOTER_WEIGHT = 0.2
 _CONTENT_WEIGHT = 0.04  # In the order of regions, beside the chance of being the main one.
 _MOST_OVERLAP = 0.2
 
@@ -43,14 +39,7 @@ def ranked(regions: list[Region], outline: Outline, placement: Placement) -> lis
     if judged := shortlist(regions, outline, placement):
         for region, (main, content) in zip(judged, chances(judged, outline, placement), strict=True):
             region.main, region.content, region.is_judged = main, content, True
-        likely = [region for region in judged if region.content > _FAINT_CHANCE]
-        in_footer = [region for region in likely if _is_in_footer(region.records[0][0])]
-        if in_footer and (others := [region for region in likely if region not in in_footer]):
-            best = max(others, key=lambda region: region.main)
-            for region in in_footer:
-                best.main, best.content = max(best.main, region.main), max(best.content, region.content)
-                region.main *= _FOOTER_WEIGHT
-    return sorted(regrouped(sorted(regions, key=_order), outline), key=_order)
+    return sorted(regions, key=_order)
 
 
 def chances(regions: list[Region], outline: Outline, placement: Placement) -> list[tuple[float, float]]:
@@ -62,11 +51,6 @@ def chances(regions: list[Region], outline: Outline, placement: Placement) -> li
 
 def _order(region: Region) -> float:
     return -region.main - _CONTENT_WEIGHT * region.content
-
-
-def _is_in_footer(node: Node) -> bool:
-    """Whether a node is in a footer or a menu. Too few labelled pages teach the model that such lists lose."""
-    return any(above.tag in ("footer", "nav") for above in node.ancestors())
 
 
 def distinct(regions: list[Region], outline: Outline) -> Iterator[Region]:

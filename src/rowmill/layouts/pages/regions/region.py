@@ -18,6 +18,8 @@ class Finding(StrEnum):
     PARTED = "parted"  # Records with no element around them.
     NAMESAKES = "namesakes"  # Elements of one class, wherever they are.
     NESTED = "nested"  # The same, where some lie inside others.
+    TABLES = "tables"  # All the rows of a table, or of several with the same columns.
+    CELLS = "cells"  # All their cells.
 
 
 @dataclass(eq=False)

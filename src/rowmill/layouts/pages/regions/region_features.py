@@ -1,18 +1,22 @@
 """Computes the named features of a region that `ranking` weighs."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import log1p
 
 import numpy as np
 
 from rowmill.layouts.pages.markup import Sense, senses_of
+from rowmill.layouts.pages.node_labels import first_text, label_of
 from rowmill.layouts.pages.outline import TAG_BIT, Outline, class_count, dice
+from rowmill.layouts.pages.regions.in_tables import is_header_row
 from rowmill.layouts.pages.regions.placement import Placement
-from rowmill.layouts.pages.regions.region import Finding, Region
-from rowmill.layouts.pages.sample_statistics import sample, share
+from rowmill.layouts.pages.regions.region import Finding, Region, walk, worded
+from rowmill.layouts.pages.sample_statistics import commonest, sample, share
 from rowmill.page.visibility import HEADINGS
+from rowmill.text.shapes import shape_of
 
 Features = dict[str, float]
 
@@ -38,7 +42,10 @@ _WORDING = {
     "a sentence": re.compile(r"[.!?。](?:\s|$)"),
     "a question": re.compile(r"\?\n"),
 }
-_TAGS = {"li": ["li"], "tr": ["tr", "tbody"], "p": ["p"], "article": ["article"], "heading": HEADINGS, "dt": ["dt"]}
+_TAGS = {
+    **{tag: [tag] for tag in ("li", "p", "article", "dt", "table", "section")},
+    **{"tr": ["tr", "tbody"], "td": ["td", "th"], "list": ["ul", "ol", "dl"], "heading": list(HEADINGS)},
+}
 _PLACES = {
     sense.name or "": sense.value
     for sense in Sense.EDGE | Sense.MENU | Sense.SIDE | Sense.NOTES | Sense.POPUP | Sense.MAIN | Sense.ARTICLE
@@ -51,6 +58,12 @@ _MANY_RECORDS = 120  # Of so many, only a sample is compared.
 _ODD_LIKENESS = 0.7
 _CONTAINED_SHARE = 0.9
 _PARAGRAPH_LENGTH = 120
+_RECORDS_IN_A_RUN = 24  # The first so many are compared, since a sample may fall in with a period.
+_LONG_TEXT_READ = 1_200
+_OPENING = 40
+_NODES_READ = 400
+_LEVELS_TO_A_TABLE = 3
+_LINE_OR_CELL = re.compile(r"[\n\t]")
 
 
 def region_features(regions: Sequence[Region], outline: Outline, placement: Placement) -> list[Features]:
@@ -70,6 +83,7 @@ def region_features(regions: Sequence[Region], outline: Outline, placement: Plac
                 "text since the title": (start - title) / length if title else 0,
                 **relations,
                 **_own(region, outline),
+                **_grain(region, outline),
                 **_place(region, placement),
             }
         )
@@ -117,6 +131,50 @@ def _own(region: Region, outline: Outline) -> Features:
         **{f"has {name}": share(map(pattern.search, texts)) for name, pattern in _WORDING.items()},
         **{f"is {name}": some[middle][0].tag in tags for name, tags in _TAGS.items()},
         **{f"found as {finding}": finding == region.finding for finding in Finding},
+    }
+
+
+def _grain(region: Region, outline: Outline) -> Features:
+    """Signs that the records are the fields of larger ones, or are whole lists and sections."""
+    records, text = region.records, outline.tree.text
+    some, run = sample(records), records[:_RECORDS_IN_A_RUN]
+    parts = [_LINE_OR_CELL.split(text[one[0].start : min(one[-1].end, one[0].start + _LONG_TEXT_READ)]) for one in some]
+    lines = sorted(text.count("\n", one[0].start, one[-1].end) + 1 for one in some)
+    openings = [first_text(worded(one)[0]).shown[:_OPENING] for one in run]
+    counts = Counter(one[0].parent for one in records[:_MANY_RECORDS])
+    middle = some[len(some) // 2]
+    inside = worded(walk(middle)[:_NODES_READ])
+    tags = Counter(node.tag for node in inside)
+    twins = Counter((node.parent, *label_of(node)) for node in inside if outline.leaves[node.index] > 1)
+    shared = Counter(part for own in parts for part in set(own))
+    table = next((above for above in islice(middle[0].ancestors(), _LEVELS_TO_A_TABLE) if above.tag == "table"), None)
+    top = next((node for node in table.walk() if node.tag == "tr"), None) if table else None
+    return {
+        "openings": len(set(openings)) / len(run),
+        "first word": commonest(opening.partition(" ")[0] for opening in openings)[1],
+        "opens with a caption": share(":" in opening for opening in openings),
+        "shape of the openings": commonest(map(shape_of, openings))[1],
+        "opens with a digit": share(any(map(str.isdigit, opening)) for opening in openings),
+        "shape of the ends": commonest(shape_of(own[-1][:_OPENING]) for own in parts)[1],
+        "same runs": commonest(map(outline.leaf_count, run))[1],
+        "same children": commonest(len(one[0].children) for one in run)[1],
+        "children": len(middle[0].children),
+        "most lines to fewest": lines[-1] / lines[0],
+        "shared lines": sum(count for count in shared.values() if 2 * count > len(some) > 2) / shared.total(),
+        "parents counted": len(counts),
+        "as many in each parent": commonest(counts.values())[1] if len(counts) > 2 else 0,
+        "to a parent": counts.total() / len(counts),
+        "rows inside": tags["tr"],
+        "items inside": tags["li"],
+        "headings inside": sum(tags[tag] for tag in HEADINGS),
+        "paragraphs inside": tags["p"],
+        "twins inside": max(twins.values(), default=0),
+        "opens with a heading": share(first_text(worded(one)[0]).element.tag in HEADINGS for one in some),
+        "under a header": bool(top and is_header_row(top)),
+        "share of its table": (middle[0].end - middle[0].start) * counts[middle[0].parent] / (table.end - table.start)
+        if table
+        else 0,
+        "in a footer": any(above.tag in ("footer", "nav") for above in middle[0].ancestors()),
     }
 
 

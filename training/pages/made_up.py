@@ -1,0 +1,269 @@
+"""Real tables, written into real pages in the many ways that people mark up records. Each record is marked."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+MARK = "data-record"
+_PARAGRAPH = re.compile(r"<p\b[^>]*>(?:(?!</?p\b).){150,}</p>", re.S)
+_SENTENCE = re.compile(r"(?<=\. |p>)[A-ZА-Я][^<>.{}=]{40,160}\.")
+_CLASSES = "item card entry box row block unit tile panel dish event member session offer line group part wrap".split()
+_FIELDS = "name title info meta text date place price note desc detail value extra left right".split()
+_BUTTONS = ("Details", "Read more", "Book", "Watch online", "Download", "Website", "Mehr", "Voir")
+_LINKS = "Home About News Contact Events Shop Team Help Privacy Terms Press Jobs Login Gallery Partners".split()
+_MONTHS = "January February March April May June July August September October November December".split()
+
+Row = Sequence[str]
+
+
+class MadeUp(NamedTuple):
+    html: str
+    header: Row
+    layout: str
+
+
+class Writer:
+    """Writes one table. Its habits are drawn once, as a site has them."""
+
+    def __init__(self, header: Row, rng: Random, *, is_marked: bool = True) -> None:
+        self.header, self.rng, self.is_marked = header, rng, is_marked
+        self.numbers = count()
+        self.has_classes, self.is_linked, self.has_button, self.has_image = (
+            self.draw(p) for p in (0.6, 0.4, 0.25, 0.2)
+        )
+        self.classes, self.fields = rng.sample(_CLASSES, 6), rng.sample(_FIELDS, len(_FIELDS))
+        self.button, self.heading = rng.choice(_BUTTONS), rng.choice(("h2", "h3", "h3", "h4", "p", "div"))
+        self.head = rng.choice(("th", "th", "thead", "thead", "bold", "td", "", ""))
+        self.has_captions, self.has_states, self.is_wrapped = self.draw(0.4), self.draw(0.35), self.draw(0.5)
+        self.style, self.joint = rng.random(), rng.choice((" – ", ", ", " - ", " | ", ": "))
+
+    def draw(self, chance: float) -> bool:
+        return self.rng.random() < chance
+
+    def mark(self) -> str:
+        return f" {MARK}={next(self.numbers)}" * self.is_marked
+
+    def named(self, at: int, names: Sequence[str] = ()) -> str:
+        return f" class={(names or self.classes)[at]}" * self.has_classes
+
+    def values(self, row: Row, *, captioned: bool = False) -> list[str]:
+        found = [escape(cell) for cell in row]
+        if self.is_linked and self.draw(0.9):
+            found[0] = f"<a href=/r/{self.rng.getrandbits(20)}>{found[0]}</a>"
+        if captioned and self.has_captions:
+            bold = "<b>{}:</b> {}" if self.style < 0.5 else "{}: {}"
+            found[1:] = [v and bold.format(escape(h), v) for h, v in zip(self.header[1:], found[1:], strict=True)]
+        return found + [f"<a href=/b>{self.button}</a>" * self.draw(0.8)] * self.has_button
+
+    def title(self, text: str) -> str:
+        inner = escape(text) if self.heading[0] == "h" else f"<strong>{escape(text)}</strong>"
+        return f"<{self.heading}{self.named(5)}>{inner}</{self.heading}>"
+
+    def header_row(self) -> str:
+        cell = {"bold": "<td><b>{}</b></td>", "td": "<td>{}</td>"}.get(self.head, "<th>{}</th>")
+        row = "<tr>" + "".join(cell.format(escape(name)) for name in [*self.header, *[""] * self.has_button]) + "</tr>"
+        return f"<thead>{row}</thead>" if self.head == "thead" else row * bool(self.head)
+
+    def grid_rows(self, rows: Sequence[Row]) -> str:
+        def one(row: Row) -> str:
+            state = f" class={self.rng.choice(self.classes[:3])}" * self.has_states
+            cells = (f"<td{self.named(at, self.fields)}>{value}</td>" for at, value in enumerate(self.values(row)))
+            return f"<tr{state}{self.mark()}>{''.join(cells)}</tr>"
+
+        return "".join(map(one, rows))
+
+    def table(self, rows: Sequence[Row]) -> str:
+        return f"<table{self.named(3)}>{self.header_row()}{self.grid_rows(rows)}</table>"
+
+    def small_tables(self, rows: Sequence[Row]) -> str:
+        def one(row: Row) -> str:
+            first, *rest = self.values(row, captioned=self.style < 0.3)
+            if self.style < 0.3:
+                lines = [f"<td>{value}</td>" for value in (f"<b>{first}</b>", *rest) if value]
+            else:
+                tag = "th" if self.head == "th" else "td"
+                pairs = zip([*self.header[1:], ""], rest, strict=False)
+                lines = [f"<td colspan=2><b>{first}</b></td>"]
+                lines += [f"<{tag}>{escape(name)}{':' * self.has_captions}</{tag}><td>{v}</td>" for name, v in pairs]
+            inner = "".join(f"<tr>{line}</tr>" for line in lines)
+            if self.is_wrapped:
+                return f"<div{self.named(0)}{self.mark()}><table{self.named(1)}>{inner}</table></div>"
+            return f"<table{self.named(0)}{self.mark()}>{inner}</table><br>"
+
+        return "".join(map(one, rows))
+
+    def sides(self, rows: Sequence[Row]) -> str:
+        """Each record is a small grid of the same size, as the two sides of a match are."""
+        size = 2 + (self.style < 0.3)
+
+        def one(own: Sequence[Row]) -> str:
+            lines = "".join(f"<tr><td>{'</td><td>'.join(self.values(row)[:3])}</td></tr>" for row in own)
+            top = f"<tr><td colspan=3>{escape(own[0][-1])}</td></tr>" * self.has_states
+            below = f"<p>{escape(own[-1][-1])}</p>" * self.is_wrapped
+            return f"<div{self.named(0)}{self.mark()}><table>{top}{lines}</table>{below}</div>"
+
+        many = [*rows, *reversed(rows)]
+        return "".join(one(many[at : at + size]) for at in range(0, len(many) - size + 1, size))
+
+    def several_rows(self, rows: Sequence[Row]) -> str:
+        def one(row: Row) -> str:
+            (first, *rest), mark = self.values(row), self.mark()
+            lines = [f"<td colspan={len(rest)}><b>{first}</b></td>", "".join(f"<td>{value}</td>" for value in rest)]
+            return "".join(f"<tr{self.named(at)}{mark}>{line}</tr>" for at, line in enumerate(lines))
+
+        return f"<table>{''.join(map(one, rows))}</table>"
+
+    def cells(self, rows: Sequence[Row]) -> str:
+        image, across = "<img src=/i.jpg><br>" * self.has_image, 2 + int(4 * self.style)
+        found = [
+            f"<td{self.named(0)}{self.mark()}>{image}{'<br>'.join(filter(None, self.values(row, captioned=True)))}</td>"
+            for row in rows
+        ]
+        lines = ("".join(found[at : at + across]) for at in range(0, len(found), across))
+        return f"<table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
+
+    def items(self, rows: Sequence[Row]) -> str:
+        tag = "ul" if self.style < 0.8 else "ol"
+        found = (f"<li{self.mark()}>{self.joint.join(filter(None, self.values(row)[:4]))}</li>" for row in rows)
+        return f"<{tag}>{''.join(found)}</{tag}>"
+
+    def cards(self, rows: Sequence[Row]) -> str:
+        tag, parent = ("li", "ul") if self.style < 0.25 else ("div", "div")
+
+        def one(row: Row) -> str:
+            first, *rest = self.values(row, captioned=True)
+            title, field = ("h4", "p") if self.is_wrapped else ("div", "span" if self.has_classes else "div")
+            parts = [f"<{field}{self.named(at + 1, self.fields)}>{v}</{field}> " for at, v in enumerate(rest) if v]
+            inner = f"<ul><li>{'</li><li>'.join(parts)}</li></ul>" if self.style > 0.8 else "".join(parts)
+            top = "<img src=/i.jpg>" * self.has_image + f"<{title}{self.named(0, self.fields)}>{first}</{title}>"
+            return f"<{tag}{self.named(0)}{self.mark()}>{top}{inner}</{tag}>"
+
+        found = list(map(one, rows))
+        if self.has_states and tag == "div":
+            found = [f"<div{self.named(2)}>{''.join(found[at : at + 3])}</div>" for at in range(0, len(found), 3)]
+        return f"<{parent}{self.named(1)}>{''.join(found)}</{parent}>"
+
+    def terms(self, rows: Sequence[Row]) -> str:
+        def one(row: Row) -> str:
+            (first, *rest), mark = self.values(row, captioned=True), self.mark()
+            return f"<dt{mark}>{first}</dt><dd{mark}>{'<br>'.join(filter(None, rest))}</dd>"
+
+        return f"<dl>{''.join(map(one, rows))}</dl>"
+
+    def paragraphs(self, rows: Sequence[Row]) -> str:
+        def one(row: Row) -> str:
+            (first, *rest), mark = self.values(row, captioned=True), self.mark()
+            lines = "<br>".join(filter(None, rest))
+            if self.style < 0.5:
+                return f"<p{mark}><b>{first}</b><br>{lines}</p>"
+            return f"<h5{mark}>{first}</h5><p{mark}>{lines}</p>"
+
+        return "".join(map(one, rows))
+
+    def grouped(self, layout: str, groups: Sequence[tuple[str, Sequence[Row]]], remarks: Sequence[str]) -> str:
+        """Groups under headings, some with a remark of their own."""
+        if layout == "table" and self.style < 0.3:
+            span = len(self.header) + self.has_button
+            bands = (f"<tr><th colspan={span}>{escape(name)}</th></tr>{self.grid_rows(rows)}" for name, rows in groups)
+            return f"<table>{self.header_row()}{''.join(bands)}</table>"
+        write: Callable[[Sequence[Row]], str] = getattr(self, layout)
+        frame = self.rng.choice(
+            ("{}", "{}", f"<section{self.named(4)}>{{}}</section>", f"<div{self.named(4)}>{{}}</div>")
+        )
+        wordy = self.rng.choice((0, 0, 0.3, 1)) if remarks else 0
+        return "".join(
+            frame.format(self.title(name) + (self.rng.choice(remarks) if self.draw(wordy) else "") + write(rows))
+            for name, rows in groups
+        )
+
+
+LAYOUTS = {
+    "table": 9, "items": 4, "cards": 5, "small_tables": 2, "several_rows": 0.7, "cells": 1.5, "terms": 0.7,
+    "paragraphs": 1.5, "sides": 0.7,
+}  # fmt: skip
+
+
+def _content(table: dict, sentences: Sequence[str], rng: Random) -> tuple[list[str], list[list[str]]]:
+    """Some of a table's columns, and now and then the times, days, prices or prose that its source seldom has."""
+    rows = table["rows"][: rng.choice((5, 8, 12, 20, 30, 60))]
+    width = rng.choice((2, 2, 3, 3, 4, 5, 6, 9))
+    columns = [(str(name), [str(row[at] or "") for row in rows]) for at, name in enumerate(table["header"][:width])]
+    columns.sort(key=lambda column: not all(column[1]))
+    numbers = range(len(rows))
+    made = [
+        (0.12, 0, "Time", [f"{8 + at % 11}:{rng.choice(('00', '15', '30'))}" for at in numbers]),
+        (0.12, 0, "Date", [f"{_MONTHS[at % 12]} {rng.randint(1, 28)}" for at in numbers]),
+        (0.2 * bool(sentences), width, "Description", [rng.choice(sentences or [""]) for _ in numbers]),
+        (0.2, width, "Price", [f"{rng.randint(2, 90)},{rng.choice(('00', '50', '90'))} €" for _ in numbers]),
+    ]
+    for chance, at, name, cells in made:
+        if rng.random() < chance:
+            columns = columns[: max(1, len(columns) - 1)]
+            columns.insert(at, (name, cells))
+    return [name for name, _ in columns], [list(row) for row in zip(*(cells for _, cells in columns), strict=True)]
+
+
+def _groups(rows: Sequence[Row], names: Sequence[str], rng: Random) -> Iterator[tuple[str, Sequence[Row]]]:
+    edges = sorted(rng.sample(range(1, len(rows)), min(len(rows) // 4, rng.randint(1, 7))))
+    for name, start, stop in zip(names, [0, *edges], [*edges, len(rows)], strict=False):
+        yield name, rows[start:stop]
+
+
+def _links(rng: Random, most: int) -> str:
+    return (
+        "<ul>" + "".join(f"<li><a href=/{x}>{x}</a></li>" for x in rng.sample(_LINKS, rng.randint(3, most))) + "</ul>"
+    )
+
+
+def _placed(body: str, title: str, host: str, rng: Random) -> str:
+    """In a bare frame with some of the host's prose, or in the host in place of most of it."""
+    paragraphs = list(_PARAGRAPH.finditer(host))
+    kept = rng.choice((0, 1, 1, 2, 4, 8))
+    if rng.random() < 0.45:
+        prose = [found[0] for found in paragraphs[:kept]]
+        prose.insert(rng.randint(min(1, len(prose)), len(prose)), body)
+        menu = rng.choice(("", "<nav>{}</nav>", "<div>{}</div>")).format(_links(rng, 8))
+        columns = "".join(
+            f"<div><h4>{name}</h4>{_links(rng, 12)}</div>" for name in rng.sample(_LINKS, rng.randint(0, 5))
+        )
+        frame = rng.choice(("{}", "<main>{}</main>", "<article>{}</article>", "<div id=content>{}</div>"))
+        inner = frame.format(f"<h1>{title}</h1>{''.join(prose)}")
+        return f"<title>{title}</title>{menu}{inner}<footer>{columns}</footer>"
+    for found in reversed(paragraphs[max(1, kept) :]):
+        host = host[: found.start()] + host[found.end() :]
+    at = rng.choice(paragraphs[: max(1, kept)]).end()
+    return host[:at] + body + host[at:]
+
+
+def is_a_host(html: str) -> bool:
+    return len(html) < 90_000 and "<p" in html and _PARAGRAPH.search(html) is not None
+
+
+def is_usable(table: dict) -> bool:
+    header, rows = table["header"] or (), table["rows"]
+    is_even = all(len(row) == len(header) and all(len(str(cell)) < 200 for cell in row) for row in rows[:60])
+    return len(header) > 1 and all(header) and len(rows) >= 8 and is_even and all(row[0] for row in rows[:60])
+
+
+def made_up(tables: Sequence[dict], hosts: Sequence[str], rng: Random) -> MadeUp:
+    table, other, host = rng.choice(tables), rng.choice(tables), rng.choice(hosts)
+    sentences = _SENTENCE.findall(host)
+    header, rows = _content(table, sentences if len(sentences) > 8 else (), rng)
+    layout = rng.choices(list(LAYOUTS), list(LAYOUTS.values()))[0]
+    writer = Writer(header, rng)
+    if len(rows) >= 8 and rng.random() < 0.5:
+        names = rng.choice((_MONTHS, [str(year) for year in range(2024, 2010, -1)], [row[0] for row in other["rows"]]))
+        remarks = [f"<p>{sentence}</p>" for sentence in sentences]
+        body = writer.grouped(layout, list(_groups(rows, list(map(str, names)), rng)), remarks)
+    else:
+        body = getattr(writer, layout)(rows)
+    if len(rows) >= 12 and rng.random() < 0.3:
+        names, few = _content(other, (), rng)
+        rival = Writer(names, rng, is_marked=False)
+        second = rng.choice([one for one in ("table", "items", "cards") if one != layout or one == "table"])
+        box = f"<div>{rival.title('See also')}{getattr(rival, second)(few[: rng.randint(2, len(rows) // 4)])}</div>"
+        body = rng.choice((box + body, body + box))
+    return MadeUp(_placed(body, escape(table["title"] or "List"), host, rng), header, layout)
