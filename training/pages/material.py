@@ -4,13 +4,13 @@ A label names its page by a digest of the HTML, and its records and cells by off
 """
 
 import base64
-from benchmarks.common import iter_jsonl
 import json
 import lzma
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 
+from benchmarks.common import iter_jsonl
 from rowmill import Page
 
 HERE = Path(__file__).parent

@@ -72,7 +72,7 @@ _WORDS = {
     " controls toolbar report follow favorite favourite bookmark login permalink pagination pages pagenav swatch"
     " swatches",
     Sense.POPUP: "modal popup popover dropdown tooltip flyout overlay hover",
-    Sense.FOLDED: "hidden hide none invisible mobile responsive collapse collapsed",
+    Sense.FOLDED: "print hidden hide none invisible mobile responsive collapse collapsed",
     Sense.TITLE: "title headline heading subject name",
     Sense.FACT: "price stock availability available date time author brand sku badge status location address rating"
     " category username user description summary excerpt count views vendor company size discount rank"
@@ -89,6 +89,7 @@ _WORDS = {
 }
 _UNSEEN = re.compile(
     r"sr-?(?:only|text)|a11y-?hid|accessibility-?(?:text|only)|screen-?reader|visually-?hidden|hidden-?visually|show-for-sr|element-invisible|off-?screen|assistive"
+    r"|(?:thread|topic)[-_]?pages|multipage"
     r"|material-(?:icons|symbols)|mw-editsection|(?:^|\s)(?:reference|noprint|sortkey|headerlink)(?:\s|$)",
     re.I,
 )

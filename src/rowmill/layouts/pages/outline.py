@@ -20,7 +20,9 @@ _TAGS = (
 TAG_BIT = {tag: 1 << at for at, tag in enumerate(_TAGS)}
 
 _DIGITS = re.compile(r"\d+")
-_STATE = re.compile(r"(?:^|[-_]|row)(?:odd|even|first|last|active|selected|current|alt)(?:$|[-_])|^(?:is|has)-", re.I)
+_STATE = re.compile(
+    r"(?:^|[-_]|row)(?:odd|even|first|last|active|selected|current|alt|winner|loser)(?:$|[-_])|^(?:is|has)-", re.I
+)
 
 TEMPLATE_CLASSES = 3  # A record with so many has a template of its own.
 _CLASSES_HASHED = 3  # Of each element.

@@ -13,8 +13,9 @@ from rowmill.layouts.pages.columns.repeats import in_runs
 from rowmill.layouts.pages.columns.running_text import as_lines, as_running_text, is_one_value
 from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import Children, is_joint, label_of
-from rowmill.layouts.pages.outline import leaves_of
+from rowmill.layouts.pages.outline import leaves_of, mask_of
 from rowmill.layouts.pages.regions.region import Record, worded
+from rowmill.layouts.pages.sample_statistics import sample
 from rowmill.page import TEXT, Node
 
 
@@ -35,7 +36,7 @@ def align(records: Mapping[int, Record]) -> list[TemplatePart]:
         if slot.whole or all(len(fill) == 1 and leaves_of(fill[0]) == 1 for fill in slot.fills.values()):
             slots.append(slot)
             continue
-        if _is_signature(slot) and len(slots) + len(waiting):
+        if _is_signature(slot, len(records)) and len(slots) + len(waiting):
             slots.append(slot)
             continue
         children = _children(slot.fills)
@@ -48,10 +49,13 @@ def align(records: Mapping[int, Record]) -> list[TemplatePart]:
     return slots
 
 
-def _is_signature(slot: TemplatePart) -> bool:
+def _is_signature(slot: TemplatePart, records: int) -> bool:
     """Whether it is the signature under a post, which has no template however it looks."""
     fill = next(iter(slot.fills.values()))
-    return len(fill) == 1 and has(senses_of(fill[0]), Sense.SIGNATURE) and fill[0].tag != "li"
+    if len(fill) > 1 or not has(senses_of(fill[0]), Sense.SIGNATURE) or fill[0].tag == "li":
+        return False
+    # Some sites call the author's card so, and that is built alike in every record.
+    return len(slot.fills) < records or len({mask_of(own[0]) for own in sample(list(slot.fills.values()))}) > 2
 
 
 def _children(fills: Mapping[int, Record]) -> Children:

@@ -1,10 +1,10 @@
 """Finds captions that stand in a node of their own, and gives them to the columns that they name."""
 
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rowmill.layouts.pages.columns.column import Column
 from rowmill.layouts.pages.markup import Sense, has
-from rowmill.layouts.pages.node_labels import CAPTION_TAGS, first_text
+from rowmill.layouts.pages.node_labels import CAPTION_TAGS, Label, first_text, label_of
 from rowmill.layouts.pages.sample_statistics import commonest, share
 from rowmill.text.captions import is_bare_caption, usual_caption
 from rowmill.text.tokens import WORD
@@ -12,17 +12,20 @@ from rowmill.text.tokens import WORD
 _LONGEST_CAPTION = 40
 _CAPTION_SHARE = 0.9  # Of a column's values, that start with the same words.
 _MOST_COLUMNS_NAMED = 3
+_CELLS_READ = 60  # One after another, since a sample may fall in with values that take turns.
 _FOLLOWED_SHARE = 0.7  # Of an unmarked caption's occurrences, that a value follows.
 
 
 def with_captions(columns: list[Column]) -> list[Column]:
     """Mark each column of captions as furniture, and give its text to the columns that follow it."""
+    labels: set[Label] = set()
     for at, column in enumerate(columns):
-        text, usual = commonest(column.texts)
+        texts = [cell.text for cell in islice(column.cells.values(), _CELLS_READ)]
+        text, usual = commonest(texts)
         if (
             len(text) > _LONGEST_CAPTION
             or usual <= 0.5
-            or share(f"{one} ".startswith(f"{text} ") for one in column.texts) < _CAPTION_SHARE
+            or share(f"{one} ".startswith(f"{text} ") for one in texts) < _CAPTION_SHARE
         ):
             continue
         named = [other for other in columns[at + 1 : at + 1 + _MOST_COLUMNS_NAMED] if _follows(other, column)]
@@ -33,6 +36,11 @@ def with_captions(columns: list[Column]) -> list[Column]:
             )
             for other in [counted] if counted else named:
                 other.caption = other.caption or text
+        elif at and _stands_under(column, columns[at - 1]):
+            column.is_furniture, columns[at - 1].caption = True, text
+            labels.add(_markup(column))
+        elif not named and _markup(column) in labels:
+            column.is_furniture = True  # Its value is only a picture.
         elif _is_marked(column, text) or (named and _is_unmarked_caption(column, named)):
             column.is_furniture = True
             for other in named:
@@ -44,6 +52,21 @@ def with_captions(columns: list[Column]) -> list[Column]:
         if column.is_furniture and column.caption and following.caption == column.texts[0]:
             following.caption = f"{column.caption} {following.caption}"  # "Last post" "by"
     return columns
+
+
+def _markup(column: Column) -> Label:
+    return label_of(first_text(column.fills[column.rows[0]][0]).element)
+
+
+def _stands_under(label: Column, value: Column) -> bool:
+    """Whether fixed words that are marked as a label close an element that has only a value before them."""
+    row = label.rows[0]
+    if value.is_furniture or value.caption or row not in value.fills or not has(label.senses[0], Sense.LABEL):
+        return False
+    pair = value.fills[row][0].start, label.fills[row][-1].end
+    holder = next((node for node in label.around(row) if node.start < label.fills[row][0].start), None)
+    is_part = holder is not None and holder is not label.records[row][0] and (holder.start, holder.end) == pair
+    return is_part and label.is_constant and len(label.cells) > len(label.records) / 2
 
 
 def _with_run_on_values(value: Column, caption: Column, words: str) -> Column:
@@ -94,6 +117,8 @@ def _is_unmarked_caption(column: Column, named: list[Column]) -> bool:
     words, value = column.fills[row], named[0].fills[row]
     if any(map(str.isdigit, column.texts[0])) or has(column.senses[0], Sense.CONTROL):
         return False
+    if has(column.senses[1], Sense.TITLE) and column.texts[0][0].isupper() and not has(column.senses[0], Sense.LABEL):
+        return False  # Titles may start alike.
     if words[0].is_text:
         return words[0].tree.text[value[0].start - 1] != "\n" or not named[0].is_constant
     own = column.own_elements(row)
@@ -105,6 +130,7 @@ def _is_unmarked_caption(column: Column, named: list[Column]) -> bool:
     return (
         is_pair
         and not is_badge
+        and not (named[0].is_constant and len(named[0].cells) > 2)
         and not any(node.tag == "a" for node in own)
         and len(named[0].cells) <= len(column.cells)
     )

@@ -20,6 +20,7 @@ _RAISED_CENTS = re.compile(r"[$€£¥₹]\s?\d[\d,.]*\d\d")
 
 _OWN_ELEMENT_SLACK = 3  # Characters besides the value and its caption, such as a colon.
 _LONGEST_PRICE = 40
+_NODES_TO_A_TWIN = 4
 _LONGEST_LISTED_VALUE = 120
 
 
@@ -112,8 +113,17 @@ def _with_cents_apart(excerpt: Excerpt, nodes: Record) -> Excerpt:
     """Put a space before raised cents, which would read as more digits: "$61900" for 619 dollars."""
     last = nodes[-1].tree.nodes[nodes[-1].stop - 1]
     if last.end - last.start == 2 and _RAISED_CENTS.fullmatch(excerpt.text) and excerpt.text[:-2][-1].isdigit():
-        return joined([excerpt.part(0, len(excerpt.text) - 2), excerpt.part(len(excerpt.text) - 2)])
+        return _spelled_out(excerpt, last) or joined(excerpt.between([(len(excerpt.text) - 2,) * 2]))
     return excerpt
+
+
+def _spelled_out(price: Excerpt, cents: Node) -> Excerpt | None:
+    """The same price with its decimal mark, where a twin for screen readers follows it."""
+    following = cents.tree.nodes[cents.stop : cents.stop + _NODES_TO_A_TWIN]
+    twin = next((node for node in following if node.is_text), None)
+    if twin and twin.shown in (f"{price.text[:-2]}{mark}{price.text[-2:]}" for mark in ".,"):
+        return Excerpt.of(twin.shown, twin, twin.start)
+    return None
 
 
 def listed(nodes: Record) -> Excerpt:

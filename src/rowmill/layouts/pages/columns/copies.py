@@ -11,6 +11,7 @@ from rowmill.text.tokens import letters
 
 _TEXT_COMPARED = 240
 _COPIED_SHARE = 0.9
+_FEWEST_TWIN_COPIES = 3
 _MOST_HOLDERS = 10  # Columns remembered for one value, which keeps the work linear.
 _COLUMNS_COMPARED = 30
 _TELLING_VARIETY = 3  # Different values. Fewer may agree by chance.
@@ -20,13 +21,15 @@ def mark_copies(columns: list[Column]) -> None:
     """Mark as furniture each column whose values a fuller, plainer or earlier one has."""
     holders: dict[tuple[int, str], list[Column]] = {}
     kept: list[Column] = []
+    originals: dict[Column, Column] = {}
     for column in sorted((one for one in columns if one.cells and not one.is_furniture), key=_preference):
         start = len(name) + 1 if (name := _inner_caption(column)) else 0
         values = [(row, cell.text[start : start + _TEXT_COMPARED].lstrip(" :")) for row, cell in column.cells.items()]
         same = Counter(other for value in values for other in holders.get(value, ()))
         copied = (other for other, count in same.items() if count >= _COPIED_SHARE * len(values))
-        if not column.is_cell and any(not _agree_by_chance(column, other) for other in copied):
-            column.is_furniture = True
+        original = next((other for other in copied if not _agree_by_chance(column, other)), None)
+        if original and not column.is_cell:
+            column.is_furniture, originals[column] = True, original
             continue
         kept.append(column)
         for value in values:
@@ -35,6 +38,25 @@ def mark_copies(columns: list[Column]) -> None:
     for column in kept:
         rivals = (other for other in kept[:_COLUMNS_COMPARED] if other is not column and not other.is_furniture)
         column.is_furniture = not column.is_cell and any(_rephrases(column, other) for other in rivals)
+    _mark_twin(originals, kept)
+
+
+def _mark_twin(originals: dict[Column, Column], kept: list[Column]) -> None:
+    """Mark the rest of a block that is mostly copies, such as a record's form for print or for narrow screens."""
+    telling = [copy for copy in originals if len(set(copy.texts)) >= _TELLING_VARIETY][:_COLUMNS_COMPARED]
+    if len(telling) < _FEWEST_TWIN_COPIES:
+        return
+    rows = set(telling[0].cells).intersection(*(one.cells for one in telling), *(originals[x].cells for x in telling))
+    if not rows:
+        return
+    row = max(sorted(rows)[:_COLUMNS_COMPARED], key=lambda row: sum(row in column.cells for column in kept))
+    for block in reversed(telling[len(telling) // 2].around(row)):
+        inside = [one for one in (*originals, *kept) if row in one.fills and block.contains(one.fills[row][0])]
+        copies = [one for one in inside if one in telling and originals[one] not in inside]
+        if len(copies) >= max(_FEWEST_TWIN_COPIES, sum(len(one.cells) for one in inside) / len(rows) / 2):
+            for column in inside:
+                column.is_furniture = True
+            return
 
 
 def _inner_caption(column: Column) -> str | None:
@@ -51,7 +73,7 @@ def _preference(column: Column) -> tuple[bool, int, bool]:
 
 def _agree_by_chance(one: Column, other: Column) -> bool:
     """Whether equal columns are different fields: under different captions, or counts that are nearly always 0."""
-    ours, theirs = (column.caption or _inner_caption(column) for column in (one, other))
+    ours, theirs = (column.caption or column.header or _inner_caption(column) for column in (one, other))
     if ours and theirs and ours != theirs:
         return True
     return bool(ours) and one.shape == "9" and len(set(one.texts)) < _TELLING_VARIETY

@@ -36,4 +36,4 @@ def _may_be_a_term(node: Node) -> bool:
     holder = node.parent
     while holder is not None and holder.tag != "a" and not holder.is_block:
         holder = holder.parent
-    return node.tag in _STRESS and not names and holder is not None and (holder.tag == "a" or holder.tag in HEADINGS)
+    return node.tag in _STRESS and holder is not None and (holder.tag == "a" or holder.tag in HEADINGS)

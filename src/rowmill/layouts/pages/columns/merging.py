@@ -112,5 +112,6 @@ def _are_one(one: Column, other: Column, distance: int) -> bool:
         return one.caption == other.caption or not is_worded
     complete = len(one.cells) + len(other.cells) >= _COMPLETE_SHARE * len(one.records)
     if is_worded:
-        return complete and not is_fixed and one.caption == other.caption
+        is_near = distance == 0 or (ours[:1] and theirs[:1] and ours[0].tag == theirs[0].tag and ours[0].tag != "span")
+        return complete and bool(is_near) and not is_fixed and one.caption == other.caption
     return complete or (distance < _NEAR_COLUMNS and one.caption == other.caption)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import Children, Label, label_of, literal_of
-from rowmill.layouts.pages.outline import dice, leaves_of, mask_of
+from rowmill.layouts.pages.outline import TEMPLATE_CLASSES, class_count, dice, leaves_of, mask_of
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import CELLS
@@ -26,6 +26,7 @@ _VARIED_LENGTHS = 3  # So many different lengths of run are a sign of values.
 _RECURRING_SHARE = 0.2
 _ROLE_SHARE = 0.4  # Of the members, that have a recurring caption or noun.
 _SPACES_IN_PROSE = 3
+_RECORD_RUNS = 4
 
 
 def in_runs(children: Children, records: int) -> dict[int, Runs]:
@@ -44,9 +45,13 @@ def in_runs(children: Children, records: int) -> dict[int, Runs]:
 
 def _are_values(label: Label, runs: Runs, records: int) -> bool:
     long = list(sample([run for run in runs if len(run) > 1]))
-    if not long or label[0] in CELLS or _have_roles(long):
+    if not long or label[0] in CELLS:
         return False
     lengths = Counter(map(len, runs))
+    if (len(lengths) > 1 or len(runs) < records) and all(map(_are_records, long)):
+        return True
+    if _have_roles(long):
+        return False
     usual, regular = commonest(map(len, runs))
     if max(lengths) >= _LONG_RUN and (len(lengths) > 1 or leaves_of(long[0][0]) == 1):
         return True
@@ -62,6 +67,15 @@ def _are_values(label: Label, runs: Runs, records: int) -> bool:
     if len(lengths) <= _VARIED_LENGTHS and share(len(found) > 1 and "words" in found for found in shapes) > 0.5:
         return False
     return len(lengths) >= _VARIED_LENGTHS or label[0] in _LISTED or label[0] == TEXT or len(label) > 1
+
+
+def _are_records(run: list[Node]) -> bool:
+    """Whether they are a list of their own with several fields each, as the comments under an answer are."""
+    return (
+        min(map(leaves_of, run)) >= _RECORD_RUNS
+        and class_count(mask_of(run[0])) >= TEMPLATE_CLASSES
+        and dice(mask_of(run[0]), mask_of(run[-1])) >= _LEAST_LIKENESS
+    )
 
 
 def _have_roles(runs: Runs) -> bool:

@@ -1,10 +1,10 @@
 """Proposes the ways in which `<table>`s may hold records: a row each, several rows each, or a cell each."""
 
-from rowmill.layouts.pages.node_labels import label_of
-from itertools import pairwise
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from rowmill.layouts.pages.node_labels import label_of
 from rowmill.layouts.pages.outline import TAG_BIT, Outline, dice, tag_bits
 from rowmill.layouts.pages.regions.region import Finding, Record, Region, worded
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share

@@ -44,7 +44,10 @@ _WORDING = {
 }
 _TAGS = {
     **{tag: [tag] for tag in ("li", "p", "article", "dt", "table", "section")},
-    **{"tr": ["tr", "tbody"], "td": ["td", "th"], "list": ["ul", "ol", "dl"], "heading": list(HEADINGS)},
+    "tr": ["tr", "tbody"],
+    "td": ["td", "th"],
+    "list": ["ul", "ol", "dl"],
+    "heading": list(HEADINGS),
 }
 _PLACES = {
     sense.name or "": sense.value

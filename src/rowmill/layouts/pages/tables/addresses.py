@@ -15,6 +15,7 @@ from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.page import Node
 from rowmill.page.urls import is_placeholder
 from rowmill.page.visibility import HEADINGS
+from rowmill.text.tokens import collapse
 
 _SMALLEST_PICTURE = 30  # Pixels across. Flags, arrows and file types are drawn smaller.
 
@@ -159,9 +160,14 @@ def _owner(link: Node, spans: list[tuple[tuple[int, int], int]], claims: list[tu
 
 def _addresses(nodes: dict[int, Node], on: Column | None = None) -> Addresses:
     values = {row: address for row, node in nodes.items() if (address := node.link or node.image)}
-    texts = {node.shown for node in nodes.values()}
+    texts = {node.shown or _icon_name(node) for node in nodes.values()}
     label = texts.pop() if len(texts) == 1 < len(nodes) else None
     return Addresses({row: nodes[row] for row in values}, values, on, label or None)
+
+
+def _icon_name(link: Node) -> str:
+    names = (node.attrs.get("alt") or "" for node in link.walk()[1:] if node.tag == "img")
+    return collapse(next(names, ""))[:_LONGEST_LABEL]
 
 
 def _varied(found: list[Addresses], rows: int) -> list[Addresses]:
@@ -176,6 +182,8 @@ def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addres
         echoed = any(other is not one and one.agreement(other) > 0.5 for other in links)
         if one.on is None or one.label:
             return one.variety * (1 + echoed * _SIGN_WEIGHT)
+        if _is_written_out(one):
+            return one.variety * _SIGN_WEIGHT
         length = min(1, sum(map(len, one.on.texts)) / len(one.on.texts) / _FULL_TITLE_LENGTH)
         covers = share(
             2 * len(node.shown) > len(one.on.cells[row].text) for row, node in sample(list(one.nodes.items()))
@@ -196,6 +204,11 @@ def _own_first(links: list[Addresses], columns: Sequence[Column]) -> list[Addres
         first = min(full, key=lambda one: columns.index(one.on) if one.on else 0)
         links.sort(key=lambda one: one is not first)
     return _without_copies(links)
+
+
+def _is_written_out(links: Addresses) -> bool:
+    """Whether the links' text is their address, so that a cell has it already."""
+    return share(node.shown == node.attrs.get("href") for node in sample(list(links.nodes.values()))) > 0.5
 
 
 def _is_heading(link: Node) -> bool:
@@ -237,9 +250,7 @@ def is_data(links: Addresses) -> bool:
         return on is None or not all(row in on.cells and "@" in on.cells[row].text for row in rows)  # Or it is shown.
     if links.on is not None and not links.label:
         return False
-    is_own_cell = all((links.nodes[row].parent or links.nodes[row]).tag == "td" for row in rows) and bool(
-        links.on and links.on.is_cell
-    )
+    is_own_cell = bool(links.on and links.on.is_cell)
     return is_own_cell or len({host_of(links.values[row]) for row in rows}) > max(1, len(rows) / 2)
 
 

@@ -1,15 +1,16 @@
 """Arranges a region's records as rows and columns. `read` and `tabulate` both start from this."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rowmill.layouts.pages import Column, Record, Region, aligned_columns
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.columns.copies import mark_copies
+from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import names_of
 from rowmill.layouts.pages.outline import leaves_of, outline_of
-from rowmill.layouts.pages.regions.region import shown, worded
+from rowmill.layouts.pages.regions.region import shown, walk, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.addresses import Addresses, links_and_images
 from rowmill.layouts.pages.tables.attributes import with_whole_titles
@@ -20,7 +21,7 @@ from rowmill.layouts.pages.tables.clean_values import (
     without_endings,
 )
 from rowmill.layouts.pages.tables.grids import cell_text, imitated_rows, is_built_up, table_rows, tables_of
-from rowmill.layouts.pages.tables.headings import heading_above, heading_levels, unnested
+from rowmill.layouts.pages.tables.headings import cards_above, heading_above, heading_levels, unnested
 from rowmill.layouts.pages.tables.junk import Verdict, verdicts
 from rowmill.layouts.pages.tables.plain_lists import (
     is_plain_list,
@@ -44,6 +45,7 @@ _LINED_CELL_SHARE = 0.7
 _TOO_FEW_FOR_STRAYS = 3  # Rows, or usual columns.
 _COLUMNS_TO_A_STRAYS_CELL = 3
 _MOST_STRAY_SHARE = 0.2
+_LEVELS_TO_A_MARK = 4
 
 
 def rows_of(region: Region) -> RecordRows:
@@ -85,12 +87,25 @@ def _without_twins(records: list[Record]) -> list[Record]:
     return records
 
 
+def _is_marked_apart(record: Record) -> bool:
+    """Whether it, or all that it holds, is a pager or an advert by its markup."""
+    whole = (
+        node for node in walk(record)[:_LEVELS_TO_A_MARK] if node.end - node.start >= record[-1].end - record[0].start
+    )
+    return any(has(senses_of(node), Sense.MENU, Sense.ADVERT, Sense.EDGE) for node in whole)
+
+
 def _are_ragged(parts: list[Column], cells: int) -> bool:
     """Whether the parts of a column's cells follow no template, as when each cell was written by hand."""
     own = [part for part in parts if not part.is_furniture]
     rare = [part for part in own if len(part.cells) < _USUAL_COLUMN_SHARE * cells]
     is_named = share(any(map(names_of, part.own_elements(part.rows[0])[:-1])) for part in own) >= 0.5
     return len(rare) >= max(2, len(own) / 2) and not is_named
+
+
+def _is_a_button(part: Column) -> bool:
+    """Whether a part of a list's items is always the same link."""
+    return part.whole is not None and part.is_constant and all(one[0].tag == "a" for one in part.fills.values())
 
 
 def _finished_parts(column: Column) -> list[Column]:
@@ -144,11 +159,11 @@ class Assembly:
 
     @cached_property
     def verdicts(self) -> dict[Column, Verdict]:
-        """The junk model's verdict on each column that is not furniture. Whatever a plain list holds is data."""
+        """The junk model's verdict on each column that is not furniture. A plain list holds data, but for its buttons."""
         judged = [column for column in self.columns if column.cells and not column.is_furniture]
         if self.is_plain:
             right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1
-            return dict.fromkeys(judged, Verdict(right, 1 - right))
+            return {one: Verdict(0, 0) if _is_a_button(one) else Verdict(right, 1 - right) for one in judged}
         return dict(zip(judged, verdicts(judged), strict=True))
 
     @cached_property
@@ -161,6 +176,35 @@ class Assembly:
         cells = {heading[0]: excerpt_of(heading) for heading in {id(one): one for one in level.values()}.values()}
         records = [level.get(row, record) for row, record in enumerate(self.records)]
         return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
+
+    def heading_columns(self) -> list[Column]:
+        """The fields of what stands above groups of records, filled down."""
+        card = cards_above(self.records)
+        inside = {node.index for head in card.values() for node in walk(head)} if self.rows.headings else ()
+        levels = [one for one in self.rows.headings if next(iter(one.values()))[0].index not in inside]
+        found = [part for level in (*levels, *[card] * bool(card)) for part in self._fields_of(level)]
+        return found + [without_asides_in(self.column_of(level)) for level in self.rows.groups]
+
+    def _fields_of(self, level: Level) -> list[Column]:
+        """Those that most of the headings have, and that vary. A heading of plain text is one field."""
+        heads = list({head[0]: head for head in level.values()}.values())
+        parts = aligned_columns(heads) if any(leaves_of(head[0]) > 1 or len(head) > 1 for head in heads) else []
+        own = [part for part in map(without_asides_in, parts) if part.cells and not part.is_furniture]
+        usual = [part for part in own if len(part.cells) >= _USUAL_COLUMN_SHARE * len(heads) and not part.is_constant]
+        if len(usual) > 1:
+            usual = [part for part, verdict in zip(usual, verdicts(usual), strict=True) if verdict.data > 0.5] or usual
+        if not usual:
+            return [without_asides_in(self.column_of(level))]
+        place = {head[0]: at for at, head in enumerate(heads)}
+        places = {row: place[head[0]] for row, head in level.items()}
+        records = [level.get(row, record) for row, record in enumerate(self.records)]
+        return [
+            replace(part, records=records).with_cells(
+                {row: part.cells[at] for row, at in places.items() if at in part.cells},
+                {row: part.fills[at] for row, at in places.items() if at in part.cells},
+            )
+            for part in usual
+        ]
 
     def _leave_out(self, rows: set[int]) -> None:
         self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
@@ -249,4 +293,5 @@ class Assembly:
             for row, own in alone.items()
             if own > 2 * len(usual) and had[row] < len(usual) and (had[row] <= len(usual) / 2 or row == count - 1)
         }
+        strays |= {row for row in range(count) if had[row] < len(usual) and _is_marked_apart(self.records[row])}
         return strays if len(strays) <= max(1, _MOST_STRAY_SHARE * count) else set()

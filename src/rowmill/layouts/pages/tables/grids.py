@@ -10,6 +10,7 @@ from rowmill.judge.headings import stacks_of
 from rowmill.judge.rows.roles import JudgedGrid, judge_rows
 from rowmill.layouts.pages.columns.asides import plain_text, without_cell_marks
 from rowmill.layouts.pages.columns.column import excerpt_of
+from rowmill.layouts.pages.node_labels import label_of
 from rowmill.layouts.pages.outline import TAG_BIT, mask_of, outline_of
 from rowmill.layouts.pages.regions.region import Record, Region, worded
 from rowmill.layouts.pages.tables.rows import Level, RecordRows
@@ -185,8 +186,11 @@ def imitated_rows(records: Sequence[Record]) -> RecordRows | None:
     if width < 2 or any(len(_cells_of(record[0])) != width for record in records):
         return None
     cells = [_cells_of(record[0]) for record in records]
+    later = _before(parent) if (parent := records[-1][0].parent) and parent is not first.parent else None
     for row, skipped in ((first, 1), (_before(first), 0), (first.parent and _before(first.parent), 0)):
         head = _cells_of(row) if row and row.tag not in ("ul", "ol", "nav", "form") else []
+        if row and later and label_of(later) == label_of(row) and later.text != row.text and not skipped:
+            continue  # It says something else above a later group, so it is a heading.
         if len(head) == width and len(worded(head)) >= max(2, width - 1) and _is_header_of(head, cells[skipped:]):
             return RecordRows(list(records[skipped:]), list(cells[skipped:]), [cell.text or None for cell in head])
     return None

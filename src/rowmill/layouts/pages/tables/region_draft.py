@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.leftovers import BETWEEN_CELLS
 from rowmill.judge.choosing import PLAIN_SCORE
+from rowmill.judge.columns.joining import with_parts_joined
 from rowmill.judge.drafting import records_of, settle_blanks
 from rowmill.layouts.pages import Column, Region
 from rowmill.layouts.pages.columns.asides import plain_text
@@ -16,7 +18,6 @@ from rowmill.layouts.pages.sample_statistics import commonest
 from rowmill.layouts.pages.tables.addresses import ADDRESS_COLUMN_SHARE, Addresses, is_data
 from rowmill.layouts.pages.tables.assembly import Assembly, is_stated
 from rowmill.layouts.pages.tables.attributes import machine_forms, rating
-from rowmill.layouts.pages.tables.clean_values import without_asides_in
 from rowmill.layouts.pages.tables.finding import chance_of
 from rowmill.layouts.pages.tables.headings import headings_above
 from rowmill.layouts.pages.tables.junk import Verdict
@@ -40,8 +41,9 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     columns = [column for column in assembly.columns if column.cells or is_stated(column)]
     own = [_field(column, spare=column not in kept) for column in columns]
     notes = _settle_blanks(own, columns, assembly)
-    for level in [*assembly.rows.headings, *assembly.rows.groups]:
-        heading = without_asides_in(assembly.column_of(level))
+    if assembly.rows.judged and not assembly.rows.judged.is_plain:
+        own = _with_signs_joined(own, columns)
+    for heading in assembly.heading_columns():
         if heading.cells and not _fills_gaps(heading, own[0]):
             fields.append(_field(heading, Role.HEADING))
     fields += own
@@ -83,6 +85,16 @@ def _settle_blanks(fields: list[DraftField], columns: list[Column], assembly: As
     return settle_blanks([field for field, _ in own], records, judged)
 
 
+def _with_signs_joined(fields: list[DraftField], columns: list[Column]) -> list[DraftField]:
+    """Join neighbouring cells as those of any grid are, such as a currency's sign and its amount."""
+    runs = groupby(zip(fields, columns, strict=True), lambda pair: pair[1].is_cell and not pair[0].spare)
+    found: list[DraftField] = []
+    for are_cells, run in runs:
+        own = [field for field, _ in run]
+        found += with_parts_joined(own) if are_cells else own
+    return found
+
+
 def _fills_gaps(heading: Column, first: DraftField) -> bool:
     """Move headings into the first field's gaps if they have its shape, as dates may, and say whether they moved."""
     if not first.texts or any(first.cells[row] for row in heading.cells) or heading.shape in ("words", "prose"):
@@ -109,6 +121,8 @@ def _is_data(column: Column, verdict: Verdict) -> bool:
     cell = column.fills[column.rows[0]][0]
     if not column.is_cell:
         return verdict.data > 0.5 and not column.texts[0].startswith(('{"', '{ "'))
+    if not column.header and column.is_constant and column.texts[0] == "☐":
+        return False  # It is for choosing rows.
     if not mask_of(cell) & (TAG_BIT["a"] | TAG_BIT["button"] | TAG_BIT["select"]):
         return True
     if column.is_constant and len(column.cells) > 2 and outline_of(cell).linked[cell.index] > len(cell.shown) / 2:
@@ -164,20 +178,30 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
         is_first = at == 0 and is_own
         # Of several documents, the first is no more the record's own than the others are.
         is_named = label and (not is_first or (link.label and is_data(link) and any(map(is_data, links[1:]))))
-        yield field(link, Role.LINK, is_first or is_data(link), f"{label} link" if is_named else None)
+        yield field(
+            link,
+            Role.LINK,
+            is_first or is_data(link) or (at == 0 and bool(link.label) and not link.on),
+            f"{label} link" if is_named else None,
+        )
     for at, image in enumerate(images[:2]):
         yield field(image, Role.IMAGE, at == 0 and len(image.values) > ADDRESS_COLUMN_SHARE * len(rows), None)
 
 
 def _is_incidental(link: Addresses) -> bool:
-    """Whether the links only happen to be in prose, are on the first of several tags, or are shared by many."""
+    """Whether the links only happen to be in prose, are on the first of several tags, are shared by many, or are a tool's icon."""
     on = link.on
     if link.variety <= len(link.values) / 2 or (on is not None and on.repeated and not link.label):
         return True
     if on is None:
-        return False
+        return bool(link.label) and not next(iter(link.nodes.values())).shown and _is_in_a_grid(link)
     length = sum(len(on.cells[row].text) for row in link.nodes if row in on.cells)
     return sum(len(node.shown) for node in link.nodes.values()) < _INCIDENTAL_LINK_SHARE * length
+
+
+def _is_in_a_grid(link: Addresses) -> bool:
+    cell = next(iter(link.nodes.values())).parent
+    return cell is not None and cell.tag == "td" and not cell.shown
 
 
 def _header_above(link: Addresses, assembly: Assembly) -> str | None:

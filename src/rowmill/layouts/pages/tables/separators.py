@@ -21,7 +21,7 @@ _DASH = re.compile(r"\s[-–—]{1,2}\s")
 _JOINT = re.compile(r"\s[-–—]{1,2}\s|,\s|\s?[|·•]\s|:\s")
 _BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]{1,60})[)\]]$")
 _ENCLOSED = re.compile(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
-_INNER_CAPTION = re.compile(rf"(?<!\S)[^\W\d_]{{2,20}}(?={MARK})")
+_INNER_CAPTION = re.compile(rf"(?<!\S)[(\[]?[^\W\d_]{{2,20}}(?={MARK})")
 _DATED = frozenset({"date", "datetime", "money"})
 
 _FEWEST_CELLS = 3
@@ -51,10 +51,17 @@ def cut_columns(column: Column) -> list[Column]:
     cutters: tuple[Callable[[Column], Cut | None], ...] = (_at_bars, _at_captions, _at_a_typed_end, _at_brackets)
     for cutter in cutters:
         if cut := cutter(column):
-            return [
-                part for one in _columns(column, cut) for part in (cut_columns(one) if cutter is _at_bars else [one])
-            ]
+            parts = _columns(column, cut)
+            if cutter is _at_bars:
+                return [part for one in parts for part in cut_columns(one)]
+            if cutter is _at_captions:
+                return [part for one in map(_without_brackets, parts) for part in _cut_once(one, _at_brackets(one))]
+            return list(parts)
     return [column]
+
+
+def _cut_once(column: Column, cut: Cut | None) -> list[Column]:
+    return list(_columns(column, cut)) if cut else [column]
 
 
 def at_a_leading_term(column: Column) -> list[Column] | None:
@@ -175,14 +182,22 @@ def _start_of(text: str, caption: re.Match[str], column: Column) -> int:
     for _ in range(_MOST_EARLIER_WORDS):
         earlier = text.rfind(" ", 0, max(0, start - 1)) + 1
         words = text[earlier : caption.end()]
-        if earlier == start or not words[0].isalpha() or share(words in other for other in column.texts) <= 0.5:
+        is_word = text[earlier:start].strip().lstrip("([").replace(".", "").replace("-", "").isalpha()
+        if not is_word or share(words in other for other in column.texts) <= 0.5:
             break
         start = earlier
+        if not words[0].isalpha():
+            break
     return start
 
 
 def _at_a_typed_end(column: Column) -> Cut | None:
     """Cut a date or price off one end, as in "Order denying the motion, 05-29-2026" or "3 May 2021 - Spring fair"."""
+    if share(map(_dash_before_a_time, column.texts)) >= _PATTERN_SHARE:
+        dashes = {row: _dash_before_a_time(cell.text) for row, cell in column.cells.items()}
+        return {
+            row: [*cell.between([at])] if (at := dashes[row]) else [cell, None] for row, cell in column.cells.items()
+        }
     if not all(_JOINT.search(text) for text in column.texts[:2]) or kind_of(column.texts[0]):
         return None
     for side in (1, -1):
@@ -199,6 +214,12 @@ def _at_a_typed_end(column: Column) -> Cut | None:
     return None
 
 
+def _dash_before_a_time(text: str) -> tuple[int, int] | None:
+    dash = _DASH.search(text, 0, _LONGEST_TYPED_END)
+    is_joint = dash and kind_of(text[: dash.start()]) == "date" and kind_of(text[dash.end() :]) == "time"
+    return dash.span() if dash and is_joint else None
+
+
 def _typed_end(text: str, side: int) -> tuple[int, int] | None:
     """Find the separator between some words and the longest date or price at one end."""
     start = 0 if side > 0 else max(0, len(text) - _LONGEST_TYPED_END)
@@ -211,9 +232,9 @@ def _typed_end(text: str, side: int) -> tuple[int, int] | None:
 
 
 def _at_brackets(column: Column) -> Cut | None:
-    """Cut off a value in brackets, as in "Alien (1979)", where nearly every cell ends with a typed one."""
+    """Cut off a value in brackets, as in "Alien (1979)", where nearly every cell ends with one that has a number."""
     found = map(_last_brackets, column.texts)
-    if column.is_cell or share(match and kind_of(match[1]) for match in found) < _PATTERN_SHARE:
+    if column.is_cell or share(match and any(map(str.isdigit, match[1])) for match in found) < _PATTERN_SHARE:
         return None
     ends = {row: _last_brackets(cell.text) for row, cell in column.cells.items()}
     return {
