@@ -8,7 +8,7 @@ STEPS = [
     ("corpus", "training.corpus {data}"),
     ("listextract", "training.listextract {data}"),
     ("splitter", "training.splitter {data} --work {work}/kept"),
-    ("pages", "training.pages {data}"),
+    ("pages", "training.pages {data} {sources} {work}/whole_files"),
     ("documents", "training.documents {data} {work}/real_documents {work}/kept"),
     ("tables", "training.tables {data} {sources} {work}"),
     ("vectors", "training.meaning.vectors {data}"),

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import EXAMPLES
 
 import rowmill
@@ -78,6 +79,52 @@ def test_the_other_pages_correct_a_close_call():
 
     judged = agreed([page("a", 0.8, 0.1), page("b", 0.7, 0.1), page("c", 0.3, 0.5)])
     assert [own[0].spot.cell.text for own in judged] == ["a", "b", "c"]
+
+
+def fact_page(name, facts, after=""):
+    rows = "".join(f"<tr><th>{caption}</th><td>{value}</td></tr>" for caption, value in facts.items())
+    return Page(f"<title>{name} | Hearth</title>{MENU}<h1>{name}</h1><table>{rows}</table>{after}")
+
+
+FACTS = {"Maker": "Halden", "Made in": "Portugal", "Released": "3 May 2021", "Height": "21 cm", "Code": "HK-204"}
+
+
+def test_a_table_of_facts_is_one_record():
+    (row,) = rowmill.tabulate(fact_page("Copper kettle", FACTS)).to_dicts()
+    assert row.items() >= FACTS.items()
+
+
+@pytest.mark.parametrize("rows", [0, 3, 12, 40])
+def test_names_of_a_pages_facts_give_one_row_however_long_its_other_table_is(rows):
+    lines = "".join(f"<tr><td>Shop {n}</td><td>Town {n % 7}</td><td>{n + 2}</td></tr>" for n in range(rows))
+    stock = f"<h2>Stockists</h2><table><tr><th>Shop</th><th>Town</th><th>In stock</th></tr>{lines}</table>" * bool(rows)
+    page = fact_page("Copper kettle", FACTS, stock)
+    assert rowmill.tabulate(page, fields=["maker", "height", "code"]).rows == [["Halden", "21 cm", "HK-204"]]
+    assert not rows or len(rowmill.tabulate(page, fields=["shop", "town"])) == rows
+
+
+def test_the_exact_caption_wins_and_a_page_that_lacks_it_has_no_value():
+    own = [
+        {"Weight": "1.2 kg"},
+        {"Shipping weight limit": "30 kg", "Weight": "0.9 kg"},
+        {"Shipping weight limit": "25 kg"},
+        {"Volume": "1.5 l"},
+        {"Weight": "0.4 kg"},
+    ]
+    pages = [fact_page(f"Kettle {at}", {"Maker": "Halden", **facts, "Colour": "Red"}) for at, facts in enumerate(own)]
+    assert finished(site_draft(pages, ["weight"])).rows == [["1.2 kg"], ["0.9 kg"], [None], [None], ["0.4 kg"]]
+    assert finished(detail_draft(pages[1], ["weight"])).rows == [["0.9 kg"]]
+
+
+def test_two_facts_may_have_the_same_value():
+    page = fact_page("Portal", {"Developer": "Valve Ltd", "Publisher": "Valve Ltd", "Released": "10 Oct 2007"})
+    assert finished(detail_draft(page, ["developer", "publisher"])).rows == [["Valve Ltd", "Valve Ltd"]]
+
+
+def test_a_caption_is_found_at_the_end_of_a_long_page():
+    results = "".join(f"<tr><td>{n}</td><td>Rider {n}</td><td>{n} s</td></tr>" for n in range(1_000))
+    page = Page(f"<h1>Stage 19</h1><table>{results}</table><p><b>Departure:</b> Lourdes</p>")
+    assert finished(detail_draft(page, ["departure"])).rows == [["Lourdes"]]
 
 
 def test_a_blank_page_gives_an_empty_row():

@@ -1,20 +1,28 @@
-"""python -m training.pages DATA: fit both models, and print their figures on sites kept out of a fit."""
+"""python -m training.pages DATA SOURCES WHOLE_FILES: fit a page's models, and print their figures on unseen sites."""
 
 import json
 import sys
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.common import referee, train_tables
+from rowmill import Page
+from rowmill.layouts.pages.facts import listing_or_detail
 from rowmill.layouts.pages.regions import ranking
 from rowmill.layouts.pages.tables import junk, score
 from rowmill.layouts.pages.tables.finding import LEAST_CHANCE
 from training import forests
-from training.pages import columns, material, regions
+from training.meaning import listing_labels
+from training.pages import columns, made_up, material, one_thing, regions
+from training.quick import amount
 
 WEAK_EVERY = 8  # One article or Wikipedia page in so many gives weak labels. More would drown the others.
-SETTINGS = {"objective": "multiclass", "num_class": 3, "num_leaves": 12, "max_depth": 5, "lambda_l2": 3}
+SETTINGS = {"num_leaves": 12, "max_depth": 5, "lambda_l2": 3, "feature_fraction": 0.3}
+THREE_CLASSES = {"objective": "multiclass", "num_class": 3}
+HOST_KINDS = ("article", "business", "service")
 
 
 class Group(NamedTuple):
@@ -26,20 +34,70 @@ class Group(NamedTuple):
     site: str
 
 
-def is_drawn(case):
-    return int(case["id"], 16) % WEAK_EVERY == 0
+def groups_of(found, site):
+    return [Group(*one, site) for one in found if one[0]]
 
 
-def region_cases(case, labels):
-    if case["id"] in labels:
-        found = regions.labelled(case, labels[case["id"]])
-    elif is_drawn(case) and case.get("kind") == "article":
-        found = regions.of_article(case)
-    elif is_drawn(case) and "host" not in case:
-        found = regions.of_encyclopedia(case)
-    else:
-        found = []
-    return (Group(*one, material.site_of(case)) for one in found if one[0])
+def is_drawn(case, share):
+    return int(case["id"], 16) % 1_000 < 1_000 * share
+
+
+class Material:
+    """The pages that any of the models learns from."""
+
+    def __init__(self, data, sources, whole_files):
+        self.labels, self.names = material.labels("regions"), listing_labels.labels()
+        self.measure = referee(data)["score_finished"]
+        self.whole = list(material.whole_pages(whole_files))
+        self.tables = [table for table in train_tables(data) if made_up.is_usable(table)][::4]
+        self.labelled, self.weak, self.records, self.hosts = list(material.source_pages(sources)), [], [], []
+        for number, case in enumerate(material.pages(data)):
+            if case["id"] in self.labels:
+                self.labelled.append({**case, "names": [name for name, _ in self.names.get(number, ())]})
+            elif int(case["id"], 16) % WEAK_EVERY == 0:
+                self.weak.append(case)
+            if is_drawn(case, one_thing.RECORD_SHARES.get(case.get("kind"), 0) if "host" in case else 0.06):
+                self.records.append(case)
+            if case.get("kind") in HOST_KINDS and int(case["id"], 16) % 3 == 1 and made_up.is_a_host(case["html"]):
+                self.hosts.append(case["html"])
+
+    def of_regions(self):
+        for case in self.labelled:
+            yield from groups_of(regions.labelled(case, self.labels[case["id"]]), material.site_of(case))
+        for case in self.whole:
+            yield from groups_of(regions.of_whole_file(case, self.measure), material.site_of(case))
+        for case in self.weak:
+            if case.get("kind") == "article" or "host" not in case:
+                weak = regions.of_article if "host" in case else regions.of_encyclopedia
+                yield from groups_of(weak(case), material.site_of(case))
+        rng = Random(0)
+        for number in range(amount(2_000, quick=40)):
+            page = Page.from_html(made_up.made_up(self.tables, self.hosts, rng).html)
+            yield from groups_of(regions.of_made_up(page), f"made up {number}")
+
+    def of_columns(self):
+        labels = material.labels("columns")
+        for case in (case for case in self.labelled if case["id"] in labels):
+            main = material.spans(self.labels[case["id"]]["main"])
+            yield from groups_of(columns.labelled(case, main, labels[case["id"]]), material.site_of(case))
+        for case in self.whole:
+            yield from groups_of(columns.of_whole_file(case), material.site_of(case))
+
+    def of_one_thing(self):
+        for case in self.labelled:
+            if self.labels[case["id"]]["main"] and case.get("kind") not in one_thing.RECORD_SHARES:
+                yield from groups_of(one_thing.of_listing(case, case.get("names", ())), material.site_of(case))
+        for case in self.whole:
+            yield from groups_of(one_thing.of_listing(case, case["header"]), material.site_of(case))
+        for case in self.records:
+            yield from groups_of(one_thing.of_record(case), material.site_of(case))
+        rng = Random(1)
+        for number in range(amount(900, quick=40)):
+            if number % 3:
+                made = made_up.made_up(self.tables, self.hosts, rng, with_facts=0.3)
+            else:
+                made = made_up.fact_sheet(self.tables, self.hosts, rng)
+            yield from groups_of(one_thing.of_made_up(Page.from_html(made.html), made, rng), f"made up {number}")
 
 
 def fit_and_save(groups, path, **settings):
@@ -48,7 +106,7 @@ def fit_and_save(groups, path, **settings):
     names, _ = forests.features_of(rows)
     matrix = forests.matrix_of(rows, names)
     classes, weights, sites = zip(*((one, g.weight, g.site) for g in groups for one in g.classes), strict=True)
-    settings |= {**SETTINGS, "weights": np.array(weights)}
+    settings = {**SETTINGS, **settings, "weights": np.array(weights)}
     forests.save(forests.fit(matrix, classes, **settings), names, path)
     chances = forests.out_of_fold(matrix, classes, sites, **settings)
     ends = np.cumsum([len(group.classes) for group in groups])
@@ -56,7 +114,9 @@ def fit_and_save(groups, path, **settings):
 
 
 def fit_regions(groups):
-    tried = fit_and_save(groups, ranking.WEIGHTS, rounds=120, min_data_in_leaf=15, feature_fraction=0.3)
+    # Random thresholds make the trees vary less from one fit to the next, which matters with so few pages.
+    settings = {"num_leaves": 16, "max_depth": 6, "feature_fraction": 0.2, "extra_trees": True, "learning_rate": 0.09}
+    tried = fit_and_save(groups, ranking.WEIGHTS, rounds=280, min_data_in_leaf=15, **settings, **THREE_CLASSES)
     listings = [(g, chances) for g, chances in tried if g.weight == 1 and regions.MAIN in g.classes]
     right = sum(g.classes[chances[:, regions.MAIN].argmax()] == regions.MAIN for g, chances in listings)
     calibrate([(group, chances) for group, chances in tried if group.weight == 1])
@@ -80,15 +140,8 @@ def calibrate(tried):
     print(f"boldness: {boldness}")
 
 
-def column_cases(case, region_labels, labels):
-    if case["id"] not in labels:
-        return []
-    found = columns.labelled(case, material.spans(region_labels[case["id"]]["main"]), labels[case["id"]])
-    return [Group(*one, material.site_of(case)) for one in found if one[0]]
-
-
 def fit_columns(groups):
-    tried = fit_and_save(groups, junk.WEIGHTS, rounds=110, min_data_in_leaf=8, feature_fraction=0.3)
+    tried = fit_and_save(groups, junk.WEIGHTS, rounds=110, min_data_in_leaf=8, **THREE_CLASSES)
     pairs = [
         (label == 0, chance >= 0.5)
         for group, chances in tried
@@ -101,8 +154,22 @@ def fit_columns(groups):
     )
 
 
+def fit_one_thing(groups):
+    tried = fit_and_save(groups, listing_or_detail.WEIGHTS, rounds=200, learning_rate=0.06, min_data_in_leaf=15)
+    for is_asked, least in enumerate((listing_or_detail.LEAST_CHANCE, listing_or_detail.LEAST_CHANCE_IF_ASKED)):
+        pairs = [
+            (kind, int(chance >= least))
+            for group, chances in tried
+            for row, kind, chance in zip(group.features, group.classes, chances, strict=True)
+            if group.weight == 1 and (row["names to a column"] >= 0) == is_asked
+        ]
+        counts = [f"{pairs.count((kind, kind))} of {sum(own == kind for own, _ in pairs)}" for kind in (0, 1)]
+        print(f"one thing, {'with' if is_asked else 'without'} names: {counts[0]} listings and {counts[1]} records")
+
+
 if __name__ == "__main__":
-    region_labels, column_labels = material.labels("regions"), material.labels("columns")
-    cases = [case for case in material.pages(Path(sys.argv[1])) if case["id"] in region_labels or is_drawn(case)]
-    fit_regions([group for case in cases for group in region_cases(case, region_labels)])
-    fit_columns([group for case in cases for group in column_cases(case, region_labels, column_labels)])
+    known = Material(*map(Path, sys.argv[1:4]))
+    # Each model's cases are made with the models before it.
+    fit_regions(list(known.of_regions()))
+    fit_columns(list(known.of_columns()))
+    fit_one_thing(list(known.of_one_thing()))

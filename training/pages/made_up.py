@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from html import escape
 from itertools import count
 from random import Random
 from typing import NamedTuple
+
+from training.meaning.fact_sheets import STYLES
 
 MARK = "data-record"
 _PARAGRAPH = re.compile(r"<p\b[^>]*>(?:(?!</?p\b).){150,}</p>", re.S)
@@ -22,7 +25,9 @@ Row = Sequence[str]
 class MadeUp(NamedTuple):
     html: str
     header: Row
+    rows: int
     layout: str
+    facts: Row = ()  # The captions of the facts that the page gives about one thing.
 
 
 class Writer:
@@ -130,6 +135,23 @@ class Writer:
         found = (f"<li{self.mark()}>{self.joint.join(filter(None, self.values(row)[:4]))}</li>" for row in rows)
         return f"<{tag}>{''.join(found)}</{tag}>"
 
+    def lines(self, rows: Sequence[Row]) -> str:
+        """Each line is a paragraph, or ends in a break that has its mark."""
+        found = [self.joint.join(filter(None, self.values(row)[:4])) for row in rows]
+        if self.style < 0.5:
+            return "".join(f"<p{self.mark()}>{line}</p>" for line in found)
+        return "<p>" + "".join(f"{line}<br{self.mark()}>" for line in found) + "</p>"
+
+    def stacked(self, rows: Sequence[Row]) -> str:
+        """A row for each record, with two of its values in each cell."""
+
+        def one(row: Row) -> str:
+            values = [*self.values(row, captioned=True), *map(escape, row[::-1])][: max(4, len(row))]
+            cells = (f"<td>{'<br>'.join(values[at : at + 2])}</td>" for at in range(0, len(values), 2))
+            return f"<tr{self.mark()}>{''.join(cells)}</tr>"
+
+        return f"<table>{''.join(map(one, rows))}</table>"
+
     def cards(self, rows: Sequence[Row]) -> str:
         tag, parent = ("li", "ul") if self.style < 0.25 else ("div", "div")
 
@@ -163,6 +185,13 @@ class Writer:
 
         return "".join(map(one, rows))
 
+    def facts(self, row: Row) -> str:
+        """One record's values, each beside its caption."""
+        frame, style, needs_colon = self.rng.choice(STYLES)
+        pairs = zip(map(escape, self.header), map(escape, row), strict=True)
+        colon = ":" * (needs_colon or self.has_captions)
+        return frame.format("".join(style.format(c=name + colon, b=name, v=value) for name, value in pairs if value))
+
     def grouped(self, layout: str, groups: Sequence[tuple[str, Sequence[Row]]], remarks: Sequence[str]) -> str:
         """Groups under headings, some with a remark of their own."""
         if layout == "table" and self.style < 0.3:
@@ -182,13 +211,13 @@ class Writer:
 
 LAYOUTS = {
     "table": 9, "items": 4, "cards": 5, "small_tables": 2, "several_rows": 0.7, "cells": 1.5, "terms": 0.7,
-    "paragraphs": 1.5, "sides": 0.7,
+    "paragraphs": 1.5, "sides": 0.7, "lines": 1.5, "stacked": 1.5,
 }  # fmt: skip
 
 
 def _content(table: dict, sentences: Sequence[str], rng: Random) -> tuple[list[str], list[list[str]]]:
     """Some of a table's columns, and now and then the times, days, prices or prose that its source seldom has."""
-    rows = table["rows"][: rng.choice((5, 8, 12, 20, 30, 60))]
+    rows = table["rows"][: rng.choice((4, 5, 8, 12, 12, 20, 20, 30, 60))]
     width = rng.choice((2, 2, 3, 3, 4, 5, 6, 9))
     columns = [(str(name), [str(row[at] or "") for row in rows]) for at, name in enumerate(table["header"][:width])]
     columns.sort(key=lambda column: not all(column[1]))
@@ -207,7 +236,7 @@ def _content(table: dict, sentences: Sequence[str], rng: Random) -> tuple[list[s
 
 
 def _groups(rows: Sequence[Row], names: Sequence[str], rng: Random) -> Iterator[tuple[str, Sequence[Row]]]:
-    edges = sorted(rng.sample(range(1, len(rows)), min(len(rows) // 4, rng.randint(1, 7))))
+    edges = sorted(rng.sample(range(1, len(rows)), min(len(rows) // rng.choice((2, 3, 4, 4)), rng.randint(1, 11))))
     for name, start, stop in zip(names, [0, *edges], [*edges, len(rows)], strict=False):
         yield name, rows[start:stop]
 
@@ -238,6 +267,19 @@ def _placed(body: str, title: str, host: str, rng: Random) -> str:
     return host[:at] + body + host[at:]
 
 
+def _beside_a_twin(writer: Writer, rows: Sequence[Row], others: Sequence[Row], rng: Random) -> str:
+    """Two boxes of one look, whose records the markup names differently."""
+    writer.has_classes, writer.has_states = True, False
+    twin = copy(writer)
+    twin.is_marked, twin.classes, twin.fields = False, writer.classes[::-1], writer.fields[::-1]
+    few = [[*row, *[""] * len(writer.header)][: len(writer.header)] for row in others[: max(4, len(rows) * 2 // 3)]]
+    boxes = [
+        f"<div id={one.classes[2]}><h3>{one.button}</h3>{one.cards(own)}</div>"
+        for one, own in ((writer, rows), (twin, few))
+    ]
+    return f"<div>{''.join(rng.sample(boxes, 2))}</div>"
+
+
 def is_a_host(html: str) -> bool:
     return len(html) < 90_000 and "<p" in html and _PARAGRAPH.search(html) is not None
 
@@ -248,7 +290,7 @@ def is_usable(table: dict) -> bool:
     return len(header) > 1 and all(header) and len(rows) >= 8 and is_even and all(row[0] for row in rows[:60])
 
 
-def made_up(tables: Sequence[dict], hosts: Sequence[str], rng: Random) -> MadeUp:
+def made_up(tables: Sequence[dict], hosts: Sequence[str], rng: Random, *, with_facts: float = 0.1) -> MadeUp:
     table, other, host = rng.choice(tables), rng.choice(tables), rng.choice(hosts)
     sentences = _SENTENCE.findall(host)
     header, rows = _content(table, sentences if len(sentences) > 8 else (), rng)
@@ -266,4 +308,30 @@ def made_up(tables: Sequence[dict], hosts: Sequence[str], rng: Random) -> MadeUp
         second = rng.choice([one for one in ("table", "items", "cards") if one != layout or one == "table"])
         box = f"<div>{rival.title('See also')}{getattr(rival, second)(few[: rng.randint(2, len(rows) // 4)])}</div>"
         body = rng.choice((box + body, body + box))
-    return MadeUp(_placed(body, escape(table["title"] or "List"), host, rng), header, layout)
+    elif layout == "cards" and rng.random() < 0.25:
+        body = _beside_a_twin(writer, rows, _content(other, (), rng)[1], rng)
+    side = ""
+    if rng.random() < 0.15:
+        names, many = _content(other, sentences, rng)
+        side = Writer(names, rng, is_marked=False).cards(many)
+        side = rng.choice(
+            ("<footer>{}</footer>", "<footer><div class=sidebar>{}</div></footer>", "<nav>{}</nav>")
+        ).format(side)
+    facts = []
+    if rng.random() < with_facts:
+        facts = [str(name) for name in other["header"][:12]]
+        body = Writer(facts, rng).facts([str(cell or "") for cell in other["rows"][0][:12]]) + body
+    html = _placed(body, escape(table["title"] or "List"), host, rng) + side
+    return MadeUp(html, header, len(rows), layout, facts)
+
+
+def fact_sheet(tables: Sequence[dict], hosts: Sequence[str], rng: Random) -> MadeUp:
+    """A page that has only the facts of one thing, taken from the first rows of some tables."""
+    pairs = {
+        str(name): str(cell or "")
+        for table in rng.sample(tables, rng.randint(1, 3))
+        for name, cell in zip(table["header"][:9], table["rows"][0], strict=False)
+    }
+    names, values = list(pairs), list(pairs.values())
+    body = Writer(names, rng).facts(values)
+    return MadeUp(_placed(body, escape(values[0]), rng.choice(hosts), rng), (), 0, "facts", names)

@@ -75,9 +75,10 @@ def of_made_up(page):
     """The host's own lists are left unlabelled, but for its prose, menus and sides."""
     marked = defaultdict(list)
     for node in page.nodes:
-        if MARK in node.attrs and node.end > node.start:
-            marked[node.attrs[MARK]].append(node)
-    main = [(nodes[0].start, nodes[-1].end) for nodes in marked.values()]
+        if MARK in node.attrs and (node.end > node.start or node.tag == "br"):
+            start = page.text.rfind("\n", 0, node.end) + 1 if node.tag == "br" else node.start
+            marked[node.attrs[MARK]].append((start, node.end))
+    main = [(own[0][0], own[-1][1]) for own in marked.values()]
     regions, features = judged(page)
     if MAIN in (found := classes(regions, main, [])):
         known = [
@@ -86,18 +87,19 @@ def of_made_up(page):
         yield [features[at] for at in known], [found[at] for at in known], WEAK_WEIGHT
 
 
-def of_whole_file(page, case, measure):
-    """The regions whose table comes nearest to the labelled one are the table."""
-    regions, features = judged(page)
-
-    def figure(region):
-        region.is_judged = True  # The model that would judge it is yet to be fitted.
+def figures_of(regions, page, case, measure):
+    """How near the table of each region comes to the whole table that is labelled."""
+    for region in regions:
+        region.is_judged = True  # The model that would judge it may be yet to be fitted.
         table = finished(tidied(region_draft(Assembly(rows_of(region), finished=True), region, page)))
-        return measure(table.rows, table.columns, case, True)["F"]
+        yield measure(table.rows, table.columns, case, True)["F"]
 
-    figures = list(map(figure, regions))
-    if max(figures, default=0) > 0.4:
-        best = max(figures)
+
+def of_whole_file(case, measure):
+    """The regions whose table comes nearest to the labelled one are the table."""
+    regions, features = judged(page := page_of(case))
+    figures = list(figures_of(regions, page, case, measure))
+    if (best := max(figures, default=0)) > SAME_REGION:
         yield features, [MAIN if own > best - 0.02 else OTHER if own > 0.7 * best else NONE for own in figures], 1.0
 
 

@@ -59,7 +59,7 @@ _WORDS = {
     Sense.MENU: "nav navbar navbox navigation navi menu megamenu submenu mainmenu breadcrumb breadcrumbs filter filters"
     " facet facets pagination pager paging toc tabs catlinks",
     Sense.SIDE: "footer sidebar side widget cookie cookies related recommended recommendations similar carousel slider"
-    " swiper popular trending faq accordion infobox blogroll",
+    " swiper popular trending faq infobox blogroll",
     Sense.NOTES: "reflist references refbegin footnotes",
     Sense.MAIN: "main maincontent",
     Sense.ARTICLE: "article entry story prose",

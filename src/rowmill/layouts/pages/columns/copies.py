@@ -73,8 +73,8 @@ def _preference(column: Column) -> tuple[bool, int, bool]:
 
 def _agree_by_chance(one: Column, other: Column) -> bool:
     """Whether equal columns are different fields: under different captions, or counts that are nearly always 0."""
-    ours, theirs = (column.caption or column.header or _inner_caption(column) for column in (one, other))
-    if ours and theirs and ours != theirs:
+    ours, theirs = (column.caption or _inner_caption(column) for column in (one, other))
+    if (ours and theirs and ours != theirs) or (one.header and not other.is_cell and one.header != other.header):
         return True
     return bool(ours) and one.shape == "9" and len(set(one.texts)) < _TELLING_VARIETY
 

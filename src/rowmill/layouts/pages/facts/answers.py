@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rowmill.finish.fields.assigning import promises
 from rowmill.finish.fields.name_features import Features
@@ -28,6 +29,10 @@ _MARKED = 0.89  # "Price" alone is nearly as like "old price".
 _KEPT = 12
 _SITE_WEIGHT = 0.65  # Of the other pages' judgement of a format, beside a page's own.
 _SURE = 0.5
+_SAYING = 0.75  # The likeness of a caption that has a name's meaning, or all of its words.
+_SAYING_PROMISE = 0.35
+_BESIDE_AN_EXACT = 0.3  # The weight of other spots, where one has the name itself for its caption.
+_FAINT = 0.01  # Under any caption, a spot with less is no value.
 
 
 class Offer(NamedTuple):
@@ -36,6 +41,7 @@ class Offer(NamedTuple):
     spot: ValueSpot
     promise: float
     format: object
+    is_exact: bool = False  # Its caption is the name.
 
 
 def offers(page: Page, names: Sequence[str]) -> list[list[Offer]]:
@@ -49,10 +55,31 @@ def _offers(page: Page, names: Sequence[str]) -> list[list[Offer]]:
         return [[] for _ in names]
     features = features_of(layout, names, spots)
     promised = promises(Forest.load(FOREST), features) * _allowed(names, spots, features)
+    is_captioned = _is_captioned(features)
+    is_exact = is_captioned & (features["label_same"] > 0)
+    says_the_name = is_captioned & (features["label"] >= _SAYING)
+    promised = _preferring(_preferring(promised, says_the_name, _SAYING_PROMISE, 1), is_exact, _SURE, _BESIDE_AN_EXACT)
     return [
-        [Offer(spots[at], float(row[at]), _format(layout, spots[at])) for at in np.argsort(-row, kind="stable")[:_KEPT]]
-        for row in promised
+        [
+            Offer(spots[at], float(row[at]), _format(layout, spots[at]), bool(exact[at]))
+            for at in np.argsort(-row, kind="stable")[:_KEPT]
+        ]
+        for row, exact in zip(promised, is_exact, strict=True)
     ]
+
+
+def _is_captioned(features: Features) -> NDArray[np.bool_]:
+    """For each spot, whether the page sets it beside a caption as one of its subject's facts."""
+    is_marked = features["caption_has_colon"] + features["caption_is_bold"] + features["fills_pair"] > 0
+    is_elsewhere = features["is_of_others"] + features["caption_is_link"] + features["ends_in_colon"] > 0
+    return np.asarray(is_marked & ~is_elsewhere & (features["caption_count"] <= 2) & (features["is_side"] == 0))
+
+
+def _preferring(promised: Numbers, is_preferred: NDArray[np.bool_], least: float, others: float) -> Numbers:
+    """For each name that has preferred spots, raise the best of them to `least`, and weigh the rest by `others`."""
+    best = (promised * is_preferred).max(axis=1, keepdims=True)
+    raised = promised * np.maximum(1, least / np.maximum(best, _FAINT))
+    return np.asarray(np.where(best < _FAINT, promised, np.where(is_preferred, raised, promised * others)), np.float32)
 
 
 def _allowed(names: Sequence[str], spots: Sequence[ValueSpot], features: Features) -> Numbers:
@@ -97,6 +124,8 @@ def agreed(pages: Sequence[Sequence[Offer]]) -> list[list[Offer]]:
         return [list(own) for own in pages]
     # What is the same on every page is more often the site's than the subject's.
     seen = Counter(text for own in pages for text in {offer.spot.cell.text for offer in own})
+    # Where the site has a caption for the name, a page that lacks the caption lacks the value.
+    is_captioned = 2 * sum(any(offer.is_exact for offer in own[:1]) for own in pages) >= len(pages)
     judged = []
     for own, best in zip(pages, bests, strict=True):
         again = []
@@ -104,7 +133,8 @@ def agreed(pages: Sequence[Sequence[Offer]]) -> list[list[Offer]]:
             site = (totals[offer.format] - best[offer.format]) / others * offer.promise / max(best[offer.format], 1e-9)
             promise = (1 - _SITE_WEIGHT) * offer.promise + _SITE_WEIGHT * site
             is_constant = others > 1 and seen[offer.spot.cell.text] == len(pages) and promise < _SURE
-            again.append(offer._replace(promise=promise / (1 + is_constant)))
+            is_stray = is_captioned and not offer.is_exact and site < LEAST_PROMISE
+            again.append(offer._replace(promise=0 if is_stray else promise / (1 + is_constant)))
         judged.append(sorted(again, key=lambda offer: -offer.promise))
     return judged
 
@@ -114,11 +144,25 @@ def chosen(offered: Sequence[Sequence[Offer]], least: float = LEAST_PROMISE) -> 
     picks: dict[int, Offer] = {}
     ranked = sorted(((offer, at) for at, own in enumerate(offered) for offer in own), key=lambda pair: -pair[0].promise)
     for offer, at in ranked:
-        is_taken = any(_same(offer.spot, other.spot) for other in picks.values())
+        is_taken = any(_same(offer, other) for other in picks.values())
         if at not in picks and offer.promise >= least and not is_taken:
             picks[at] = offer
+    for at, own in enumerate(offered):
+        if at not in picks and own and own[0].promise >= least:
+            _make_room(picks, at, offered)
     return [picks.get(at) for at in range(len(offered))]
 
 
-def _same(one: ValueSpot, other: ValueSpot) -> bool:
-    return one.cell.text == other.cell.text and (one.first == other.first or len(one.cell.text) > 3)
+def _make_room(picks: dict[int, Offer], at: int, offered: Sequence[Sequence[Offer]]) -> None:
+    """Give a name its best offer, if the name that took it has another and the two together promise more."""
+    wanted = offered[at][0]
+    holder = next(name for name, offer in picks.items() if _same(wanted, offer))
+    spare = next((one for one in offered[holder] if not any(_same(one, other) for other in picks.values())), None)
+    if spare and spare.promise + wanted.promise > picks[holder].promise:
+        picks[at], picks[holder] = wanted, spare
+
+
+def _same(one: Offer, other: Offer) -> bool:
+    """Whether they are one value. Under captions of their own, two facts may well be equal."""
+    text, is_one_place = one.spot.cell.text, one.spot.first == other.spot.first
+    return text == other.spot.cell.text and (is_one_place or (len(text) > 3 and not (one.is_exact and other.is_exact)))

@@ -1,104 +1,170 @@
-"""Decides whether a page is about one thing, or is a listing."""
+"""Decides whether a page is about one thing or is a listing, by a fitted model."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import log1p
+from pathlib import Path
 from statistics import fmean
 
-from rowmill.finish.draft import Draft, Role
-from rowmill.finish.fields.picking import answer
-from rowmill.layouts.pages.facts.answers import chosen, offers
+from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.naming.likeness import likeness
+from rowmill.fitted import Forest
 from rowmill.layouts.pages.facts.detail_draft import detail_draft
-from rowmill.layouts.pages.facts.text_runs import PageLayout
+from rowmill.layouts.pages.facts.text_runs import LONGEST_CAPTION, PageLayout, common_element
+from rowmill.layouts.pages.sample_statistics import commonest, share
 from rowmill.layouts.pages.tables.grids import whole_page_table
 from rowmill.page import Page
-from rowmill.page.embedded import main_item_in
+from rowmill.page.embedded.main import main_item_in
+from rowmill.page.nodes import Node
+from rowmill.text.captions import caption_of
+from rowmill.text.shapes import shape_of
 
-_ROWS_LOCATED = 6
-_LONG_PARAGRAPH = 120
-_REAL_TABLE = 3, 5  # Headers and rows. Whoever tabulates a page with such a table wants it, whatever the page is.
+WEIGHTS = Path(__file__).with_name("one_thing.npz")
+
+Features = dict[str, float]
+
 _TYPES = {
-    "is an article": re.compile("Article|Posting|Report|Review"),
-    "is a thing": re.compile("Product|Recipe|Movie|Book|Event|Job|Person|Business|Restaurant|Application|Game|Course"),
+    "is an article": re.compile("Article|Posting|Report|Review|^article"),
+    "is a thing": re.compile("[Pp]roduct|Recipe|[Mm]ovie|Book|Event|Job|Person|Business|Restaurant|Application|Game"),
     "is a discussion": re.compile("Discussion|QAPage|Question"),
 }
-# What each sign, from 0 to 1, adds to the case for one thing. They are set, not fitted, and lean to the listing:
-# taking a listing for one thing loses a whole table, where the other mistake loses a row.
-_WEIGHTS = {
-    "is an article": 1.0,
-    "is a thing": 2.0,
-    "is a discussion": -3.0,
-    "the listing stands aside": 2.0,
-    "the listing's share of the text": -3.0,
-    "the listing's score": -3.0,
-    "the listing is a real table": -3.0,
-    "the listing is of captions": 5.0,
-    "prose outside the listing": 1.0,
-    "captions outside the listing": 1.0,
-}
-_LEAN = -0.3
-# With names, the signs count this much beside the answers' promises, and no case is worse than the least.
-_SIGNS_WEIGHT, _LEAST_CASE = 0.07, -4.0
-_MOST_SHARE, _MUCH_PROSE, _MANY_CAPTIONS = 0.5, 2_000, 5  # Where those signs reach 1.
+_MONEY = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€₽]")
+_LONG_PARAGRAPH = 120
+_ROWS_READ = 30
+_RUNS_NEAR_THE_TITLE = 40
+_MOST_CAPTIONS = 150
+_HINTS_READ = 4
+_ALIKE = 0.7
+# Taking a listing for one thing loses a whole table, where the other mistake loses a row.
+LEAST_CHANCE = 0.85
+LEAST_CHANCE_IF_ASKED = 0.5
 
 
 def is_detail(page: Page, listings: Sequence[Draft], names: Sequence[str] = ()) -> bool:
     """Whether the page is about one thing, so that its tidied `listings` are not what the user wants."""
-    if not page.text or whole_page_table(page) or (listings and case_for_one_thing(page, listings[0], names) <= 0):
+    if not page.text or whole_page_table(page):
+        return False
+    forest, least = Forest.load(WEIGHTS), LEAST_CHANCE_IF_ASKED if names else LEAST_CHANCE
+    if listings and forest.chances(forest.of_rows([page_features(page, listings[0], names)]))[0] < least:
         return False
     # A title alone is no record: an error page has one, and so has a page that scripts have yet to fill.
     return bool(names and not page.is_shell) or len(detail_draft(page).fields) > 1
 
 
-def case_for_one_thing(page: Page, listing: Draft, names: Sequence[str]) -> float:
-    """Score the page's signs, and its answers to any names. Above 0, the page is about one thing."""
-    case = _LEAN + sum(_WEIGHTS[sign] * figure for sign, figure in _signs(page, listing).items())
-    if not names:
-        return case
-    lead = _SIGNS_WEIGHT * max(case, _LEAST_CASE) - answer(listing, names, recut=False).promise
-    if lead <= -1:
-        return lead
-    found = [offer.promise for offer in chosen(offers(page, names)) if offer]
-    # Any page may have one answer, such as the phone number in its footer, so one alone cannot outweigh the signs.
-    if len(found) == 1 and case < _LEAST_CASE / 2:
-        return case
-    return lead + sum(found) / len(names) if found else 0
-
-
-def _signs(page: Page, listing: Draft) -> dict[str, float]:
+def page_features(page: Page, listing: Draft, names: Sequence[str]) -> Features:
+    """What the page says of itself, what its best listing is like, and which of the two the names are for."""
     layout = PageLayout.of(page)
     fields = [field for field in listing.fields if field.role == Role.TEXT and not field.spare]
-    sizes = [sum(map(len, field.texts)) for field in fields]
+    inside = _runs_of(layout, fields)
     main = [at for at, run in enumerate(layout.runs) if not layout.frames[run.index].is_side]
-    places = _places(layout, fields[sizes.index(max(sizes))].texts) if fields else []
-    first, last = (places[0], places[-1]) if places else (len(layout.runs), 0)
-    frames = [layout.frames[layout.runs[at].index] for at in places]
-    outside = [at for at in main if not first <= at <= last]
-    items = filter(None, (main_item_in(page, "json-ld"), main_item_in(page, "microdata")))
-    types = " ".join(kind for item in items for kind in item.types)
-    share = sum(sizes) / max(1, sum(len(layout.texts[at]) for at in main))
-    prose = sum(size for at in outside if (size := len(layout.texts[at])) > _LONG_PARAGRAPH)
-    captions = sum(layout.text_counts[layout.texts[at]] == 1 and layout.is_caption(at) for at in outside)
-    headers = sum(bool(field.header) for field in fields)
-    is_pairs = len(fields) == 2 and not headers and not {"th", "dt"}.isdisjoint(fields[0].hints)
-    aside = fmean([frame.is_side or frame.is_of_others for frame in frames] or [0])
+    outside = [at for at in main if at not in inside]
+    total = max(1, sum(len(layout.texts[at]) for at in main))
+    prose = [size for at in outside if (size := len(layout.texts[at])) > _LONG_PARAGRAPH]
+    frames = [layout.frames[layout.runs[at].index] for at in inside[:: len(inside) // _ROWS_READ + 1]]
+    title = layout.runs[layout.title_at]
+    near = layout.texts[layout.title_at : min(layout.title_at + _RUNS_NEAR_THE_TITLE, inside.start)]
+    items = {syntax: main_item_in(page, syntax) for syntax in ("json-ld", "microdata", "meta")}
+    types = {syntax: " ".join(item.types) if item else "" for syntax, item in items.items()}
+    captions = _lone_captions(layout, {field.header for field in fields})
+    holder = common_element(title, layout.runs[inside[0]]) if inside else page.root
     return {
-        **{name: bool(pattern.search(types)) for name, pattern in _TYPES.items()},
-        "the listing stands aside": aside * max(0, 1 - share / _MOST_SHARE),
-        "the listing's share of the text": listing.score * min(share / _MOST_SHARE, 1),
-        "the listing's score": listing.score,
-        "the listing is a real table": headers >= _REAL_TABLE[0] and len(listing) >= _REAL_TABLE[1],
-        "the listing is of captions": is_pairs * max(0, 1 - share / _MOST_SHARE),
-        "prose outside the listing": min(prose / _MUCH_PROSE, 1),
-        "captions outside the listing": min(captions / _MANY_CAPTIONS, 1),
+        **{name: bool(kind.search(types["json-ld"] + types["microdata"])) for name, kind in _TYPES.items()},
+        **{f"{name} to its meta tags": bool(kind.search(types["meta"])) for name, kind in _TYPES.items()},
+        **_of_listing(listing, fields),
+        **_of_names(names, fields, list(captions.values())),
+        "share of the text": sum(len(text) for field in fields for text in field.texts) / total,
+        "share of the runs": len(inside) / len(layout.runs),
+        "stands aside": share(frame.is_side for frame in frames),
+        "is of others": share(frame.is_of_others for frame in frames),
+        "in links": share(frame.is_link for frame in frames),
+        "runs since the title": inside.start - layout.title_at,
+        "text since the title": log1p(sum(len(layout.texts[at]) for at in main if layout.title_at < at < inside.start)),
+        "holds the title": layout.title_at in inside,
+        "shares with the title": (holder.end - holder.start) / len(layout.text),
+        "words of the title": title.text.count(" "),
+        "rank of the title": layout.frames[title.index].heading,
+        "price near the title": any(map(_MONEY.search, near)),
+        "prose outside": log1p(sum(prose)),
+        "share of prose outside": sum(prose) / total,
+        "captions outside": sum(at not in inside for at in captions),
+        "captions inside": sum(at in inside for at in captions) / len(listing),
     }
 
 
-def _places(layout: PageLayout, texts: Sequence[str]) -> list[int]:
-    """The runs in which some of a column's texts start, the first and the last among them."""
-    starts = [run.start for run in layout.runs]
-    places, offset = [], 0
-    for text in [*texts[:: max(1, len(texts) // _ROWS_LOCATED)], *texts[-1:]]:
-        if (found := layout.text.find(text[:30], offset)) >= 0:
-            places.append(max(0, bisect_right(starts, offset := found) - 1))
-    return places
+def _runs_of(layout: PageLayout, fields: Sequence[DraftField]) -> range:
+    """From the listing's first run of text to its last. It has none if it is embedded or preformatted."""
+    pieces = (
+        cell.pieces[0] for field in fields for cell in (*field.cells[:2], *field.cells[-2:]) if cell and cell.pieces
+    )
+    offsets = [piece.start for piece in pieces if isinstance(piece.place, Node)]
+    if not offsets:
+        return range(0)
+    first, last = (bisect_left(layout.runs, at + 1, key=lambda run: run.end) for at in (min(offsets), max(offsets)))
+    return range(first, min(last + 1, len(layout.runs)))
+
+
+def _lone_captions(layout: PageLayout, headers: set[str | None]) -> dict[int, str]:
+    """By run, the captions that stand once on the page. A listing's recur, or are its header."""
+    found = {}
+    for at, text in enumerate(layout.texts):
+        if layout.text_counts[text] == 1 and text not in headers and text[:1].isalpha():
+            if caption := caption_of(text[: LONGEST_CAPTION + 2]):
+                found[at] = caption.name
+            elif layout.is_caption(at):
+                found[at] = text
+    names = Counter(found.values())
+    return {at: name for at, name in found.items() if names[name] == 1}
+
+
+def _of_listing(listing: Draft, fields: Sequence[DraftField]) -> Features:
+    """A table of facts has few columns, captions in the first, and values of every shape beside them."""
+    columns = [texts for field in fields if (texts := field.texts[:_ROWS_READ])] or [[""]]
+    shapes = [commonest(map(shape_of, texts))[1] for texts in columns]
+    lengths = [sorted(map(len, texts)) for texts in columns]
+    keys = fields[0].hints[:_HINTS_READ] if fields else ()
+    return {
+        "score": listing.score,
+        "rows": len(listing),
+        "columns": len(fields),
+        "full columns": sum(2 * len(field.texts) > len(listing) for field in fields),
+        "filled": fmean([len(field.texts) / len(listing) for field in fields] or [0]),
+        "headers": sum(bool(field.header) for field in fields),
+        "captions": sum(bool(field.caption) for field in fields),
+        "has headings": any(field.role == Role.HEADING for field in listing.fields),
+        "has links": any(field.role == Role.LINK and not field.spare for field in listing.fields),
+        "has images": any(field.role == Role.IMAGE and not field.spare for field in listing.fields),
+        "has money": any(share(map(_MONEY.search, texts)) > 0.5 for texts in columns),
+        "keys are marked": not {"th", "dt", "label"}.isdisjoint(keys),
+        "keys are bold": not {"b", "strong"}.isdisjoint(keys),
+        "keys have colons": share(":" in text and text[0].isalpha() for text in columns[0]),
+        "keys have digits": share(any(map(str.isdigit, text)) for text in columns[0]),
+        "length of the keys": fmean(lengths[0]),
+        "variety of the keys": len(set(columns[0])) / len(columns[0]),
+        "same shape at the end": shapes[-1],
+        "same shape at least": min(shapes),
+        "digits at the end": share(any(map(str.isdigit, text)) for text in columns[-1]),
+        "longest to usual at the end": lengths[-1][-1] / max(1, lengths[-1][len(lengths[-1]) // 2]),
+        "longest values": max(map(fmean, lengths)),
+    }
+
+
+def _of_names(names: Sequence[str], fields: Sequence[DraftField], captions: Sequence[str]) -> Features:
+    def found(labels: Iterable[str]) -> list[float]:
+        known = list(labels)[:_MOST_CAPTIONS]
+        return [max((likeness(name, label).overall for label in known), default=0) for name in names]
+
+    keys = [text for text in fields[0].texts if len(text) <= LONGEST_CAPTION] if 0 < len(fields) <= 2 else []
+    labels = [label for field in fields for label in (field.header, field.caption) if label]
+    labels += [hint[1:] for field in fields for hint in field.hints[:_HINTS_READ] if hint[0] in ".@"]
+    of_page, of_keys, of_listing = found(captions), found(keys), found(labels)
+    leads = [max(one, key) - other for one, key, other in zip(of_page, of_keys, of_listing, strict=True)]
+    figures = {
+        "names that are captions": share(one > _ALIKE for one in of_page),
+        "names that are keys": share(one > _ALIKE for one in of_keys),
+        "names that are columns": share(one > _ALIKE for one in of_listing),
+        "lead of the captions": fmean(leads or [0]),
+        "names to a column": len(names) / max(1, len(fields)),
+    }
+    return {name: figure if names else -1 for name, figure in figures.items()}

@@ -15,7 +15,8 @@ from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
 
 _BEFORE_THE_TITLE, _AFTER_THE_TITLE = 8, 30  # Runs that are judged whatever they say.
-_RUNS_SEARCHED = 2_500  # From the title on. A subject's facts are not further down.
+_RUNS_SEARCHED = 2_500  # From the title on. Further down, only captions are looked at.
+_FAR_CAPTIONS = 300
 _MOST_FOR_A_NAME = 10
 _LOOSELY_ALIKE = 0.5
 _LONGEST_CUT = 120
@@ -28,7 +29,8 @@ def spots_for(layout: PageLayout, names: Sequence[str]) -> list[ValueSpot]:
         range(min(len(layout.runs), title_at + _RUNS_SEARCHED)), key=lambda at: _remoteness(at - title_at)
     )
     starts = {at for at in searched if -_BEFORE_THE_TITLE <= at - title_at <= _AFTER_THE_TITLE}
-    starts.update(_by_words(layout, names, searched), _by_agreement(layout, searched))
+    far = filter(layout.is_caption, range(title_at + _RUNS_SEARCHED, len(layout.runs)))
+    starts.update(_by_words(layout, names, [*searched, *islice(far, _FAR_CAPTIONS)]), _by_agreement(layout, searched))
     finders = finders_for(names, with_rest=False)
     figured = [
         at for at in searched if len(text := layout.texts[at]) < _LONGEST_CUT and not text.replace(" ", "").isalpha()

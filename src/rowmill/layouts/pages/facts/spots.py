@@ -37,6 +37,8 @@ def spots_from(layout: PageLayout, at: int) -> Iterator[ValueSpot]:
     """Yield the values that start at a run: itself, the elements it opens, its line, and all up to the next caption."""
     run, text = layout.runs[at], layout.texts[at]
     before = next((n for n in range(at - 1, max(at - 3, -1), -1) if WORD.search(layout.texts[n])), -1)
+    if before >= 0 and _is_a_value(layout, before):
+        before = -1
     starts = [(run.start, before, layout.texts[before].strip(_EDGES) if before >= 0 else "")]
     own = caption_of(layout.text[run.start : run.end])
     # "CVSS:3.1/AV:N" and "mailto:ann" are values.
@@ -62,6 +64,12 @@ def spots_from(layout: PageLayout, at: int) -> Iterator[ValueSpot]:
         cell_node = next(node for node in run.ancestors() if node.tag == "td")
         cell = _excerpt(layout, cell_node.start, cell_node.end, cell_node)
         yield ValueSpot("below", cell, at, _last_run(layout, at, cell_node), cell_node, layout.texts[header], header)
+
+
+def _is_a_value(layout: PageLayout, at: int) -> bool:
+    """Whether a run is a count or follows a caption, and so is no caption of what comes next."""
+    follows = at > 0 and layout.has_colon(at - 1) and not layout.is_bold(at)
+    return not layout.has_colon(at) and (follows or layout.texts[at][0].isdecimal())
 
 
 def _extents(layout: PageLayout, at: int, caption_at: int) -> Iterator[tuple[str, int]]:

@@ -13,6 +13,7 @@ from rowmill.page.nodes import Node
 _PERIODS = (2, 3)  # Rows to a record.
 _FEWEST_PERIODS = 3
 _FEWEST_GRID_COLUMNS = 3
+_FEWEST_CELLS_TO_A_ROW = 1.6  # Two, but the last row may be short.
 _BUILT_UP_SHARE = 0.8  # Of the cells, for each to be a record.
 
 
@@ -31,7 +32,8 @@ def table_regions(outline: Outline) -> Iterator[Region]:
             cells = [cell for row in body for cell in worded(row.children)]
             if body and not any(outline.masks[row.index] & TAG_BIT["table"] for row in body):
                 yield Region([(row,) for row in (body if len(body) > 1 else rows)], Finding.TABLES)
-            if share(outline.is_rich((cell,)) for cell in sample(cells[1:])) >= _BUILT_UP_SHARE and _are_apart(cells):
+            are_rich = share(outline.is_rich((cell,)) for cell in sample(cells[1:])) >= _BUILT_UP_SHARE
+            if are_rich and len(cells) > _FEWEST_CELLS_TO_A_ROW * len(body) and _are_apart(cells):
                 yield Region([(cell,) for cell in cells], Finding.CELLS)
 
 

@@ -159,7 +159,7 @@ class Assembly:
 
     @cached_property
     def verdicts(self) -> dict[Column, Verdict]:
-        """The junk model's verdict on each column that is not furniture. A plain list holds data, but for its buttons."""
+        """The verdict on each column that is not furniture. A plain list holds data, but for its buttons."""
         judged = [column for column in self.columns if column.cells and not column.is_furniture]
         if self.is_plain:
             right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1

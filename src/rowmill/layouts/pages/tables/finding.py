@@ -12,8 +12,8 @@ from rowmill.layouts.pages.regions.placement import ASIDE_WEIGHT
 from rowmill.layouts.pages.regions.region import shown, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.assembly import rows_of
-from rowmill.layouts.pages.tables.grids import is_built_up, tables_of, whole_page_table
-from rowmill.page import TEXT, Node, Page, table_grid
+from rowmill.layouts.pages.tables.grids import tables_of, whole_page_table
+from rowmill.page import TEXT, Node, Page
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.page.visibility import HEADINGS
 
@@ -33,7 +33,6 @@ _SURE_CHANCE = 0.9
 _RECORD_TEXT_READ = 1_200
 _PROSE_LINE = 120
 _FEWEST_PREFORMATTED_LINES = 3
-_SHORT_TABLE_WEIGHT = 0.2
 _CODE_LINE_SHARE = 0.2
 _MAIN_REGION_BONUS = 0.2
 _LEAST_LIKENESS = 1.4  # Of 2: half is for the markup, and half for the place.
@@ -77,7 +76,7 @@ def _finds(page: Page) -> list[Find]:
     found = [region for region in analysis.tables if not _is_prose(region)]
     regions = list(_each_table_once([whole, *found] if whole else found))
     visible: list[Region | Preformatted] = [*regions]
-    for block in _blocks(analysis, regions):
+    for block in _blocks(analysis):
         visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)
     if visible and chance_of(visible[0]) >= LEAST_CHANCE:
         has_declared = "itemListElement" in page.html
@@ -153,37 +152,17 @@ def _each_table_once(regions: list[Region]) -> Iterator[Region]:
         yield region
 
 
-def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Preformatted]:
-    """Find preformatted text, and tables too short to have two like rows. Each counts for its share of the page."""
-    outline = analysis.outline
-    if not outline.masks[0] & (TAG_BIT["table"] | TAG_BIT["pre"]):
-        return
-    known = {table for region in regions for table in tables_of(region.records)}
-    known |= {record[0] for region in regions for record in region.records[:1] if len(record) > 1}
-    for node in outline.tree.nodes:
-        if node.tag not in ("table", "pre") or node.end == node.start or node in known:
-            continue
-        size = (node.end - node.start) / len(outline.tree.text) * (ASIDE_WEIGHT if analysis.is_aside(node) else 1)
-        if node.tag == "pre":
-            if node.shown.strip().count("\n") + 1 >= _FEWEST_PREFORMATTED_LINES and not _is_code(node):
-                yield Preformatted(node, size)
-        elif (
-            "\t" in node.shown
-            and "\n" in node.shown
-            and not any(outline.masks[c.index] & TAG_BIT["table"] for c in node.children)
+def _blocks(analysis: Analysis) -> Iterator[Preformatted]:
+    """Find preformatted text. Each block counts for its share of the page."""
+    tree = analysis.outline.tree
+    for node in tree.nodes if analysis.outline.masks[0] & TAG_BIT["pre"] else ():
+        if (
+            node.tag == "pre"
+            and node.shown.strip().count("\n") + 1 >= _FEWEST_PREFORMATTED_LINES
+            and not _is_code(node)
         ):
-            grid = table_grid(node)
-            if (
-                len(grid.rows) > 1
-                and known.isdisjoint(grid.rows)
-                and not any(map(is_built_up, zip(*grid.cells, strict=True)))
-            ):
-                yield Region(
-                    [(row,) for row in grid.rows if row.end > row.start],
-                    size=1,
-                    main=size * _SHORT_TABLE_WEIGHT,
-                    content=size,
-                )
+            weight = ASIDE_WEIGHT if analysis.is_aside(node) else 1
+            yield Preformatted(node, weight * (node.end - node.start) / len(tree.text))
 
 
 def _is_code(block: Node) -> bool:

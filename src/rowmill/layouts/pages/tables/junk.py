@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rowmill.fitted import Forest
 from rowmill.layouts.pages import Column
 from rowmill.layouts.pages.markup import Sense
+from rowmill.layouts.pages.node_labels import Label, label_of
 from rowmill.layouts.pages.regions.region_features import Features
 from rowmill.layouts.pages.sample_statistics import commonest, share
 from rowmill.text.captions import usual_caption
@@ -50,6 +51,7 @@ _VALUES_SEARCHED = 3
 _MOST_VALUES_COUNTED = 10
 _LINK_SLACK = 3  # Characters that a link may have besides the value.
 _ROWS_COMPARED = 3
+_NEIGHBOURS = 3
 
 
 class Verdict(NamedTuple):
@@ -87,12 +89,23 @@ def column_features(columns: Sequence[Column]) -> list[Features]:
                 "same rows as the one before": bool(before and before.cells.keys() == column.cells.keys()),
                 "goes on from the one before": bool(before and _goes_on(before, column)),
                 "goes on in the next": at + 1 < len(columns) and _goes_on(column, columns[at + 1]),
+                **_neighbourhood(column, columns[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]),
                 **_values(column),
                 **_markup(column),
                 **_copying(column, [other for other in compared if other is not column], spellings),
             }
         )
     return found
+
+
+def _neighbourhood(column: Column, near: Sequence[Column]) -> Features:
+    """Fixed words are likelier data where they are marked up as the values beside them are."""
+    alike = [other for other in near if other is not column and _labels(other) == _labels(column)]
+    return {"like neighbours": len(alike), "varying like neighbours": sum(not other.is_constant for other in alike)}
+
+
+def _labels(column: Column) -> list[Label]:
+    return [label_of(node) for node in column.around(column.rows[0])]
 
 
 def _goes_on(one: Column, other: Column) -> bool:

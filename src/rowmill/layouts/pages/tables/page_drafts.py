@@ -21,7 +21,6 @@ from rowmill.page.embedded import EmbeddedList
 from rowmill.sources.lines import plain_document
 from rowmill.table import NodeOrigin
 
-_TOO_FEW_FOR_A_THREAD = 3
 _FAINT_CHANCE = 0.04
 _SHORT_PAGE = 1_200  # Characters.
 
@@ -50,21 +49,13 @@ def page_grids(page: Page) -> list[Draft]:
 
 
 def _is_worth_offering(find: Find, page: Page) -> bool:
-    """Whether a find is likely enough to be given. An article offers only its own lists, tables or thread."""
+    """Whether a find may be the page's content, and not just a menu or a box beside it."""
     if isinstance(find, EmbeddedList):
         return find.declared or not has_prose(page)
     chance = chance_of(find)
     if isinstance(find, Preformatted):
         return chance >= LEAST_CHANCE or not has_prose(page)
-    first = find.records[0][0]
-    is_aside = analysis_of(page).is_aside(first)
-    if has_prose(page):
-        # A thread fills its page as no box beside an article does, and several readings of it share its chance.
-        length = sum(record[-1].end - record[0].start for record in find.records)
-        is_thread = len(find.records) > _TOO_FEW_FOR_A_THREAD and length > len(page.text) / 2 and chance > _FAINT_CHANCE
-        is_listed = first.tag in ("tr", "li", "dt") and not is_aside
-        is_likely = sum(region.main for region in analysis_of(page).regions) > LEAST_CHANCE
-        return is_thread or (chance > LEAST_CHANCE and (is_listed or is_likely))
+    is_aside = analysis_of(page).is_aside(find.records[0][0])
     return chance > LEAST_CHANCE or (not is_aside and (chance > _FAINT_CHANCE or len(page.text) < _SHORT_PAGE))
 
 

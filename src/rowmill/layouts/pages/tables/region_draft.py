@@ -189,7 +189,7 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
 
 
 def _is_incidental(link: Addresses) -> bool:
-    """Whether the links only happen to be in prose, are on the first of several tags, are shared by many, or are a tool's icon."""
+    """Whether the links only happen to be in prose, are on the first of several tags, are shared, or are a tool."""
     on = link.on
     if link.variety <= len(link.values) / 2 or (on is not None and on.repeated and not link.label):
         return True
