@@ -69,11 +69,11 @@ def test_the_fields_of_a_card_go_with_each_row_of_its_table():
 
 
 def test_tables_of_the_same_columns_under_headings_are_one():
-    row = "<tr class=kind{n}x><td>1{n}:00</td><td>Talk on {team}</td></tr>"
+    row = "<tr class=kind{n}x><td>1{n}:00</td><td>{team} talk</td></tr>"
     body = "".join(f"<h3>{MONTHS[at]}</h3><table>{each(row, range(4 * at, 4 * at + 4))}</table>" for at in range(3))
     found = values(f"<h1>Workshop</h1>{PROSE * 2}{body}{PROSE}")
     assert found[0] == [month for month in MONTHS[:3] for _ in range(4)]
-    assert found[2] == [f"Talk on {team}" for team in TEAMS]
+    assert found[2] == [f"{team} talk" for team in TEAMS]
 
 
 def test_each_cell_may_be_a_record():

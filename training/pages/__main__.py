@@ -92,9 +92,9 @@ class Material:
         for case in self.records:
             yield from groups_of(one_thing.of_record(case), material.site_of(case))
         rng = Random(1)
-        for number in range(amount(900, quick=40)):
+        for number in range(amount(1_500, quick=40)):
             if number % 3:
-                made = made_up.made_up(self.tables, self.hosts, rng, with_facts=0.3)
+                made = made_up.made_up(self.tables, self.hosts, rng, with_facts=0.5)
             else:
                 made = made_up.fact_sheet(self.tables, self.hosts, rng)
             yield from groups_of(one_thing.of_made_up(Page.from_html(made.html), made, rng), f"made up {number}")
@@ -115,8 +115,8 @@ def fit_and_save(groups, path, **settings):
 
 def fit_regions(groups):
     # Random thresholds make the trees vary less from one fit to the next, which matters with so few pages.
-    settings = {"num_leaves": 16, "max_depth": 6, "feature_fraction": 0.2, "extra_trees": True, "learning_rate": 0.09}
-    tried = fit_and_save(groups, ranking.WEIGHTS, rounds=280, min_data_in_leaf=15, **settings, **THREE_CLASSES)
+    settings = {"num_leaves": 36, "max_depth": 9, "feature_fraction": 0.25, "extra_trees": True, "learning_rate": 0.09}
+    tried = fit_and_save(groups, ranking.WEIGHTS, rounds=260, min_data_in_leaf=15, **settings, **THREE_CLASSES)
     listings = [(g, chances) for g, chances in tried if g.weight == 1 and regions.MAIN in g.classes]
     right = sum(g.classes[chances[:, regions.MAIN].argmax()] == regions.MAIN for g, chances in listings)
     calibrate([(group, chances) for group, chances in tried if group.weight == 1])

@@ -13,6 +13,7 @@ from training.meaning.fact_sheets import STYLES
 MARK = "data-record"
 _PARAGRAPH = re.compile(r"<p\b[^>]*>(?:(?!</?p\b).){150,}</p>", re.S)
 _SENTENCE = re.compile(r"(?<=\. |p>)[A-ZА-Я][^<>.{}=]{40,160}\.")
+_FACT_STYLES = [*STYLES, *[style for style in STYLES if re.search("<th>|<dt>", style[1])] * 5]
 _CLASSES = "item card entry box row block unit tile panel dish event member session offer line group part wrap".split()
 _FIELDS = "name title info meta text date place price note desc detail value extra left right".split()
 _BUTTONS = ("Details", "Read more", "Book", "Watch online", "Download", "Website", "Mehr", "Voir")
@@ -187,7 +188,7 @@ class Writer:
 
     def facts(self, row: Row) -> str:
         """One record's values, each beside its caption."""
-        frame, style, needs_colon = self.rng.choice(STYLES)
+        frame, style, needs_colon = self.rng.choice(_FACT_STYLES)
         pairs = zip(map(escape, self.header), map(escape, row), strict=True)
         colon = ":" * (needs_colon or self.has_captions)
         return frame.format("".join(style.format(c=name + colon, b=name, v=value) for name, value in pairs if value))
@@ -210,7 +211,7 @@ class Writer:
 
 
 LAYOUTS = {
-    "table": 9, "items": 4, "cards": 5, "small_tables": 2, "several_rows": 0.7, "cells": 1.5, "terms": 0.7,
+    "table": 9, "items": 4, "cards": 5, "small_tables": 2, "several_rows": 0.7, "cells": 2, "terms": 0.7,
     "paragraphs": 1.5, "sides": 0.7, "lines": 1.5, "stacked": 1.5,
 }  # fmt: skip
 
@@ -250,8 +251,8 @@ def _links(rng: Random, most: int) -> str:
 def _placed(body: str, title: str, host: str, rng: Random) -> str:
     """In a bare frame with some of the host's prose, or in the host in place of most of it."""
     paragraphs = list(_PARAGRAPH.finditer(host))
-    kept = rng.choice((0, 1, 1, 2, 4, 8))
-    if rng.random() < 0.45:
+    kept = rng.choice((0, 0, 1, 1, 2, 4, 8))
+    if rng.random() < 0.55:
         prose = [found[0] for found in paragraphs[:kept]]
         prose.insert(rng.randint(min(1, len(prose)), len(prose)), body)
         menu = rng.choice(("", "<nav>{}</nav>", "<div>{}</div>")).format(_links(rng, 8))
@@ -260,7 +261,7 @@ def _placed(body: str, title: str, host: str, rng: Random) -> str:
         )
         frame = rng.choice(("{}", "<main>{}</main>", "<article>{}</article>", "<div id=content>{}</div>"))
         inner = frame.format(f"<h1>{title}</h1>{''.join(prose)}")
-        return f"<title>{title}</title>{menu}{inner}<footer>{columns}</footer>"
+        return f"<title>{title}</title>{menu}{inner}" + f"<footer>{columns}</footer>" * (rng.random() < 0.6)
     for found in reversed(paragraphs[max(1, kept) :]):
         host = host[: found.start()] + host[found.end() :]
     at = rng.choice(paragraphs[: max(1, kept)]).end()

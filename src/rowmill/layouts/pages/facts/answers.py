@@ -133,7 +133,7 @@ def agreed(pages: Sequence[Sequence[Offer]]) -> list[list[Offer]]:
             site = (totals[offer.format] - best[offer.format]) / others * offer.promise / max(best[offer.format], 1e-9)
             promise = (1 - _SITE_WEIGHT) * offer.promise + _SITE_WEIGHT * site
             is_constant = others > 1 and seen[offer.spot.cell.text] == len(pages) and promise < _SURE
-            is_stray = is_captioned and not offer.is_exact and site < LEAST_PROMISE
+            is_stray = is_captioned and not offer.is_exact and offer.spot.node is not None
             again.append(offer._replace(promise=0 if is_stray else promise / (1 + is_constant)))
         judged.append(sorted(again, key=lambda offer: -offer.promise))
     return judged

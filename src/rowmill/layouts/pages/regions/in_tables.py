@@ -14,6 +14,8 @@ _PERIODS = (2, 3)  # Rows to a record.
 _FEWEST_PERIODS = 3
 _FEWEST_GRID_COLUMNS = 3
 _FEWEST_CELLS_TO_A_ROW = 1.6  # Two, but the last row may be short.
+_ROWS_COMPARED = 30
+_TURNS_SHARE = 0.8
 _BUILT_UP_SHARE = 0.8  # Of the cells, for each to be a record.
 
 
@@ -30,7 +32,7 @@ def table_regions(outline: Outline) -> Iterator[Region]:
         for rows in [*tables, *[[row for own in tables for row in own]] * (len(tables) > 1)]:
             body = [row for row in rows if len(row.children) > 1 and not is_header_row(row)]
             cells = [cell for row in body for cell in worded(row.children)]
-            if body and not any(outline.masks[row.index] & TAG_BIT["table"] for row in body):
+            if body and not any(outline.masks[row.index] & TAG_BIT["table"] for row in body) and not _take_turns(body):
                 yield Region([(row,) for row in (body if len(body) > 1 else rows)], Finding.TABLES)
             are_rich = share(outline.is_rich((cell,)) for cell in sample(cells[1:])) >= _BUILT_UP_SHARE
             if are_rich and len(cells) > _FEWEST_CELLS_TO_A_ROW * len(body) and _are_apart(cells):
@@ -39,6 +41,12 @@ def table_regions(outline: Outline) -> Iterator[Region]:
 
 def _rows_of(table: Node) -> list[Node]:
     return [row for group in table.children for row in worded(group.children) if row.tag == "tr"]
+
+
+def _take_turns(rows: Sequence[Node]) -> bool:
+    """Whether most rows differ in width from the one before, as those of a record with several rows do."""
+    pairs = list(pairwise(rows[:_ROWS_COMPARED]))
+    return len(pairs) > _FEWEST_PERIODS and share(len(a.children) != len(b.children) for a, b in pairs) > _TURNS_SHARE
 
 
 def _are_apart(cells: Sequence[Node]) -> bool:

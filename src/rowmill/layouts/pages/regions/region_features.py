@@ -1,10 +1,11 @@
 """Computes the named features of a region that `ranking` weighs."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice, pairwise
 from math import log1p
+from statistics import fmean
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from rowmill.layouts.pages.node_labels import first_text, label_of
 from rowmill.layouts.pages.outline import TAG_BIT, Outline, class_count, dice
 from rowmill.layouts.pages.regions.in_tables import is_header_row
 from rowmill.layouts.pages.regions.placement import Placement
-from rowmill.layouts.pages.regions.region import Finding, Region, walk, worded
+from rowmill.layouts.pages.regions.region import Finding, Record, Region, walk, worded
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.shapes import shape_of
@@ -172,6 +173,7 @@ def _grain(region: Region, outline: Outline) -> Features:
         "headings inside": sum(tags[tag] for tag in HEADINGS),
         "paragraphs inside": tags["p"],
         "twins inside": max(twins.values(), default=0),
+        "like parts": fmean(_like_parts(one, outline) for one in some[::2]),
         "opens with a heading": share(first_text(worded(one)[0]).element.tag in HEADINGS for one in some),
         "under a header": bool(top and is_header_row(top)),
         "share of its table": (middle[0].end - middle[0].start) * counts[middle[0].parent] / (table.end - table.start)
@@ -179,6 +181,29 @@ def _grain(region: Region, outline: Outline) -> Features:
         else 0,
         "in a footer": any(above.tag in ("footer", "nav") for above in middle[0].ancestors()),
     }
+
+
+def _like_parts(record: Record, outline: Outline) -> float:
+    """The share of a record's text that is in like parts with fields of their own, which may be the real records."""
+    parts = worded(record)
+    # Go down into a part that is most of the record, unless it is one of several of its kind.
+    while parts and not (len(parts) > 1 and label_of(parts[-1]) == label_of(parts[-2])):
+        main = max(parts, key=lambda node: node.end - node.start)
+        if 2 * (main.end - main.start) <= parts[-1].end - parts[0].start:
+            break
+        parts = worded(main.children)
+    lengths: dict[object, list[int]] = defaultdict(list)
+    for node in parts[:_RECORDS_IN_A_RUN]:
+        if outline.leaves[node.index] > 1:
+            opening = first_text(node)
+            key = (
+                label_of(node),
+                label_of(opening.element),
+                shape_of(opening.shown[:_OPENING]),
+                opening.shown[-1] == ":",
+            )
+            lengths[key].append(node.end - node.start)
+    return max((sum(own) for own in lengths.values() if len(own) > 1), default=0) / (record[-1].end - record[0].start)
 
 
 def _place(region: Region, placement: Placement) -> Features:

@@ -1,7 +1,7 @@
 """Arranges a region's records as rows and columns. `read` and `tabulate` both start from this."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rowmill.layouts.pages import Column, Record, Region, aligned_columns
@@ -21,7 +21,8 @@ from rowmill.layouts.pages.tables.clean_values import (
     without_endings,
 )
 from rowmill.layouts.pages.tables.grids import cell_text, imitated_rows, is_built_up, table_rows, tables_of
-from rowmill.layouts.pages.tables.headings import cards_above, heading_above, heading_levels, unnested
+from rowmill.layouts.pages.tables.group_fields import level_column
+from rowmill.layouts.pages.tables.headings import heading_above, heading_levels, unnested
 from rowmill.layouts.pages.tables.junk import Verdict, verdicts
 from rowmill.layouts.pages.tables.plain_lists import (
     is_plain_list,
@@ -29,6 +30,7 @@ from rowmill.layouts.pages.tables.plain_lists import (
     share_of_links,
     split_items,
     whole_items,
+    without_buttons,
 )
 from rowmill.layouts.pages.tables.rows import Level, RecordRows
 from rowmill.layouts.pages.tables.separators import at_a_leading_term, cut_columns
@@ -103,11 +105,6 @@ def _are_ragged(parts: list[Column], cells: int) -> bool:
     return len(rare) >= max(2, len(own) / 2) and not is_named
 
 
-def _is_a_button(part: Column) -> bool:
-    """Whether a part of a list's items is always the same link."""
-    return part.whole is not None and part.is_constant and all(one[0].tag == "a" for one in part.fills.values())
-
-
 def _finished_parts(column: Column) -> list[Column]:
     """A column tidied and cut. Cells that are each one run of text under a header stay as they are."""
     column = with_whole_titles(without_asides_in(column))
@@ -159,11 +156,11 @@ class Assembly:
 
     @cached_property
     def verdicts(self) -> dict[Column, Verdict]:
-        """The verdict on each column that is not furniture. A plain list holds data, but for its buttons."""
+        """The verdict on each column that is not furniture. Whatever a plain list holds is data."""
         judged = [column for column in self.columns if column.cells and not column.is_furniture]
         if self.is_plain:
             right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1
-            return {one: Verdict(0, 0) if _is_a_button(one) else Verdict(right, 1 - right) for one in judged}
+            return dict.fromkeys(judged, Verdict(right, 1 - right))
         return dict(zip(judged, verdicts(judged), strict=True))
 
     @cached_property
@@ -173,38 +170,7 @@ class Assembly:
 
     def column_of(self, level: Level) -> Column:
         """Make a column of a level of headings, filled down."""
-        cells = {heading[0]: excerpt_of(heading) for heading in {id(one): one for one in level.values()}.values()}
-        records = [level.get(row, record) for row, record in enumerate(self.records)]
-        return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
-
-    def heading_columns(self) -> list[Column]:
-        """The fields of what stands above groups of records, filled down."""
-        card = cards_above(self.records)
-        inside = {node.index for head in card.values() for node in walk(head)} if self.rows.headings else ()
-        levels = [one for one in self.rows.headings if next(iter(one.values()))[0].index not in inside]
-        found = [part for level in (*levels, *[card] * bool(card)) for part in self._fields_of(level)]
-        return found + [without_asides_in(self.column_of(level)) for level in self.rows.groups]
-
-    def _fields_of(self, level: Level) -> list[Column]:
-        """Those that most of the headings have, and that vary. A heading of plain text is one field."""
-        heads = list({head[0]: head for head in level.values()}.values())
-        parts = aligned_columns(heads) if any(leaves_of(head[0]) > 1 or len(head) > 1 for head in heads) else []
-        own = [part for part in map(without_asides_in, parts) if part.cells and not part.is_furniture]
-        usual = [part for part in own if len(part.cells) >= _USUAL_COLUMN_SHARE * len(heads) and not part.is_constant]
-        if len(usual) > 1:
-            usual = [part for part, verdict in zip(usual, verdicts(usual), strict=True) if verdict.data > 0.5] or usual
-        if not usual:
-            return [without_asides_in(self.column_of(level))]
-        place = {head[0]: at for at, head in enumerate(heads)}
-        places = {row: place[head[0]] for row, head in level.items()}
-        records = [level.get(row, record) for row, record in enumerate(self.records)]
-        return [
-            replace(part, records=records).with_cells(
-                {row: part.cells[at] for row, at in places.items() if at in part.cells},
-                {row: part.fills[at] for row, at in places.items() if at in part.cells},
-            )
-            for part in usual
-        ]
+        return level_column(level, self.records)
 
     def _leave_out(self, rows: set[int]) -> None:
         self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
@@ -216,7 +182,7 @@ class Assembly:
             return [items]
         marked = list(map(line_and_marks, self.records))
         if self.finished:
-            tidy = with_whole_titles(without_asides_in(items))
+            tidy = with_whole_titles(without_buttons(without_asides_in(items), marked))
             if share_of_links([one.line for one in marked], [one.marks for one in marked]) > _LINK_LIST_SHARE:
                 return cut_columns(tidy)
             if columns := at_a_leading_term(tidy):

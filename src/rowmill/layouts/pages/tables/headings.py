@@ -2,15 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
 
 from rowmill.layouts.pages import Record
 from rowmill.layouts.pages.columns.asides import plain_text
 from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import label_of
-from rowmill.layouts.pages.outline import TEMPLATE_CLASSES, class_count, dice, outline_of
+from rowmill.layouts.pages.outline import outline_of
 from rowmill.layouts.pages.regions.region import shown, worded
-from rowmill.layouts.pages.sample_statistics import sample
 from rowmill.layouts.pages.tables.rows import Level
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
@@ -26,9 +24,6 @@ _DISTINCT_HEADING_SHARE = 0.7
 _MOST_LEVELS = 10
 _NO_LABELS = frozenset({TEXT, "table", "tr", "tbody", "thead"})
 _MOST_LABEL_RUNS = 3  # A day may have its name, its date and a tag such as "Today".
-_FEWEST_CARDS = 3
-_FEWEST_CARD_RUNS = 5
-_CARD_LIKENESS = 0.7
 
 
 def heading_above(node: Node) -> str | None:
@@ -114,38 +109,6 @@ def _heads_groups(kind: Kind, gaps: dict[int, dict[Kind, Node]], records: int) -
         and not is_sentence
         and (kind[0] != "a" or len(texts) < records / 2)
     )
-
-
-def cards_above(records: Sequence[Record]) -> Level:
-    """Where the records stand in like cards that have fields of their own, as rooms do in houses, those fields."""
-    outline = outline_of(records[0][0])
-    cards: dict[int, Node] = {}
-    for row, (earlier, record) in enumerate(pairwise(records), 1):
-        if record[0].parent is not earlier[0].parent:
-            outer = list(takewhile(lambda above: not above.contains(earlier[0]), record[0].ancestors()))  # noqa: B023
-            cards |= {row: outer[-1]} if outer and outer[-1].start < record[0].start else {}
-    if not _FEWEST_CARDS <= len(cards) + 1 < len(records):
-        return {}
-    path = outline.path(next(iter(cards.values())))
-    first = next((above for above in records[0][0].ancestors() if outline.path(above) == path), None)
-    if first is None or any(outline.path(card) != path for card in cards.values()):
-        return {}
-    heads = {row: _before(records[row][0], card) for row, card in {0: first, **cards}.items()}
-    some = sample(list(heads.values()))
-    if not all(heads.values()) or min(map(outline.leaf_count, some)) < _FEWEST_CARD_RUNS:
-        return {}
-    masks = list(map(outline.mask, some))
-    if class_count(masks[0]) < TEMPLATE_CLASSES or min(dice(masks[0], mask) for mask in masks) < _CARD_LIKENESS:
-        return {}
-    head = heads[0]
-    return {row: (head := heads.get(row, head)) for row in range(len(records))}
-
-
-def _before(record: Node, card: Node) -> Record:
-    """What a card holds before the part that has its records."""
-    while len(inner := worded(card.children)) > 0 and inner[0].contains(record) and inner[0] is not record:
-        card = inner[0]
-    return [node for node in inner if node.stop <= record.index]
 
 
 def own_and_nested(item: Node) -> tuple[list[Node], list[Node]]:

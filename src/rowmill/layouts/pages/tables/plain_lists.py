@@ -1,11 +1,13 @@
 """Recognizes lists whose items are each one run of text, and cuts them with the splitter."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.layouts.pages import Column, Record
+from rowmill.layouts.pages.columns.aligned import trimmed
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.regions.region import shown, walk, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
@@ -22,6 +24,7 @@ _MARKING = frozenset({"a", "b", "i", "em", "strong", "cite", "code", "q", "small
 _MOST_BROKEN_SHARE = 0.2  # Of the items, that have several lines or are too long.
 _RUNNING_TEXT_WORDS = 3
 _MENU_LINK_SHARE = 0.9
+_BUTTON_SHARE = 0.3  # Of the items.
 
 
 class ItemLine(NamedTuple):
@@ -83,6 +86,21 @@ def is_menu(lines: Sequence[str], marks: Sequence[Sequence[Span]]) -> bool:
 
 def whole_items(records: Sequence[Record]) -> Column:
     return Column(records, dict(enumerate(records)), dict(enumerate(map(excerpt_of, records))))
+
+
+def without_buttons(items: Column, marked: Sequence[ItemLine]) -> Column:
+    """The items without the links at their ends whose words recur, such as "Watch online". Those give addresses."""
+    addresses: dict[str, set[str | None]] = defaultdict(set)
+    for node in (node for one in marked for node in one.marked if node.tag == "a"):
+        addresses[node.text].add(node.link)
+    # A value may recur too, but then it leads to one place.
+    buttons = {text for text, own in addresses.items() if len(own) > max(2, _BUTTON_SHARE * len(marked))}
+    cells = dict(items.cells)
+    for row, one in enumerate(marked if buttons else ()):
+        for node in reversed(one.marked):
+            if node.tag == "a" and node.text in buttons and (text := cells[row].text).endswith(f" {node.text}"):
+                cells[row] = trimmed(cells[row].part(0, len(text) - len(node.text)).stripped())
+    return items.with_cells({row: cell if cell.text else items.cells[row] for row, cell in cells.items()})
 
 
 def split_items(items: Column, marked: Sequence[ItemLine]) -> tuple[list[Column], list[float]]:

@@ -19,6 +19,7 @@ from rowmill.layouts.pages.tables.addresses import ADDRESS_COLUMN_SHARE, Address
 from rowmill.layouts.pages.tables.assembly import Assembly, is_stated
 from rowmill.layouts.pages.tables.attributes import machine_forms, rating
 from rowmill.layouts.pages.tables.finding import chance_of
+from rowmill.layouts.pages.tables.group_fields import group_columns
 from rowmill.layouts.pages.tables.headings import headings_above
 from rowmill.layouts.pages.tables.junk import Verdict
 from rowmill.layouts.pages.tables.origins import address_cell, locate
@@ -43,7 +44,7 @@ def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     notes = _settle_blanks(own, columns, assembly)
     if assembly.rows.judged and not assembly.rows.judged.is_plain:
         own = _with_signs_joined(own, columns)
-    for heading in assembly.heading_columns():
+    for heading in group_columns(assembly.rows):
         if heading.cells and not _fills_gaps(heading, own[0]):
             fields.append(_field(heading, Role.HEADING))
     fields += own
@@ -178,12 +179,8 @@ def _addresses(assembly: Assembly) -> Iterator[DraftField]:
         is_first = at == 0 and is_own
         # Of several documents, the first is no more the record's own than the others are.
         is_named = label and (not is_first or (link.label and is_data(link) and any(map(is_data, links[1:]))))
-        yield field(
-            link,
-            Role.LINK,
-            is_first or is_data(link) or (at == 0 and bool(link.label) and not link.on),
-            f"{label} link" if is_named else None,
-        )
+        is_wanted = is_first or is_data(link) or (at == 0 and _is_a_tool(link))
+        yield field(link, Role.LINK, is_wanted, f"{label} link" if is_named else None)
     for at, image in enumerate(images[:2]):
         yield field(image, Role.IMAGE, at == 0 and len(image.values) > ADDRESS_COLUMN_SHARE * len(rows), None)
 
@@ -194,14 +191,15 @@ def _is_incidental(link: Addresses) -> bool:
     if link.variety <= len(link.values) / 2 or (on is not None and on.repeated and not link.label):
         return True
     if on is None:
-        return bool(link.label) and not next(iter(link.nodes.values())).shown and _is_in_a_grid(link)
+        return _is_a_tool(link)
     length = sum(len(on.cells[row].text) for row in link.nodes if row in on.cells)
     return sum(len(node.shown) for node in link.nodes.values()) < _INCIDENTAL_LINK_SHARE * length
 
 
-def _is_in_a_grid(link: Addresses) -> bool:
+def _is_a_tool(link: Addresses) -> bool:
+    """Whether each link is the same icon in a cell of its own, as "Add to calendar" is."""
     cell = next(iter(link.nodes.values())).parent
-    return cell is not None and cell.tag == "td" and not cell.shown
+    return bool(link.label) and cell is not None and cell.tag == "td" and not cell.shown
 
 
 def _header_above(link: Addresses, assembly: Assembly) -> str | None:
