@@ -71,7 +71,7 @@ class Material:
                 weak = regions.of_article if "host" in case else regions.of_encyclopedia
                 yield from groups_of(weak(case), material.site_of(case))
         rng = Random(0)
-        for number in range(amount(2_000, quick=40)):
+        for number in range(amount(3_000, quick=40)):
             page = Page.from_html(made_up.made_up(self.tables, self.hosts, rng).html)
             yield from groups_of(regions.of_made_up(page), f"made up {number}")
 

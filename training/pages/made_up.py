@@ -66,7 +66,8 @@ class Writer:
 
     def title(self, text: str) -> str:
         inner = escape(text) if self.heading[0] == "h" else f"<strong>{escape(text)}</strong>"
-        return f"<{self.heading}{self.named(5)}>{inner}</{self.heading}>"
+        heading = f"<{self.heading}{self.named(5)}>{inner}</{self.heading}>"
+        return f"<div>{heading}<a href=/all>{self.button}</a></div>" if 0.4 < self.style < 0.55 else heading
 
     def header_row(self) -> str:
         cell = {"bold": "<td><b>{}</b></td>", "td": "<td>{}</td>"}.get(self.head, "<th>{}</th>")
@@ -133,7 +134,8 @@ class Writer:
 
     def items(self, rows: Sequence[Row]) -> str:
         tag = "ul" if self.style < 0.8 else "ol"
-        found = (f"<li{self.mark()}>{self.joint.join(filter(None, self.values(row)[:4]))}</li>" for row in rows)
+        most = 1 if self.is_linked and self.is_wrapped else 4
+        found = (f"<li{self.mark()}>{self.joint.join(filter(None, self.values(row)[:most]))}</li>" for row in rows)
         return f"<{tag}>{''.join(found)}</{tag}>"
 
     def lines(self, rows: Sequence[Row]) -> str:
@@ -161,6 +163,9 @@ class Writer:
             title, field = ("h4", "p") if self.is_wrapped else ("div", "span" if self.has_classes else "div")
             parts = [f"<{field}{self.named(at + 1, self.fields)}>{v}</{field}> " for at, v in enumerate(rest) if v]
             inner = f"<ul><li>{'</li><li>'.join(parts)}</li></ul>" if self.style > 0.8 else "".join(parts)
+            if 0.3 < self.style < 0.45:
+                nouns = self.fields[-self.rng.randint(1, 4) :]
+                inner += f"<ul>{''.join(f'<li><b>{self.rng.randint(1, 900)}</b> {noun}</li>' for noun in nouns)}</ul>"
             top = "<img src=/i.jpg>" * self.has_image + f"<{title}{self.named(0, self.fields)}>{first}</{title}>"
             return f"<{tag}{self.named(0)}{self.mark()}>{top}{inner}</{tag}>"
 
@@ -212,13 +217,13 @@ class Writer:
 
 LAYOUTS = {
     "table": 9, "items": 4, "cards": 5, "small_tables": 2, "several_rows": 0.7, "cells": 2, "terms": 0.7,
-    "paragraphs": 1.5, "sides": 0.7, "lines": 1.5, "stacked": 1.5,
+    "paragraphs": 1.5, "sides": 0.5, "lines": 1.5, "stacked": 1.5,
 }  # fmt: skip
 
 
 def _content(table: dict, sentences: Sequence[str], rng: Random) -> tuple[list[str], list[list[str]]]:
     """Some of a table's columns, and now and then the times, days, prices or prose that its source seldom has."""
-    rows = table["rows"][: rng.choice((4, 5, 8, 12, 12, 20, 20, 30, 60))]
+    rows = table["rows"][: rng.choice((4, 5, 9, 9, 12, 12, 12, 20, 20, 30, 60))]
     width = rng.choice((2, 2, 3, 3, 4, 5, 6, 9))
     columns = [(str(name), [str(row[at] or "") for row in rows]) for at, name in enumerate(table["header"][:width])]
     columns.sort(key=lambda column: not all(column[1]))
@@ -238,6 +243,9 @@ def _content(table: dict, sentences: Sequence[str], rng: Random) -> tuple[list[s
 
 def _groups(rows: Sequence[Row], names: Sequence[str], rng: Random) -> Iterator[tuple[str, Sequence[Row]]]:
     edges = sorted(rng.sample(range(1, len(rows)), min(len(rows) // rng.choice((2, 3, 4, 4)), rng.randint(1, 11))))
+    if rng.random() < 0.35:
+        size = rng.choice([size for size in (3, 4, 5, 6, 10) if size == 3 or 2 * size < len(rows)])
+        edges = list(range(size, len(rows), size))[: len(names) - 1]
     for name, start, stop in zip(names, [0, *edges], [*edges, len(rows)], strict=False):
         yield name, rows[start:stop]
 
@@ -252,7 +260,7 @@ def _placed(body: str, title: str, host: str, rng: Random) -> str:
     """In a bare frame with some of the host's prose, or in the host in place of most of it."""
     paragraphs = list(_PARAGRAPH.finditer(host))
     kept = rng.choice((0, 0, 1, 1, 2, 4, 8))
-    if rng.random() < 0.55:
+    if rng.random() < 0.7:
         prose = [found[0] for found in paragraphs[:kept]]
         prose.insert(rng.randint(min(1, len(prose)), len(prose)), body)
         menu = rng.choice(("", "<nav>{}</nav>", "<div>{}</div>")).format(_links(rng, 8))

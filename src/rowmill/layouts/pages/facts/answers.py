@@ -71,6 +71,7 @@ def _offers(page: Page, names: Sequence[str]) -> list[list[Offer]]:
 def _is_captioned(features: Features) -> NDArray[np.bool_]:
     """For each spot, whether the page sets it beside a caption as one of its subject's facts."""
     is_marked = features["caption_has_colon"] + features["caption_is_bold"] + features["fills_pair"] > 0
+    is_marked &= features["caption_is_heading"] * features["heading"] == 0  # Or both are words of one heading.
     is_elsewhere = features["is_of_others"] + features["caption_is_link"] + features["ends_in_colon"] > 0
     return np.asarray(is_marked & ~is_elsewhere & (features["caption_count"] <= 2) & (features["is_side"] == 0))
 

@@ -9,8 +9,10 @@ from pathlib import Path
 from statistics import fmean
 
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.fields.picking import answer
 from rowmill.finish.naming.likeness import likeness
 from rowmill.fitted import Forest
+from rowmill.layouts.pages.facts.answers import chosen, offers
 from rowmill.layouts.pages.facts.detail_draft import detail_draft
 from rowmill.layouts.pages.facts.text_runs import LONGEST_CAPTION, PageLayout, common_element
 from rowmill.layouts.pages.sample_statistics import commonest, share
@@ -37,20 +39,31 @@ _RUNS_NEAR_THE_TITLE = 40
 _MOST_CAPTIONS = 150
 _HINTS_READ = 4
 _ALIKE = 0.7
+_SHORT_TITLE = 60  # Characters. A page with no more beside its table has no facts.
 # Taking a listing for one thing loses a whole table, where the other mistake loses a row.
-LEAST_CHANCE = 0.85
+LEAST_CHANCE = 0.8
 LEAST_CHANCE_IF_ASKED = 0.5
 
 
 def is_detail(page: Page, listings: Sequence[Draft], names: Sequence[str] = ()) -> bool:
     """Whether the page is about one thing, so that its tidied `listings` are not what the user wants."""
-    if not page.text or whole_page_table(page):
-        return False
-    forest, least = Forest.load(WEIGHTS), LEAST_CHANCE_IF_ASKED if names else LEAST_CHANCE
-    if listings and forest.chances(forest.of_rows([page_features(page, listings[0], names)]))[0] < least:
+    if not page.text or (listings and not _outweighs(page, listings[0], names)):
         return False
     # A title alone is no record: an error page has one, and so has a page that scripts have yet to fill.
     return bool(names and not page.is_shell) or len(detail_draft(page).fields) > 1
+
+
+def _outweighs(page: Page, listing: Draft, names: Sequence[str]) -> bool:
+    """Whether the page's one record goes before its listing. With names, the one that answers them better gains."""
+    whole = whole_page_table(page)
+    if whole and (not names or whole.records[0][0].start + len(page.text) - whole.records[-1][-1].end < _SHORT_TITLE):
+        return False
+    forest = Forest.load(WEIGHTS)
+    chance = float(forest.chances(forest.of_rows([page_features(page, listing, names)]))[0])
+    if not names:
+        return chance >= LEAST_CHANCE
+    lacking = LEAST_CHANCE_IF_ASKED - chance + answer(listing, names, recut=False).promise
+    return lacking < 1 and sum(offer.promise for offer in chosen(offers(page, names)) if offer) / len(names) > lacking
 
 
 def page_features(page: Page, listing: Draft, names: Sequence[str]) -> Features:

@@ -195,13 +195,8 @@ def _like_parts(record: Record, outline: Outline) -> float:
     lengths: dict[object, list[int]] = defaultdict(list)
     for node in parts[:_RECORDS_IN_A_RUN]:
         if outline.leaves[node.index] > 1:
-            opening = first_text(node)
-            key = (
-                label_of(node),
-                label_of(opening.element),
-                shape_of(opening.shown[:_OPENING]),
-                opening.shown[-1] == ":",
-            )
+            first = first_text(node)
+            key = label_of(node), label_of(first.element), shape_of(first.shown[:_OPENING]), first.shown[-1] == ":"
             lengths[key].append(node.end - node.start)
     return max((sum(own) for own in lengths.values() if len(own) > 1), default=0) / (record[-1].end - record[0].start)
 
