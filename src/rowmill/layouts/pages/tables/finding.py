@@ -77,7 +77,8 @@ def _finds(page: Page) -> list[Find]:
     regions = list(_each_table_once([whole, *found] if whole else found))
     visible: list[Region | Preformatted] = [*regions]
     for block in _blocks(analysis):
-        visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)
+        later = (at for at, one in enumerate(visible) if one.main < block.main and not _holds(one, block))
+        visible.insert(next(later, len(visible)), block)
     if visible and chance_of(visible[0]) >= LEAST_CHANCE:
         has_declared = "itemListElement" in page.html
         declared = [one for one in item_lists(page, ["json-ld"]) if one.declared] if has_declared else []
@@ -86,6 +87,13 @@ def _finds(page: Page) -> list[Find]:
     is_article = has_prose(page)
     first = [one for one in embedded if not visible or (len(one.items) > _TOO_FEW_TO_LEAD and not is_article)]
     return [*first, *visible[:1], *(one for one in embedded if one not in first), *visible[1:]]
+
+
+def _holds(find: Region | Preformatted, block: Preformatted) -> bool:
+    """Whether the block is in one of some likely records, as in a post of a thread."""
+    if isinstance(find, Preformatted):
+        return False
+    return find.content > 0.5 and find.records[0][0].start < block.start < find.records[-1][-1].end
 
 
 def chance_of(find: Find) -> float:

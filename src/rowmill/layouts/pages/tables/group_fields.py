@@ -28,7 +28,15 @@ def group_columns(rows: RecordRows) -> list[Column]:
     for level in (level for level in rows.headings if next(iter(level.values()))[0] not in inside):
         plain = {row: _without_tags(head) for row, head in level.items()}
         found += _fields_of(level, records) or [without_asides_in(level_column(plain, records))]
+    found = [one for at, one in enumerate(found) if not any(_says_again(one, other) for other in found[:at])]
     return found + of_card + [without_asides_in(level_column(level, records)) for level in rows.groups]
+
+
+def _says_again(column: Column, earlier: Column) -> bool:
+    """Whether it only repeats a higher heading, as a table's caption may."""
+    return all(
+        row in earlier.cells and cell.text.startswith(earlier.cells[row].text) for row, cell in column.cells.items()
+    )
 
 
 def level_column(level: Level, records: Sequence[Record]) -> Column:
@@ -50,7 +58,8 @@ def _fields_of(level: Level, records: Sequence[Record]) -> list[Column]:
     parts = [part for part in map(without_asides_in, aligned_columns(heads)) if part.cells and not part.is_furniture]
     usual = [part for part in parts if len(part.cells) >= _USUAL_SHARE * len(heads) and not part.is_constant]
     if len(usual) > 1:
-        usual = [part for part, verdict in zip(usual, verdicts(usual), strict=True) if verdict.data > 0.5]
+        judged = zip(usual, verdicts(usual), strict=True)
+        usual = [part for part, verdict in judged if verdict.data > 0.5 and not _only_counts(part)]
     place = {head[0]: at for at, head in enumerate(heads)}
     places = {row: place[head[0]] for row, head in level.items()}
     own = [level.get(row, record) for row, record in enumerate(records)]
@@ -61,6 +70,10 @@ def _fields_of(level: Level, records: Sequence[Record]) -> list[Column]:
         )
         for part in usual
     ]
+
+
+def _only_counts(part: Column) -> bool:
+    return all(cell.text.strip("0.") == str(at + 1).strip("0") for at, cell in part.cells.items())
 
 
 def _without_tags(heading: Record) -> Record:
