@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import Children, Label, is_joint, label_of, literal_of, names_of
@@ -39,7 +39,6 @@ _REGULAR_SHARE = 0.7  # Of the records, that have the same lines or children.
 _MOST_EXTRA_LINES = 3
 _FIXED_SHARE_IN_PROSE = 0.7
 _FIXED_SHARE = 0.4  # Of the records. Words that more have are the template's.
-_PARAGRAPH_SPREAD = 3  # Between the records with the most texts and the fewest.
 _REPEATED_ANCHOR_SHARE = 0.2
 _EDGE_SHARE = 0.9  # Of the records, that start or end with the same element.
 
@@ -147,7 +146,7 @@ def as_running_text(children: Children) -> Parts | None:
         return None
     stressed = {node.index for nodes in rows for node in nodes if _is_stress(node, nodes)}
     pattern, regular = commonest(tuple(map(label_of, nodes)) for nodes in rows)
-    is_regular = regular >= _REGULAR_SHARE and len(pattern) > 1 and not (is_prose and _are_paragraphs(pattern, owned))
+    is_regular = regular >= _REGULAR_SHARE and len(pattern) > 1
     if is_regular and share(any(node.index in stressed for node in nodes) for nodes in rows) <= 0.5:
         return None
     framed = (any(node.tag == TEXT and node.index in fixed and not is_joint(node) for node in nodes) for nodes in rows)
@@ -160,16 +159,6 @@ def as_running_text(children: Children) -> Parts | None:
             apart.add(node.index)
     apart -= stressed
     return {row: _merged(nodes, own, apart) for row, nodes in children.items()}
-
-
-def _are_paragraphs(pattern: tuple[Label, ...], owned: list[int]) -> bool:
-    """Whether a usual pattern is only by chance, as when most posts have two paragraphs."""
-    runs = [label for label, following in pairwise(pattern) if label == following and len(label) == 1]
-    return (
-        max(owned) >= min(owned) + _PARAGRAPH_SPREAD
-        or (TEXT,) in runs
-        or (bool(runs) and max(owned) > min(owned) and len(pattern) == len(runs) + 1)
-    )
 
 
 def _is_stress(node: Node, siblings: list[Node]) -> bool:

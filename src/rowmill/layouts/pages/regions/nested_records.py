@@ -16,7 +16,6 @@ _LEAST_LIKENESS = 0.5
 _MANY_CLASSES = 6
 _OTHER_TAG_LIKENESS = 0.9  # For an element of another tag, unless it has many classes.
 _OWN_TEXT_LENGTH = 40  # Before a reply. An element with more holds a record's text too.
-_SHORTEST_CHAIN = 6
 
 
 def _label(node: Node) -> tuple[str, ...]:
@@ -85,16 +84,3 @@ def _between(node: Node, top: int) -> Iterator[Node]:
         if above.index == top:
             return
         yield above
-
-
-def unclosed_chains(outline: Outline) -> Iterator[Region]:
-    """Find records with no class whose tags were never closed, so that each is the last child of the one before."""
-    seen: set[int] = set()
-    for node in outline.forks:
-        if node.children[-1].tag == node.tag and node.index not in seen and "class" not in node.attrs:
-            chain = [node]
-            while (last := chain[-1].children[-1:]) and _label(last[0]) == (node.tag,):
-                chain += last
-            seen.update(link.index for link in chain)
-            if len(chain) >= _SHORTEST_CHAIN:
-                yield Region(_without_replies(chain), Finding.NESTED)

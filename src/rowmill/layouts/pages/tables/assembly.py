@@ -33,7 +33,7 @@ from rowmill.layouts.pages.tables.plain_lists import (
     without_buttons,
 )
 from rowmill.layouts.pages.tables.rows import Level, RecordRows
-from rowmill.layouts.pages.tables.separators import at_a_leading_term, cut_columns
+from rowmill.layouts.pages.tables.separators import cut_columns
 from rowmill.page import Node
 from rowmill.table.display import counted
 from rowmill.text.captions import usual_caption
@@ -185,8 +185,6 @@ class Assembly:
             tidy = with_whole_titles(without_buttons(without_asides_in(items), marked))
             if share_of_links([one.line for one in marked], [one.marks for one in marked]) > _LINK_LIST_SHARE:
                 return cut_columns(tidy)
-            if columns := at_a_leading_term(tidy):
-                return columns
             marked = [one.shortened(tidy.cells[row].text) for row, one in enumerate(marked)]
         columns, self.row_scores = split_items(items, marked)
         return columns

@@ -14,7 +14,6 @@ from rowmill.layouts.pages.columns.asides import plain_text
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.node_labels import label_of
 from rowmill.layouts.pages.outline import TAG_BIT, mask_of, outline_of
-from rowmill.layouts.pages.sample_statistics import commonest
 from rowmill.layouts.pages.tables.addresses import ADDRESS_COLUMN_SHARE, Addresses, is_data
 from rowmill.layouts.pages.tables.assembly import Assembly, is_stated
 from rowmill.layouts.pages.tables.attributes import machine_forms, rating
@@ -26,7 +25,6 @@ from rowmill.layouts.pages.tables.origins import address_cell, locate
 from rowmill.layouts.pages.tables.score import scores
 from rowmill.page import Page
 from rowmill.text.excerpts import Excerpt
-from rowmill.text.shapes import shape_of
 
 _NAMING_ATTRIBUTES = ("data-testid", "data-label", "data-test", "data-field")
 
@@ -38,16 +36,12 @@ _INCIDENTAL_LINK_SHARE = 0.1  # Of the text that the links are in.
 def region_draft(assembly: Assembly, region: Region, page: Page) -> Draft:
     """Draft a region: headings, then the text in reading order, then addresses. Junk stays in, as spare fields."""
     kept = _kept(assembly)
-    fields = []
     columns = [column for column in assembly.columns if column.cells or is_stated(column)]
     own = [_field(column, spare=column not in kept) for column in columns]
     notes = _settle_blanks(own, columns, assembly)
     if assembly.rows.judged and not assembly.rows.judged.is_plain:
         own = _with_signs_joined(own, columns)
-    for heading in group_columns(assembly.rows):
-        if heading.cells and not _fills_gaps(heading, own[0]):
-            fields.append(_field(heading, Role.HEADING))
-    fields += own
+    fields = [_field(heading, Role.HEADING) for heading in group_columns(assembly.rows) if heading.cells] + own
     if stars := rating(assembly.records):
         is_written = any(_has_rating(field) for field in fields if not field.spare)
         fields.append(_field(stars[0], spare=is_written or not stars[1]))
@@ -94,16 +88,6 @@ def _with_signs_joined(fields: list[DraftField], columns: list[Column]) -> list[
         own = [field for field, _ in run]
         found += with_parts_joined(own) if are_cells else own
     return found
-
-
-def _fills_gaps(heading: Column, first: DraftField) -> bool:
-    """Move headings into the first field's gaps if they have its shape, as dates may, and say whether they moved."""
-    if not first.texts or any(first.cells[row] for row in heading.cells) or heading.shape in ("words", "prose"):
-        return False
-    if heading.shape != commonest(map(shape_of, first.texts))[0]:
-        return False
-    first.cells = [cell or heading.cells.get(row) for row, cell in enumerate(first.cells)]
-    return True
 
 
 def _has_rating(field: DraftField) -> bool:

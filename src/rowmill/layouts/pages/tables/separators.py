@@ -25,9 +25,6 @@ _INNER_CAPTION = re.compile(rf"(?<!\S)[(\[]?[^\W\d_]{{2,20}}(?={MARK})")
 _DATED = frozenset({"date", "datetime", "money"})
 
 _FEWEST_CELLS = 3
-_LONGEST_TERM = 40
-_TERM_SHARE = 0.4
-_SHORTEST_DEFINITION = 84.0
 _PATTERN_SHARE = 0.9  # Of a column's values, for brackets or a typed end to be its pattern.
 _BRACKETS_REACH = 120  # Characters from the end.
 _LONGEST_BARRED = 120
@@ -62,19 +59,6 @@ def cut_columns(column: Column) -> list[Column]:
 
 def _cut_once(column: Column, cut: Cut | None) -> list[Column]:
     return list(_columns(column, cut)) if cut else [column]
-
-
-def at_a_leading_term(column: Column) -> list[Column] | None:
-    """Cut items such as "Term - its long definition" into two columns. The definition is not cut further."""
-    starts = {row: _DASH.search(cell.text, 0, _LONGEST_TERM) for row, cell in column.cells.items()}
-    rests = sorted(len(column.cells[row].text) - dash.end() for row, dash in starts.items() if dash)
-    if len(rests) <= _TERM_SHARE * len(starts) or rests[len(rests) // 2] < _SHORTEST_DEFINITION:
-        return None
-    cut: Cut = {
-        row: [cell.part(0, dash.start()), cell.part(dash.end())] if (dash := starts[row]) else [None, cell]
-        for row, cell in column.cells.items()
-    }
-    return list(_columns(column, cut))
 
 
 def _columns(column: Column, cut: Cut) -> Iterator[Column]:
