@@ -94,6 +94,12 @@ def test_a_table_of_facts_is_one_record():
     assert row.items() >= FACTS.items()
 
 
+def test_the_first_fact_is_no_title_of_the_others():
+    facts = {"Identificador": "VEN-2026-0042", "Clase de venta": "VOLUNTARIA", "Cuenta": "0000 11 2222"}
+    facts |= {"Fecha de cierre": "22-03-2026 10:00", "Partidas": "Una sola", "Fianza": "4.400,00 €"}
+    assert len(rowmill.read(fact_page("Venta", facts))[0]) == len(facts)
+
+
 @pytest.mark.parametrize("rows", [0, 3, 12, 40])
 def test_names_of_a_pages_facts_give_one_row_however_long_its_other_table_is(rows):
     lines = "".join(f"<tr><td>Shop {n}</td><td>Town {n % 7}</td><td>{n + 2}</td></tr>" for n in range(rows))

@@ -69,8 +69,10 @@ def test_the_fields_of_a_card_go_with_each_row_of_its_table():
 
 
 def test_tables_of_the_same_columns_under_headings_are_one():
-    row = "<tr class=kind{n}x><td>1{n}:00</td><td>{team} talk</td></tr>"
-    body = "".join(f"<h3>{MONTHS[at]}</h3><table>{each(row, range(4 * at, 4 * at + 4))}</table>" for at in range(3))
+    row = "<tr class={team}><td>1{n}:00</td><td>{team} talk</td></tr>"
+    body = "".join(
+        f"<h3>{MONTHS[at]}</h3>{PROSE}<table>{each(row, range(4 * at, 4 * at + 4))}</table>" for at in range(3)
+    )
     found = values(f"<h1>Workshop</h1>{PROSE * 2}{body}{PROSE}")
     assert found[0] == [month for month in MONTHS[:3] for _ in range(4)]
     assert found[2] == [f"{team} talk" for team in TEAMS]
@@ -163,15 +165,15 @@ def test_a_written_out_address_is_not_the_records_own_link():
 def test_a_column_of_links_is_kept_though_most_rows_have_none_yet():
     def row(n):
         agenda = f"<a href=/doc?id={n}>Agenda</a>" if n > 5 else "<a>Not available</a>"
-        return f"<tr><td>{TEAMS[n]}</td><td>6/1{n}/2026</td><td><span>{agenda}</span></td></tr>"
+        return f"<tr><td><a href=/b{n}>{TEAMS[n]}</a></td><td>6/1{n}/2026</td><td><span>{agenda}</span></td></tr>"
 
     body = f"<table><tr><th>Body</th><th>Date</th><th>Agenda</th></tr>{''.join(map(row, range(9)))}</table>"
     assert [None] * 6 + [f"https://club.example/doc?id={n}" for n in (6, 7, 8)] in values(body)
 
 
 def test_a_highlighted_term_with_a_class_stays_in_its_title():
-    card = CARD.replace("{team}", "{team} <b class=tap>food</b> at {place}")
-    assert values(each(card))[0] == [f"{TEAMS[n]} food at {PLACES[n]}" for n in range(8)]
+    card = CARD.replace("{team}", "<b class=tap>Food</b> for {team}")
+    assert values(each(card))[0] == [f"Food for {TEAMS[n]}" for n in range(8)]
 
 
 def test_a_pager_among_the_records_is_set_aside():

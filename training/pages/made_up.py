@@ -342,5 +342,9 @@ def fact_sheet(tables: Sequence[dict], hosts: Sequence[str], rng: Random) -> Mad
         for name, cell in zip(table["header"][:9], table["rows"][0], strict=False)
     }
     names, values = list(pairs), list(pairs.values())
-    body = Writer(names, rng).facts(values)
+    body = f"<p class=price>£{rng.randint(3, 90)}.90</p>" * (rng.random() < 0.3) + Writer(names, rng).facts(values)
+    if rng.random() < 0.4:
+        header, rows = _content(rng.choice(tables), (), rng)
+        others = getattr(Writer(header, rng), rng.choice(("cards", "items")))(rows[: rng.randint(3, 6)])
+        body += f"<section class={rng.choice(('related', 'similar', 'more'))}><h2>See also</h2>{others}</section>"
     return MadeUp(_placed(body, escape(values[0]), rng.choice(hosts), rng), (), 0, "facts", names)

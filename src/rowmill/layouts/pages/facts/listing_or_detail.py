@@ -39,6 +39,7 @@ _RUNS_NEAR_THE_TITLE = 40
 _MOST_CAPTIONS = 150
 _HINTS_READ = 4
 _ALIKE = 0.7
+_NEARLY_ALL = 0.8
 _SHORT_TITLE = 60  # Characters. A page with no more beside its table has no facts.
 # Taking a listing for one thing loses a whole table, where the other mistake loses a row.
 LEAST_CHANCE = 0.8
@@ -58,12 +59,20 @@ def _outweighs(page: Page, listing: Draft, names: Sequence[str]) -> bool:
     whole = whole_page_table(page)
     if whole and (not names or whole.records[0][0].start + len(page.text) - whole.records[-1][-1].end < _SHORT_TITLE):
         return False
-    forest = Forest.load(WEIGHTS)
-    chance = float(forest.chances(forest.of_rows([page_features(page, listing, names)]))[0])
+    forest, features = Forest.load(WEIGHTS), page_features(page, listing, names)
+    chance = float(forest.chances(forest.of_rows([features]))[0])
     if not names:
-        return chance >= LEAST_CHANCE
+        return chance >= LEAST_CHANCE or _is_of_facts(features)
     lacking = LEAST_CHANCE_IF_ASKED - chance + answer(listing, names, recut=False).promise
     return lacking < 1 and sum(offer.promise for offer in chosen(offers(page, names)) if offer) / len(names) > lacking
+
+
+def _is_of_facts(listing: Features) -> bool:
+    """Whether a listing is only captions, each beside a short value, and the values are of mixed kinds."""
+    is_paired = listing["columns"] == 2 and listing["keys are marked"] and not listing["headers"]
+    is_mixed = listing["same shape at the end"] <= 0.5 and 0 < listing["digits at the end"] < _NEARLY_ALL
+    is_short = listing["longest values"] < LONGEST_CAPTION and listing["rows"] <= _ROWS_READ
+    return bool(is_paired and is_mixed and is_short and listing["keys have digits"] < 0.5)
 
 
 def page_features(page: Page, listing: Draft, names: Sequence[str]) -> Features:

@@ -30,7 +30,7 @@ def table_regions(outline: Outline) -> Iterator[Region]:
             alike[width, head or (outline.path(table), label_of(table))].append(rows)
     for tables in alike.values():
         for rows in [*tables, *[[row for own in tables for row in own]] * (len(tables) > 1)]:
-            body = [row for row in rows if len(row.children) > 1 and not is_header_row(row)]
+            body = [row for row in rows if len(row.children) > 1 and not is_header_row(row) and not _is_in_foot(row)]
             cells = [cell for row in body for cell in worded(row.children)]
             if body and not any(outline.masks[row.index] & TAG_BIT["table"] for row in body) and not _take_turns(body):
                 yield Region([(row,) for row in (body if len(body) > 1 else rows)], Finding.TABLES)
@@ -41,6 +41,10 @@ def table_regions(outline: Outline) -> Iterator[Region]:
 
 def _rows_of(table: Node) -> list[Node]:
     return [row for group in table.children for row in worded(group.children) if row.tag == "tr"]
+
+
+def _is_in_foot(row: Node) -> bool:
+    return row.parent is not None and row.parent.tag == "tfoot"
 
 
 def _take_turns(rows: Sequence[Node]) -> bool:

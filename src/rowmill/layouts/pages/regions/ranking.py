@@ -17,6 +17,7 @@ _SMALLEST = 0.03  # or smaller than this beside the largest.
 _FULL_RECORD_LENGTH = 360  # A record with more characters or runs adds no more to a region's size.
 _FULL_RECORD_RUNS = 8
 _CONTENT_WEIGHT = 0.04  # In the order of regions, beside the chance of being the main one.
+_RECORDS_POWER = 0.2  # Of two regions that are nearly as likely, the one with more records is more often right.
 _MOST_OVERLAP = 0.2
 
 
@@ -50,7 +51,8 @@ def chances(regions: list[Region], outline: Outline, placement: Placement) -> li
 
 
 def _order(region: Region) -> float:
-    return -region.main - _CONTENT_WEIGHT * region.content
+    lean: float = len(region.records) ** _RECORDS_POWER
+    return -(region.main + _CONTENT_WEIGHT * region.content) * lean
 
 
 def distinct(regions: list[Region], outline: Outline) -> Iterator[Region]:
