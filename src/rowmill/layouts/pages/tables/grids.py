@@ -106,7 +106,8 @@ def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> RecordRows 
         if (group := nodes[row.at].parent) and group.tag == "tfoot" and len(grid.rows) > _FEW_ROWS:
             row.told = RowRole.TOTAL if any(map(str.isdigit, row.line.text)) else RowRole.ASIDE
     if width == 2 and all(key and value and _is_header(key) and not _is_header(value) for key, value in cells):
-        grid.rows[0].told = RowRole.RECORD  # Each row has its own header, so the first is like the rest.
+        for row in grid.rows[:-1][:_HEADER_ROWS]:  # Each row has its own header, so none heads the rest.
+            row.told = row.told or RowRole.RECORD
     judged = judge_rows(grid)
     if is_layout:
         judged.roles = [
