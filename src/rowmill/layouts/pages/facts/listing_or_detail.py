@@ -64,7 +64,7 @@ def _outweighs(page: Page, listing: Draft, names: Sequence[str]) -> bool:
     if not names:
         return chance >= LEAST_CHANCE or _is_of_facts(features)
     # Any page has an answer or two, such as its own title, so few names count for less.
-    weight = len(names) / (len(names) + 2)
+    weight = len(names) / (len(names) + 1)
     lacking = (LEAST_CHANCE_IF_ASKED - chance) / weight + answer(listing, names, recut=False).promise
     return lacking < 1 and sum(offer.promise for offer in chosen(offers(page, names)) if offer) / len(names) > lacking
 
