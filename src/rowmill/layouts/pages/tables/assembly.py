@@ -7,9 +7,10 @@ from functools import cached_property
 from rowmill.layouts.pages import Column, Record, Region, aligned_columns
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.columns.copies import mark_copies
+from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import names_of
 from rowmill.layouts.pages.outline import leaves_of, outline_of
-from rowmill.layouts.pages.regions.region import shown, worded
+from rowmill.layouts.pages.regions.region import shown, walk, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.addresses import Addresses, links_and_images
 from rowmill.layouts.pages.tables.attributes import with_whole_titles
@@ -20,6 +21,7 @@ from rowmill.layouts.pages.tables.clean_values import (
     without_endings,
 )
 from rowmill.layouts.pages.tables.grids import cell_text, imitated_rows, is_built_up, table_rows, tables_of
+from rowmill.layouts.pages.tables.group_fields import level_column
 from rowmill.layouts.pages.tables.headings import heading_above, heading_levels, unnested
 from rowmill.layouts.pages.tables.junk import Verdict, verdicts
 from rowmill.layouts.pages.tables.plain_lists import (
@@ -28,9 +30,10 @@ from rowmill.layouts.pages.tables.plain_lists import (
     share_of_links,
     split_items,
     whole_items,
+    without_buttons,
 )
 from rowmill.layouts.pages.tables.rows import Level, RecordRows
-from rowmill.layouts.pages.tables.separators import at_a_leading_term, cut_columns
+from rowmill.layouts.pages.tables.separators import cut_columns
 from rowmill.page import Node
 from rowmill.table.display import counted
 from rowmill.text.captions import usual_caption
@@ -44,6 +47,7 @@ _LINED_CELL_SHARE = 0.7
 _TOO_FEW_FOR_STRAYS = 3  # Rows, or usual columns.
 _COLUMNS_TO_A_STRAYS_CELL = 3
 _MOST_STRAY_SHARE = 0.2
+_LEVELS_TO_A_MARK = 4
 
 
 def rows_of(region: Region) -> RecordRows:
@@ -83,6 +87,14 @@ def _without_twins(records: list[Record]) -> list[Record]:
         if alike(ones, twins) > 0.5 and alike(ones, ones[1:]) < _NEIGHBOUR_TWIN_SHARE:
             return ones
     return records
+
+
+def _is_marked_apart(record: Record) -> bool:
+    """Whether it, or all that it holds, is a pager or an advert by its markup."""
+    whole = (
+        node for node in walk(record)[:_LEVELS_TO_A_MARK] if node.end - node.start >= record[-1].end - record[0].start
+    )
+    return any(has(senses_of(node), Sense.MENU, Sense.ADVERT, Sense.EDGE) for node in whole)
 
 
 def _are_ragged(parts: list[Column], cells: int) -> bool:
@@ -144,7 +156,7 @@ class Assembly:
 
     @cached_property
     def verdicts(self) -> dict[Column, Verdict]:
-        """The junk model's verdict on each column that is not furniture. Whatever a plain list holds is data."""
+        """The verdict on each column that is not furniture. Whatever a plain list holds is data."""
         judged = [column for column in self.columns if column.cells and not column.is_furniture]
         if self.is_plain:
             right = sum(self.row_scores) / len(self.row_scores) if self.row_scores else 1
@@ -158,9 +170,7 @@ class Assembly:
 
     def column_of(self, level: Level) -> Column:
         """Make a column of a level of headings, filled down."""
-        cells = {heading[0]: excerpt_of(heading) for heading in {id(one): one for one in level.values()}.values()}
-        records = [level.get(row, record) for row, record in enumerate(self.records)]
-        return Column(records, level, {row: cells[heading[0]] for row, heading in level.items()})
+        return level_column(level, self.records)
 
     def _leave_out(self, rows: set[int]) -> None:
         self.rows = self.rows.only([row for row in range(len(self.records)) if row not in rows])
@@ -172,11 +182,9 @@ class Assembly:
             return [items]
         marked = list(map(line_and_marks, self.records))
         if self.finished:
-            tidy = with_whole_titles(without_asides_in(items))
+            tidy = with_whole_titles(without_buttons(without_asides_in(items), marked))
             if share_of_links([one.line for one in marked], [one.marks for one in marked]) > _LINK_LIST_SHARE:
                 return cut_columns(tidy)
-            if columns := at_a_leading_term(tidy):
-                return columns
             marked = [one.shortened(tidy.cells[row].text) for row, one in enumerate(marked)]
         columns, self.row_scores = split_items(items, marked)
         return columns
@@ -249,4 +257,5 @@ class Assembly:
             for row, own in alone.items()
             if own > 2 * len(usual) and had[row] < len(usual) and (had[row] <= len(usual) / 2 or row == count - 1)
         }
+        strays |= {row for row in range(count) if had[row] < len(usual) and _is_marked_apart(self.records[row])}
         return strays if len(strays) <= max(1, _MOST_STRAY_SHARE * count) else set()

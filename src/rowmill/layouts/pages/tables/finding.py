@@ -12,8 +12,8 @@ from rowmill.layouts.pages.regions.placement import ASIDE_WEIGHT
 from rowmill.layouts.pages.regions.region import shown, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.assembly import rows_of
-from rowmill.layouts.pages.tables.grids import is_built_up, tables_of, whole_page_table
-from rowmill.page import TEXT, Node, Page, table_grid
+from rowmill.layouts.pages.tables.grids import tables_of, whole_page_table
+from rowmill.page import TEXT, Node, Page
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.page.visibility import HEADINGS
 
@@ -33,7 +33,6 @@ _SURE_CHANCE = 0.9
 _RECORD_TEXT_READ = 1_200
 _PROSE_LINE = 120
 _FEWEST_PREFORMATTED_LINES = 3
-_SHORT_TABLE_WEIGHT = 0.2
 _CODE_LINE_SHARE = 0.2
 _MAIN_REGION_BONUS = 0.2
 _LEAST_LIKENESS = 1.4  # Of 2: half is for the markup, and half for the place.
@@ -77,8 +76,9 @@ def _finds(page: Page) -> list[Find]:
     found = [region for region in analysis.tables if not _is_prose(region)]
     regions = list(_each_table_once([whole, *found] if whole else found))
     visible: list[Region | Preformatted] = [*regions]
-    for block in _blocks(analysis, regions):
-        visible.insert(next((at for at, one in enumerate(visible) if one.main < block.main), len(visible)), block)
+    for block in _blocks(analysis):
+        later = (at for at, one in enumerate(visible) if one.main < block.main and not _holds(one, block))
+        visible.insert(next(later, len(visible)), block)
     if visible and chance_of(visible[0]) >= LEAST_CHANCE:
         has_declared = "itemListElement" in page.html
         declared = [one for one in item_lists(page, ["json-ld"]) if one.declared] if has_declared else []
@@ -87,6 +87,13 @@ def _finds(page: Page) -> list[Find]:
     is_article = has_prose(page)
     first = [one for one in embedded if not visible or (len(one.items) > _TOO_FEW_TO_LEAD and not is_article)]
     return [*first, *visible[:1], *(one for one in embedded if one not in first), *visible[1:]]
+
+
+def _holds(find: Region | Preformatted, block: Preformatted) -> bool:
+    """Whether the block is in one of some likely records, as in a post of a thread."""
+    if isinstance(find, Preformatted):
+        return False
+    return find.content > 0.5 and find.records[0][0].start < block.start < find.records[-1][-1].end
 
 
 def chance_of(find: Find) -> float:
@@ -153,37 +160,17 @@ def _each_table_once(regions: list[Region]) -> Iterator[Region]:
         yield region
 
 
-def _blocks(analysis: Analysis, regions: list[Region]) -> Iterator[Region | Preformatted]:
-    """Find preformatted text, and tables too short to have two like rows. Each counts for its share of the page."""
-    outline = analysis.outline
-    if not outline.masks[0] & (TAG_BIT["table"] | TAG_BIT["pre"]):
-        return
-    known = {table for region in regions for table in tables_of(region.records)}
-    known |= {record[0] for region in regions for record in region.records[:1] if len(record) > 1}
-    for node in outline.tree.nodes:
-        if node.tag not in ("table", "pre") or node.end == node.start or node in known:
-            continue
-        size = (node.end - node.start) / len(outline.tree.text) * (ASIDE_WEIGHT if analysis.is_aside(node) else 1)
-        if node.tag == "pre":
-            if node.shown.strip().count("\n") + 1 >= _FEWEST_PREFORMATTED_LINES and not _is_code(node):
-                yield Preformatted(node, size)
-        elif (
-            "\t" in node.shown
-            and "\n" in node.shown
-            and not any(outline.masks[c.index] & TAG_BIT["table"] for c in node.children)
+def _blocks(analysis: Analysis) -> Iterator[Preformatted]:
+    """Find preformatted text. Each block counts for its share of the page."""
+    tree = analysis.outline.tree
+    for node in tree.nodes if analysis.outline.masks[0] & TAG_BIT["pre"] else ():
+        if (
+            node.tag == "pre"
+            and node.shown.strip().count("\n") + 1 >= _FEWEST_PREFORMATTED_LINES
+            and not _is_code(node)
         ):
-            grid = table_grid(node)
-            if (
-                len(grid.rows) > 1
-                and known.isdisjoint(grid.rows)
-                and not any(map(is_built_up, zip(*grid.cells, strict=True)))
-            ):
-                yield Region(
-                    [(row,) for row in grid.rows if row.end > row.start],
-                    size=1,
-                    main=size * _SHORT_TABLE_WEIGHT,
-                    content=size,
-                )
+            weight = ASIDE_WEIGHT if analysis.is_aside(node) else 1
+            yield Preformatted(node, weight * (node.end - node.start) / len(tree.text))
 
 
 def _is_code(block: Node) -> bool:

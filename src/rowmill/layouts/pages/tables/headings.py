@@ -22,6 +22,8 @@ _LONGEST_HEADING = 120
 _SENTENCE_LENGTH = 40
 _DISTINCT_HEADING_SHARE = 0.7
 _MOST_LEVELS = 10
+_NO_LABELS = frozenset({TEXT, "table", "tr", "tbody", "thead"})
+_MOST_LABEL_RUNS = 3  # A day may have its name, its date and a tag such as "Today".
 
 
 def heading_above(node: Node) -> str | None:
@@ -75,22 +77,26 @@ def _titles(gap: list[Node], record: Node) -> dict[Kind, Node]:
     outline = outline_of(record)
     inside = 0
     for node in gap:
-        if node.index < inside or node.stop > record.index or not 0 < node.end - node.start <= _LONGEST_HEADING:
+        if node.index < inside or node.stop > record.index:
             continue
-        if node.tag in _TITLING:
+        if node.attrs and has(senses_of(node), Sense.ADVERT, Sense.POPUP) and node.tag not in _TITLING:
+            inside = node.stop
+        elif not 0 < node.end - node.start <= _LONGEST_HEADING:
+            continue
+        elif node.tag in _TITLING:
             found[node.tag, outline.path(node) if node.tag not in HEADINGS else 0] = node
             inside = node.stop
-        elif outline.leaves[node.index] == 1 and node.tag not in (TEXT, "tr", "tbody", "thead") and _is_line(node):
-            if not has(senses_of(node), Sense.CONTROL, Sense.ACTION, Sense.ADVERT, Sense.MENU):
+        elif node.tag not in _NO_LABELS and outline.leaves[node.index] <= _MOST_LABEL_RUNS and _is_line(node):
+            if not has(senses_of(node), Sense.CONTROL, Sense.ACTION, Sense.MENU):
                 found[*label_of(node), outline.path(node)] = node
             inside = node.stop
     return found
 
 
 def _is_line(node: Node) -> bool:
-    """Whether it starts a line, and is not just around a heading."""
+    """Whether it starts a line and has no other, and is not just around a heading."""
     starts = node.start == 0 or node.tree.text[node.start - 1] == "\n"
-    return starts and not any(inner.tag in _TITLING for inner in node.walk())
+    return starts and not {"\n", "\t"} & set(node.shown) and not any(inner.tag in _TITLING for inner in node.walk())
 
 
 def _heads_groups(kind: Kind, gaps: dict[int, dict[Kind, Node]], records: int) -> bool:
