@@ -21,13 +21,14 @@ PAGE_ELEMENTS = 1_000_000
 TAG_ATTRIBUTES = 10_000
 TABLE_CELLS = 5_000_000
 
-# PDF, Word and spreadsheet files
+# PDF, Word, spreadsheet and image files
 OFFICE_FILE_BYTES = 200 * MB
 OFFICE_UNPACKED_BYTES = 500 * MB
 WORD_TEXT_BYTES = 30 * MB
 PDF_PAGES = 5_000
 PDF_WORDS = 3_000_000
 SHEET_CELLS = 5_000_000
+IMAGE_PIXELS = 80_000_000  # Of each page of an image file, and of each picture in a PDF's page that is recognised.
 
 # Fetching
 FETCH_SECONDS = 30

@@ -12,7 +12,7 @@ from rowmill import files, limits
 from rowmill.errors import InputError, LimitError
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html, too_large
-from rowmill.sources.lines import Document, plain_document
+from rowmill.sources.lines import Document, Progress, plain_document
 from rowmill.sources.mhtml import is_mhtml, mhtml_page
 from rowmill.sources.office.archives import damaged, locked
 
@@ -21,6 +21,7 @@ class InputKind(StrEnum):
     """Each value is what a message calls it."""
 
     PDF = "a PDF"
+    IMAGE = "an image"
     WORD = "a Word file"
     SHEETS = "a spreadsheet"
     CSV = "a CSV file"
@@ -34,6 +35,7 @@ class InputKind(StrEnum):
 _OFFICE_TYPE = "application/vnd.openxmlformats-officedocument"
 _LABELS = {
     InputKind.PDF: ".pdf application/pdf",
+    InputKind.IMAGE: ".png .jpg .jpeg .tif .tiff .webp .gif .bmp image/png image/jpeg image/tiff image/webp",
     InputKind.WORD: f".docx .docm {_OFFICE_TYPE}.wordprocessingml.document",
     InputKind.SHEETS: f".xlsx .xlsm .xlsb .xls .ods {_OFFICE_TYPE}.spreadsheetml.sheet",
     InputKind.CSV: ".csv text/csv application/csv",
@@ -44,13 +46,20 @@ _LABELS = {
     InputKind.TEXT: ".txt .text .log .rst .srt",
 }
 _KIND_OF_LABEL = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
-_BINARY = (InputKind.PDF, InputKind.WORD, InputKind.SHEETS)
+_PAGED = (InputKind.PDF, InputKind.IMAGE)
+_BINARY = (*_PAGED, InputKind.WORD, InputKind.SHEETS)
 
-SUFFIXES = tuple(label for label in _KIND_OF_LABEL if label.startswith("."))
+IMAGE_SUFFIXES = tuple(label for label in _LABELS[InputKind.IMAGE].split() if label.startswith("."))
+SUFFIXES = tuple(label for label in _KIND_OF_LABEL if label.startswith(".") and label not in IMAGE_SUFFIXES)
 
 _FIRST_BYTES = 4_096
 _PDF = re.compile(rb"%PDF-\d\.\d")
 _PDF_START = 1_024  # Readers accept a header this far into the file.
+_IMAGE = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a.{0,8}[\0-\x08\x80-\xff]|BM.{4}\0{4}.{4}[\x0c(8l|]\0{3}",
+    re.S,
+)
+_PHONE_PHOTO = re.compile(rb"\0\0..ftyp(?:hei[cx]|mif1|avif)", re.S)
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # Office before 2007, and any Office file with a password.
 _PAGE_START = re.compile(
@@ -74,19 +83,33 @@ def open_content(
     pages: str | None = None,
     sheet: str | int | None = None,
     encoding: str | None = None,
+    ocr: bool | None = None,
+    progress: Progress | None = None,
 ) -> Document | Page:
-    """The document or page in a file's bytes. `pages`, such as "3-7,9", are a PDF's, and `sheet` is a workbook's."""
+    """The document or page in a file's bytes.
+
+    `pages`, such as "3-7,9", are a PDF's or a TIFF file's, and `sheet` is a workbook's. Text is recognised in images
+    and in a PDF's pages that have none; with `ocr` in all its pages, and if that is False nowhere. `progress` is told
+    of each page while that goes on.
+    """
     kind = kind_of_input(data, name, content_type)
-    for option, value, owner in (("pages", pages, InputKind.PDF), ("a sheet", sheet, InputKind.SHEETS)):
-        if value is not None and kind is not owner:
-            raise InputError(f"{option} can be chosen only in {owner}, and {name} is {kind}")
+    options = ("pages", pages, _PAGED), ("a sheet", sheet, (InputKind.SHEETS,)), ("ocr", ocr or None, _PAGED)
+    for option, value, owners in options:
+        if value is not None and kind not in owners:
+            raise InputError(f"{option} can be chosen only in {' or '.join(owners)}, and {name} is {kind}")
     limit = limits.OFFICE_FILE_BYTES if kind in (*_BINARY, InputKind.MHTML) else limits.DOCUMENT_BYTES
     if len(data) > limit:
         raise LimitError(f"{name} is larger than the limit of {limit // limits.MB} MB; cut it into parts")
     if kind is InputKind.PDF:
-        from rowmill.sources.office.pdf import pdf_document
+        from rowmill.sources.office.pdf.reading import pdf_document
 
-        return pdf_document(data, name, pages)
+        return pdf_document(data, name, pages, ocr, progress)
+    if kind is InputKind.IMAGE:
+        from rowmill.sources.scans.images import image_document
+
+        if ocr is False:
+            raise InputError(f"{name} is an image, so it needs text recognition; leave that on")
+        return image_document(data, name, pages, progress)
     if kind is InputKind.WORD:
         from rowmill.sources.office.word import word_document
 
@@ -170,6 +193,10 @@ def _charset(content_type: str | None) -> str | None:
 def _signed_kind(data: bytes, name: str) -> InputKind | None:
     if _PDF.match(data) or (_PDF.search(data, 0, _PDF_START) and b"%%EOF" in data[-_PDF_START:]):
         return InputKind.PDF
+    if _IMAGE.match(data):
+        return InputKind.IMAGE
+    if _PHONE_PHOTO.match(data):
+        raise InputError(f"{name} is a HEIC or AVIF image; save it as JPEG or PNG, and read that with rowmill tabulate")
     if data.startswith(_ZIP):
         return _kind_of_archive(data, name)
     if data.startswith(_COMPOUND_FILE):

@@ -13,6 +13,10 @@ from rowmill.text.placed import Words
 from rowmill.text.tokens import LINE_END, Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
+# From a piece's place, start and end to how sure it is, from 0 to 1, that its least sure word was read right.
+Confidence = Callable[[Any, int, int], float]
+# Told a stage's name, how many pages are done, and how many there are.
+Progress = Callable[[str, int, int | None], object]
 
 # Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
 Reasons = MutableMapping[int | tuple[int, int], str]
@@ -66,6 +70,7 @@ class Document:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # What could not be read.
     separator: str | None = None  # Of a CSV file.
+    confidence: Confidence | None = None  # Only where text was recognised from a picture.
 
 
 def source_lines(text: str, line_end: re.Pattern[str] = LINE_END) -> list[str]:

@@ -19,7 +19,7 @@ class NodeOrigin(NamedTuple):
 
 
 class BoxOrigin(NamedTuple):
-    """The cell is in this box of a PDF's page, counted from 1. The box is in points from the top left corner."""
+    """The cell is in this box of a page, counted from 1, from the top left: in a PDF's points or an image's pixels."""
 
     page: int
     left: float

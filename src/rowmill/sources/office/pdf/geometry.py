@@ -1,7 +1,7 @@
 """What a page holds, in points from its top left corner, with the page turned so that its text is upright."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
@@ -21,6 +21,7 @@ class PageWord:
     is_upright: bool = True
     follows_space: bool = True  # The file has a space before it, where PDFium also guesses some.
     is_placed: bool = False  # It is drawn by itself, where others on the page start too.
+    confidence: float = 1.0  # Where it was recognised, that of its least sure character.
 
     @property
     def middle(self) -> tuple[float, float]:
@@ -44,6 +45,38 @@ class PageContent(NamedTuple):
     height: float
     turns: int  # The quarter turns, clockwise, from this view to the one in which the page is shown.
     is_drawn: bool  # Whether anything is on the page, such as a scan.
+    to_picture: tuple[float, ...] = ()  # If it was recognised: the matrix, by rows, from this view back to its picture.
+
+    def shown(self, box: Box) -> Box:
+        """Where a box of this view is on the page as it is shown."""
+        if not self.to_picture:
+            return turned(box, self.turns, self.width, self.height)
+        a, b, c, d, e, f, g, h, i = self.to_picture
+        corners = [(x, y, g * x + h * y + i) for x in box[::2] for y in box[1::2]]
+        xs = [(a * x + b * y + c) / depth for x, y, depth in corners]
+        ys = [(d * x + e * y + f) / depth for x, y, depth in corners]
+        return max(0, min(xs)), max(0, min(ys)), max(xs), max(ys)
+
+
+def with_type_size(content: PageContent, scale: float) -> PageContent:
+    """A recognised page at `scale` times its size."""
+
+    def scaled(words: Iterable[PageWord]) -> list[PageWord]:
+        return [
+            replace(w, left=w.left * scale, right=w.right * scale, baseline=w.baseline * scale, size=w.size * scale)
+            for w in words
+        ]
+
+    across, down = (
+        [Stroke(*(at * scale for at in stroke)) for stroke in own] for own in (content.across, content.down)
+    )
+    return content._replace(
+        words=scaled(content.words),
+        asides={reason: scaled(words) for reason, words in content.asides.items()},
+        across=across,
+        down=down,
+        to_picture=tuple(value if at % 3 == 2 else value / scale for at, value in enumerate(content.to_picture)),
+    )
 
 
 def turned(box: Box, turns: int, width: float, height: float) -> Box:

@@ -10,7 +10,7 @@ from math import inf
 
 from rowmill.sources.lines import PlacedLine, SourceLine
 from rowmill.sources.office.pdf.columns import reading_blocks
-from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines, turned
+from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines
 from rowmill.sources.office.pdf.lattices import Cell, Lattice, lattices
 from rowmill.table.origins import BoxOrigin
 from rowmill.text.excerpts import CellFacts, Excerpt, joined
@@ -21,6 +21,7 @@ NOTHING = Excerpt("", ())
 
 _PHRASE = re.compile(r"\S+(?: \S+)*")
 
+_NUMBERS_A_WORD = 7
 _INSIDE_A_NUMBER = frozenset(".,:")
 # Shares of the type's size.
 _CHARACTER_WIDTH = 0.45  # Such that the one space of a typewriter's face is no wide gap, and little more is.
@@ -38,15 +39,21 @@ class PdfSource:
     """The text of each line, or of each line of a cell, and the boxes of its words."""
 
     texts: list[str] = field(default_factory=list)
-    boxes: list[tuple[int, "array[float]"]] = field(default_factory=list)  # A page; each word's start, end and box.
+    # A page, and for each word its start, end, box and confidence.
+    boxes: list[tuple[int, "array[float]"]] = field(default_factory=list)
 
     def locate(self, place: int, start: int, end: int) -> BoxOrigin:
-        page, numbers = self.boxes[place]
-        words = [numbers[at : at + 6] for at in range(0, len(numbers), 6)]
-        _, _, lefts, tops, rights, bottoms = zip(
-            *([w for w in words if w[0] < end and w[1] > start] or words), strict=True
-        )
-        return BoxOrigin(page, *(round(edge, 1) for edge in (min(lefts), min(tops), max(rights), max(bottoms))))
+        _, _, lefts, tops, rights, bottoms, _ = zip(*self._words(place, start, end), strict=True)
+        box = min(lefts), min(tops), max(rights), max(bottoms)
+        return BoxOrigin(self.boxes[place][0], *(round(edge, 1) for edge in box))
+
+    def confidence(self, place: int, start: int, end: int) -> float:
+        return min(word[-1] for word in self._words(place, start, end))
+
+    def _words(self, place: int, start: int, end: int) -> list["array[float]"]:
+        numbers = self.boxes[place][1]
+        words = [numbers[at : at + _NUMBERS_A_WORD] for at in range(0, len(numbers), _NUMBERS_A_WORD)]
+        return [word for word in words if word[0] < end and word[1] > start] or words
 
 
 class PageReader:
@@ -155,7 +162,6 @@ class PageReader:
 
     def _text(self, words: Sequence[PageWord], indent: int = 0) -> tuple[Excerpt, list[int]]:
         """Add a line to the source. Returns it, with where each word starts."""
-        content = self.content
         text, starts, numbers = " " * indent, [], array("f")
         for before, word in zip([None, *words], words, strict=False):
             if before:
@@ -169,7 +175,7 @@ class PageReader:
             text += word.text
             above, below = (_ABOVE_BASELINE, _BELOW_BASELINE) if word.is_upright else (1.0, 0.0)
             box = word.left, word.baseline - above * word.size, word.right, word.baseline + below * word.size
-            numbers.extend((starts[-1], len(text), *turned(box, content.turns, content.width, content.height)))
+            numbers.extend((starts[-1], len(text), *self.content.shown(box), word.confidence))
         self.source.texts.append(text)
         self.source.boxes.append((self.number, numbers))
         return Excerpt.of(text, len(self.source.texts) - 1), starts

@@ -1,0 +1,88 @@
+"""RapidOCR's two networks: one finds text in a picture, and one reads a line of it.
+
+Only its model files are used. Its own code would load ONNX Runtime with telemetry on, may download, and pads each
+short cell to the length of a line.
+"""
+
+import threading
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from rowmill.errors import MissingExtraError
+from rowmill.networks import session_for
+from rowmill.sources.scans.ink import Mask, Picture
+
+_LOADING = threading.Lock()
+_STRIDE = 32  # The finder's input is a multiple of this each way.
+_TILE_PIXELS, _TILE_WIDTH, _TILE_OVERLAP = 600_000, 1_600, 32  # The finder takes 300 bytes a pixel, so it gets tiles.
+_IS_TEXT = 0.3
+_LINE_HEIGHT = 48  # Of the reader's input.
+_STEP = 8  # The reader gives one letter or none for so many pixels.
+
+
+class Letter(NamedTuple):
+    """A character that was read, about `at` pixels from the left."""
+
+    text: str
+    at: float
+    confidence: float
+
+
+def text_cores(ink: Picture, scale: float) -> Mask:
+    """Where the middle of each line of text is. The picture is looked at `scale` times its size."""
+    small = cv2.resize(ink, [max(1, round(side * scale)) for side in ink.shape[::-1]], interpolation=cv2.INTER_AREA)
+    chances = np.zeros(small.shape, np.float32)
+    height, width = small.shape
+    across = _tiles(width, _TILE_WIDTH)
+    for left, right in across:
+        for top, bottom in _tiles(height, _TILE_PIXELS * len(across) // width):
+            x, y = max(0, left - _TILE_OVERLAP), max(0, top - _TILE_OVERLAP)
+            tile = small[y : bottom + _TILE_OVERLAP, x : right + _TILE_OVERLAP]
+            found = _run("det", np.pad(tile, [(0, -side % _STRIDE) for side in tile.shape]))[0]
+            chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
+    return cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT
+
+
+def read_line(ink: Picture) -> list[Letter]:
+    """The characters in a picture of one line, spaces among them."""
+    height, width = ink.shape
+    steps = max(2, round(width * _LINE_HEIGHT / height / _STEP))
+    chances = _run("rec", cv2.resize(ink, (steps * _STEP, _LINE_HEIGHT), interpolation=cv2.INTER_LINEAR))
+    best, alphabet = chances.argmax(axis=1), _alphabet()
+    starts = np.flatnonzero(np.diff(best, prepend=-1))
+    return [
+        Letter(alphabet[code], (start + stop) / 2 * width / steps, float(chances[start:stop, code].max()))
+        for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(best)], strict=True)
+        if (code := best[start])
+    ]
+
+
+def _tiles(length: int, most: int) -> list[tuple[int, int]]:
+    size = -(-length // -(-length // most))
+    return [(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def _run(task: str, ink: Picture) -> Any:
+    shades = 1 - ink.astype(np.float32) / 127.5
+    with _LOADING:
+        session = _session(task)
+    return session.run(None, {"x": np.stack([shades] * 3)[None]})[0][0]
+
+
+@cache
+def _session(task: str) -> Any:
+    folder = Path(str(distribution("rapidocr").locate_file("rapidocr/models")))
+    if not (model := folder / f"PP-OCRv6_{task}_small.onnx").exists():
+        raise MissingExtraError("this release of rapidocr has other models; run: pip install 'rowmill[ocr]'")
+    return session_for(model)
+
+
+@cache
+def _alphabet() -> list[str]:
+    """By the reader's code. The first stands for no character."""
+    return ["", *_session("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]

@@ -1,0 +1,148 @@
+"""Recognising one page: from its picture to its words and ruling lines."""
+
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines
+from rowmill.sources.scans.engine import text_cores
+from rowmill.sources.scans.ink import Picture, ink_of, letter_height
+from rowmill.sources.scans.phrases import Phrase, cut, found_phrases, is_speck, joined, left_over
+from rowmill.sources.scans.rules import ruling_lines
+from rowmill.sources.scans.straightening import Matrix, straightening
+from rowmill.sources.scans.words import CAPITAL, Reading, read, stroke_width, words_of
+
+ILLEGIBLE = "illegible"
+
+# Pixels.
+_LETTER_HEIGHTS = 16, 24  # A page is scaled so that its capitals are in this range.
+_FINDER_LETTER = 10
+_MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
+_TRIED = 8  # Phrases, to see which way is up.
+_LEGIBLE, _SURE = 0.5, 0.9
+_SAME_SIZE = 0.2
+_BOLD = 1.22  # Times the usual stroke.
+_TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
+
+
+class _View(NamedTuple):
+    """A page, straightened. `matrix` leads here from its picture."""
+
+    ink: Picture  # Without the rules.
+    across: list[Stroke]
+    down: list[Stroke]
+    found: list[Phrase]
+    left_over: list[Phrase]
+    letter: float
+    matrix: Matrix
+
+
+def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
+    """The page's content. `scale` is the width and height of a pixel, in the units that its origins are to have."""
+    view = _view(grey, 0)
+    if view and (turns := _turns(view)):
+        view = _view(grey, turns)
+    if not view or not view.found:
+        return PageContent([], {}, [], [], 0, 0, 0, True)
+    turned, level = _turned_words(view)
+    phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
+    phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
+    readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
+    words = _words([one for one in readings if _is_legible(one)], view.letter) + turned
+    unsure = _words([one for one in readings if one.phrase.is_found and not _is_legible(one)], view.letter)
+    for order, word in enumerate(word for line in text_lines(words) for word in line):
+        word.order = order
+    back = np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)
+    height, width = view.ink.shape
+    words.sort(key=lambda word: word.order)
+    return PageContent(
+        words, {ILLEGIBLE: unsure}, view.across, view.down, width, height, 0, True, tuple(back.ravel().tolist())
+    )
+
+
+def _view(grey: Picture, turns: int) -> _View | None:
+    """The page after these quarter turns to the left, or None if it has no letters."""
+    matrix = np.eye(3)
+    for _ in range(turns):
+        matrix = np.array([[0, 1, 0], [-1, 0, grey.shape[1]], [0, 0, 1]]) @ matrix
+        grey = np.rot90(grey)
+    most = min((_MOST_PIXELS / grey.size) ** 0.5, _LONGEST_SIDE / max(grey.shape))
+    first = min(1, most)
+    if not (letter := letter_height(_scaled(grey, first))):
+        return None
+    scale = min(float(np.clip(letter, *_LETTER_HEIGHTS)) / letter * first, most)
+    letter *= scale / first
+    ink, dark = ink_of(_scaled(grey, scale), letter)
+    straight, size = straightening(ink, letter)
+    ink, dark = (cv2.warpPerspective(one, straight, size, flags=cv2.INTER_CUBIC) for one in (ink, dark))
+    across, down, ink = ruling_lines(ink, dark, letter)
+    found, rest = found_phrases(ink, text_cores(ink, _FINDER_LETTER / letter), letter)
+    matrix = straight @ np.diag([scale, scale, 1]) @ matrix
+    return _View(ink, across, down, found, left_over(ink, rest, letter), letter, matrix)
+
+
+def _scaled(grey: Picture, scale: float) -> Picture:
+    size = [max(1, round(side * scale)) for side in grey.shape[::-1]]
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+
+
+def _turns(view: _View) -> int:
+    """The quarter turns to the left after which most of the text reads best."""
+    shapes = [phrase.solid.shape for phrase in view.found]
+    is_level = sum(width for height, width in shapes if width > height) >= sum(h for h, w in shapes if h > w)
+    best, most = 0, 0.0
+    for turns in (0, 2) if is_level else (0, 1, 3):
+        parts = [part for one in view.found for part in cut(_turned(one, turns), (), view.letter)]
+        parts = sorted(
+            (part for part in parts if len(part.solid) < 2 * view.letter), key=lambda part: -part.solid.shape[1]
+        )
+        tried = [part.part((0, len(part.solid)), (0, 8 * len(part.solid))) for part in parts[: 3 * _TRIED : 3]]
+        readings = [read(part, view.letter) for part in tried]
+        sureness = sum(one.confidence**4 for reading in readings for one in reading.letters if one.text.isalnum())
+        if is_level and not turns and readings and min(one.confidence for one in readings) > 0.97:
+            return 0
+        if sureness > most * (1.1 if not best else 1):
+            best, most = turns, sureness
+    return best
+
+
+def _turned(phrase: Phrase, turns: int) -> Phrase:
+    return phrase._replace(ink=np.rot90(phrase.ink, turns), solid=np.rot90(phrase.solid, turns))
+
+
+def _turned_words(view: _View) -> tuple[list[PageWord], list[Phrase]]:
+    """Text that runs up or down, as in a narrow column's header, and the other phrases."""
+    words, level = [], []
+    for phrase in view.found:
+        rows, columns = (np.flatnonzero(phrase.solid.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+        own = phrase.part((rows[0], rows[-1] + 1), (columns[0], columns[-1] + 1))
+        height, width = own.solid.shape
+        if height > _TURNED * max(width, view.letter):
+            best = max((read(_turned(own, turns), view.letter) for turns in (3, 1)), key=lambda one: one.confidence)
+            if best.confidence > _SURE and len(set(filter(str.isalpha, best.text))) > 1:
+                sureness = min(one.confidence for one in best.letters if one.text.strip())
+                box = own.left, own.left + width, own.top + height, height
+                words.append(PageWord(best.text, *box, order=0, is_upright=False, confidence=sureness))
+                continue
+        level.append(phrase)
+    return words, level
+
+
+def _is_legible(reading: Reading) -> bool:
+    return reading.confidence > (_LEGIBLE if reading.phrase.is_found else 0.7)
+
+
+def _words(readings: Sequence[Reading], letter: float) -> list[PageWord]:
+    """Their words. Sizes that differ by no more than measuring does are made one."""
+    phrases = [words_of(reading, letter) for reading in readings]
+    usual = median([word.size for words in phrases for word in words] or [letter / CAPITAL])
+    strokes = [stroke_width(reading.phrase) for reading in readings]
+    thin = float(np.percentile(strokes or [0], 35))
+    for words, stroke in zip(phrases, strokes, strict=True):
+        for word in words:
+            word.size = usual if abs(word.size / usual - 1) < _SAME_SIZE else word.size
+            word.is_marked = stroke > _BOLD * thin * max(1, word.size / usual) ** 0.5
+    return [word for words in phrases for word in words]

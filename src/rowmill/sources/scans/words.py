@@ -1,0 +1,112 @@
+"""A phrase's words: what they say, and from its ink where each stands, on what baseline, and how large and bold."""
+
+from itertools import groupby, pairwise
+from statistics import median
+from typing import NamedTuple
+from unicodedata import east_asian_width, normalize
+
+import cv2
+import numpy as np
+
+from rowmill.sources.office.pdf.geometry import PageWord
+from rowmill.sources.scans.engine import Letter, read_line
+from rowmill.sources.scans.ink import runs
+from rowmill.sources.scans.phrases import Phrase
+
+CAPITAL = 0.7  # A capital's height, as a share of the type's size.
+
+_TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
+_SHORT = frozenset("acemnorsuvwxz")
+_SMALL_LETTER = 0.72  # Of a capital's height.
+_MARGIN = 0.22  # Of the line's height, on each side.
+_BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of it.
+_SURE_SPACE = 0.75  # Of a capital's height.
+
+
+class Reading(NamedTuple):
+    """A phrase with its letters, whose places count from its left edge."""
+
+    phrase: Phrase
+    letters: list[Letter]
+
+    @property
+    def text(self) -> str:
+        return "".join(letter.text for letter in self.letters).strip()
+
+    @property
+    def confidence(self) -> float:
+        return float(np.mean([letter.confidence for letter in self.letters if letter.text.strip()] or [0]))
+
+
+def read(phrase: Phrase, letter: float) -> Reading:
+    """Recognise a phrase, on blank paper and at full contrast."""
+    height = len(phrase.solid)
+    side = round(_MARGIN * max(height, letter))
+    above = side + max(0, round((letter - height) / 2))
+    near = cv2.dilate(phrase.solid.astype(np.uint8), np.ones((5, 5), np.uint8))
+    darkest = max(float(np.percentile(phrase.ink[phrase.solid], 90)), 1)
+    strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side * 2, side * 2)))
+    letters = [one._replace(at=one.at - side * 2) for one in read_line(strip)]
+    if not any(east_asian_width(one.text) == "W" and one.text.isalpha() for one in letters):
+        # The reader knows Chinese too, and may give a bracket or colon in its wide form.
+        letters = [
+            one._replace(text=normalize("NFKC", one.text)) if east_asian_width(one.text) == "F" else one
+            for one in letters
+        ]
+    return Reading(phrase, letters)
+
+
+def words_of(reading: Reading, letter: float) -> list[PageWord]:
+    """The words, in the page's pixels."""
+    phrase = reading.phrase
+    baseline, capital = _measures(reading, letter)
+    inked = runs(phrase.solid.any(axis=0))
+    gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
+    groups = [
+        list(group) for is_space, group in groupby(reading.letters, lambda one: one.text.isspace()) if not is_space
+    ]
+    edges = [0.0]
+    for before, after in pairwise(groups):
+        start, stop = before[-1].at, after[0].at
+        between = [gap for gap in gaps if gap[1] > start and gap[0] < stop and gap[0] > edges[-1]]
+        edges += max(between, key=lambda gap: gap[1] - gap[0], default=((start + stop) / 2,) * 2)
+    edges.append(phrase.solid.shape[1])
+    size = capital / CAPITAL
+    return [
+        PageWord(
+            "".join(one.text for one in group),
+            phrase.left + left - _BEARING * size,
+            phrase.left + max(right, left + 1) + _BEARING * size,
+            phrase.top + baseline,
+            size,
+            order=0,
+            is_placed=group is groups[0],
+            confidence=min(one.confidence for one in group),
+        )
+        for group, left, right in zip(groups, edges[::2], edges[1::2], strict=False)
+    ]
+
+
+def stroke_width(phrase: Phrase) -> float:
+    """How thick its letters are drawn, in pixels: their ink over half their outline."""
+    ink = np.pad(phrase.ink * cv2.dilate(phrase.solid.astype(np.uint8), np.ones((3, 3), np.uint8)), 1).astype(
+        np.float32
+    )
+    outline = np.hypot(*np.gradient(ink)).sum()
+    return float(2 * ink.sum() / max(outline, 1))
+
+
+def _measures(reading: Reading, letter: float) -> tuple[float, float]:
+    """The baseline, from the phrase's top, and the height of a capital. Each letter tells by what it is."""
+    solid = reading.phrase.solid
+    reach = max(1, len(solid) // 4)
+    bottoms, heights = [], []
+    for one in reading.letters:
+        rows = np.flatnonzero(solid[:, max(0, round(one.at) - reach) : max(0, round(one.at) + reach)].any(axis=1))
+        if len(rows) and (one.text in _TALL or one.text in _SHORT):
+            bottoms.append(int(rows[-1]) + 1)
+            heights.append((bottoms[-1] - int(rows[0])) / (1 if one.text in _TALL else _SMALL_LETTER))
+    if bottoms:
+        return median(bottoms), median(heights)
+    capital = max(letter, len(solid) * CAPITAL)
+    return (len(solid) + capital * (_SMALL_LETTER if len(solid) < letter / 2 else 1)) / 2, capital
