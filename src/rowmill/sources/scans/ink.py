@@ -14,9 +14,11 @@ _LOCAL_WINDOW, _LEAST_CONTRAST = 51, 25  # Pixels, and shades of 255.
 _SMALLEST_LETTER = 5  # Pixels.
 _CAPITALS = 0.65  # This share of a page's letters is no taller than a capital.
 # In capitals' heights.
-_THICKEST_STROKE, _GROUND_WINDOW = 1.2, 3.0
+_THICKEST_STROKE, _LIGHT_STROKE = 1.2, 0.4
+_LOWEST_BAND, _GROUND_WINDOW = 1.5, 2.0
 _COARSE = 4  # The ground is found in a picture this many times smaller.
-_DARK = 0.65  # Of the paper's brightness. Light text is on a darker ground.
+_DARK, _DIMMEST_PAPER = 0.72, 160  # Light text is on a ground under this share of the paper's brightness.
+_SOLID = 0.62  # Of an area. Less of it is dark where it is just dense text.
 _LEAST_RANGE = 64  # Shades. Less would make ink of the noise in a black margin.
 
 
@@ -37,16 +39,34 @@ def letter_height(grey: Picture) -> float | None:
 
 
 def ink_of(grey: Picture, letter: float) -> tuple[Picture, Picture]:
-    """The ink, from 0 to 255, and the dark areas on which it is the light pixels."""
-    kernel = np.ones((odd(_THICKEST_STROKE * letter),) * 2, np.uint8)
-    lightest, darkest = (cv2.morphologyEx(grey, step, kernel) for step in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN))
-    coarse = cv2.medianBlur(np.ascontiguousarray(grey[::_COARSE, ::_COARSE]), odd(_GROUND_WINDOW * letter / _COARSE))
-    ground = cv2.resize(coarse, grey.shape[::-1])
-    is_dark = (cv2.absdiff(ground, darkest) < cv2.absdiff(ground, lightest)) & (ground < _DARK * lightest)
-    is_dark |= lightest < _MID_GREY / 2
+    """The ink, from 0 to 255, and the dark areas, on which it is the light pixels."""
+    lightest, darkest = (
+        cv2.morphologyEx(grey, step, square(_THICKEST_STROKE * letter)) for step in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN)
+    )
     on_light = cv2.divide(lightest - grey, np.maximum(lightest, _LEAST_RANGE), scale=255)
     on_dark = cv2.divide(grey - darkest, np.maximum(255 - darkest, _LEAST_RANGE), scale=255)
-    return np.where(is_dark, on_dark, on_light), np.where(ground < _MID_GREY, np.uint8(255), np.uint8(0))
+    is_dark = _dark_areas(grey, letter)
+    return np.where(is_dark, on_dark, on_light), is_dark * np.uint8(255)
+
+
+def _dark_areas(grey: Picture, letter: float) -> Mask:
+    """Those that are taller than a line and have light marks on them, as a header's band has and a shadow has not."""
+    coarse = np.ascontiguousarray(grey[::_COARSE, ::_COARSE])
+    is_dark = (grey < _DARK * max(float(np.percentile(coarse, 90)), _DIMMEST_PAPER)).astype(np.uint8)
+    filled = cv2.morphologyEx(is_dark, cv2.MORPH_CLOSE, square(_LIGHT_STROKE * letter))
+    count, labels = cv2.connectedComponents(cv2.morphologyEx(filled, cv2.MORPH_OPEN, square(_LOWEST_BAND * letter)))
+    own = labels[::_COARSE, ::_COARSE].ravel()
+    relief = coarse.astype(np.int16) - cv2.medianBlur(coarse, odd(_GROUND_WINDOW * letter / _COARSE))
+    is_solid = np.bincount(own, is_dark[::_COARSE, ::_COARSE].ravel(), count) > _SOLID * np.bincount(own, None, count)
+    inner = cv2.erode(labels[::_COARSE, ::_COARSE].clip(0, 1).astype(np.uint8), square(1))
+    is_kept = is_solid & (np.bincount(own, (relief * inner).ravel(), count) > 0)
+    is_kept[0] = False
+    # A large light letter is a hole in its area.
+    return cv2.morphologyEx(is_kept[labels].astype(np.uint8), cv2.MORPH_CLOSE, square(_THICKEST_STROKE * letter)) > 0
+
+
+def square(side: float) -> Picture:
+    return np.ones((odd(side), odd(side)), np.uint8)
 
 
 def threshold_of(ink: Picture) -> float:

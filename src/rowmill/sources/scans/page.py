@@ -13,7 +13,7 @@ from rowmill.sources.scans.ink import Picture, ink_of, letter_height
 from rowmill.sources.scans.phrases import Phrase, cut, found_phrases, is_speck, joined, left_over
 from rowmill.sources.scans.rules import ruling_lines
 from rowmill.sources.scans.straightening import Matrix, straightening
-from rowmill.sources.scans.words import CAPITAL, Reading, read, stroke_width, words_of
+from rowmill.sources.scans.words import CAPITAL, Reading, is_ideograph, read, stroke_width, words_of
 
 ILLEGIBLE = "illegible"
 
@@ -22,7 +22,9 @@ _LETTER_HEIGHTS = 16, 24  # A page is scaled so that its capitals are in this ra
 _FINDER_LETTER = 10
 _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
 _TRIED = 8  # Phrases, to see which way is up.
-_LEGIBLE, _SURE = 0.5, 0.9
+_LEGIBLE, _SURE, _CERTAIN = 0.5, 0.9, 0.97
+_LEVEL, _LOWEST_FIGURE = 0.35, 0.65  # Of a capital's height.
+_LONE_MARKS = "-–—−*+=%$€£&/#✓✔√×☐☑☒□■●○ "
 _SAME_SIZE = 0.2
 _BOLD = 1.22  # Times the usual stroke.
 _TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
@@ -51,16 +53,13 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
     readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
-    words = _words([one for one in readings if _is_legible(one)], view.letter) + turned
-    unsure = _words([one for one in readings if one.phrase.is_found and not _is_legible(one)], view.letter)
-    for order, word in enumerate(word for line in text_lines(words) for word in line):
-        word.order = order
-    back = np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)
+    found = [one for one in readings if one.phrase.is_found]
+    words = _words([one for one in found if one.confidence > _LEGIBLE] + _belonging(readings, view.letter), view.letter)
+    asides = {ILLEGIBLE: _words([one for one in found if one.confidence <= _LEGIBLE], view.letter)}
+    back = tuple((np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)).ravel().tolist())
+    ordered = [word for line in text_lines(words) for word in line] + sorted(turned, key=lambda word: word.left)
     height, width = view.ink.shape
-    words.sort(key=lambda word: word.order)
-    return PageContent(
-        words, {ILLEGIBLE: unsure}, view.across, view.down, width, height, 0, True, tuple(back.ravel().tolist())
-    )
+    return PageContent(ordered, asides, view.across, view.down, width, height, 0, True, back)
 
 
 def _view(grey: Picture, turns: int) -> _View | None:
@@ -102,7 +101,7 @@ def _turns(view: _View) -> int:
         tried = [part.part((0, len(part.solid)), (0, 8 * len(part.solid))) for part in parts[: 3 * _TRIED : 3]]
         readings = [read(part, view.letter) for part in tried]
         sureness = sum(one.confidence**4 for reading in readings for one in reading.letters if one.text.isalnum())
-        if is_level and not turns and readings and min(one.confidence for one in readings) > 0.97:
+        if is_level and not turns and readings and min(one.confidence for one in readings) > _CERTAIN:
             return 0
         if sureness > most * (1.1 if not best else 1):
             best, most = turns, sureness
@@ -125,14 +124,26 @@ def _turned_words(view: _View) -> tuple[list[PageWord], list[Phrase]]:
             if best.confidence > _SURE and len(set(filter(str.isalpha, best.text))) > 1:
                 sureness = min(one.confidence for one in best.letters if one.text.strip())
                 box = own.left, own.left + width, own.top + height, height
-                words.append(PageWord(best.text, *box, order=0, is_upright=False, confidence=sureness))
+                words.append(PageWord(best.text, *box, is_upright=False, confidence=sureness))
                 continue
         level.append(phrase)
     return words, level
 
 
-def _is_legible(reading: Reading) -> bool:
-    return reading.confidence > (_LEGIBLE if reading.phrase.is_found else 0.7)
+def _belonging(readings: Sequence[Reading], letter: float) -> list[Reading]:
+    """Of what the finder passed over, what is read well and stands in a line of text, as dirt seldom does."""
+    spans = np.array([(one.phrase.top, len(one.phrase.solid)) for one in readings if one.phrase.is_found] or [(0, 0)])
+    tops, heights = spans.T
+    kept = []
+    for one in readings:
+        phrase, height = one.phrase, len(one.phrase.solid)
+        if phrase.is_found or one.confidence < _LEGIBLE or any(map(is_ideograph, one.text)):
+            continue
+        is_level = (abs(tops + heights / 2 - phrase.top - height / 2) < _LEVEL * letter).any()
+        is_figure = any(map(str.isalnum, one.text)) and _LOWEST_FIGURE < height / letter < 2
+        if (is_level and (is_figure or not one.text.strip(_LONE_MARKS))) or (is_figure and one.confidence > _CERTAIN):
+            kept.append(one)
+    return kept
 
 
 def _words(readings: Sequence[Reading], letter: float) -> list[PageWord]:

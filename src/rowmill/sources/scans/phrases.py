@@ -16,11 +16,12 @@ from rowmill.sources.scans.ink import Mask, Picture, odd, runs, threshold_of
 _GROWTH = 1.5  # The finder's own measure of how far text reaches past its core, in area over perimeter.
 # In capitals' heights.
 _WIDE_GAP = 1.3
-_LEAST_LINE = 0.6
+_LEAST_LINE, _LOWEST_LETTER, _DESCENT = 0.6, 0.48, 0.35
 _MOST_LEFT_OVER = 2.5
 _WORD_GAP = 0.6
 _SPECK = 0.012  # Of a capital's height squared.
 _SHORTEST_DASH = 0.25
+_FLAT = 1.5  # A dash is so many times as wide as high.
 
 
 class Phrase(NamedTuple):
@@ -69,7 +70,7 @@ def found_phrases(ink: Picture, cores: Mask, letter: float) -> tuple[list[Phrase
 def left_over(ink: Picture, rest: Mask, letter: float) -> list[Phrase]:
     """The groups of blobs that are the size of letters or dashes."""
     _, labels, blobs, _ = cv2.connectedComponentsWithStats(rest.astype(np.uint8))
-    _, _, widths, heights, areas = blobs.T
+    heights, areas = blobs.T[3:]
     is_kept = (heights < _MOST_LEFT_OVER * letter) & (areas > _SPECK * letter**2)
     is_kept[0] = False
     kept = is_kept[labels]
@@ -90,7 +91,7 @@ def cut(phrase: Phrase, down: Sequence[Stroke], letter: float) -> Iterator[Phras
     top, bottom = rows[0][0], rows[-1][1]
     middle = phrase.top + (top + bottom) / 2
     walls = [stroke.at - phrase.left for stroke in down if stroke.start < middle < stroke.end]
-    widest = _WIDE_GAP * max(letter, min(stop - start for start, stop in rows) * 0.7)
+    widest = _WIDE_GAP * max(letter, min(stop - start for start, stop in rows) / (1 + _DESCENT))
     columns: list[tuple[int, int]] = []
     for start, stop in runs(phrase.solid.any(axis=0)):
         if (
@@ -139,12 +140,12 @@ def joined(phrases: Sequence[Phrase], ink: Picture, down: Sequence[Stroke], lett
 def is_speck(phrase: Phrase, letter: float) -> bool:
     """Whether it is neither as tall as a letter nor shaped as a dash."""
     height, width = phrase.solid.shape
-    return height < _LEAST_LINE * letter * 0.8 and (width < _SHORTEST_DASH * letter or width < 1.5 * height)
+    return height < _LOWEST_LETTER * letter and width < max(_SHORTEST_DASH * letter, _FLAT * height)
 
 
 def _are_one(first: Phrase, second: Phrase, down: Sequence[Stroke], letter: float) -> bool:
     top, bottom = min(first.top, second.top), max(_bottom(first), _bottom(second))
-    if bottom - top > max(len(first.solid), len(second.solid)) + 0.3 * letter:
+    if bottom - top > max(len(first.solid), len(second.solid)) + _DESCENT * letter:
         return False
     if (
         min(len(first.solid), len(second.solid))

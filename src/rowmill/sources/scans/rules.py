@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from rowmill.sources.office.pdf.geometry import Stroke
-from rowmill.sources.scans.ink import Picture, odd
+from rowmill.sources.scans.ink import Picture, odd, square, threshold_of
 
 _FAINTEST = 20  # Of 255. A spreadsheet's grid is hardly darker.
+_SHRED_SHADE, _BAR_SHADE = 0.6, 0.8  # Of the shade that counts as ink, and of a bar's usual one.
 # In capitals' heights.
-_SHORTEST, _SHORTEST_ALONE = 1.6, 4.5  # A short line is a rule only between two others, or it may be a letter's.
+_SHORTEST, _TALLEST_BRACKET, _SHORTEST_ALONE = 1.6, 2.3, 4.5
+_SHRED = 0.22
 _THICKEST = 0.45
 _LONGEST_BREAK = 0.8
 _NEAR = 0.4
@@ -26,10 +28,10 @@ def ruling_lines(ink: Picture, dark: Picture, letter: float) -> tuple[list[Strok
         for strokes in (across, down)
     )
     near = _NEAR * letter
-    are_across = [stroke in long_across or _is_between(stroke, long_down, near) for stroke in across]
-    are_down = [stroke in long_down or _is_between(stroke, long_across, near) for stroke in down]
+    are_across = [_is_rule(stroke, long_across, long_down, letter) for stroke in across]
+    are_down = [_is_rule(stroke, long_down, long_across, letter) for stroke in down]
     drawn = np.array([False, *are_across])[across_labels] | np.array([False, *are_down])[down_labels].T
-    rest = np.where(cv2.dilate(drawn.astype(np.uint8), np.ones((2, 2), np.uint8)), 0, ink)
+    rest = _without(ink, drawn.astype(np.uint8), letter)
     across = _in_line([stroke for stroke, is_rule in zip(across, are_across, strict=True) if is_rule], near)
     down = _in_line([stroke for stroke, is_rule in zip(down, are_down, strict=True) if is_rule], near)
     return _reaching(across, down, 2 * near), _reaching(down, across, 2 * near), rest
@@ -44,6 +46,10 @@ def _lines(ink: Picture, edges: Picture, letter: float) -> tuple[list[Stroke], P
     # Blur joins a word's letters faintly, but a rule is about as dark all along.
     usual = cv2.blur(ink, along.shape[::-1])
     found = ((thin > _FAINTEST) & (thin > usual // 2)) | (cv2.morphologyEx(edges, cv2.MORPH_OPEN, along) > 0)
+    # A bar is thick, but long and even.
+    bar = np.ones((1, odd(_SHORTEST_ALONE * letter)), np.uint8)
+    even = cv2.morphologyEx(ink, cv2.MORPH_OPEN, bar)
+    found |= (even > 2 * _FAINTEST) & (even > cv2.convertScaleAbs(usual, alpha=_BAR_SHADE))
     mended = cv2.morphologyEx(
         found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((1, odd(_LONGEST_BREAK * letter)), np.uint8)
     )
@@ -54,9 +60,25 @@ def _lines(ink: Picture, edges: Picture, letter: float) -> tuple[list[Stroke], P
     return strokes[1:], labels * found
 
 
-def _is_between(stroke: Stroke, crossing: Sequence[Stroke], near: float) -> bool:
+def _is_rule(stroke: Stroke, along: Sequence[Stroke], crossing: Sequence[Stroke], letter: float) -> bool:
+    """A short line may be a letter's or a bracket. It is a rule only from one long line to another."""
+    length, near = (stroke.end - stroke.start) / letter, _NEAR * letter
+    if length > _SHORTEST_ALONE:
+        return True
+    if length < _TALLEST_BRACKET and not any(abs(other.at - stroke.at) < near / 2 for other in along):
+        return False
     met = [other.at for other in crossing if other.start - near < stroke.at < other.end + near]
     return all(any(abs(at - end) < near for at in met) for end in (stroke.start, stroke.end))
+
+
+def _without(ink: Picture, drawn: Picture, letter: float) -> Picture:
+    """The ink without the lines, and without the shreds that their ragged edges would leave."""
+    rest = np.where(cv2.dilate(drawn, np.ones((2, 2), np.uint8)), np.uint8(0), ink)
+    count, labels = cv2.connectedComponents((rest > threshold_of(ink) * _SHRED_SHADE).astype(np.uint8))
+    is_beside = cv2.dilate(drawn, square(2 * _SHRED * letter)) > 0
+    is_shred = np.bincount(labels[~is_beside], minlength=count) == 0
+    rest[is_shred[labels]] = 0
+    return rest
 
 
 def _in_line(strokes: Sequence[Stroke], near: float) -> list[Stroke]:

@@ -3,14 +3,14 @@
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
-from unicodedata import east_asian_width, normalize
+from unicodedata import east_asian_width
 
 import cv2
 import numpy as np
 
 from rowmill.sources.office.pdf.geometry import PageWord
 from rowmill.sources.scans.engine import Letter, read_line
-from rowmill.sources.scans.ink import runs
+from rowmill.sources.scans.ink import runs, square
 from rowmill.sources.scans.phrases import Phrase
 
 CAPITAL = 0.7  # A capital's height, as a share of the type's size.
@@ -20,7 +20,10 @@ _SHORT = frozenset("acemnorsuvwxz")
 _SMALL_LETTER = 0.72  # Of a capital's height.
 _MARGIN = 0.22  # Of the line's height, on each side.
 _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of it.
-_SURE_SPACE = 0.75  # Of a capital's height.
+# The reader knows Chinese too, and may give a dash or a bracket in its form.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
+_WIDEST_LETTER = 0.85  # Of a capital's height, on average in a word.
+_UNREAD = 0.4  # The confidence in a word that has more shapes than letters.
 
 
 class Reading(NamedTuple):
@@ -43,17 +46,18 @@ def read(phrase: Phrase, letter: float) -> Reading:
     height = len(phrase.solid)
     side = round(_MARGIN * max(height, letter))
     above = side + max(0, round((letter - height) / 2))
-    near = cv2.dilate(phrase.solid.astype(np.uint8), np.ones((5, 5), np.uint8))
+    near = cv2.dilate(phrase.solid.astype(np.uint8), square(5))
     darkest = max(float(np.percentile(phrase.ink[phrase.solid], 90)), 1)
     strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side * 2, side * 2)))
     letters = [one._replace(at=one.at - side * 2) for one in read_line(strip)]
-    if not any(east_asian_width(one.text) == "W" and one.text.isalpha() for one in letters):
-        # The reader knows Chinese too, and may give a bracket or colon in its wide form.
-        letters = [
-            one._replace(text=normalize("NFKC", one.text)) if east_asian_width(one.text) == "F" else one
-            for one in letters
-        ]
+    if not any(map(is_ideograph, (one.text for one in letters))):
+        letters = [one._replace(text=one.text.translate(_NARROW)) for one in letters]
     return Reading(phrase, letters)
+
+
+def is_ideograph(character: str) -> bool:
+    """Whether it is Chinese or Japanese, and no mere stroke."""
+    return east_asian_width(character) == "W" and character.isalpha() and ord(character) not in _NARROW
 
 
 def words_of(reading: Reading, letter: float) -> list[PageWord]:
@@ -72,19 +76,20 @@ def words_of(reading: Reading, letter: float) -> list[PageWord]:
         edges += max(between, key=lambda gap: gap[1] - gap[0], default=((start + stop) / 2,) * 2)
     edges.append(phrase.solid.shape[1])
     size = capital / CAPITAL
-    return [
-        PageWord(
-            "".join(one.text for one in group),
-            phrase.left + left - _BEARING * size,
-            phrase.left + max(right, left + 1) + _BEARING * size,
-            phrase.top + baseline,
-            size,
-            order=0,
-            is_placed=group is groups[0],
-            confidence=min(one.confidence for one in group),
-        )
-        for group, left, right in zip(groups, edges[::2], edges[1::2], strict=False)
-    ]
+    words = []
+    for group, left, right in zip(groups, edges[::2], edges[1::2], strict=False):
+        text, confidence = "".join(one.text for one in group), min(one.confidence for one in group)
+        # The reader passes over a letter that it does not know, and is sure of the rest.
+        shapes = sum(left <= start < right and stop - start > capital / 3 for start, stop in inked)
+        if (
+            shapes > len(text)
+            and right - left > _WIDEST_LETTER * capital * len(text)
+            and not any(map(is_ideograph, text))
+        ):
+            confidence = min(confidence, _UNREAD)
+        box = phrase.left + left - _BEARING * size, phrase.left + max(right, left + 1) + _BEARING * size
+        words.append(PageWord(text, *box, phrase.top + baseline, size, is_placed=not words, confidence=confidence))
+    return words
 
 
 def stroke_width(phrase: Phrase) -> float:

@@ -71,7 +71,8 @@ def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
     orders = sorted(word.order for word in left)
     is_in_turn = sum(word.order > orders[len(orders) * 9 // 10] for word in right) > 0.9 * len(right)
     shared = len(lefts) + len(rights) - len(text_lines([line[0] for line in (*lefts, *rights)]))
-    if (is_in_turn or shared < 0.9 * max(len(lefts), len(rights))) and _is_repeated(lefts, nearest):
+    may_be_in_turn = is_in_turn or (not orders[-1] and _make_up(lefts) == _make_up(nearest))  # A scan does not say.
+    if (may_be_in_turn or shared < 0.9 * max(len(lefts), len(rights))) and _is_repeated(lefts, nearest):
         return True
     if not is_in_turn:
         return all(sum(_is_prose(line, pitch) for line in side) > _MOST * len(side) for side in (lefts, nearest))

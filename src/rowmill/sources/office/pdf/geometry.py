@@ -16,7 +16,7 @@ class PageWord:
     right: float
     baseline: float
     size: float
-    order: int  # Its place in the file, which is nearly always the order of reading.
+    order: int = 0  # Its place in the file, which is nearly always the order of reading. A picture has no order.
     is_marked: bool = False  # Bold or in italics.
     is_upright: bool = True
     follows_space: bool = True  # The file has a space before it, where PDFium also guesses some.
@@ -58,14 +58,17 @@ class PageContent(NamedTuple):
         return max(0, min(xs)), max(0, min(ys)), max(xs), max(ys)
 
 
-def with_type_size(content: PageContent, scale: float) -> PageContent:
-    """A recognised page at `scale` times its size."""
+def with_type_size(content: PageContent, usual: float, wanted: float, scale: float) -> PageContent:
+    """A recognised page at `scale` times its size, with type of the `usual` size in the `wanted` one."""
 
     def scaled(words: Iterable[PageWord]) -> list[PageWord]:
         return [
-            replace(w, left=w.left * scale, right=w.right * scale, baseline=w.baseline * scale, size=w.size * scale)
-            for w in words
-        ]
+            replace(
+                word, left=word.left * scale, right=word.right * scale, baseline=word.baseline * scale,
+                size=word.size * (wanted / usual if word.is_upright else scale),
+            )
+            for word in words
+        ]  # fmt: skip
 
     across, down = (
         [Stroke(*(at * scale for at in stroke)) for stroke in own] for own in (content.across, content.down)

@@ -16,6 +16,8 @@ from rowmill.table.display import counted
 
 _RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?")
 _HEADING_SIZE = 1.15  # Times that of the body.
+_BODY_SIZE = 9.0  # Points. A recognised page is scaled to type of this size, for which all tolerances are made.
+_SAME_SIZE = 0.12
 _FULL_LINE = 0.85
 _MOST_LINES_A_PARAGRAPH = 8
 _PAGES_NAMED = 5
@@ -26,13 +28,16 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
     """The numbered pages as one document, or None if none has text. `advice` is for the note on those without."""
     source, found, blank, scanned, words = PdfSource(), [], [], [], 0
     reader: PageReader | None = None
+    body = 0.0
     for number, content in pages:
         if (words := words + len(content.words)) > limits.PDF_WORDS:
             raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
         if is_legible(content):
             if content.to_picture:
                 scanned.append(number)
-                content = with_type_size(content, 9 / median(w.size for w in content.words))
+                own = median(word.size for word in content.words)
+                body = body if abs(body / own - 1) < _SAME_SIZE else own  # So that the pages' columns stay in line.
+                content = with_type_size(content, own, _BODY_SIZE, _BODY_SIZE / body)
             reader = PageReader(number, content, source, reader.tables if reader else ())
             found.append(list(reader.lines()))
         elif content.words or content.is_drawn:
