@@ -7,6 +7,7 @@ short cell to the length of a line.
 import threading
 from functools import cache
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,11 +27,13 @@ _STEP = 8  # The reader gives one letter or none for so many pixels.
 
 
 class Letter(NamedTuple):
-    """A character that was read, about `at` pixels from the left."""
+    """A character that was read, about `at` pixels from the left, and the digit that it is most like."""
 
     text: str
     at: float
     confidence: float
+    digit: str = ""
+    digit_confidence: float = 0.0
 
 
 def text_cores(ink: Picture, scale: float) -> Mask:
@@ -55,11 +58,13 @@ def read_line(ink: Picture) -> list[Letter]:
     chances = _run("rec", cv2.resize(ink, (steps * _STEP, _LINE_HEIGHT), interpolation=cv2.INTER_LINEAR))
     best, alphabet = chances.argmax(axis=1), _alphabet()
     starts = np.flatnonzero(np.diff(best, prepend=-1))
-    return [
-        Letter(alphabet[code], (start + stop) / 2 * width / steps, float(chances[start:stop, code].max()))
-        for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(best)], strict=True)
-        if (code := best[start])
-    ]
+    zero, letters = alphabet.index("0"), []
+    for start, stop in pairwise([*starts.tolist(), len(best)]):
+        if code := best[start]:
+            digits, at = chances[start:stop, zero : zero + 10].max(axis=0), (start + stop) / 2 * width / steps
+            confidence = float(chances[start:stop, code].max())
+            letters.append(Letter(alphabet[code], at, confidence, str(digits.argmax()), float(digits.max())))
+    return letters
 
 
 def _tiles(length: int, most: int) -> list[tuple[int, int]]:

@@ -14,7 +14,7 @@ _LOCAL_WINDOW, _LEAST_CONTRAST = 51, 25  # Pixels, and shades of 255.
 _SMALLEST_LETTER = 5  # Pixels.
 _CAPITALS = 0.65  # This share of a page's letters is no taller than a capital.
 # In capitals' heights.
-_THICKEST_STROKE, _LIGHT_STROKE = 1.2, 0.4
+_THICKEST_STROKE, _LIGHT_STROKE, _LONGEST_STROKE = 1.2, 0.4, 5.0
 _LOWEST_BAND, _GROUND_WINDOW = 1.5, 2.0
 _COARSE = 4  # The ground is found in a picture this many times smaller.
 _DARK, _DIMMEST_PAPER = 0.72, 160  # Light text is on a ground under this share of the paper's brightness.
@@ -54,6 +54,8 @@ def _dark_areas(grey: Picture, letter: float) -> Mask:
     coarse = np.ascontiguousarray(grey[::_COARSE, ::_COARSE])
     is_dark = (grey < _DARK * max(float(np.percentile(coarse, 90)), _DIMMEST_PAPER)).astype(np.uint8)
     filled = cv2.morphologyEx(is_dark, cv2.MORPH_CLOSE, square(_LIGHT_STROKE * letter))
+    # No light letter has a stroke as long as the blank between a band and the dark text beside it.
+    filled &= 1 - cv2.morphologyEx(1 - is_dark, cv2.MORPH_OPEN, np.ones((1, odd(_LONGEST_STROKE * letter)), np.uint8))
     count, labels = cv2.connectedComponents(cv2.morphologyEx(filled, cv2.MORPH_OPEN, square(_LOWEST_BAND * letter)))
     own = labels[::_COARSE, ::_COARSE].ravel()
     relief = coarse.astype(np.int16) - cv2.medianBlur(coarse, odd(_GROUND_WINDOW * letter / _COARSE))

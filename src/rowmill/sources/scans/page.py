@@ -1,7 +1,8 @@
 """Recognising one page: from its picture to its words and ruling lines."""
 
 from collections.abc import Sequence
-from statistics import median
+from itertools import islice
+from statistics import mean, median
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +10,7 @@ import numpy as np
 
 from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines
 from rowmill.sources.scans.engine import text_cores
+from rowmill.sources.scans.figures import with_figures
 from rowmill.sources.scans.ink import Picture, ink_of, letter_height
 from rowmill.sources.scans.phrases import Phrase, cut, found_phrases, is_speck, joined, left_over
 from rowmill.sources.scans.rules import ruling_lines
@@ -53,6 +55,7 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
     readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
+    readings = with_figures(readings)
     found = [one for one in readings if one.phrase.is_found]
     words = _words([one for one in found if one.confidence > _LEGIBLE] + _belonging(readings, view.letter), view.letter)
     asides = {ILLEGIBLE: _words([one for one in found if one.confidence <= _LEGIBLE], view.letter)}
@@ -77,8 +80,11 @@ def _view(grey: Picture, turns: int) -> _View | None:
     ink, dark = ink_of(_scaled(grey, scale), letter)
     straight, size = straightening(ink, letter)
     ink, dark = (cv2.warpPerspective(one, straight, size, flags=cv2.INTER_CUBIC) for one in (ink, dark))
-    across, down, ink = ruling_lines(ink, dark, letter)
-    found, rest = found_phrases(ink, text_cores(ink, _FINDER_LETTER / letter), letter)
+    cores = text_cores(ink, _FINDER_LETTER / letter)
+    if not cores.any():
+        return None
+    across, down, ink = ruling_lines(ink, dark, cores, letter)
+    found, rest = found_phrases(ink, cores, letter)
     matrix = straight @ np.diag([scale, scale, 1]) @ matrix
     return _View(ink, across, down, found, left_over(ink, rest, letter), letter, matrix)
 
@@ -121,7 +127,11 @@ def _turned_words(view: _View) -> tuple[list[PageWord], list[Phrase]]:
         height, width = own.solid.shape
         if height > _TURNED * max(width, view.letter):
             best = max((read(_turned(own, turns), view.letter) for turns in (3, 1)), key=lambda one: one.confidence)
-            if best.confidence > _SURE and len(set(filter(str.isalpha, best.text))) > 1:
+            parts = [read(part, view.letter).confidence for part in islice(cut(own, (), view.letter), _TRIED)]
+            if (
+                best.confidence > min(_SURE, max(mean(parts), _LEGIBLE))
+                and len(set(filter(str.isalpha, best.text))) > 1
+            ):
                 sureness = min(one.confidence for one in best.letters if one.text.strip())
                 box = own.left, own.left + width, own.top + height, height
                 words.append(PageWord(best.text, *box, is_upright=False, confidence=sureness))

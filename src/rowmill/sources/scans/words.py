@@ -22,6 +22,7 @@ _MARGIN = 0.22  # Of the line's height, on each side.
 _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of it.
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
+_THICKEST_DASH, _LONGEST_DASH = 0.3, 1.6  # Of a capital's height.
 _WIDEST_LETTER = 0.85  # Of a capital's height, on average in a word.
 _UNREAD = 0.4  # The confidence in a word that has more shapes than letters.
 
@@ -43,7 +44,9 @@ class Reading(NamedTuple):
 
 def read(phrase: Phrase, letter: float) -> Reading:
     """Recognise a phrase, on blank paper and at full contrast."""
-    height = len(phrase.solid)
+    height, width = phrase.solid.shape
+    if height < _THICKEST_DASH * letter and width < _LONGEST_DASH * letter and phrase.solid.any(axis=0).all():
+        return Reading(phrase, [Letter("-", width / 2, 1.0)])  # By itself, the reader hardly knows one.
     side = round(_MARGIN * max(height, letter))
     above = side + max(0, round((letter - height) / 2))
     near = cv2.dilate(phrase.solid.astype(np.uint8), square(5))
