@@ -23,6 +23,7 @@ _STRIDE = 32  # The finder's input is a multiple of this each way.
 _TILE_PIXELS, _TILE_WIDTH, _TILE_OVERLAP = 600_000, 1_600, 32  # The finder takes 300 bytes a pixel, so it gets tiles.
 _IS_TEXT = 0.3
 _LINE_HEIGHT = 48  # Of the reader's input.
+_CAPITAL_WIDTH = 24  # The time to read a line goes with its width, so it is narrowed to that of capitals this tall.
 _STEP = 8  # The reader gives one letter or none for so many pixels.
 
 
@@ -51,10 +52,10 @@ def text_cores(ink: Picture, scale: float) -> Mask:
     return cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT
 
 
-def read_line(ink: Picture) -> list[Letter]:
-    """The characters in a picture of one line, spaces among them."""
+def read_line(ink: Picture, capital: float) -> list[Letter]:
+    """The characters in a picture of one line, spaces among them. `capital` is about how tall a capital is."""
     height, width = ink.shape
-    steps = max(2, round(width * _LINE_HEIGHT / height / _STEP))
+    steps = max(2, round(width * min(_LINE_HEIGHT / height, _CAPITAL_WIDTH / capital) / _STEP))
     chances = _run("rec", cv2.resize(ink, (steps * _STEP, _LINE_HEIGHT), interpolation=cv2.INTER_LINEAR))
     best, alphabet = chances.argmax(axis=1), _alphabet()
     starts = np.flatnonzero(np.diff(best, prepend=-1))

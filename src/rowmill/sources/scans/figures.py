@@ -23,9 +23,16 @@ def with_figures(readings: Sequence[Reading]) -> list[Reading]:
     are_figures = np.array([bool(_FIGURE.fullmatch(one.text)) for one in readings])
     mended = list(readings)
     for at, reading in enumerate(readings):
-        figure = reading._replace(letters=list(map(_as_digit, reading.letters)))
-        if are_figures[at] or len(reading.text) > _LONGEST or not _FIGURE.fullmatch(figure.text):
+        if are_figures[at] or len(reading.text) > _LONGEST:
             continue
+        figure = reading._replace(letters=list(map(_as_digit, reading.letters)))
+        if not _FIGURE.fullmatch(figure.text):
+            if len(reading.text) > 1 or not reading.text.isalpha():
+                continue
+            # It stays a letter, but a doubtful one.
+            figure = reading._replace(
+                letters=[one._replace(confidence=min(one.confidence, _MENDED)) for one in reading.letters]
+            )
         column = np.flatnonzero((lefts < lefts[at] + widths[at]) & (lefts + widths > lefts[at]) & (tops != tops[at]))
         nearest = column[np.argsort(abs(tops[column] - tops[at]), kind="stable")[:_NEIGHBOURS]]
         if are_figures[nearest].sum() >= _FEWEST_FIGURES - (len(reading.text) == 1):

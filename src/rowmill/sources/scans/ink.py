@@ -18,7 +18,7 @@ _THICKEST_STROKE, _LIGHT_STROKE, _LONGEST_STROKE = 1.2, 0.4, 5.0
 _LOWEST_BAND, _GROUND_WINDOW = 1.5, 2.0
 _COARSE = 4  # The ground is found in a picture this many times smaller.
 _DARK, _DIMMEST_PAPER = 0.72, 160  # Light text is on a ground under this share of the paper's brightness.
-_SOLID = 0.62  # Of an area. Less of it is dark where it is just dense text.
+_SOLID, _SOLID_RIM = 0.62, 0.9  # Of an area and its rim. Less is dark where it is just dense or heavy text.
 _LEAST_RANGE = 64  # Shades. Less would make ink of the noise in a black margin.
 
 
@@ -56,12 +56,15 @@ def _dark_areas(grey: Picture, letter: float) -> Mask:
     filled = cv2.morphologyEx(is_dark, cv2.MORPH_CLOSE, square(_LIGHT_STROKE * letter))
     # No light letter has a stroke as long as the blank between a band and the dark text beside it.
     filled &= 1 - cv2.morphologyEx(1 - is_dark, cv2.MORPH_OPEN, np.ones((1, odd(_LONGEST_STROKE * letter)), np.uint8))
-    count, labels = cv2.connectedComponents(cv2.morphologyEx(filled, cv2.MORPH_OPEN, square(_LOWEST_BAND * letter)))
+    areas = cv2.morphologyEx(filled, cv2.MORPH_OPEN, square(_LOWEST_BAND * letter))
+    count, labels = cv2.connectedComponents(areas)
     own = labels[::_COARSE, ::_COARSE].ravel()
     relief = coarse.astype(np.int16) - cv2.medianBlur(coarse, odd(_GROUND_WINDOW * letter / _COARSE))
-    is_solid = np.bincount(own, is_dark[::_COARSE, ::_COARSE].ravel(), count) > _SOLID * np.bincount(own, None, count)
-    inner = cv2.erode(labels[::_COARSE, ::_COARSE].clip(0, 1).astype(np.uint8), square(1))
-    is_kept = is_solid & (np.bincount(own, (relief * inner).ravel(), count) > 0)
+    inner = cv2.erode(labels[::_COARSE, ::_COARSE].clip(0, 1).astype(np.uint8), square(3))
+    rim = cv2.morphologyEx(areas, cv2.MORPH_GRADIENT, square(3)) & areas > 0
+    is_kept = np.bincount(own, (relief * inner).ravel(), count) > 0
+    is_kept &= np.bincount(own, is_dark[::_COARSE, ::_COARSE].ravel(), count) > _SOLID * np.bincount(own, None, count)
+    is_kept &= np.bincount(labels[rim], is_dark[rim], count) > _SOLID_RIM * np.bincount(labels[rim], None, count)
     is_kept[0] = False
     # A large light letter is a hole in its area.
     return cv2.morphologyEx(is_kept[labels].astype(np.uint8), cv2.MORPH_CLOSE, square(_THICKEST_STROKE * letter)) > 0

@@ -1,7 +1,7 @@
 """Recognising one page: from its picture to its words and ruling lines."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -23,10 +23,12 @@ ILLEGIBLE = "illegible"
 _LETTER_HEIGHTS = 16, 24  # A page is scaled so that its capitals are in this range.
 _FINDER_LETTER = 10
 _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
-_TRIED = 8  # Phrases, to see which way is up.
+_TRIED, _TRIED_LENGTH = 6, 9  # To see which way is up: so many phrases, each for so many capitals' heights.
+_WORTH_A_TURN = 1.1  # Times as sure as the page reads as it is.
 _LEGIBLE, _SURE, _CERTAIN = 0.5, 0.9, 0.97
 _LEVEL, _LOWEST_FIGURE = 0.35, 0.65  # Of a capital's height.
 _LONE_MARKS = "-–—−*+=%$€£&/#✓✔√×☐☑☒□■●○ "
+_LONGEST_STRAY = 2  # Characters.
 _SAME_SIZE = 0.2
 _BOLD = 1.22  # Times the usual stroke.
 _TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
@@ -56,9 +58,10 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
     readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
     readings = with_figures(readings)
-    found = [one for one in readings if one.phrase.is_found]
-    words = _words([one for one in found if one.confidence > _LEGIBLE] + _belonging(readings, view.letter), view.letter)
-    asides = {ILLEGIBLE: _words([one for one in found if one.confidence <= _LEGIBLE], view.letter)}
+    readings = [one for one in readings if one.phrase.is_found] + _belonging(readings, view.letter)
+    are_junk = [one.confidence <= _LEGIBLE or _is_stray(one, readings, view.letter) for one in readings]
+    words = _words([one for one, is_junk in zip(readings, are_junk, strict=True) if not is_junk], view.letter)
+    asides = {ILLEGIBLE: _words(list(compress(readings, are_junk)), view.letter)}
     back = tuple((np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)).ravel().tolist())
     ordered = [word for line in text_lines(words) for word in line] + sorted(turned, key=lambda word: word.left)
     height, width = view.ink.shape
@@ -100,16 +103,16 @@ def _turns(view: _View) -> int:
     is_level = sum(width for height, width in shapes if width > height) >= sum(h for h, w in shapes if h > w)
     best, most = 0, 0.0
     for turns in (0, 2) if is_level else (0, 1, 3):
-        parts = [part for one in view.found for part in cut(_turned(one, turns), (), view.letter)]
-        parts = sorted(
-            (part for part in parts if len(part.solid) < 2 * view.letter), key=lambda part: -part.solid.shape[1]
-        )
-        tried = [part.part((0, len(part.solid)), (0, 8 * len(part.solid))) for part in parts[: 3 * _TRIED : 3]]
-        readings = [read(part, view.letter) for part in tried]
-        sureness = sum(one.confidence**4 for reading in readings for one in reading.letters if one.text.isalnum())
-        if is_level and not turns and readings and min(one.confidence for one in readings) > _CERTAIN:
+        longest = sorted((_turned(one, turns) for one in view.found), key=lambda one: -one.solid.shape[1])
+        starts = (one.part((0, len(one.solid)), (0, round(_TRIED_LENGTH * view.letter))) for one in longest)
+        parts = (part for one in starts for part in islice(cut(one, (), view.letter), 1))
+        letters = [
+            one for part in islice(parts, _TRIED) for one in read(part, view.letter).letters if one.text.isalnum()
+        ]
+        sureness = sum(one.confidence**4 for one in letters)
+        if is_level and not turns and sureness > _SURE * max(len(letters), 2 * _TRIED):
             return 0
-        if sureness > most * (1.1 if not best else 1):
+        if sureness > most * (1 if best else _WORTH_A_TURN):
             best, most = turns, sureness
     return best
 
@@ -154,6 +157,24 @@ def _belonging(readings: Sequence[Reading], letter: float) -> list[Reading]:
         if (is_level and (is_figure or not one.text.strip(_LONE_MARKS))) or (is_figure and one.confidence > _CERTAIN):
             kept.append(one)
     return kept
+
+
+def _is_stray(reading: Reading, readings: Sequence[Reading], letter: float) -> bool:
+    """Whether it is an unsure letter or two in line with no sure text, as a stamp, a hole or an icon gives."""
+    if len(reading.text) > _LONGEST_STRAY or reading.confidence > _CERTAIN:
+        return False
+    left, (height, width) = reading.phrase.left, reading.phrase.solid.shape
+    in_line = 0
+    for other in readings:
+        own, (_, own_width) = other.phrase, other.phrase.solid.shape
+        offsets = own.left - left, own.left + own_width - left - width
+        is_near = (
+            abs(own.top - reading.phrase.top) < height and max(offsets[0] - width, -offsets[1] - width) < 2 * letter
+        )
+        is_in_line = min(*map(abs, offsets), abs(sum(offsets)) / 2) < _LEVEL * letter
+        if other is not reading and (is_near or is_in_line) and other.confidence > _SURE:
+            in_line += 1 + (len(other.text) > _LONGEST_STRAY)
+    return in_line < 2
 
 
 def _words(readings: Sequence[Reading], letter: float) -> list[PageWord]:

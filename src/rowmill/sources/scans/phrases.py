@@ -19,8 +19,9 @@ _WIDE_GAP = 1.3
 _LEAST_LINE, _LOWEST_LETTER, _DESCENT = 0.6, 0.48, 0.35
 _MOST_LEFT_OVER = 2.5
 _WORD_GAP = 0.6
-_SPECK = 0.012  # Of a capital's height squared.
+_DUST, _SPECK = 0.007, 0.012  # Of a capital's height squared.
 _SHORTEST_DASH = 0.25
+_CLEAN_PAPER = 30  # Of 255.
 _FLAT = 1.5  # A dash is so many times as wide as high.
 
 
@@ -49,11 +50,13 @@ def found_phrases(ink: Picture, cores: Mask, letter: float) -> tuple[list[Phrase
         left, top = max(0, x - side), max(0, y - growth)
         at = slice(top, y + height + growth), slice(left, x + width + side)
         numbers = np.unique(labels[at])
-        xs, ys, widths, heights, _ = blobs[numbers].T
+        xs, ys, widths, heights, areas = blobs[numbers].T
         is_level = (ys < y + height) & (ys + heights > y)
         is_inside = (ys >= top) & (ys + heights <= y + height + growth) & (heights < _LEAST_LINE * letter)
         is_near = (xs < x + width + growth / 2) & (xs + widths > x - growth / 2)
-        solid = np.isin(labels[at], numbers[(is_level | is_inside) & is_near & (numbers > 0)])
+        solid = np.isin(
+            labels[at], numbers[(is_level | is_inside) & is_near & (areas > _DUST * letter**2) & (numbers > 0)]
+        )
         if solid.any() and not (solid & rest[at]).any():
             continue
         if not solid.any():  # It is fainter than the page's other text.
@@ -68,7 +71,7 @@ def found_phrases(ink: Picture, cores: Mask, letter: float) -> tuple[list[Phrase
 
 
 def left_over(ink: Picture, rest: Mask, letter: float) -> list[Phrase]:
-    """The groups of blobs that are the size of letters or dashes."""
+    """The groups of blobs that are the size of letters or dashes, and stand on clean paper as a picture's do not."""
     _, labels, blobs, _ = cv2.connectedComponentsWithStats(rest.astype(np.uint8))
     heights, areas = blobs.T[3:]
     is_kept = (heights < _MOST_LEFT_OVER * letter) & (areas > _SPECK * letter**2)
@@ -76,10 +79,13 @@ def left_over(ink: Picture, rest: Mask, letter: float) -> list[Phrase]:
     kept = is_kept[labels]
     reach = np.ones((odd(_WORD_GAP * letter / 2), odd(_WORD_GAP * letter)), np.uint8)
     _, groups, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(kept.astype(np.uint8), reach))
-    found = []
+    found, margin = [], round(_WORD_GAP * letter)
     for number, (x, y, width, height, _) in enumerate(boxes[1:].tolist(), 1):
         at = slice(y, y + height), slice(x, x + width)
-        found.append(Phrase(ink[at], kept[at] & (groups[at] == number), x, y, is_found=False))
+        around = slice(max(0, y - margin), y + height + margin), slice(max(0, x - margin), x + width + margin)
+        paper = ink[around][groups[around] != number]
+        if paper.size and np.median(paper) < _CLEAN_PAPER:
+            found.append(Phrase(ink[at], kept[at] & (groups[at] == number), x, y, is_found=False))
     return found
 
 
@@ -147,12 +153,7 @@ def _are_one(first: Phrase, second: Phrase, down: Sequence[Stroke], letter: floa
     top, bottom = min(first.top, second.top), max(_bottom(first), _bottom(second))
     if bottom - top > max(len(first.solid), len(second.solid)) + _DESCENT * letter:
         return False
-    if (
-        min(len(first.solid), len(second.solid))
-        > _LEAST_LINE * letter
-        < (bottom - top) / 2.5
-        > min(len(first.solid), len(second.solid)) * 0.8
-    ):
+    if _LEAST_LINE * letter < min(len(first.solid), len(second.solid)) < (bottom - top) / 2:  # Type of two sizes.
         return False
     middle = (top + bottom) / 2
     return not any(start < middle < end and _right(first) - 1 <= at <= second.left + 1 for at, start, end in down)

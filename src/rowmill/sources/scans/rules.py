@@ -85,7 +85,7 @@ def _met(at: float, end: float, crossing: Sequence[Stroke], near: float) -> floa
 
 def _without(ink: Picture, drawn: Picture, letter: float) -> Picture:
     """The ink without the lines, and without the shreds that their ragged edges would leave."""
-    rest = np.where(cv2.dilate(drawn, np.ones((2, 2), np.uint8)), np.uint8(0), ink)
+    rest = np.where(cv2.dilate(drawn, np.ones((2, 2), np.uint8), anchor=(0, 0)), np.uint8(0), ink)
     count, labels = cv2.connectedComponents((rest > threshold_of(ink) * _SHRED_SHADE).astype(np.uint8))
     is_beside = cv2.dilate(drawn, square(2 * _SHRED * letter)) > 0
     is_shred = np.bincount(labels[~is_beside], minlength=count) == 0

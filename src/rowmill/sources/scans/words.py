@@ -23,6 +23,10 @@ _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
 _THICKEST_DASH, _LONGEST_DASH = 0.3, 1.6  # Of a capital's height.
+_TAIL = 0.09  # Of a capital's height. A comma hangs further below the line.
+_SURE_POINT = 0.98
+_SPACE, _SPACE_OVER_USUAL = 0.33, 2.5  # Of a capital's height, and times the usual gap between two letters.
+_THIN = frozenset("iIljJtfr")
 _WIDEST_LETTER = 0.85  # Of a capital's height, on average in a word.
 _UNREAD = 0.4  # The confidence in a word that has more shapes than letters.
 
@@ -51,8 +55,9 @@ def read(phrase: Phrase, letter: float) -> Reading:
     above = side + max(0, round((letter - height) / 2))
     near = cv2.dilate(phrase.solid.astype(np.uint8), square(5))
     darkest = max(float(np.percentile(phrase.ink[phrase.solid], 90)), 1)
-    strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side * 2, side * 2)))
-    letters = [one._replace(at=one.at - side * 2) for one in read_line(strip)]
+    strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side, side)))
+    capital = max(height * CAPITAL, min(height, letter), letter * _SMALL_LETTER)
+    letters = [one._replace(at=one.at - side) for one in read_line(strip, capital)]
     if not any(map(is_ideograph, (one.text for one in letters))):
         letters = [one._replace(text=one.text.translate(_NARROW)) for one in letters]
     return Reading(phrase, letters)
@@ -69,9 +74,8 @@ def words_of(reading: Reading, letter: float) -> list[PageWord]:
     baseline, capital = _measures(reading, letter)
     inked = runs(phrase.solid.any(axis=0))
     gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
-    groups = [
-        list(group) for is_space, group in groupby(reading.letters, lambda one: one.text.isspace()) if not is_space
-    ]
+    letters = _with_spaces(_with_commas(reading, baseline, capital), gaps, capital)
+    groups = [list(run) for is_space, run in groupby(letters, lambda one: one.text.isspace()) if not is_space]
     edges = [0.0]
     for before, after in pairwise(groups):
         start, stop = before[-1].at, after[0].at
@@ -93,6 +97,34 @@ def words_of(reading: Reading, letter: float) -> list[PageWord]:
         box = phrase.left + left - _BEARING * size, phrase.left + max(right, left + 1) + _BEARING * size
         words.append(PageWord(text, *box, phrase.top + baseline, size, is_placed=not words, confidence=confidence))
     return words
+
+
+def _with_commas(reading: Reading, baseline: float, capital: float) -> list[Letter]:
+    """With a comma for a point between digits whose ink hangs below the line. In small type the reader mixes them."""
+    letters = list(reading.letters)
+    for at, (before, one, after) in enumerate(zip(letters, letters[1:], letters[2:], strict=False), 1):
+        if one.text == "." and before.text.isdigit() and after.text.isdigit():
+            below = reading.phrase.solid[round(baseline + _TAIL * capital) :]
+            beside = below[:, : max(0, round(before.at - capital))], below[:, round(after.at + capital) :]
+            hangs = below[:, max(0, round(before.at)) : round(after.at)].any()
+            if hangs and (one.confidence < _SURE_POINT or not any(part.any() for part in beside)):
+                letters[at] = one._replace(text=",", confidence=min(one.confidence, _SURE_POINT))
+    return letters
+
+
+def _with_spaces(letters: Sequence[Letter], gaps: Sequence[tuple[int, int]], capital: float) -> list[Letter]:
+    """With the spaces that the reader left out between wide letters."""
+    least = max(_SPACE * capital, _SPACE_OVER_USUAL * median([stop - start for start, stop in gaps] or [0]))
+    middles = [(start + stop) / 2 for start, stop in gaps if stop - start > least]
+    spaced = list(letters[:1])
+    for before, one in pairwise(letters):
+        are_wide = all(
+            text.isalpha() and text not in _THIN and not is_ideograph(text) for text in (before.text, one.text)
+        )
+        if are_wide and any(before.at < middle < one.at for middle in middles):
+            spaced.append(Letter(" ", (before.at + one.at) / 2, 1.0))
+        spaced.append(one)
+    return spaced
 
 
 def stroke_width(phrase: Phrase) -> float:
