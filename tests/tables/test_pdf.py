@@ -108,7 +108,7 @@ def test_a_scan_and_a_locked_file_say_what_to_do(opened):
     scan, locked = Pdf(), Pdf(encrypt="secret")
     scan.line(0, 0, 9, 9)
     locked.text(50, 50, "Heron")
-    with pytest.raises(NoTableError, match="OCR"):
+    with pytest.raises(NoTableError, match="has no text"):
         opened("a.pdf", scan.saved())
     with pytest.raises(InputError, match="password"):
         opened("a.pdf", locked.saved())

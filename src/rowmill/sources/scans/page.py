@@ -22,9 +22,11 @@ ILLEGIBLE = "illegible"
 # Pixels.
 _LETTER_HEIGHTS = 16, 24  # A page is scaled so that its capitals are in this range.
 _FINDER_LETTER = 10
+_GLANCE_PIXELS = 1_000_000
 _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
 _TRIED, _TRIED_LENGTH = 6, 9  # To see which way is up: so many phrases, each for so many capitals' heights.
 _WORTH_A_TURN = 1.1  # Times as sure as the page reads as it is.
+_PAPER_SHADES = 12  # Of 255. Most of a scan or screenshot is this near to one shade.
 _LEGIBLE, _SURE, _CERTAIN = 0.5, 0.9, 0.97
 _LEVEL, _LOWEST_FIGURE = 0.35, 0.65  # Of a capital's height.
 _LONE_MARKS = "-–—−*+=%$€£&/#✓✔√×☐☑☒□■●○ "
@@ -48,7 +50,7 @@ class _View(NamedTuple):
 
 def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     """The page's content. `scale` is the width and height of a pixel, in the units that its origins are to have."""
-    view = _view(grey, 0)
+    view = _view(grey, 0) if _may_hold_text(grey) else None
     if view and (turns := _turns(view)):
         view = _view(grey, turns)
     if not view or not view.found:
@@ -66,6 +68,14 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     ordered = [word for line in text_lines(words) for word in line] + sorted(turned, key=lambda word: word.left)
     height, width = view.ink.shape
     return PageContent(ordered, asides, view.across, view.down, width, height, 0, True, back)
+
+
+def _may_hold_text(grey: Picture) -> bool:
+    """A photo's texture looks like tiny letters, which are slow to rule out. So what is no plain paper gets a glance."""
+    small = _scaled(grey, min(1, (_GLANCE_PIXELS / grey.size) ** 0.5))
+    sample = grey[:: len(grey) // len(small), :: len(grey) // len(small)]
+    is_paper = np.mean(abs(sample - np.median(sample)) < _PAPER_SHADES) > 0.5
+    return bool(is_paper or text_cores(255 - small, 1).any())
 
 
 def _view(grey: Picture, turns: int) -> _View | None:

@@ -1,5 +1,6 @@
 """A phrase's words: what they say, and from its ink where each stands, on what baseline, and how large and bold."""
 
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple

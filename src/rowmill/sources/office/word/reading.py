@@ -35,7 +35,7 @@ def word_document(data: bytes, name: str) -> Document:
     except (ParseError, ValueError, RecursionError) as error:
         raise damaged(name) from error
     if not any(document.source):
-        raise NoTableError(f"{name} holds no text; if it holds scans, run text recognition (OCR) on them first")
+        raise NoTableError(f"{name} holds no text; if it holds scans, save it as PDF, and read that")
     return document
 
 
