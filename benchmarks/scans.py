@@ -67,7 +67,12 @@ def compared(data: Path, cases: list[Case], folder: Path, python: Path | None) -
         results = list(map(json.loads, done.stdout.splitlines()[1:]))
         scores = [
             max(
-                (score(grid[first:], grid[0], case, False)["F"] for grid in grids for first in (0, 1) if grid[first:]),
+                (
+                    score(grid[first:], [name or "" for name in grid[0]], case, False)["F"]
+                    for grid in grids
+                    for first in (0, 1)
+                    if grid[first:]
+                ),
                 default=0,
             )
             for (grids, _), case in zip(results, cases, strict=True)

@@ -153,10 +153,10 @@ def test_blocks_side_by_side_are_read_in_turn(opened):
 
 def test_a_tiff_has_pages_which_can_be_chosen_and_are_reported(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1, 2}, raising=False)
-    first, *others = (boats(rows) for rows in (BOATS, BOATS[2:3], BOATS[3:]))
+    first, *others = (boats(rows) for rows in (BOATS[:2], BOATS[2:3], BOATS[3:]))
     tiff, told = saved(first, "TIFF", save_all=True, append_images=others), []
     document = open_content(tiff, "a.tif", pages="1,3", progress=lambda *state: told.append(state))
-    assert [words[0] for words in texts(document) if words != HEADER] == ["Heron", "Grey", "Petrel", "Tern", "Tern"]
+    assert [words[0] for words in texts(document) if words != HEADER] == ["Heron", "Grey", "Tern"]
     assert told == [("recognising", done, 2) for done in range(3)]
     assert document.locate(len(document.source) - 1, 0, 1).page == 3
 

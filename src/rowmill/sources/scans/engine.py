@@ -23,7 +23,7 @@ _STRIDE = 32  # The finder's input is a multiple of this each way.
 _TILE_PIXELS, _TILE_WIDTH, _TILE_OVERLAP = 600_000, 1_600, 32  # The finder takes 300 bytes a pixel, so it gets tiles.
 _IS_TEXT = 0.3
 _LINE_HEIGHT = 48  # Of the reader's input.
-_CAPITAL_WIDTH = 24  # The time to read a line goes with its width, so it is narrowed to that of capitals this tall.
+_CAPITAL, _LEAST_PITCH, _MOST_WIDENED = 24, 18, 1.15
 _STEP = 8  # The reader gives one letter or none for so many pixels.
 
 
@@ -52,10 +52,16 @@ def text_cores(ink: Picture, scale: float) -> Mask:
     return cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT
 
 
-def read_line(ink: Picture, capital: float) -> list[Letter]:
-    """The characters in a picture of one line, spaces among them. `capital` is about how tall a capital is."""
+def read_line(ink: Picture, capital: float, pitch: float) -> list[Letter]:
+    """The characters in a picture of one line, spaces among them.
+
+    `capital` is about how tall a capital is, and `pitch` how far apart the letters are. The time goes with the line's
+    width, so it is narrowed, though never so far that two like letters would be read as one.
+    """
     height, width = ink.shape
-    steps = max(2, round(width * min(_LINE_HEIGHT / height, _CAPITAL_WIDTH / capital) / _STEP))
+    natural = _LINE_HEIGHT / height
+    scale = max(min(natural, _CAPITAL / capital), min(_MOST_WIDENED * natural, _LEAST_PITCH / pitch))
+    steps = max(2, round(width * scale / _STEP))
     chances = _run("rec", cv2.resize(ink, (steps * _STEP, _LINE_HEIGHT), interpolation=cv2.INTER_LINEAR))
     best, alphabet = chances.argmax(axis=1), _alphabet()
     starts = np.flatnonzero(np.diff(best, prepend=-1))

@@ -18,7 +18,7 @@ _THICKEST_STROKE, _LIGHT_STROKE, _LONGEST_STROKE = 1.2, 0.4, 5.0
 _LOWEST_BAND, _GROUND_WINDOW = 1.5, 2.0
 _COARSE = 4  # The ground is found in a picture this many times smaller.
 _DARK, _DIMMEST_PAPER = 0.72, 160  # Light text is on a ground under this share of the paper's brightness.
-_SOLID, _SOLID_RIM = 0.62, 0.9  # Of an area and its rim. Less is dark where it is just dense or heavy text.
+_SOLID, _SURELY_SOLID = 0.62, 0.9  # Of an area or its rim. Less is dark where it is just dense or heavy text.
 _LEAST_RANGE = 64  # Shades. Less would make ink of the noise in a black margin.
 
 
@@ -63,8 +63,9 @@ def _dark_areas(grey: Picture, letter: float) -> Mask:
     inner = cv2.erode(labels[::_COARSE, ::_COARSE].clip(0, 1).astype(np.uint8), square(3))
     rim = cv2.morphologyEx(areas, cv2.MORPH_GRADIENT, square(3)) & areas > 0
     is_kept = np.bincount(own, (relief * inner).ravel(), count) > 0
-    is_kept &= np.bincount(own, is_dark[::_COARSE, ::_COARSE].ravel(), count) > _SOLID * np.bincount(own, None, count)
-    is_kept &= np.bincount(labels[rim], is_dark[rim], count) > _SOLID_RIM * np.bincount(labels[rim], None, count)
+    solid = np.bincount(own, is_dark[::_COARSE, ::_COARSE].ravel(), count) / np.bincount(own, None, count).clip(1)
+    solid_rim = np.bincount(labels[rim], is_dark[rim], count) / np.bincount(labels[rim], None, count).clip(1)
+    is_kept &= (solid > _SURELY_SOLID) | ((solid > _SOLID) & (solid_rim > _SURELY_SOLID))
     is_kept[0] = False
     # A large light letter is a hole in its area.
     return cv2.morphologyEx(is_kept[labels].astype(np.uint8), cv2.MORPH_CLOSE, square(_THICKEST_STROKE * letter)) > 0

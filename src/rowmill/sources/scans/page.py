@@ -1,7 +1,7 @@
 """Recognising one page: from its picture to its words and ruling lines."""
 
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import islice
 from statistics import mean, median
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from rowmill.sources.scans.figures import with_figures
 from rowmill.sources.scans.ink import Picture, ink_of, letter_height
 from rowmill.sources.scans.phrases import Phrase, cut, found_phrases, is_speck, joined, left_over
 from rowmill.sources.scans.rules import ruling_lines
+from rowmill.sources.scans.sifting import LEGIBLE, SURE, sifted
 from rowmill.sources.scans.straightening import Matrix, straightening
-from rowmill.sources.scans.words import CAPITAL, Reading, is_ideograph, read, stroke_width, words_of
+from rowmill.sources.scans.words import CAPITAL, Reading, read, stroke_width, words_of
 
 ILLEGIBLE = "illegible"
 
@@ -27,10 +28,6 @@ _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
 _TRIED, _TRIED_LENGTH = 6, 9  # To see which way is up: so many phrases, each for so many capitals' heights.
 _WORTH_A_TURN = 1.1  # Times as sure as the page reads as it is.
 _PAPER_SHADES = 12  # Of 255. Most of a scan or screenshot is this near to one shade.
-_LEGIBLE, _SURE, _CERTAIN = 0.5, 0.9, 0.97
-_LEVEL, _LOWEST_FIGURE = 0.35, 0.65  # Of a capital's height.
-_LONE_MARKS = "-–—−*+=%$€£&/#✓✔√×☐☑☒□■●○ "
-_LONGEST_STRAY = 2  # Characters.
 _SAME_SIZE = 0.2
 _BOLD = 1.22  # Times the usual stroke.
 _TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
@@ -59,11 +56,8 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
     readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
-    readings = with_figures(readings)
-    readings = [one for one in readings if one.phrase.is_found] + _belonging(readings, view.letter)
-    are_junk = [one.confidence <= _LEGIBLE or _is_stray(one, readings, view.letter) for one in readings]
-    words = _words([one for one, is_junk in zip(readings, are_junk, strict=True) if not is_junk], view.letter)
-    asides = {ILLEGIBLE: _words(list(compress(readings, are_junk)), view.letter)}
+    texts, strays = sifted(with_figures(readings), view.letter)
+    words, asides = _words(texts, view.letter), {ILLEGIBLE: _words(strays, view.letter)}
     back = tuple((np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)).ravel().tolist())
     ordered = [word for line in text_lines(words) for word in line] + sorted(turned, key=lambda word: word.left)
     height, width = view.ink.shape
@@ -71,7 +65,7 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
 
 
 def _may_hold_text(grey: Picture) -> bool:
-    """A photo's texture looks like tiny letters, which are slow to rule out. So what is no plain paper gets a glance."""
+    """Glance at what is no plain paper. A photo's texture looks like tiny letters, which are slow to rule out."""
     small = _scaled(grey, min(1, (_GLANCE_PIXELS / grey.size) ** 0.5))
     sample = grey[:: len(grey) // len(small), :: len(grey) // len(small)]
     is_paper = np.mean(abs(sample - np.median(sample)) < _PAPER_SHADES) > 0.5
@@ -120,7 +114,7 @@ def _turns(view: _View) -> int:
             one for part in islice(parts, _TRIED) for one in read(part, view.letter).letters if one.text.isalnum()
         ]
         sureness = sum(one.confidence**4 for one in letters)
-        if is_level and not turns and sureness > _SURE * max(len(letters), 2 * _TRIED):
+        if is_level and not turns and sureness > SURE * max(len(letters), 2 * _TRIED):
             return 0
         if sureness > most * (1 if best else _WORTH_A_TURN):
             best, most = turns, sureness
@@ -141,50 +135,13 @@ def _turned_words(view: _View) -> tuple[list[PageWord], list[Phrase]]:
         if height > _TURNED * max(width, view.letter):
             best = max((read(_turned(own, turns), view.letter) for turns in (3, 1)), key=lambda one: one.confidence)
             parts = [read(part, view.letter).confidence for part in islice(cut(own, (), view.letter), _TRIED)]
-            if (
-                best.confidence > min(_SURE, max(mean(parts), _LEGIBLE))
-                and len(set(filter(str.isalpha, best.text))) > 1
-            ):
+            if best.confidence > min(SURE, max(mean(parts), LEGIBLE)) and len(set(filter(str.isalpha, best.text))) > 1:
                 sureness = min(one.confidence for one in best.letters if one.text.strip())
                 box = own.left, own.left + width, own.top + height, height
                 words.append(PageWord(best.text, *box, is_upright=False, confidence=sureness))
                 continue
         level.append(phrase)
     return words, level
-
-
-def _belonging(readings: Sequence[Reading], letter: float) -> list[Reading]:
-    """Of what the finder passed over, what is read well and stands in a line of text, as dirt seldom does."""
-    spans = np.array([(one.phrase.top, len(one.phrase.solid)) for one in readings if one.phrase.is_found] or [(0, 0)])
-    tops, heights = spans.T
-    kept = []
-    for one in readings:
-        phrase, height = one.phrase, len(one.phrase.solid)
-        if phrase.is_found or one.confidence < _LEGIBLE or any(map(is_ideograph, one.text)):
-            continue
-        is_level = (abs(tops + heights / 2 - phrase.top - height / 2) < _LEVEL * letter).any()
-        is_figure = any(map(str.isalnum, one.text)) and _LOWEST_FIGURE < height / letter < 2
-        if (is_level and (is_figure or not one.text.strip(_LONE_MARKS))) or (is_figure and one.confidence > _CERTAIN):
-            kept.append(one)
-    return kept
-
-
-def _is_stray(reading: Reading, readings: Sequence[Reading], letter: float) -> bool:
-    """Whether it is an unsure letter or two in line with no sure text, as a stamp, a hole or an icon gives."""
-    if len(reading.text) > _LONGEST_STRAY or reading.confidence > _CERTAIN:
-        return False
-    left, (height, width) = reading.phrase.left, reading.phrase.solid.shape
-    in_line = 0
-    for other in readings:
-        own, (_, own_width) = other.phrase, other.phrase.solid.shape
-        offsets = own.left - left, own.left + own_width - left - width
-        is_near = (
-            abs(own.top - reading.phrase.top) < height and max(offsets[0] - width, -offsets[1] - width) < 2 * letter
-        )
-        is_in_line = min(*map(abs, offsets), abs(sum(offsets)) / 2) < _LEVEL * letter
-        if other is not reading and (is_near or is_in_line) and other.confidence > _SURE:
-            in_line += 1 + (len(other.text) > _LONGEST_STRAY)
-    return in_line < 2
 
 
 def _words(readings: Sequence[Reading], letter: float) -> list[PageWord]:

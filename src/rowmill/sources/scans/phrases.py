@@ -41,33 +41,25 @@ class Phrase(NamedTuple):
 
 def found_phrases(ink: Picture, cores: Mask, letter: float) -> tuple[list[Phrase], Mask]:
     """What the finder took for text, and the solid ink that is in none of it."""
-    rest = ink > threshold_of(ink)
-    _, labels, blobs, _ = cv2.connectedComponentsWithStats(rest.astype(np.uint8))
-    found = []
+    usual, is_free, found = threshold_of(ink), np.ones(ink.shape, bool), []
     for x, y, width, height, _ in cv2.connectedComponentsWithStats(cores.astype(np.uint8))[2][1:].tolist():
         growth = round(_GROWTH * width * height / (2 * (width + height))) + 1
         side = max(growth, round(letter))
         left, top = max(0, x - side), max(0, y - growth)
         at = slice(top, y + height + growth), slice(left, x + width + side)
-        numbers = np.unique(labels[at])
-        xs, ys, widths, heights, areas = blobs[numbers].T
+        # Some text is fainter than the rest.
+        solid = ink[at] > min(usual, threshold_of(ink[y : y + height, x : x + width]))
+        _, labels, blobs, _ = cv2.connectedComponentsWithStats((solid & is_free[at]).astype(np.uint8))
+        xs, ys, widths, heights, areas = (blobs + np.array([left, top, 0, 0, 0])).T
         is_level = (ys < y + height) & (ys + heights > y)
-        is_inside = (ys >= top) & (ys + heights <= y + height + growth) & (heights < _LEAST_LINE * letter)
+        is_inside = (ys > top) & (ys + heights < y + height + growth) & (heights < _LEAST_LINE * letter)
         is_near = (xs < x + width + growth / 2) & (xs + widths > x - growth / 2)
-        solid = np.isin(
-            labels[at], numbers[(is_level | is_inside) & is_near & (areas > _DUST * letter**2) & (numbers > 0)]
-        )
-        if solid.any() and not (solid & rest[at]).any():
-            continue
-        if not solid.any():  # It is fainter than the page's other text.
-            solid = (ink[at] > threshold_of(ink[at])) & (
-                cv2.dilate(cores[at].astype(np.uint8), np.ones((growth,) * 2)) > 0
-            )
-        else:
-            solid &= rest[at]
-        rest[at] &= ~solid
-        found.append(Phrase(ink[at], solid, left, top))
-    return found, rest
+        is_own = (is_level | is_inside) & is_near & (areas > _DUST * letter**2)
+        is_own[0] = False
+        if is_own.any():
+            found.append(Phrase(ink[at], is_own[labels], left, top))
+            is_free[at] &= ~found[-1].solid
+    return found, is_free & (ink > usual)
 
 
 def left_over(ink: Picture, rest: Mask, letter: float) -> list[Phrase]:

@@ -29,7 +29,7 @@ _MORE_WORDS = 3  # Times those of a page's own text, if that is only a stamp on 
 
 
 class Scan(NamedTuple):
-    """A page to recognise. `picture` gives it in grey, with the size of a pixel. `own` is the little text that it has."""
+    """A page to recognise. `picture` gives it in grey, with a pixel's size. `own` is the little text that it has."""
 
     picture: Callable[[], tuple[Any, tuple[float, float]]]
     own: PageContent | None = None
@@ -53,7 +53,7 @@ def too_many_pixels(name: str) -> LimitError:
 def recognised_pages(
     pages: Iterable[tuple[int, PageContent | Scan]], data: bytes, total: int, progress: Progress | None
 ) -> Iterator[tuple[int, PageContent]]:
-    """The numbered pages of a file in order, each scan as its content. No more pictures are held than there are cores."""
+    """The numbered pages of a file in order, each scan as its content. About one picture a core is held."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = min(cores or 1, _MOST_THREADS)
     waiting: deque[tuple[int, PageContent | Scan, Future[PageContent] | PageContent]] = deque()

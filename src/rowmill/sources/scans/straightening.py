@@ -18,7 +18,7 @@ _MOST_SHEAR = 0.12
 _TRIALS = 12  # Each way.
 _ROUNDS = 5
 # How much sharper the ink must get. Text lines up by chance too, and more so downward.
-_GAIN_ACROSS, _GAIN_DOWN = 1.02, 1.1
+_GAIN_ACROSS, _GAIN_DOWN = 1.03, 1.2
 _LEAST_SHIFT = 0.1  # Of a letter's height. A page that is straighter stays as it is, and sharp.
 
 

@@ -58,7 +58,9 @@ def read(phrase: Phrase, letter: float) -> Reading:
     darkest = max(float(np.percentile(phrase.ink[phrase.solid], 90)), 1)
     strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side, side)))
     capital = max(height * CAPITAL, min(height, letter), letter * _SMALL_LETTER)
-    letters = [one._replace(at=one.at - side) for one in read_line(strip, capital)]
+    middles = np.mean(runs(phrase.solid.any(axis=0)), axis=1)
+    pitch = float(np.median(np.diff(middles))) if len(middles) > 1 else width
+    letters = [one._replace(at=one.at - side) for one in read_line(strip, capital, pitch)]
     if not any(map(is_ideograph, (one.text for one in letters))):
         letters = [one._replace(text=one.text.translate(_NARROW)) for one in letters]
     return Reading(phrase, letters)

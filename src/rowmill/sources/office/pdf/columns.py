@@ -11,6 +11,7 @@ Line = list[PageWord]
 _FEWEST_LINES = 5
 _MOST_COLUMNS = 4
 _GUTTER = 0.55  # Of the type's size.
+_LEVEL = 0.15  # The same.
 _TOP_LINES = 12
 _IN_LINE = 2.5  # Points.
 _PROSE_WORDS = 5
@@ -70,8 +71,11 @@ def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
         return _make_up(lefts)[1] == _make_up(nearest)[1]  # Or the left side has the names for both.
     orders = sorted(word.order for word in left)
     is_in_turn = sum(word.order > orders[len(orders) * 9 // 10] for word in right) > 0.9 * len(right)
+    is_scan = not orders[-1]  # It has no order of its own to tell by.
+    if is_scan and _MOST < reach / pitch < 1 and _are_out_of_step(lefts, rights):
+        is_in_turn = True
     shared = len(lefts) + len(rights) - len(text_lines([line[0] for line in (*lefts, *rights)]))
-    may_be_in_turn = is_in_turn or (not orders[-1] and _make_up(lefts) == _make_up(nearest))  # A scan does not say.
+    may_be_in_turn = is_in_turn or (is_scan and _make_up(lefts) == _make_up(nearest))
     if (may_be_in_turn or shared < 0.9 * max(len(lefts), len(rights))) and _is_repeated(lefts, nearest):
         return True
     if not is_in_turn:
@@ -82,6 +86,13 @@ def _are_columns(left: Sequence[PageWord], right: Sequence[PageWord]) -> bool:
     is_one_list = _make_up(lefts) == _make_up(nearest) and len(lefts) >= len(nearest)
     is_a_header = len(lefts) < _TOP_LINES and not any(word.text[0].isdigit() for word in (*left, *right))
     return has_words and not is_a_header and (shared < _MOST * min(len(lefts), len(rights)) or is_one_list)
+
+
+def _are_out_of_step(lefts: Sequence[Line], rights: Sequence[Line]) -> bool:
+    """Whether both sides are long, and most lines of each have none level with them, as a table's rows would."""
+    baselines = [line[0].baseline for line in lefts]
+    level = sum(any(abs(line[0].baseline - at) < _LEVEL * line[0].size for at in baselines) for line in rights)
+    return min(len(lefts), len(rights)) > max(_TOP_LINES, 2 * level)
 
 
 def _is_repeated(lefts: Sequence[Line], rights: Sequence[Line]) -> bool:

@@ -65,7 +65,8 @@ class PageReader:
         lines = text_lines(word for word in self.words if word.is_upright)
         gapped = [line for line in lines if sum(b.left - a.right > a.size for a, b in pairwise(line)) > 1]
         sizes = Counter(round(word.size, 1) for line in (gapped if len(gapped) > 2 else lines) for word in line)
-        self.unit = _CHARACTER_WIDTH * (max(sizes.most_common(1)[0][0], 1.0) if sizes else 10.0)
+        self.size = max(sizes.most_common(1)[0][0], 1.0) if sizes else 10.0
+        self.unit = _CHARACTER_WIDTH * self.size
         widths = sorted((word.right - word.left) / len(word.text) for line in gapped for word in line)
         if widths and widths[len(widths) * 9 // 10] < 1.03 * widths[len(widths) // 10] < 2 * self.unit:
             self.unit = max(widths[len(widths) // 2], self.unit)  # A typewriter's face.

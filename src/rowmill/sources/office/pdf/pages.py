@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import dist
 from statistics import median
 from unicodedata import category
 
@@ -35,11 +36,10 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
         if is_legible(content):
             if content.to_picture:
                 scanned.append(number)
-                own = median(word.size for word in content.words)
-                body = body if abs(body / own - 1) < _SAME_SIZE else own  # So that the pages' columns stay in line.
-                content = with_type_size(content, own, _BODY_SIZE, _BODY_SIZE / body)
+                content, body = _at_body_size(content, body)
             reader = PageReader(number, content, source, reader.tables if reader else ())
             found.append(list(reader.lines()))
+            body = body if content.to_picture else reader.size
         elif content.words or content.is_drawn:
             blank.append(number)
     if not found:
@@ -76,6 +76,18 @@ def is_legible(content: PageContent) -> bool:
     """Whether the page has text. A font that does not say which letters it draws gives marks and private codes."""
     legible = sum(any(category(character) in _LEGIBLE for character in word.text) for word in content.words)
     return 4 * legible > sum(word.text != "." for word in content.words)
+
+
+def _at_body_size(content: PageContent, last_size: float) -> tuple[PageContent, float]:
+    """A recognised page scaled to type of one size, and the size that its type has on the page as it is shown.
+
+    That is measured, so one near the last page's is taken for the same, and the pages' columns stay in line.
+    """
+    pixels = median(word.size for word in content.words)
+    x, y = content.width / 2, content.height / 2
+    pixel = dist(content.shown((x, y, x, y))[:2], content.shown((x + 1, y, x + 1, y))[:2]) or 1
+    size = last_size if abs(last_size / (pixels * pixel) - 1) < _SAME_SIZE else pixels * pixel
+    return with_type_size(content, pixels, _BODY_SIZE, _BODY_SIZE / size * pixel), size
 
 
 def _listed(numbers: Sequence[int]) -> str:
