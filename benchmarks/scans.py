@@ -10,7 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import fmean
 
@@ -43,8 +43,13 @@ for path, page in jobs[:1] + jobs:
 """
 
 
-def compared(data: Path, cases: list[Case], folder: Path, python: Path | None) -> Iterator[list[object]]:
+def best_f(score: Callable[..., dict[str, float]], grids: list[list[list[str | None]]], case: Case) -> float:
     """The peer gets its best table, with or without its first row."""
+    bodies = [rows for grid in grids for rows in (grid, grid[1:]) if rows]
+    return max((score(rows, [""] * len(rows[0]), case, False)["F"] for rows in bodies), default=0)
+
+
+def compared(data: Path, cases: list[Case], folder: Path, python: Path | None) -> Iterator[list[object]]:
     score = referee(data)["score_finished"]
     paths = [folder / (case["id"] + case["suffix"]) for case in cases]
     for path, case in zip(paths, cases, strict=True):
@@ -65,18 +70,7 @@ def compared(data: Path, cases: list[Case], folder: Path, python: Path | None) -
             [python, "-c", PEER], input=json.dumps(jobs), stdout=subprocess.PIPE, text=True, check=True
         )
         results = list(map(json.loads, done.stdout.splitlines()[1:]))
-        scores = [
-            max(
-                (
-                    score(grid[first:], [name or "" for name in grid[0]], case, False)["F"]
-                    for grid in grids
-                    for first in (0, 1)
-                    if grid[first:]
-                ),
-                default=0,
-            )
-            for (grids, _), case in zip(results, cases, strict=True)
-        ]
+        scores = [best_f(score, grids, case) for (grids, _), case in zip(results, cases, strict=True)]
         yield ["img2table", fmean(scores), round(sum(seconds for _, seconds in results))]
 
 

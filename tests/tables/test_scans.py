@@ -143,6 +143,16 @@ def test_lone_dashes_are_cells_and_dust_is_none(opened):
     assert opened("a.png", saved(image)).rows == rows
 
 
+def test_tick_boxes_are_read(opened):
+    image = boats([[*row[:2], "", row[3]] for row in BOATS])
+    for at in range(4):
+        box = 430, 83 + 36 * at, 448, 101 + 36 * at
+        ImageDraw.Draw(image).rectangle(box, outline=0, width=2)
+        if at % 2:
+            ImageDraw.Draw(image).line([box[:2], box[2:], (box[2], box[1]), (box[0], box[3])], 0, 2)
+    assert [row[2] for row in opened("a.png", saved(image)).rows] == list("☐☒☐☒")
+
+
 def test_blocks_side_by_side_are_read_in_turn(opened):
     names = "Alder Birch Cedar Hazel Larch Maple Oak Pine Rowan Spruce Walnut Yew".split()
     pdf, rows = Pdf(), [[name, str(11 * at + 3)] for at, name in enumerate(names)]

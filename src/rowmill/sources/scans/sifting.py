@@ -14,7 +14,7 @@ _IN_LINE, _BESIDE = 0.35, 2.0
 _LOWEST_FIGURE, _TALLEST_FIGURE = 0.65, 2.0
 _LONE_MARKS = "-–—−*+=%$€£&/#✓✔√×☐☑☒□■●○ "
 _LONGEST_STRAY = 2  # Characters.
-_MOSTLY = 0.6
+_MOSTLY, _FAIR = 0.6, 0.75  # Of a column, and a confidence.
 
 
 def sifted(readings: Sequence[Reading], letter: float) -> tuple[list[Reading], list[Reading]]:
@@ -25,6 +25,7 @@ def sifted(readings: Sequence[Reading], letter: float) -> tuple[list[Reading], l
     rights, middles = lefts + widths, tops + heights / 2
     is_plain = np.array([len(one.text) > _LONGEST_STRAY and one.confidence > LEGIBLE for one in readings], bool)
     is_certain = np.array([one.confidence > CERTAIN and _is_figure(one, letter) for one in readings], bool)
+    is_sure = np.array([one.confidence > _FAIR for one in readings], bool)
     anchors = middles[is_plain]
     is_level = np.array([(abs(anchors - middle) < _IN_LINE * letter).any() for middle in middles], bool)
     is_kept = is_plain.copy()
@@ -33,8 +34,8 @@ def sifted(readings: Sequence[Reading], letter: float) -> tuple[list[Reading], l
         is_beside = is_plain & (abs(middles - middles[at]) < _IN_LINE * letter) & (gaps < _BESIDE * letter)
         offsets = abs(np.array([lefts - lefts[at], rights - rights[at], (lefts + rights - lefts[at] - rights[at]) / 2]))
         column = offsets.min(axis=0) < _IN_LINE * letter
-        is_in_column = (is_plain | is_level | is_certain)[column].mean() >= _MOSTLY
-        has_company = is_certain[at] or column.sum() > 1 or (is_level[at] and readings[at].confidence > SURE)
+        is_in_column = (is_sure & (is_plain | is_level) | is_certain)[column].mean() >= _MOSTLY
+        has_company = is_certain[at] or column.sum() > 1 or (is_level[at] and is_sure[at])
         is_placed = readings[at].phrase.is_found or is_level[at] or is_certain[at]
         is_kept[at] = is_placed and (is_beside.any() or (is_in_column and has_company))
     is_stray = [one.phrase.is_found and not kept for one, kept in zip(readings, is_kept, strict=True)]

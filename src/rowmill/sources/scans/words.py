@@ -11,7 +11,7 @@ import numpy as np
 
 from rowmill.sources.office.pdf.geometry import PageWord
 from rowmill.sources.scans.engine import Letter, read_line
-from rowmill.sources.scans.ink import runs, square
+from rowmill.sources.scans.ink import Mask, runs, square
 from rowmill.sources.scans.phrases import Phrase
 
 CAPITAL = 0.7  # A capital's height, as a share of the type's size.
@@ -24,6 +24,8 @@ _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
 _THICKEST_DASH, _LONGEST_DASH = 0.3, 1.6  # Of a capital's height.
+_RIM, _WHOLE_SIDE = 0.14, 0.93  # Of a tick box's side.
+_EMPTY_BOX, _FULL_BOX = 0.05, 0.7  # Of its inside.
 _TAIL = 0.09  # Of a capital's height. A comma hangs further below the line.
 _SURE_POINT = 0.98
 _SPACE, _SPACE_OVER_USUAL = 0.33, 2.5  # Of a capital's height, and times the usual gap between two letters.
@@ -50,8 +52,8 @@ class Reading(NamedTuple):
 def read(phrase: Phrase, letter: float) -> Reading:
     """Recognise a phrase, on blank paper and at full contrast."""
     height, width = phrase.solid.shape
-    if height < _THICKEST_DASH * letter and width < _LONGEST_DASH * letter and phrase.solid.any(axis=0).all():
-        return Reading(phrase, [Letter("-", width / 2, 1.0)])  # By itself, the reader hardly knows one.
+    if mark := _plain_mark(phrase.solid, letter):
+        return Reading(phrase, [Letter(mark, width / 2, 1.0)])
     side = round(_MARGIN * max(height, letter))
     above = side + max(0, round((letter - height) / 2))
     near = cv2.dilate(phrase.solid.astype(np.uint8), square(5))
@@ -64,6 +66,21 @@ def read(phrase: Phrase, letter: float) -> Reading:
     if not any(map(is_ideograph, (one.text for one in letters))):
         letters = [one._replace(text=one.text.translate(_NARROW)) for one in letters]
     return Reading(phrase, letters)
+
+
+def _plain_mark(solid: Mask, letter: float) -> str | None:
+    """A dash or a tick box, which the reader hardly knows when it stands alone."""
+    height, width = solid.shape
+    if height < _THICKEST_DASH * letter and width < _LONGEST_DASH * letter and solid.any(axis=0).all():
+        return "-"
+    rim = max(2, round(_RIM * height))
+    if height < _SMALL_LETTER * letter or abs(width - height) > rim:
+        return None
+    sides = solid[:rim], solid[-rim:], solid.T[:rim], solid.T[-rim:]
+    if not all(side.any(axis=0).mean() > _WHOLE_SIDE for side in sides):
+        return None
+    inside = solid[rim + 1 : -rim - 1, rim + 1 : -rim - 1].mean()
+    return "☐" if inside < _EMPTY_BOX else "☒" if inside < _FULL_BOX else None
 
 
 def is_ideograph(character: str) -> bool:
