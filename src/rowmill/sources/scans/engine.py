@@ -5,9 +5,10 @@ short cell to the length of a line.
 """
 
 import threading
+from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
-from itertools import pairwise
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +24,9 @@ _STRIDE = 32  # The finder's input is a multiple of this each way.
 _TILE_PIXELS, _TILE_WIDTH, _TILE_OVERLAP = 600_000, 1_600, 32  # The finder takes 300 bytes a pixel, so it gets tiles.
 _IS_TEXT = 0.3
 _LINE_HEIGHT = 48  # Of the reader's input.
-_CAPITAL, _LEAST_PITCH, _MOST_WIDENED = 24, 18, 1.15
+_CAPITAL, _LEAST_PITCH = 24, 18  # Pixels. A line is as wide as if its capitals were this tall.
+_MOST_WIDENED = 1.15
+_BATCH_STEPS = 100
 _STEP = 8  # The reader gives one letter or none for so many pixels.
 
 
@@ -37,6 +40,14 @@ class Letter(NamedTuple):
     digit_confidence: float = 0.0
 
 
+class Strip(NamedTuple):
+    """A picture of one line, with about how tall its capitals are and how far apart its letters."""
+
+    ink: Picture
+    capital: float
+    pitch: float
+
+
 def text_cores(ink: Picture, scale: float) -> Mask:
     """Where the middle of each line of text is. The picture is looked at `scale` times its size."""
     small = cv2.resize(ink, [max(1, round(side * scale)) for side in ink.shape[::-1]], interpolation=cv2.INTER_AREA)
@@ -47,28 +58,38 @@ def text_cores(ink: Picture, scale: float) -> Mask:
         for top, bottom in _tiles(height, _TILE_PIXELS * len(across) // width):
             x, y = max(0, left - _TILE_OVERLAP), max(0, top - _TILE_OVERLAP)
             tile = small[y : bottom + _TILE_OVERLAP, x : right + _TILE_OVERLAP]
-            found = _run("det", np.pad(tile, [(0, -side % _STRIDE) for side in tile.shape]))[0]
+            found = _run("det", np.pad(tile, [(0, -side % _STRIDE) for side in tile.shape])[None])[0, 0]
             chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
     return cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT
 
 
-def read_line(ink: Picture, capital: float, pitch: float) -> list[Letter]:
-    """The characters in a picture of one line, spaces among them.
+def read_lines(strips: Sequence[Strip]) -> list[list[Letter]]:
+    """The characters of each line, spaces among them. Short lines of one width are read together, which is quicker."""
+    read: list[list[Letter]] = [[] for _ in strips]
+    steps = list(map(_steps, strips))
+    for count, group in groupby(sorted(range(len(strips)), key=steps.__getitem__), steps.__getitem__):
+        while batch := list(islice(group, max(1, _BATCH_STEPS // count))):
+            inks = [cv2.resize(strips[at].ink, (count * _STEP, _LINE_HEIGHT)) for at in batch]
+            for at, chances in zip(batch, _run("rec", np.stack(inks)), strict=True):
+                read[at] = _letters(chances, strips[at].ink.shape[1] / count)
+    return read
 
-    `capital` is about how tall a capital is, and `pitch` how far apart the letters are. The time goes with the line's
-    width, so it is narrowed, though never so far that two like letters would be read as one.
-    """
-    height, width = ink.shape
+
+def _steps(strip: Strip) -> int:
+    """The time goes with a line's width, so it is narrowed, but not so far that two like letters would be one."""
+    height, width = strip.ink.shape
     natural = _LINE_HEIGHT / height
-    scale = max(min(natural, _CAPITAL / capital), min(_MOST_WIDENED * natural, _LEAST_PITCH / pitch))
-    steps = max(2, round(width * scale / _STEP))
-    chances = _run("rec", cv2.resize(ink, (steps * _STEP, _LINE_HEIGHT), interpolation=cv2.INTER_LINEAR))
-    best, alphabet = chances.argmax(axis=1), _alphabet()
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    zero, letters = alphabet.index("0"), []
-    for start, stop in pairwise([*starts.tolist(), len(best)]):
-        if code := best[start]:
-            digits, at = chances[start:stop, zero : zero + 10].max(axis=0), (start + stop) / 2 * width / steps
+    scale = max(min(natural, _CAPITAL / strip.capital), min(_MOST_WIDENED * natural, _LEAST_PITCH / strip.pitch))
+    return max(2, round(width * scale / _STEP))
+
+
+def _letters(chances: Any, step: float) -> list[Letter]:
+    best, alphabet = chances.argmax(axis=1).tolist(), _alphabet()
+    zero, letters, stop = alphabet.index("0"), [], 0
+    for code, run in groupby(best):
+        start, stop = stop, stop + len(list(run))
+        if code:
+            digits, at = chances[start:stop, zero : zero + 10].max(axis=0), (start + stop) / 2 * step
             confidence = float(chances[start:stop, code].max())
             letters.append(Letter(alphabet[code], at, confidence, str(digits.argmax()), float(digits.max())))
     return letters
@@ -79,11 +100,11 @@ def _tiles(length: int, most: int) -> list[tuple[int, int]]:
     return [(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def _run(task: str, ink: Picture) -> Any:
-    shades = 1 - ink.astype(np.float32) / 127.5
+def _run(task: str, inks: Picture) -> Any:
+    shades = 1 - inks.astype(np.float32) / 127.5
     with _LOADING:
         session = _session(task)
-    return session.run(None, {"x": np.stack([shades] * 3)[None]})[0][0]
+    return session.run(None, {"x": np.stack([shades] * 3, axis=1)})[0]
 
 
 @cache

@@ -84,7 +84,8 @@ def odd(length: float) -> int:
     return max(3, round(length) | 1)
 
 
-def runs(is_set: Mask) -> list[tuple[int, int]]:
-    """The start and stop of each run of true values."""
-    edges = np.flatnonzero(np.diff(is_set, prepend=False, append=False)).tolist()
+def runs(solid: Mask, axis: int) -> list[tuple[int, int]]:
+    """The start and stop of each run of columns (axis 0) or rows (axis 1) that have ink."""
+    padded = np.concatenate(([False], solid.any(axis=axis), [False]))
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -26,10 +26,11 @@ _FINDER_LETTER = 10
 _GLANCE_PIXELS = 1_000_000
 _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
 _TRIED, _TRIED_LENGTH = 6, 9  # To see which way is up: so many phrases, each for so many capitals' heights.
+_STRICTNESS = 4  # Text on its head is read too, with fair confidence.
 _WORTH_A_TURN = 1.1  # Times as sure as the page reads as it is.
 _PAPER_SHADES = 12  # Of 255. Most of a scan or screenshot is this near to one shade.
 _SAME_SIZE = 0.2
-_BOLD = 1.22  # Times the usual stroke.
+_BOLD, _PLAIN_PERCENTILE = 1.22, 35  # Times the stroke of plain text, which is at this percentile of the page's.
 _TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
 
 
@@ -55,7 +56,7 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     turned, level = _turned_words(view)
     phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
-    readings = [reading for phrase in phrases if (reading := read(phrase, view.letter)).text]
+    readings = [reading for reading in read(phrases, view.letter) if reading.text]
     texts, strays = sifted(with_figures(readings), view.letter)
     words, asides = _words(texts, view.letter), {ILLEGIBLE: _words(strays, view.letter)}
     back = tuple((np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)).ravel().tolist())
@@ -110,10 +111,9 @@ def _turns(view: _View) -> int:
         longest = sorted((_turned(one, turns) for one in view.found), key=lambda one: -one.solid.shape[1])
         starts = (one.part((0, len(one.solid)), (0, round(_TRIED_LENGTH * view.letter))) for one in longest)
         parts = (part for one in starts for part in islice(cut(one, (), view.letter), 1))
-        letters = [
-            one for part in islice(parts, _TRIED) for one in read(part, view.letter).letters if one.text.isalnum()
-        ]
-        sureness = sum(one.confidence**4 for one in letters)
+        readings = read(list(islice(parts, _TRIED)), view.letter)
+        letters = [one for reading in readings for one in reading.letters if one.text.isalnum()]
+        sureness = sum(one.confidence**_STRICTNESS for one in letters)
         if is_level and not turns and sureness > SURE * max(len(letters), 2 * _TRIED):
             return 0
         if sureness > most * (1 if best else _WORTH_A_TURN):
@@ -133,9 +133,10 @@ def _turned_words(view: _View) -> tuple[list[PageWord], list[Phrase]]:
         own = phrase.part((rows[0], rows[-1] + 1), (columns[0], columns[-1] + 1))
         height, width = own.solid.shape
         if height > _TURNED * max(width, view.letter):
-            best = max((read(_turned(own, turns), view.letter) for turns in (3, 1)), key=lambda one: one.confidence)
-            parts = [read(part, view.letter).confidence for part in islice(cut(own, (), view.letter), _TRIED)]
-            if best.confidence > min(SURE, max(mean(parts), LEGIBLE)) and len(set(filter(str.isalpha, best.text))) > 1:
+            best = max(read([_turned(own, 3), _turned(own, 1)], view.letter), key=lambda one: one.confidence)
+            parts = read(list(islice(cut(own, (), view.letter), _TRIED)), view.letter)
+            least = min(SURE, max(mean(part.confidence for part in parts), LEGIBLE))
+            if best.confidence > least and len(set(filter(str.isalpha, best.text))) > 1:
                 sureness = min(one.confidence for one in best.letters if one.text.strip())
                 box = own.left, own.left + width, own.top + height, height
                 words.append(PageWord(best.text, *box, is_upright=False, confidence=sureness))
@@ -149,7 +150,7 @@ def _words(readings: Sequence[Reading], letter: float) -> list[PageWord]:
     phrases = [words_of(reading, letter) for reading in readings]
     usual = median([word.size for words in phrases for word in words] or [letter / CAPITAL])
     strokes = [stroke_width(reading.phrase) for reading in readings]
-    thin = float(np.percentile(strokes or [0], 35))
+    thin = float(np.percentile(strokes or [0], _PLAIN_PERCENTILE))
     for words, stroke in zip(phrases, strokes, strict=True):
         for word in words:
             word.size = usual if abs(word.size / usual - 1) < _SAME_SIZE else word.size

@@ -91,7 +91,7 @@ def cut(phrase: Phrase, down: Sequence[Stroke], letter: float) -> Iterator[Phras
     walls = [stroke.at - phrase.left for stroke in down if stroke.start < middle < stroke.end]
     widest = _WIDE_GAP * max(letter, min(stop - start for start, stop in rows) / (1 + _DESCENT))
     columns: list[tuple[int, int]] = []
-    for start, stop in runs(phrase.solid.any(axis=0)):
+    for start, stop in runs(phrase.solid, 0):
         if (
             columns
             and start - columns[-1][1] < widest
@@ -112,7 +112,7 @@ def cut(phrase: Phrase, down: Sequence[Stroke], letter: float) -> Iterator[Phras
 
 def _lines(solid: Mask, letter: float) -> list[tuple[int, int]]:
     """The runs of rows with ink. One too low for a line, as accents are, goes with the nearest that is not."""
-    bands = runs(solid.any(axis=1))
+    bands = runs(solid, 1)
     lines = [[start, stop] for start, stop in bands if stop - start >= _LEAST_LINE * letter]
     if not lines:
         return [(bands[0][0], bands[-1][1])] if bands else []
@@ -137,11 +137,13 @@ def joined(phrases: Sequence[Phrase], ink: Picture, down: Sequence[Stroke], lett
 
 def is_speck(phrase: Phrase, letter: float) -> bool:
     """Whether it is neither as tall as a letter nor shaped as a dash."""
-    height, width = phrase.solid.shape
+    height, width = map(int, phrase.solid.shape)
     return height < _LOWEST_LETTER * letter and width < max(_SHORTEST_DASH * letter, _FLAT * height)
 
 
 def _are_one(first: Phrase, second: Phrase, down: Sequence[Stroke], letter: float) -> bool:
+    if first.top > second.top + len(second.solid) or second.top > first.top + len(first.solid):
+        return False
     top, bottom = min(first.top, second.top), max(_bottom(first), _bottom(second))
     if bottom - top > max(len(first.solid), len(second.solid)) + _DESCENT * letter:
         return False
@@ -161,7 +163,7 @@ def _union(first: Phrase, second: Phrase, ink: Picture) -> Phrase:
 
 
 def _right(phrase: Phrase) -> int:
-    return phrase.left + phrase.solid.shape[1]
+    return phrase.left + len(phrase.solid.T)
 
 
 def _bottom(phrase: Phrase) -> int:

@@ -37,7 +37,7 @@ def sifted(readings: Sequence[Reading], letter: float) -> tuple[list[Reading], l
         is_in_column = (is_sure & (is_plain | is_level) | is_certain)[column].mean() >= _MOSTLY
         has_company = is_certain[at] or column.sum() > 1 or (is_level[at] and is_sure[at])
         is_placed = readings[at].phrase.is_found or is_level[at] or is_certain[at]
-        is_kept[at] = is_placed and (is_beside.any() or (is_in_column and has_company))
+        is_kept[at] = is_placed and ((is_beside.any() and is_sure[at]) or (is_in_column and has_company))
     is_stray = [one.phrase.is_found and not kept for one, kept in zip(readings, is_kept, strict=True)]
     return list(compress(readings, is_kept)), list(compress(readings, is_stray))
 

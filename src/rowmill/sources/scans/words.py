@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from rowmill.sources.office.pdf.geometry import PageWord
-from rowmill.sources.scans.engine import Letter, read_line
+from rowmill.sources.scans.engine import Letter, Strip, read_lines
 from rowmill.sources.scans.ink import Mask, runs, square
 from rowmill.sources.scans.phrases import Phrase
 
@@ -19,7 +19,8 @@ CAPITAL = 0.7  # A capital's height, as a share of the type's size.
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
 _SHORT = frozenset("acemnorsuvwxz")
 _SMALL_LETTER = 0.72  # Of a capital's height.
-_MARGIN = 0.22  # Of the line's height, on each side.
+_MARGIN, _SIDE_MARGIN = 0.22, 0.36  # Of the line's height.
+_FULL_INK = 0.92  # Of the darkest.
 _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of it.
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
@@ -49,23 +50,37 @@ class Reading(NamedTuple):
         return float(np.mean([letter.confidence for letter in self.letters if letter.text.strip()] or [0]))
 
 
-def read(phrase: Phrase, letter: float) -> Reading:
-    """Recognise a phrase, on blank paper and at full contrast."""
+def read(phrases: Sequence[Phrase], letter: float) -> list[Reading]:
+    """Recognise each phrase."""
+    marks = [_plain_mark(phrase.solid, letter) for phrase in phrases]
+    strips = [_strip(phrase, letter) for phrase, mark in zip(phrases, marks, strict=True) if not mark]
+    lines, readings = zip(strips, read_lines(strips), strict=True), []
+    for phrase, mark in zip(phrases, marks, strict=True):
+        width = phrase.solid.shape[1]
+        if mark:
+            letters = [Letter(mark, width / 2, 1.0)]
+        else:
+            strip, letters = next(lines)
+            narrow = {} if any(is_ideograph(one.text) for one in letters) else _NARROW
+            margin = (strip.ink.shape[1] - width) / 2
+            letters = [one._replace(text=one.text.translate(narrow), at=one.at - margin) for one in letters]
+        readings.append(Reading(phrase, letters))
+    return readings
+
+
+def _strip(phrase: Phrase, letter: float) -> Strip:
+    """The phrase on blank paper, at full contrast."""
     height, width = phrase.solid.shape
-    if mark := _plain_mark(phrase.solid, letter):
-        return Reading(phrase, [Letter(mark, width / 2, 1.0)])
-    side = round(_MARGIN * max(height, letter))
-    above = side + max(0, round((letter - height) / 2))
+    above = round(_MARGIN * max(height, letter) + max(0, letter - height) / 2)
+    side = round(_SIDE_MARGIN * max(height, letter))
     near = cv2.dilate(phrase.solid.astype(np.uint8), square(5))
-    darkest = max(float(np.percentile(phrase.ink[phrase.solid], 90)), 1)
-    strip = np.pad(cv2.convertScaleAbs(phrase.ink * near, alpha=255 / darkest), ((above, above), (side, side)))
-    capital = max(height * CAPITAL, min(height, letter), letter * _SMALL_LETTER)
-    middles = np.mean(runs(phrase.solid.any(axis=0)), axis=1)
-    pitch = float(np.median(np.diff(middles))) if len(middles) > 1 else width
-    letters = [one._replace(at=one.at - side) for one in read_line(strip, capital, pitch)]
-    if not any(map(is_ideograph, (one.text for one in letters))):
-        letters = [one._replace(text=one.text.translate(_NARROW)) for one in letters]
-    return Reading(phrase, letters)
+    ink = cv2.convertScaleAbs(phrase.ink * near, alpha=255 / max(int(phrase.ink[phrase.solid].max()) * _FULL_INK, 1))
+    middles = [(start + stop) / 2 for start, stop in runs(phrase.solid, 0)]
+    return Strip(
+        cv2.copyMakeBorder(ink, above, above, side, side, cv2.BORDER_CONSTANT),
+        max(height * CAPITAL, min(height, letter), letter * _SMALL_LETTER),
+        median([after - before for before, after in pairwise(middles)] or [width]),
+    )
 
 
 def _plain_mark(solid: Mask, letter: float) -> str | None:
@@ -92,7 +107,7 @@ def words_of(reading: Reading, letter: float) -> list[PageWord]:
     """The words, in the page's pixels."""
     phrase = reading.phrase
     baseline, capital = _measures(reading, letter)
-    inked = runs(phrase.solid.any(axis=0))
+    inked = runs(phrase.solid, 0)
     gaps = [(before[1], after[0]) for before, after in pairwise(inked)]
     letters = _with_spaces(_with_commas(reading, baseline, capital), gaps, capital)
     groups = [list(run) for is_space, run in groupby(letters, lambda one: one.text.isspace()) if not is_space]
@@ -103,7 +118,7 @@ def words_of(reading: Reading, letter: float) -> list[PageWord]:
         edges += max(between, key=lambda gap: gap[1] - gap[0], default=((start + stop) / 2,) * 2)
     edges.append(phrase.solid.shape[1])
     size = capital / CAPITAL
-    words = []
+    words: list[PageWord] = []
     for group, left, right in zip(groups, edges[::2], edges[1::2], strict=False):
         text, confidence = "".join(one.text for one in group), min(one.confidence for one in group)
         # The reader passes over a letter that it does not know, and is sure of the rest.
