@@ -60,7 +60,7 @@ def text_cores(ink: Picture, scale: float) -> Mask:
             tile = small[y : bottom + _TILE_OVERLAP, x : right + _TILE_OVERLAP]
             found = _run("det", np.pad(tile, [(0, -side % _STRIDE) for side in tile.shape])[None])[0, 0]
             chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
-    return cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT
+    return np.asarray(cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT)
 
 
 def read_lines(strips: Sequence[Strip]) -> list[list[Letter]]:

@@ -68,7 +68,8 @@ def _dark_areas(grey: Picture, letter: float) -> Mask:
     is_kept &= (solid > _SURELY_SOLID) | ((solid > _SOLID) & (solid_rim > _SURELY_SOLID))
     is_kept[0] = False
     # A large light letter is a hole in its area.
-    return cv2.morphologyEx(is_kept[labels].astype(np.uint8), cv2.MORPH_CLOSE, square(_THICKEST_STROKE * letter)) > 0
+    whole = cv2.morphologyEx(is_kept[labels].astype(np.uint8), cv2.MORPH_CLOSE, square(_THICKEST_STROKE * letter))
+    return np.asarray(whole, bool)
 
 
 def square(side: float) -> Picture:
@@ -77,7 +78,7 @@ def square(side: float) -> Picture:
 
 def threshold_of(ink: Picture) -> float:
     """The shade that best parts ink from its ground."""
-    return cv2.threshold(ink, 0, 1, cv2.THRESH_OTSU)[0]
+    return float(cv2.threshold(ink, 0, 1, cv2.THRESH_OTSU)[0])
 
 
 def odd(length: float) -> int:

@@ -99,7 +99,7 @@ def _view(grey: Picture, turns: int) -> _View | None:
 
 def _scaled(grey: Picture, scale: float) -> Picture:
     size = [max(1, round(side * scale)) for side in grey.shape[::-1]]
-    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
 
 
 def _turns(view: _View) -> int:
