@@ -78,7 +78,7 @@ def growth(folder: Path) -> Iterator[list[object]]:
     sys.path.insert(0, str(TESTS))
     from support.scans import ledger, scanned_pdf
 
-    for pages in (4, 16, 64):
+    for pages in (4, 16, 48):
         path = folder / f"{pages}.pdf"
         path.write_bytes(scanned_pdf(ledger(page) for page in range(pages)))
         seconds, megabytes = measured(rowmill_command(path))

@@ -197,7 +197,7 @@ def over_a_scan(write):
     pdf.canvas.setPageSize(FRAME[2:])
     pdf.canvas.drawImage(ImageReader(boats()), *FRAME)
     pdf.canvas.translate(0, FRAME[3] - HEIGHT)
-    pdf.canvas.setFillAlpha(0)
+    pdf.canvas.addLiteral("3 Tr")  # Invisible text.
     write(pdf)
     return pdf.saved()
 
@@ -206,6 +206,7 @@ def test_a_text_layer_is_taken_at_its_word_unless_ocr_is_asked_for():
     data = over_a_scan(lambda pdf: printed([["Hcron", *row[1:]] for row in BOATS], pdf=pdf))
     layer = open_content(data, "a.pdf")
     assert (texts(layer)[1][0], layer.confidence) == ("Hcron", None)
+    assert "--ocr" in layer.notes[0]
     assert texts(open_content(data, "a.pdf", ocr=True))[1][0] == "Heron"
 
 

@@ -25,7 +25,7 @@ _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("一ー。、", "--.,")
 _THICKEST_DASH, _LONGEST_DASH = 0.3, 1.6  # Of a capital's height.
-_RIM, _WHOLE_SIDE = 0.14, 0.93  # Of a tick box's side.
+_RIM, _WHOLE_SIDE = 0.14, 0.85  # Of a tick box's side.
 _EMPTY_BOX, _FULL_BOX = 0.05, 0.7  # Of its inside.
 _TAIL = 0.09  # Of a capital's height. A comma hangs further below the line.
 _SURE_POINT = 0.98

@@ -46,6 +46,7 @@ class PageContent(NamedTuple):
     turns: int  # The quarter turns, clockwise, from this view to the one in which the page is shown.
     is_drawn: bool  # Whether anything is on the page, such as a scan.
     to_picture: tuple[float, ...] = ()  # If it was recognised: the matrix, by rows, from this view back to its picture.
+    is_invisible: bool = False  # So is the text that another program recognised and laid over a scan.
 
     def shown(self, box: Box) -> Box:
         """Where a box of this view is on the page as it is shown."""

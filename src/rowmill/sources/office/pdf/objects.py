@@ -81,6 +81,15 @@ def text_windows(page: Any, objects: list[PageObject]) -> dict[int, Box]:
     return windows
 
 
+def has_invisible_text(objects: list[PageObject]) -> bool:
+    """Whether the page's text is there to be searched, and not drawn. Its middle piece tells."""
+    import pypdfium2.raw as pdfium
+
+    texts = [item.handle for item in objects if item.kind == pdfium.FPDF_PAGEOBJ_TEXT]
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(texts[len(texts) // 2]) if texts else None
+    return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
 def _clipping_box(item: PageObject) -> Box | None:
     """Left, bottom, right and top. PDFium drops a clipping path that holds the whole of its object."""
     import pypdfium2.raw as pdfium

@@ -29,7 +29,7 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
     """The numbered pages as one document, or None if none has text. `advice` is for the note on those without."""
     source, found, blank, scanned, words = PdfSource(), [], [], [], 0
     reader: PageReader | None = None
-    body = 0.0
+    body, has_layer = 0.0, False
     for number, content in pages:
         if (words := words + len(content.words)) > limits.PDF_WORDS:
             raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
@@ -37,6 +37,7 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
             if content.to_picture:
                 scanned.append(number)
                 content, body = _at_body_size(content, body)
+            has_layer = has_layer or content.is_invisible
             reader = PageReader(number, content, source, reader.tables if reader else ())
             found.append(list(reader.lines()))
             body = body if content.to_picture else reader.size
@@ -51,6 +52,8 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
     if scanned:
         which = f" of {counted(len(scanned), 'page')} ({_listed(scanned)})" * (len(scanned) < len(found))
         document.notes.append(f"the text{which} was recognised from a picture, so some of it may be misread")
+    if has_layer:
+        document.notes.append("the text is a layer over a scan; if it is misread, recognise it again with --ocr")
     if blank:
         document.notes.append(f"skipped {counted(len(blank), 'page')} with no text ({_listed(blank)}){advice}")
     return document

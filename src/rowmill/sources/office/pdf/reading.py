@@ -14,7 +14,7 @@ from rowmill.sources.lines import Document, Progress
 from rowmill.sources.office.archives import damaged, locked
 from rowmill.sources.office.pdf.damage import broken_contents
 from rowmill.sources.office.pdf.geometry import PageContent
-from rowmill.sources.office.pdf.objects import PageObject, matrix_of, objects_of, text_windows
+from rowmill.sources.office.pdf.objects import PageObject, has_invisible_text, matrix_of, objects_of, text_windows
 from rowmill.sources.office.pdf.pages import chosen_pages, is_legible, paged_document
 from rowmill.sources.office.pdf.strokes import page_strokes
 from rowmill.sources.office.pdf.words import page_words
@@ -96,7 +96,8 @@ def _content(page: Any, objects: list[PageObject]) -> PageContent:
         words, asides, turns = page_words(textpage.raw, frame, text_windows(page, objects))
     width, height = (frame[2] - frame[0], frame[3] - frame[1])[:: -1 if turns % 2 else 1]
     across, down = page_strokes(objects, frame, turns) if words else ([], [])
-    return PageContent(words, asides, across, down, width, height, page.get_rotation() // 90 - turns, bool(objects))
+    turns, is_invisible = page.get_rotation() // 90 - turns, has_invisible_text(objects)
+    return PageContent(words, asides, across, down, width, height, turns, bool(objects), is_invisible=is_invisible)
 
 
 def _scanned_scale(page: Any, objects: Sequence[PageObject], name: str) -> float | None:
