@@ -22,7 +22,7 @@ from rowmill.sources.scans.ink import Mask, Picture
 _LOADING = threading.Lock()
 _STRIDE = 32  # The finder's input is a multiple of this each way.
 _TILE_PIXELS, _TILE_WIDTH, _TILE_OVERLAP = 600_000, 1_600, 32  # The finder takes 300 bytes a pixel, so it gets tiles.
-_IS_TEXT = 0.3
+_MAY_BE_TEXT, _IS_TEXT = 0.3, 0.5
 _LINE_HEIGHT = 48  # Of the reader's input.
 _CAPITAL, _LEAST_PITCH = 24, 18  # Pixels. A line is as wide as if its capitals were this tall.
 _MOST_WIDENED = 1.15
@@ -48,8 +48,8 @@ class Strip(NamedTuple):
     pitch: float
 
 
-def text_cores(ink: Picture, scale: float) -> Mask:
-    """Where the middle of each line of text is. The picture is looked at `scale` times its size."""
+def text_cores(ink: Picture, scale: float, least: float = _IS_TEXT) -> Mask:
+    """Where the middle of each line of text is, at a mean chance of `least`. It looks at `scale` times the size."""
     small = cv2.resize(ink, [max(1, round(side * scale)) for side in ink.shape[::-1]], interpolation=cv2.INTER_AREA)
     chances = np.zeros(small.shape, np.float32)
     height, width = small.shape
@@ -60,7 +60,11 @@ def text_cores(ink: Picture, scale: float) -> Mask:
             tile = small[y : bottom + _TILE_OVERLAP, x : right + _TILE_OVERLAP]
             found = _run("det", np.pad(tile, [(0, -side % _STRIDE) for side in tile.shape])[None])[0, 0]
             chances[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
-    return np.asarray(cv2.resize(chances, ink.shape[::-1]) > _IS_TEXT)
+    # A blur or a texture gets middling chances all over.
+    count, labels = cv2.connectedComponents((chances > _MAY_BE_TEXT).astype(np.uint8))
+    is_text = np.bincount(labels.ravel(), chances.ravel(), count) > least * np.bincount(labels.ravel(), None, count)
+    chances[~is_text[labels] & (labels > 0)] = 0
+    return np.asarray(cv2.resize(chances, ink.shape[::-1]) > _MAY_BE_TEXT)
 
 
 def read_lines(strips: Sequence[Strip]) -> list[list[Letter]]:

@@ -20,6 +20,7 @@ from rowmill.sources.scans.words import CAPITAL, Reading, read, stroke_width, wo
 
 ILLEGIBLE = "illegible"
 
+_NO_TEXT = PageContent([], {}, [], [], 0, 0, 0, is_drawn=True)
 # Pixels.
 _LETTER_HEIGHTS = 16, 24  # A page is scaled so that its capitals are in this range.
 _FINDER_LETTER = 10
@@ -28,7 +29,8 @@ _MOST_PIXELS, _LONGEST_SIDE = 16_000_000, 30_000
 _TRIED, _TRIED_LENGTH = 6, 9  # To see which way is up: so many phrases, each for so many capitals' heights.
 _STRICTNESS = 4  # Text on its head is read too, with fair confidence.
 _WORTH_A_TURN = 1.1  # Times as sure as the page reads as it is.
-_PAPER_SHADES = 12  # Of 255. Most of a scan or screenshot is this near to one shade.
+_PAPER_SHADES, _PAPER_SHARE = 12, 0.6  # So much of a scan or screenshot is within so many shades of one.
+_PLAINLY_TEXT = 0.8
 _SAME_SIZE = 0.2
 _BOLD, _PLAIN_PERCENTILE = 1.22, 35  # Times the stroke of plain text, which is at this percentile of the page's.
 _TURNED = 2.0  # A phrase so many times as tall as wide may run up or down.
@@ -52,12 +54,14 @@ def recognised(grey: Picture, scale: tuple[float, float]) -> PageContent:
     if view and (turns := _turns(view)):
         view = _view(grey, turns)
     if not view or not view.found:
-        return PageContent([], {}, [], [], 0, 0, 0, True)
+        return _NO_TEXT
     turned, level = _turned_words(view)
     phrases = [part for phrase in (*level, *view.left_over) for part in cut(phrase, view.down, view.letter)]
     phrases = [one for one in joined(phrases, view.ink, view.down, view.letter) if not is_speck(one, view.letter)]
     readings = [reading for reading in read(phrases, view.letter) if reading.text]
     texts, strays = sifted(with_figures(readings), view.letter)
+    if not any(one.confidence > SURE and len(one.text) > 1 for one in texts):
+        return _NO_TEXT
     words, asides = _words(texts, view.letter), {ILLEGIBLE: _words(strays, view.letter)}
     back = tuple((np.diag([*scale, 1]) @ np.linalg.inv(view.matrix)).ravel().tolist())
     ordered = [word for line in text_lines(words) for word in line] + sorted(turned, key=lambda word: word.left)
@@ -69,8 +73,8 @@ def _may_hold_text(grey: Picture) -> bool:
     """Glance at what is no plain paper. A photo's texture looks like tiny letters, which are slow to rule out."""
     small = _scaled(grey, min(1, (_GLANCE_PIXELS / grey.size) ** 0.5))
     sample = grey[:: len(grey) // len(small), :: len(grey) // len(small)]
-    is_paper = np.mean(abs(sample - np.median(sample)) < _PAPER_SHADES) > 0.5
-    return bool(is_paper or text_cores(255 - small, 1).any())
+    is_paper = np.mean(abs(sample - np.median(sample)) < _PAPER_SHADES) > _PAPER_SHARE
+    return bool(is_paper or text_cores(255 - small, 1, _PLAINLY_TEXT).any())
 
 
 def _view(grey: Picture, turns: int) -> _View | None:
