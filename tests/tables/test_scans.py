@@ -5,6 +5,7 @@ import os
 import struct
 import subprocess
 import sys
+import threading
 import zlib
 from pathlib import Path
 
@@ -101,8 +102,8 @@ def test_a_skewed_or_turned_page_is_straightened_and_origins_are_on_the_picture_
 
 def test_a_photo_taken_aslant_in_uneven_light(opened):
     corners = np.float32([[0, 0], [660, 0], [660, 260], [0, 260]])
-    aslant = cv2.getPerspectiveTransform(corners, np.float32([[30, 30], [690, 10], [700, 310], [20, 270]]))
-    photo = cv2.warpPerspective(np.asarray(boats(ruled=True)), aslant, (720, 330), borderValue=255)
+    aslant = cv2.getPerspectiveTransform(corners, np.float32([[30, 50], [690, 5], [700, 325], [20, 270]]))
+    photo = cv2.warpPerspective(np.asarray(boats()), aslant, (720, 330), borderValue=255)
     assert opened("a.png", saved(Image.fromarray(np.uint8(photo * np.linspace(0.45, 0.95, 720))))).rows == BOATS
 
 
@@ -282,6 +283,18 @@ def test_no_more_pictures_are_held_than_there_are_cores(monkeypatch):
     pages = recognition.recognised_pages(((number, scan) for number in range(1, 30)), b"", 29, None)
     assert max(len(made) - number for number, _ in pages) <= 2
     assert len(made) == 29
+
+
+def test_an_interrupt_stops_the_pages_at_work_and_leaves_no_thread(cache):
+    def pages():
+        yield 1, recognition.Scan(lambda: (np.asarray(boats()), (1, 1)))
+        raise KeyboardInterrupt
+
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        list(recognition.recognised_pages(pages(), b"", 2, None))
+    assert set(threading.enumerate()) <= before
+    assert not cache.exists()
 
 
 def test_without_the_extra_one_line_names_it(opened, monkeypatch):

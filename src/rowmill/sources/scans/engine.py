@@ -6,6 +6,7 @@ short cell to the length of a line.
 
 import threading
 from collections.abc import Sequence
+from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import distribution
 from itertools import groupby, islice
@@ -18,6 +19,8 @@ import numpy as np
 from rowmill.errors import MissingExtraError
 from rowmill.networks import session_for
 from rowmill.sources.scans.ink import Mask, Picture
+
+STOP: ContextVar[threading.Event | None] = ContextVar("stop", default=None)  # Once it is set, this thread's work ends.
 
 _LOADING = threading.Lock()
 _STRIDE = 32  # The finder's input is a multiple of this each way.
@@ -105,6 +108,8 @@ def _tiles(length: int, most: int) -> list[tuple[int, int]]:
 
 
 def _run(task: str, inks: Picture) -> Any:
+    if (stop := STOP.get()) and stop.is_set():
+        raise InterruptedError("recognition was stopped")
     shades = 1 - inks.astype(np.float32) / 127.5
     with _LOADING:
         session = _session(task)

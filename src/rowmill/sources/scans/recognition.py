@@ -5,10 +5,11 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Event
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,7 +18,6 @@ from rowmill import files, limits
 from rowmill.errors import LimitError, MissingExtraError, OutputError
 from rowmill.sources.lines import Progress
 from rowmill.sources.office.pdf.geometry import PageContent
-from rowmill.threads import DaemonPool
 
 INSTALL = "run: pip install 'rowmill[ocr]'"
 KEPT_SECONDS = 12 * 3600
@@ -33,6 +33,18 @@ class Scan(NamedTuple):
 
     picture: Callable[[], tuple[Any, tuple[float, float]]]
     own: PageContent | None = None
+
+
+class _Waiting(NamedTuple):
+    """A page whose turn has not come."""
+
+    number: int
+    result: Future[PageContent] | PageContent
+    own: PageContent | None = None
+
+    @property
+    def is_at_work(self) -> bool:
+        return isinstance(self.result, Future)
 
 
 def has_engine() -> bool:
@@ -56,37 +68,32 @@ def recognised_pages(
     """The numbered pages of a file in order, each scan as its content. About one picture a core is held."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     threads = min(cores or 1, _MOST_THREADS)
-    waiting: deque[tuple[int, PageContent | Scan, Future[PageContent] | PageContent]] = deque()
+    waiting: deque[_Waiting] = deque()
     stem, done, is_slow = None, 0, False
 
     def next_done() -> tuple[int, PageContent]:
         nonlocal done
-        number, page, result = waiting.popleft()
+        number, result, own = waiting.popleft()
         content = result.result() if isinstance(result, Future) else result
         done += 1
         if progress and is_slow:
             progress(_STAGE, done, total)
-        own = page.own if isinstance(page, Scan) else None
         return number, own if own and len(content.words) <= _MORE_WORDS * len(own.words) else content
 
-    with DaemonPool(threads) as pool:
+    # A thread that is inside the runtime as the program ends aborts it. So threads are told to stop, and waited for.
+    with ThreadPoolExecutor(threads) as pool, ExitStack() as at_end:
+        at_end.callback((stop := Event()).set)
         for number, page in pages:
-            result: Future[PageContent] | PageContent
             if isinstance(page, Scan):
                 stem = stem or _stem(data)
-                path = Path(f"{stem}-{number}.words")
-                if kept := _kept(path):
-                    result = kept
-                else:
-                    if progress and not is_slow:
-                        progress(_STAGE, done, total)
-                    result, is_slow = pool.submit(_recognise, path, *page.picture()), True
+                kept = _kept(path := Path(f"{stem}-{number}.words"))
+                if progress and not kept and not is_slow:
+                    progress(_STAGE, done, total)
+                is_slow = is_slow or not kept
+                waiting.append(_Waiting(number, kept or pool.submit(_recognise, stop, path, *page.picture()), page.own))
             else:
-                result = page
-            waiting.append((number, page, result))
-            while waiting and (
-                not isinstance(waiting[0][2], Future) or sum(isinstance(one[2], Future) for one in waiting) > threads
-            ):
+                waiting.append(_Waiting(number, page))
+            while waiting and (not waiting[0].is_at_work or sum(one.is_at_work for one in waiting) > threads):
                 yield next_done()
         while waiting:
             yield next_done()
@@ -111,9 +118,11 @@ def _kept(path: Path) -> PageContent | None:
         return None
 
 
-def _recognise(path: Path, grey: Any, scale: tuple[float, float]) -> PageContent:
+def _recognise(stop: Event, path: Path, grey: Any, scale: tuple[float, float]) -> PageContent:
+    from rowmill.sources.scans.engine import STOP
     from rowmill.sources.scans.page import recognised
 
+    STOP.set(stop)
     packed = msgspec.msgpack.encode(recognised(grey, scale))
     with suppress(OSError, OutputError):  # It is then recognised again next time.
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
