@@ -43,12 +43,6 @@ for path, page in jobs[:1] + jobs:
 """
 
 
-def own_f(score: Callable[..., dict[str, float]], table: rowmill.Tabulation, case: Case) -> float:
-    """The first table or, where the source holds several, the best."""
-    tables = [table, *table.others] if case.get("several") else [table]
-    return max(score(one.rows, one.columns, case, False)["F"] for one in tables)
-
-
 def best_f(score: Callable[..., dict[str, float]], grids: list[list[list[str | None]]], case: Case) -> float:
     """The peer gets its best table, with or without its first row."""
     bodies = [rows for grid in grids for rows in (grid, grid[1:]) if rows]
@@ -66,7 +60,9 @@ def compared(data: Path, cases: list[Case], folder: Path, python: Path | None) -
         runs = [
             timed(rowmill.tabulate, path, **case.get("options", {})) for path, case in zip(paths, cases, strict=True)
         ]
-        scores = [own_f(score, table, case) for (table, _), case in zip(runs, cases, strict=True)]
+        scores = [
+            score(table.rows, table.columns, case, False)["F"] for (table, _), case in zip(runs, cases, strict=True)
+        ]
         yield [name, fmean(scores), round(sum(seconds for _, seconds in runs))]
     if python:
         jobs = [(str(path), case.get("options", {}).get("pages")) for path, case in zip(paths, cases, strict=True)]
