@@ -22,6 +22,8 @@ import rowmill
 from rowmill import limits
 from rowmill.errors import InputError, LimitError, MissingExtraError, NoTableError
 from rowmill.sources.formats import InputKind, kind_of_input, open_content
+from rowmill.sources.lines import plain_document
+from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.scans import page, recognition
 from rowmill.sources.scans.engine import Letter
 from rowmill.sources.scans.figures import with_figures
@@ -170,6 +172,20 @@ def test_a_tiff_has_pages_which_can_be_chosen_and_are_reported(monkeypatch):
     assert [words[0] for words in texts(document) if words != HEADER] == ["Heron", "Grey", "Tern"]
     assert told == [("recognising", done, 2) for done in range(3)]
     assert document.locate(len(document.source) - 1, 0, 1).page == 3
+
+
+@pytest.mark.parametrize(
+    ("heads", "is_scan", "aside"),
+    [
+        (("Harbour Office", "Harbcur Office"), True, "page header"),
+        (("Harbour Office", "Harbcur Office"), False, ""),
+        (("District I", "District II"), True, ""),
+    ],
+)
+def test_a_running_head_may_be_misread_by_a_letter(heads, is_scan, aside):
+    pages = [plain_document(f"{head}\n{row[0]}").lines for head, row in zip(heads, BOATS, strict=False)]
+    mark_furniture(pages, is_scan=is_scan)
+    assert pages[1][0].aside == aside
 
 
 def mixed_pdf():

@@ -29,7 +29,7 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
     """The numbered pages as one document, or None if none has text. `advice` is for the note on those without."""
     source, found, blank, scanned, words = PdfSource(), [], [], [], 0
     reader: PageReader | None = None
-    body, has_layer = 0.0, False
+    body, sizes, has_layer = 0.0, [_BODY_SIZE], False
     for number, content in pages:
         if (words := words + len(content.words)) > limits.PDF_WORDS:
             raise LimitError(f"{name} has more than {limits.PDF_WORDS:,} words, the limit; choose some pages")
@@ -37,6 +37,7 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
             if content.to_picture:
                 scanned.append(number)
                 content, body = _at_body_size(content, body)
+                _unify_sizes(content, sizes)
             has_layer = has_layer or content.is_invisible
             reader = PageReader(number, content, source, reader.tables if reader else ())
             found.append(list(reader.lines()))
@@ -45,7 +46,7 @@ def paged_document(pages: Iterable[tuple[int, PageContent]], name: str, advice: 
             blank.append(number)
     if not found:
         return None
-    mark_furniture(found)
+    mark_furniture(found, is_scan=bool(scanned))
     lines = [line for page in found for line in _trimmed(page)]
     _mark_headings(lines)
     document = Document(lines, source.texts, source.locate, confidence=source.confidence if scanned else None)
@@ -91,6 +92,13 @@ def _at_body_size(content: PageContent, last_size: float) -> tuple[PageContent, 
     pixel = dist(content.shown((x, y, x, y))[:2], content.shown((x + 1, y, x + 1, y))[:2]) or 1
     size = last_size if abs(last_size / (pixels * pixel) - 1) < _SAME_SIZE else pixels * pixel
     return with_type_size(content, pixels, _BODY_SIZE, _BODY_SIZE / size * pixel), size
+
+
+def _unify_sizes(content: PageContent, seen: list[float]) -> None:
+    """Give each word the size of type that was `seen` before, if its own is near, so that like headings are alike."""
+    for word in (word for word in content.words if word.is_upright):
+        word.size = next((size for size in seen if abs(word.size / size - 1) < _SAME_SIZE), word.size)
+        seen += [word.size] * (word.size not in seen)
 
 
 def _listed(numbers: Sequence[int]) -> str:
