@@ -19,7 +19,7 @@ CAPITAL = 0.7  # A capital's height, as a share of the type's size.
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
 _SHORT = frozenset("acemnorsuvwxz")
 _SMALL_LETTER = 0.72  # Of a capital's height.
-_MARGIN, _SIDE_MARGIN = 0.22, 0.36  # Of the line's height.
+_MARGIN, _SIDE_MARGIN = 0.22, 0.5  # Of the line's height. With less at the side, a thin first letter gets lost.
 _FULL_INK = 0.92  # Of the darkest.
 _BEARING = 0.04  # Of the type's size: the blank beside a letter that is part of it.
 # The reader knows Chinese too, and may give a dash or a bracket in its form.
