@@ -34,3 +34,11 @@ def run(here):
 def site():
     with Site() as running:
         yield running
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """The folder in which walks and recognition keep their pages."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("ROWMILL_CACHE", str(folder))
+    return folder

@@ -63,7 +63,8 @@ def _roles(context: click.Context, parameter: click.Parameter, values: tuple[str
 )  # fmt: skip
 @click.option("--as-is", is_flag=True, default=None, help="Keep the grid's totals, headings and blanks in place.")
 @click.option("--long", is_flag=True, default=None, help="Give a cross-tab a row for each value.")
-@click.option("--pages", metavar="RANGES", help="The pages of a PDF, such as 3-7,9.")
+@click.option("--pages", metavar="RANGES", help="The pages of a PDF or TIFF file, such as 3-7,9.")
+@click.option("--ocr/--no-ocr", default=None, help="Recognise the text of all a PDF's pages, or of none.")
 @click.option("--sheet", metavar="NAME|N", help="The sheet of a workbook.")
 @click.option("--set-aside", "wants_aside", is_flag=True, help="Write the text that is in no cell, and why, instead.")
 @click.option("--hide", metavar="NAMES", help="Leave these columns out.")

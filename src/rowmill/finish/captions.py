@@ -53,7 +53,8 @@ def without_caption(field: DraftField) -> DraftField:
     readings = [_Reading(caption_of, USUAL_SHARE, 2), _Reading(_letter, 1, 2)]
     readings += [_Reading(_connective, USUAL_SHARE, 3 if field.header else 1)]
     if not field.header:
-        readings += [_Reading(_before_number, _NEARLY_ALL, 2 if field.role == Role.HEADING else 3)]
+        before_number = _before_lone_number if field.hints else _before_number
+        readings += [_Reading(before_number, _NEARLY_ALL, 2 if field.role == Role.HEADING else 3)]
         readings += [_Reading(_program_key, 1, 3)] * (not field.caption and not field.hints)
     for _ in range(_MOST_CAPTIONS):
         texts = field.texts[:_SAMPLE]
@@ -62,6 +63,7 @@ def without_caption(field: DraftField) -> DraftField:
         if not found:
             break
         field = trimmed_field(_taken_out(field, found[0].read, found[1]))
+        readings[0] = _Reading(caption_of, 1, 2)  # After a caption, values may well start alike: "Tokyo: Iwanami".
     return field
 
 
@@ -74,8 +76,8 @@ def _usual(reading: _Reading, texts: Sequence[str], field: DraftField) -> str | 
     rests, spelling = [text[caption.end :] for caption, text in captions], captions[0][0].name
     if reading.read is _connective:
         return None if _is_a_phrase(spelling, rests) else name
-    if reading.read in (_before_number, _program_key):
-        is_constant = len(set(rests)) < 2 and reading.read is _before_number
+    if reading.read in (_before_number, _before_lone_number, _program_key):
+        is_constant = len(set(rests)) < 2 and reading.read is not _program_key
         return None if is_constant or _PART_OF_A_NAME.fullmatch(name) or _is_counted(spelling, rests) else name
     return name if any(rests) else None
 
@@ -108,6 +110,15 @@ def _before_number(text: str) -> Caption | None:
         return None
     is_sentence = " " in match[0].strip() and text.endswith((".", "!", "?")) and text[-2].isdigit()
     return None if is_sentence else Caption(match[1] or match[2], match.end())
+
+
+def _before_lone_number(text: str) -> Caption | None:
+    """On a page the markup has parted the fields, so "Depot 1 - Old Mill" and "Spring Cup round 2" are each one."""
+    caption = _before_number(text)
+    rest = text[caption.end :] if caption else ""
+    is_name = caption is not None and " " in caption.name and rest.isdecimal() and len(rest) <= 2
+    goes_on = " - " in rest or ": " in rest or (rest[:1].isalpha() and not rest[0].isascii())
+    return None if is_name or goes_on else caption
 
 
 def _starts_a_value(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from rowmill.sources.lines import Locate, Reasons
+from rowmill.sources.lines import Confidence, Locate, Reasons
 from rowmill.table import TextOrigin
 from rowmill.table.checks import Check
 from rowmill.text.excerpts import Excerpt
@@ -87,6 +87,7 @@ class Draft:
     totals: Sequence[PrintedTotal] = ()
     checks: Sequence[Check] | None = None  # None until they are made.
     layout: Callable[[], Mapping[str, Any]] = dict  # The keys of the layout that gives it.
+    confidence: Confidence | None = None  # Where its text was recognised from a picture.
 
     def __len__(self) -> int:
         return len(self.fields[0].cells) if self.fields else 0

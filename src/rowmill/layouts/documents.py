@@ -186,6 +186,7 @@ def grid_candidates(
             ):
                 draft.layout = partial(_layout_of, judged, document)
                 draft.locate, draft.source, draft.separator = document.locate, document.source, document.separator
+                draft.confidence = document.confidence
                 draft.reasons = ChainMap(draft.reasons, reasons)
                 draft.notes += document.notes
                 yield Candidate(draft, lines, judged, sheet)

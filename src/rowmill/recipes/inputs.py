@@ -12,7 +12,7 @@ from rowmill.errors import InputError, LimitError, NoTableError
 from rowmill.lists.api import index_of
 from rowmill.page import Page
 from rowmill.recipes.recipe import Recipe
-from rowmill.sources.formats import SUFFIXES, open_content, open_text
+from rowmill.sources.formats import IMAGE_SUFFIXES, SUFFIXES, open_content, open_text
 from rowmill.sources.lines import Document
 from rowmill.sources.pages import is_url, with_saved_address
 from rowmill.sources.ranges import Starts
@@ -117,8 +117,10 @@ def several(sources: Iterable[Single]) -> Several:
             continue
         inside = _files_under(Path(source))
         known = [path for path in inside if path.suffix.lower() in SUFFIXES]
+        # Beside other files, images are mostly logos.
+        known = known or [path for path in inside if path.suffix.lower() in IMAGE_SUFFIXES]
         if not known:
-            raise NoTableError(f"{os.fspath(source)} holds no text, page, PDF, Word or spreadsheet files")
+            raise NoTableError(f"{os.fspath(source)} holds no text, page, PDF, image, Word or spreadsheet files")
         if others := len(inside) - len(known):
             found.notes.append(f"{os.fspath(source)}: skipped {counted(others, 'file')} of other kinds")
         found.sources.extend(known)
@@ -179,7 +181,7 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
     if isinstance(source, NamedBytes):
         content = open_content(
             source.data, source.name, content_type=source.content_type, url=source.url,
-            pages=recipe.pages, sheet=recipe.sheet, encoding=recipe.encoding,
+            pages=recipe.pages, sheet=recipe.sheet, encoding=recipe.encoding, ocr=recipe.ocr, progress=walk.progress,
         )  # fmt: skip
     elif isinstance(source, PastedText):
         if len(source.text) > limits.DOCUMENT_BYTES:

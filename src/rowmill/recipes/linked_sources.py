@@ -158,7 +158,9 @@ class Listings:
         saved = (recipe.learned or Learned()).index
         # The options that choose a table are the first table's, and those that ask for columns are the listings'.
         own = Recipe(recipe.encoding, recipe.pages, recipe.sheet, recipe.render, recipe.header_row, recipe.roles)
-        own = changed(own, table=recipe.table, match=recipe.match, learned=Learned(saved) if saved else None)
+        own = changed(
+            own, ocr=recipe.ocr, table=recipe.table, match=recipe.match, learned=Learned(saved) if saved else None
+        )
         rest = changed(
             recipe, pages=None, sheet=None, header_row=None, roles=(), table=None, match=None, listings=False
         )

@@ -20,7 +20,7 @@ def as_it_stands(document: Document, column: str, header: bool | None) -> Draft 
     if letters(column) not in map(letters, names) and not any(line.cells for line in document.lines):
         return None
     fields = [DraftField([row[at] for row in rows], header=name) for at, name in enumerate(names)]
-    return Draft(fields, 1.0, notes=notes, locate=document.locate)
+    return Draft(fields, 1.0, notes=notes, locate=document.locate, confidence=document.confidence)
 
 
 def with_column_split(

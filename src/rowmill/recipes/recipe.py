@@ -104,6 +104,7 @@ class Recipe(_Stored, frozen=True):
     strict: bool = False
     listings: bool | str = False
     retries: Annotated[int, Meta(ge=0, le=MOST_RETRIES)] = limits.FETCH_RETRIES
+    ocr: bool | None = None
 
     def changed(self, **options: Any) -> "Recipe":
         """A recipe with other options. What was learned goes if they would give other columns."""

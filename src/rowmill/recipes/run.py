@@ -105,7 +105,7 @@ def _others(tables: SourceTables, but: int | None) -> Sequence[Tabulation]:
     def other(at: int) -> Tabulation:
         draft, own = named(tables.drafts[numbers[at] - 1]), tables.recipe
         reading = Recipe(own.encoding, own.pages, own.sheet, own.render, own.header_row, own.roles, numbers[at])
-        reading = reading.changed(as_is=own.as_is, long=own.long, layout=own.layout)
+        reading = reading.changed(as_is=own.as_is, long=own.long, layout=own.layout, ocr=own.ocr)
         return Tabulation(
             finished(checked(draft)),
             (),

@@ -21,7 +21,7 @@ Body = dict[str, Any]
 
 NO_FETCHING = "this app is open to other machines, so it fetches no URLs"
 OPTIONS = (
-    "fields examples table match column header_row roles as_is long pages sheet encoding "
+    "fields examples table match column header_row roles as_is long pages sheet ocr encoding "
     "follow details listings render delay retries hide rename edits types"
 ).split()
 

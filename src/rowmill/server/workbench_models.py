@@ -38,6 +38,7 @@ class TabulateRequest(GivenSource):
     roles: dict[int, str] | None = Field(None, description="Lines, from 0, with what each is to be taken for.")
     pages: str | int | None = Field(None, description="The pages of a PDF, such as 3-7,9.")
     sheet: str | int | None = Field(None, description="The sheet of a workbook.")
+    ocr: bool | None = Field(None, description="Recognise the text of all a PDF's pages, or of none.")
     encoding: str | None = Field(None, description="The encoding of files and fetched pages, such as cp1252.")
     follow: int | None = Field(None, description="How many next pages to read.")
     details: bool | list[str] | dict[str, str] | None = Field(None, description="Columns from each record's page.")

@@ -15,7 +15,7 @@ _SAID_OF = {
 class Check(NamedTuple):
     """One relation that the source holds. `rows`, from 0, are those that it suspects.
 
-    Its `kind` is "total", "balance", "product", "count", "sequence", "shape" or "coverage".
+    Its `kind` is "total", "balance", "product", "count", "sequence", "shape", "coverage" or "recognition".
     """
 
     kind: str

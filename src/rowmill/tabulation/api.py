@@ -34,6 +34,7 @@ def tabulate(
     long: bool | None = None,
     pages: str | int | None = None,
     sheet: str | int | None = None,
+    ocr: bool | None = None,
     encoding: str | None = None,
     follow: int | None = None,
     details: bool | Sequence[str] | Mapping[str, str] | None = None,
@@ -60,6 +61,7 @@ def tabulate(
     `fields` names the columns wanted, and `examples` shows rows as they are wanted. `table` (from 1) and `match`
     choose another table, and `column` splits one column of it and keeps the rest. `header_row` and `roles` (by line,
     from 0) overrule what a text's lines were taken for. `pages`, such as "3-7", are a PDF's, and `sheet` a workbook's.
+    `ocr` recognises the text of all a PDF's pages, and not only of those that have none; False does so for none.
     `layout` says where the table lies, by any of `records`, `select`, `area`, `cuts` and `header_lines`.
     `as_is` gives the grid with its totals, headings and blanks in place, and `long` a cross-tab's values one to a row.
 
@@ -82,7 +84,7 @@ def tabulate(
         "header_row": header_row, "roles": roles, "pages": pages, "sheet": sheet, "encoding": encoding,
         "follow": follow, "details": details, "render": render, "delay": delay, "hide": hide, "rename": rename,
         "edits": edits, "types": types, "as_is": as_is, "long": long, "listings": listings, "retries": retries,
-        "layout": layout, "strict": strict,
+        "layout": layout, "strict": strict, "ocr": ocr,
     }  # fmt: skip
     whole = recipe_of(recipe, options)
     given = PastedText(text or "") if source is None else sorted_out(source)

@@ -8,6 +8,7 @@ from rowmill.finish.draft import Draft
 from rowmill.judge.checks.balances import balance_checks
 from rowmill.judge.checks.figures import Figures
 from rowmill.judge.checks.numbering import count_checks, sequence_checks
+from rowmill.judge.checks.recognition import recognition_checks, with_confidence
 from rowmill.judge.checks.row_relations import row_checks
 from rowmill.judge.checks.shapes import coverage_checks, shape_checks
 from rowmill.judge.checks.totals import total_checks
@@ -34,6 +35,7 @@ def checks_of(draft: Draft, claimed: int | None = None) -> list[Check]:
             *sequence_checks(figures),
             *shape_checks(figures),
             *coverage_checks(figures),
+            *recognition_checks(draft),
         ]
 
 
@@ -41,6 +43,7 @@ def checked(draft: Draft, claimed: int | None = None) -> Draft:
     """The draft with its checks, and with the scores that they leave it. One that has them already is as it was."""
     if draft.checks is not None:
         return draft
+    draft = with_confidence(draft)
     checks = checks_of(draft, claimed)
     failed = [check for check in checks if not check.passed]
     if failed:

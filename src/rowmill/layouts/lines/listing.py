@@ -130,6 +130,7 @@ class TextListing:
         draft = Draft(
             fields, score, row_scores(score, self.judgement, self.entries, fields), titles[-1] if titles else None,
             titles[::-1], notes, self.document.locate, self.document.source, reasons,
+            confidence=self.document.confidence,
             layout=Layout(way="lines").to_dict,
         )  # fmt: skip
         return draft.of_rows(sorted({row for slot in self.content for row in slot.parts}))

@@ -182,6 +182,7 @@ def template_draft(document: Document, layout: Layout, roles: Mapping[int, str] 
     notes = [f"joined {counted(run.joined, 'further line')} to the records above them"] * bool(run.joined)
     return Draft(
         run.fields, PLAIN_SCORE, notes=[*document.notes, *notes], locate=document.locate, source=document.source,
+        confidence=document.confidence,
         reasons=reasons, misfits=_misfits(run.first.fields), layout=layout.to_dict,
     )  # fmt: skip
 
