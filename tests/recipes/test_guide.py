@@ -127,6 +127,7 @@ def model(site, here, monkeypatch):
             time.sleep(pause)
             choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}
             body = {"id": "1", "object": "chat.completion", "created": 1, "model": "tiny", "choices": [choice]}
+            body["usage"] = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
             body = body if status == 200 else {"error": {"message": content}}
             request.reply(json.dumps(body), status, {"Content-Type": "application/json"})
 

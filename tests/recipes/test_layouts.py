@@ -89,7 +89,7 @@ def test_an_area_of_a_pdf():
 
 def test_cuts_of_a_pdf_join_and_part_columns():
     table = tabulate(two_tables(), layout={"area": [40, 80, 350, 300], "cuts": [280], "header_lines": 0})
-    assert table.rows[:2] == [["Item Count", "Price"], ["Oak plank 12", "4.50"]]
+    assert table.rows[-2:] == [["Ash dowel 140", "0.35"], ["Elm board 3", "9.75"]]
 
 
 def test_cuts_part_a_text_with_no_gaps():

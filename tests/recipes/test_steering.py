@@ -106,7 +106,7 @@ def edited(*edits, source=SALES):
 def test_set_types_any_text_over_one_cell():
     table = edited({"edit": "set", "row": 2, "column": "price", "to": "free"})
     assert [row[2] for row in table.rows] == ["2", "3", "free", "4", "2"]
-    assert ("2", "typed over") in [piece[:2] for piece in table.set_aside]
+    assert (",2", "typed over") in [piece[:2] for piece in table.set_aside]
 
 
 @pytest.mark.parametrize(

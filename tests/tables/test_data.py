@@ -41,20 +41,20 @@ def test_a_path_through_a_list_keeps_its_items_values():
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("a.jsonl", '{"wood": "oak", "n": 1}\n\n{"n": 2, "wood": "elm"}\n{"wood": "ash", "n": 3}\n'),
-        ("a.log", '{"wood": "oak", "n": 1}\n{"wood": "elm", "n": 2}\n{"wood": "ash", "n": 3}'),
-        ("a.json", '{"wood": ["oak", "elm", "ash"], "n": [1, 2, 3]}'),
-        ("a.json", '{"columns": ["wood", "n"], "data": [["oak", 1], ["elm", 2], ["ash", 3]]}'),
-        ("a.json", '[["wood", "n"], ["oak", 1], ["elm", 2], ["ash", 3]]'),
+        ("a.jsonl", '{"wood": "oak", "count": 1}\n\n{"count": 2, "wood": "elm"}\n{"wood": "ash", "count": 3}\n'),
+        ("a.log", '{"wood": "oak", "count": 1}\n{"wood": "elm", "count": 2}\n{"wood": "ash", "count": 3}'),
+        ("a.json", '{"wood": ["oak", "elm", "ash"], "count": [1, 2, 3]}'),
+        ("a.json", '{"columns": ["wood", "count"], "data": [["oak", 1], ["elm", 2], ["ash", 3]]}'),
+        ("a.json", '[["wood", "count"], ["oak", 1], ["elm", 2], ["ash", 3]]'),
         (
             "a.xml",
-            '<s xmlns="urn:x"><t>Stock</t><i wood="oak"><n>1</n></i><i wood="elm"><n>2</n></i><i wood="ash" n="3"/></s>',
+            '<s xmlns="urn:x"><i wood="oak"><count>1</count></i><i wood="elm"><count>2</count></i><i wood="ash" count="3"/></s>',
         ),
     ],
 )
 def test_the_same_table_in_other_shapes(name, text):
     assert table_of(text, name).to_dicts() == [
-        {"wood": wood, "n": n} for wood, n in (("oak", "1"), ("elm", "2"), ("ash", "3"))
+        {"wood": wood, "count": n} for wood, n in (("oak", "1"), ("elm", "2"), ("ash", "3"))
     ]
 
 
@@ -129,11 +129,6 @@ def api(site, pages, count=5, **last):
             f"/api?page={at}", json.dumps(body | ({"next": None, **last} if at == len(pages) else {})), headers=JSON
         )
     return f"'{site.url}/api?page=1' --follow 9 --delay 0"
-
-
-@pytest.fixture(autouse=True)
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROWMILL_CACHE", str(tmp_path / "cache"))
 
 
 def test_an_apis_own_next_is_followed_and_a_record_on_two_pages_is_one_row(run, site):

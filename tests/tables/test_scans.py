@@ -41,10 +41,9 @@ FRAME = (0, 0, 330, 130)
 XS = [20, 100, 190, 240, 310]
 
 
-@pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROWMILL_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "scans"
+@pytest.fixture
+def cache(own_cache):
+    return own_cache / "scans"
 
 
 @pytest.fixture

@@ -39,7 +39,9 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> list[SetAside]:
     for place, shift, text, usual in _stretches(draft, used):
         for start, end in used.gaps(place, shift, text):
             piece = text[start - shift : end - shift]
-            reason = draft.reasons.get((place, start)) or (NOT_WANTED if unused.touch(place, start, end) else usual)
+            first = start + next(WORD.finditer(piece)).start()  # A cell starts after its separator.
+            told = draft.reasons.get((place, start)) or draft.reasons.get((place, first))
+            reason = told or (NOT_WANTED if unused.touch(place, start, end) else usual)
             if reason == BETWEEN_CELLS and letters(piece) in names:
                 reason = _NAMING
             elif draft.reasons.get(place) == _MARKUP and not WORD.search(_TAG.sub("", piece)):

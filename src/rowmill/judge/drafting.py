@@ -89,7 +89,9 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         above += parent_fields(rows, written)
     fields = fields if judged.is_plain else with_parts_joined(fields)
     fields = [own for own in fields if any(own.cells) or (grid.is_exact and own.header)]
-    fields = fields if grid.is_exact or judged.is_as_is else parted(fields, grid.form, bool(judged.header))
+    fields = (
+        fields if grid.is_exact or judged.is_as_is else parted(fields, grid.form, bool(judged.header) or grid.is_cut)
+    )
     for own in fields:
         own.name = None if any(own.cells) else own.header  # Only a field with a final name is kept when it is empty.
     titles = _titles(judged, [*above, *fields])

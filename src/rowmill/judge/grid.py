@@ -134,6 +134,7 @@ class Grid:
     rows: list[GridRow]
     form: Form = Form.STATED
     title: str | None = None
+    is_cut: bool = False  # At places that a layout gives.
 
     @property
     def is_exact(self) -> bool:

@@ -51,6 +51,16 @@ class Surroundings:
             found.append((min(spans)[0], max(end for _, end in spans)) if spans else found[-1])
         return found[1:]
 
+    def holder_of(self, example: Sequence[str | None], taken: Sequence[int | None]) -> int | None:
+        """The record that has, as a cell, a value which stands nowhere else. The other values then lie around it."""
+        for value in filter(None, example):
+            rows = (
+                row for own in self.draft.fields for row, cell in enumerate(own.cells) if cell and cell.text == value
+            )
+            if (row := next(rows, None)) is not None and row not in taken and len(self.haystack.find(value)) == 1:
+                return row
+        return None
+
     def row_for(self, values: Sequence[str]) -> int:
         """Where a record that was passed over goes among the others."""
         spans = min(filter(None, map(self.haystack.find, values)), key=len, default=[])

@@ -22,10 +22,7 @@ from rowmill.text.finding import Haystack
 from rowmill.text.tokens import letters, words
 
 _READINGS_TRIED = 12
-_CUT_COST, _ELSEWHERE_COST = (
-    0.1,
-    0.2,
-)  # Of a column that a reading does not have ready, where one that it lacks costs 1.
+_CUT_COST, _ELSEWHERE_COST = 0.1, 0.2  # Of a column that is not ready, where one that is lacking costs 1.
 _TRUST_WITHOUT_THE_RECORD, _LEAST_TRUST = 0.4, 0.2
 _NAMED, _SPARSE = 0.4, 0.5
 _BETTER = 0.005
@@ -119,9 +116,9 @@ def _words_given(reading: _Reading) -> Counter[str]:
 
 def _with_a_record_for_each(draft: Draft, examples: Sequence[Example]) -> tuple[Draft, list[int], set[int]]:
     """An example that no record holds gets an empty one. Returns the draft, each example's row, and the new rows."""
-    rows = rows_shown(draft, examples)
+    around, shown = Surroundings(draft), rows_shown(draft, examples)
+    rows = [around.holder_of(own, shown) if row is None else row for row, own in zip(shown, examples, strict=True)]
     keys: list[object] = [tuple(example) if row is None else row for row, example in zip(rows, examples, strict=True)]
-    around = Surroundings(draft)
     order: list[tuple[float, object]] = [(row, row) for row in range(len(draft))]
     order += {key: (around.row_for([*filter(None, key)]) - 0.5, key) for key in keys if isinstance(key, tuple)}.values()
     place = {key: at for at, (_, key) in enumerate(sorted(order, key=lambda pair: pair[0]))}

@@ -18,7 +18,7 @@ __all__ = ["checked", "checks_of"]
 
 _AFTER_A_FAILURE = 0.85  # The highest score of a table that fails a check.
 _SUSPECT = 0.45  # That of a row that a check suspects, if it suspects few.
-_MOST_SUSPECTS = 0.25
+_FEW_SUSPECTS, _MOST_SUSPECTS = 3, 0.25
 _DOUBT_LEFT = 0.5  # Of the doubt in a table, once its figures are seen to agree.
 OF_FIGURES = ("total", "balance", "product", "count", "sequence")
 
@@ -52,7 +52,7 @@ def checked(draft: Draft, claimed: int | None = None) -> Draft:
         score = 1 - _DOUBT_LEFT * (1 - draft.score) if draft.score > 0.5 else draft.score
     else:
         return replace(draft, checks=checks)
-    most = max(1, _MOST_SUSPECTS * len(draft))
+    most = max(_FEW_SUSPECTS, _MOST_SUSPECTS * len(draft))
     suspects = {row for check in failed if len(check.rows) <= most for row in check.rows}
     scores = draft.row_scores or [draft.score] * len(draft)
     scores = [min(own, _SUSPECT) if row in suspects else own for row, own in enumerate(scores)]

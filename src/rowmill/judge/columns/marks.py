@@ -17,12 +17,12 @@ _NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
 _DRAWN_LINES = re.compile("^[\u2500-\u257f ]+(?=.)")
 
 
-def parted(fields: Sequence[DraftField], form: Form, has_header: bool) -> list[DraftField]:
-    """A header vouches that each column is one role, and that its marks are its own."""
+def parted(fields: Sequence[DraftField], form: Form, is_vouched: bool) -> list[DraftField]:
+    """A header, or a layout's cuts, vouch that each column is one role, and that its marks are its own."""
     fields = list(map(_without_ornaments, fields))
     if form in (Form.ALIGNED, Form.LAYERED):
         fields = [field if field.header else trimmed_field(field) for field in fields if not _is_separator(field)]
-    if has_header or form not in (Form.ALIGNED, Form.TABBED, Form.BOXED):
+    if is_vouched or form not in (Form.ALIGNED, Form.TABBED, Form.BOXED):
         return fields
     fields = [part for field in fields for part in _number_and_rest(field)]
     return [part for field in fields for part in (split_field(field) if _has_phrases(field) else [field])]

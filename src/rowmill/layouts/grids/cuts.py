@@ -39,6 +39,7 @@ def cut_grid(rows: Sequence[GridRow], cuts: Sequence[float], document: Document)
     grid = padded(found, Form.ALIGNED)
     if grid.width < 2:
         raise InputError(f"layout cuts: no text lies on both sides of a cut at {', '.join(f'{cut:g}' for cut in cuts)}")
+    grid.is_cut = True
     return grid
 
 

@@ -13,7 +13,7 @@ from rowmill.judge.grid import sampled
 from rowmill.layouts.layout import Layout, Wraps
 from rowmill.layouts.lines.keys import keyed_roles
 from rowmill.layouts.templates.further_lines import further_lines
-from rowmill.layouts.templates.openings import NUMBER, Opener, Opening, key_of, openings_of
+from rowmill.layouts.templates.openings import NUMBER, TAG, Opener, Opening, key_of, openings_of
 from rowmill.lists.regular.pairs import split_pairs
 from rowmill.lists.templates.growing import template_of
 from rowmill.lists.templates.parts import NEARLY_ALL, Kind, Part, literal
@@ -124,7 +124,8 @@ def _entries(sample: _Sample, opening: Opening) -> Layout | None:
     if not below:
         return None
     more: list[str] = []
-    if fmean(map(bool, below)) >= NEARLY_ALL and (opening.opener is Opener.FILE or not any(parts[-1].values)):
+    are_alike = opening.opener is Opener.FILE and len({own[0][0].isspace() for own in below if own}) == 1
+    if fmean(map(bool, below)) >= NEARLY_ALL and (are_alike or not any(parts[-1].values)):
         more = further_lines(sampled(below, _RECORDS_COMPARED), taken).patterns
     if len(more) == 1 and "end" in taken:
         more = ["(?P<text>.*)"]
@@ -203,12 +204,17 @@ def _blocks(sample: _Sample, openings: Sequence[Opening]) -> Layout | None:
     return max(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _first_line(sample: _Sample, opening: Opening) -> list[Part]:
-    """After a number, what a person wrote stays whole."""
-    parts = sample.template(opening.lines)
-    if opening.pattern != NUMBER:
-        return parts
-    return [Part(Kind.TOKEN, r"\d+", after=r"[.)]\s*", values=["1"]), Part(Kind.REST, ".*", values=[""])]
+def _first_line(sample: _Sample, opening: Opening, taken: set[str]) -> str:
+    """The pattern of a block's first line. What follows a tag or a number stays whole."""
+    said, times = Counter(sample.texts[at] for at in opening.lines).most_common(1)[0]
+    is_constant = times >= _USUAL * len(opening.lines) > _FEWEST_KEYS and not any(map(str.isdigit, said))
+    if is_constant and _TAGGED.match(said):
+        return f"{literal(said)}$"
+    if tag := TAG.match(said):
+        return rf"{tag[0]} *-\s*(?P<{group_name(tag[0], taken)}>.*)"
+    numbered = [Part(Kind.TOKEN, r"\d+", after=r"[.)]\s*", values=["1"]), Part(Kind.REST, ".*", values=[""])]
+    parts = numbered if opening.pattern == NUMBER else sample.template(opening.lines)
+    return f"(?={opening.pattern})" + pattern_of(parts, taken, anchored=0)
 
 
 def _block_templates(sample: _Sample, openings: Sequence[Opening]) -> Iterator[tuple[tuple[float, int], Layout]]:
@@ -217,13 +223,7 @@ def _block_templates(sample: _Sample, openings: Sequence[Opening]) -> Iterator[t
         if fmean(map(bool, below)) < NEARLY_ALL:
             continue
         taken: set[str] = set()
-        said, times = Counter(sample.texts[at] for at in opening.lines).most_common(1)[0]
-        is_constant = times >= _USUAL * len(opening.lines) > _FEWEST_KEYS and not any(map(str.isdigit, said))
-        first = (
-            f"{literal(said)}$"
-            if is_constant and _TAGGED.match(said)
-            else f"(?={opening.pattern})" + pattern_of(_first_line(sample, opening), taken, anchored=0)
-        )
+        first = _first_line(sample, opening, taken)
         more = further_lines(sampled(below, _RECORDS_COMPARED), taken)
         covered = len(opening.lines) * (1 + len(more.patterns)) / len(sample.texts)
         if more.keys >= _FEWEST_KEYS and more.keyed >= _KEYED and covered >= _COVERED and not more.are_captions:

@@ -14,7 +14,7 @@ _KEY = re.compile(r"\s*(?:[^\w\s]+\s*)?(?:[^\W\d][^\W\d-]*(?:[-_][^\W\d]+)*(?![\
 NUMBER = r"\d+[.)](?!\d)"
 OPTION = re.compile(r"\s*([A-Fa-f])[.)](?!\w\.)")
 _NUMBERED = re.compile(r"\d+[.)](?:\s|$)")
-_TAG = re.compile(r"[A-Z][A-Z\d]{1,3}(?= *- )")
+TAG = re.compile(r"[A-Z][A-Z\d]{1,3}(?= *- )")
 _CODE = re.compile(r"[A-Z]+\d[A-Z\d]*(?=\s)")
 
 
@@ -51,7 +51,7 @@ def key_of(text: str) -> str | None:
         return NUMBER
     if option := OPTION.match(text):
         return f"[{option[1].upper()}{option[1].lower()}][.)]"
-    if tag := _TAG.match(text):
+    if tag := TAG.match(text):
         return rf"{tag[0]}\b"
     if code := _CODE.match(text):
         return re.sub(r"[A-Z]+|\d+", lambda run: r"\d+" if run[0].isdigit() else "[A-Z]+", code[0]) + r"\s"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from rowmill.lists.templates.parts import DATES, LEVEL, NEARLY_ALL, PATH, STAMPS, ZONE, Kind, Part, literal
+from rowmill.lists.templates.stamps import words_before_stamp
 
 _MOST_PARTS = 120
 _USUAL = 0.8
@@ -127,7 +128,7 @@ class _Growth:
             yield from self._source()
         if (word := self._commonest(_WORD)) and not self._may_be_constant(word):
             yield Part(Kind.WORDS, literal(word), after=r"(?![\w-])")
-        if not self._is_entry:
+        if not self._is_entry and not all(map(words_before_stamp, self.rests)):
             yield from self._phrase()
         yield from self._tokens()
 
