@@ -12,5 +12,5 @@ STEPS = [
     ("documents", "training.documents {data} {work}/real_documents {work}/kept"),
     ("tables", "training.tables {data} {sources} {work}"),
     ("vectors", "training.meaning.vectors {data}"),
-    ("meaning", "training.meaning {data} {work}/real_documents {work}/kept"),
+    ("meaning", "training.meaning {data} {work}/real_documents {work}/whole_files {work}/kept"),
 ]

@@ -1,5 +1,7 @@
 """Fields asked for by name."""
 
+from dataclasses import replace
+
 import pytest
 from support import EXAMPLES
 
@@ -98,3 +100,65 @@ def test_a_date_and_its_time_are_parted_only_when_both_are_asked_for():
     stamps = draft_of(["2019-09-29 10:46:47", "2019-09-30 08:02:11", "2019-10-02 17:15:00"])
     assert [own[0] for own in picked(["date", "time"], stamps)] == ["2019-09-29", "10:46:47"]
     assert picked(["date"], stamps)[0][0] == "2019-09-29 10:46:47"
+
+
+DATES, PHONES, SUMS = ["2020-01-02", "2021-03-04"], ["555-0101", "555-0102"], ["40.00", "10.00"]
+PEOPLE = ["Ann Lee", "Bob Ray"]
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "texts"),
+    [
+        ("start date", "date of birth", DATES),
+        ("Fecha de inicio", "end date", DATES),
+        ("Start", "date of birth", [f"{date} 10:00" for date in DATES]),
+        ("home phone", "fax", PHONES),
+        ("Fax", "phone", PHONES),
+        ("net", "tax", SUMS),
+        ("Buyer", "seller", PEOPLE),
+        ("Author email", "author", ["ann@example.org", "bob@example.org"]),
+        ("Sales 2019", "sales 2020", SUMS),
+    ],
+)
+def test_a_field_that_only_sounds_like_a_header_stays_empty(header, name, texts):
+    draft = draft_of(["A-1", "B-2"], texts, headers=["Ref", header])
+    assert picked(["Ref", name], draft)[1] == []
+    assert picked([name], draft) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "texts"),
+    [
+        ("Geburtsdatum", "date of birth", DATES),
+        ("Bestelldatum", "date", DATES),
+        ("Home phone", "phone", PHONES),
+        ("電話番号", "phone", PHONES),
+        ("Amt", "amount", SUMS),
+        ("Kunde", "customer", PEOPLE),
+    ],
+)
+def test_a_header_of_the_same_meaning_answers(header, name, texts):
+    assert picked([name], draft_of(["A-1", "B-2"], texts, headers=["Ref", header])) == [texts]
+
+
+def test_a_general_header_answers_a_precise_name_only_if_the_title_bears_it_out():
+    draft = draft_of(["A-1", "B-2"], DATES, headers=["Ref", "Date"])
+    assert picked(["invoice date"], draft) == [[]]
+    assert picked(["invoice date"], replace(draft, title="Invoices")) == [DATES]
+
+
+def test_like_columns_are_found_by_the_names_that_tell_them_apart():
+    draft = draft_of(["1", "2"], ["3", "4"], ["5", "6"], headers=["Total"] * 3)
+    assert picked(["Total_3", "Total"], draft) == [["5", "6"], ["1", "2"]]
+
+
+def test_a_first_name_gives_up_the_middle_one_only_when_that_is_asked_for():
+    people = "Ann Oakley\nTom B. Birch\nEve Hazel\nIan C. Rowan, Jr.\nMary Alder\nSam Elder"
+    rows = rowmill.tabulate(text=people, fields=["first name", "middle name", "last name", "suffix"]).rows
+    assert rows[:4:3] == [["Ann", None, "Oakley", None], ["Ian", "C.", "Rowan", "Jr."]]
+    assert rowmill.tabulate(text=people, fields=["first name", "last name"]).rows[3] == ["Ian C.", "Rowan, Jr."]
+
+
+def test_the_limits_of_a_range_are_found_wherever_it_stands():
+    pay = draft_of(["$33K-$84K (Agency est.)", "Stated by Firm:$42K-$94K", "$50K - $82K (Agency est.)"])
+    assert picked(["min", "max"], pay) == [["$33K", "$42K", "$50K"], ["$84K", "$94K", "$82K"]]

@@ -1,4 +1,4 @@
-"""python -m training.meaning DATA DOCUMENTS CACHE [blind] [fields] [details] [names]
+"""python -m training.meaning DATA DOCUMENTS WHOLE_FILES CACHE [blind] [fields] [details] [names]
 
 The forests must learn how the naming network behaves on what it has not seen. So `blind` first fits one on a part of
 the material, the forests are fitted with it on the rest, and `names` trains it on with all, to ship.
@@ -25,16 +25,19 @@ Item = TypeVar("Item")
 
 # For each kind of material: its weight in a batch, and the share of its tables that are narrowed to a few fields.
 MIX = {
-    "tables": (36, 0.7),
-    "habits": (36, 0.15),
+    "tables": (28, 0.7),
+    "classed_tables": (6, 0.7),
+    "habits": (44, 0.15),
     "singles": (40, 0),
     "lists": (16, 0.1),
-    "texts": (5, 0.2),
-    "pages": (10, 0.15),
+    "texts": (7, 0.2),
+    "files": (5, 0.1),
+    "pages": (12, 0.15),
+    "pasted_pages": (6, 0.15),
 }
-REAL = ("lists", "texts", "pages")
+REAL = ("lists", "texts", "files", "pages", "pasted_pages")
 VARIANTS = 4  # Of each real table, with other rows.
-STEPS, FURTHER_STEPS = amount(1_500, quick=40), amount(600, quick=10)
+STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(1_200, quick=10)
 WEB_SHARES = {"product": 1, "recipe": 0.5, "business": 0.6, "contact": 1}
 BLOCK = 25  # Neighbours are often of one site, so they stay on one side.
 
@@ -70,14 +73,16 @@ def fit_names(material: MeaningMaterial, *, blind: bool = False) -> None:
 def fit_fields(material: MeaningMaterial) -> None:
     rng = Random(0)
     lists = (case for real in part(material.real_lists(), seen=False) for case in questions.of_list(real))
-    texts = (case for label in part(material.cases(), seen=False) for case in questions.of_document(label))
+    files = part(material.read_files(), seen=False)
+    beheaded = (questions.beheaded(case, rng) for case in files)
     pages = (case for labelled in part(material.pages(), seen=False) for case in questions.of_page(labelled))
     made = [*material.habits(amount(500, quick=20), seed=2), *material.few_tables()[::10]]
     tables = (case for table in made for case in questions.of_table(table, rng))
     picker.fit([
         *material.kept("fields-lists", lambda: list(picker.examples_of(lists, 2, 1))),
-        *material.kept("fields-texts", lambda: list(picker.examples_of(texts, 3, 1))),
-        *material.kept("fields-pages", lambda: list(picker.examples_of(pages, 4, 1))),
+        *material.kept("fields-files", lambda: list(picker.examples_of(files, 3, 1))),
+        *material.kept("fields-beheaded", lambda: list(picker.examples_of(beheaded, 1, 1))),
+        *material.kept("fields-pages", lambda: list(picker.examples_of(pages, 3, 1))),
         *material.kept("fields-tables", lambda: list(picker.examples_of(tables, 1, 0.6))),
     ])  # fmt: skip
 
@@ -109,7 +114,7 @@ def fit_details(material: MeaningMaterial) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    given = MeaningMaterial(*map(Path, sys.argv[1:4]))
+    given = MeaningMaterial(*map(Path, sys.argv[1:5]))
     given.cache.mkdir(exist_ok=True)
     model.WEIGHTS = given.cache
     steps = {
@@ -118,5 +123,5 @@ if __name__ == "__main__":
         "details": fit_details,
         "names": fit_names,
     }
-    for step in sys.argv[4:] or steps:
+    for step in sys.argv[5:] or steps:
         steps[step](given)

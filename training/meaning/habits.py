@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -65,6 +66,7 @@ class HabitTable:
         self.money = rng.choice(_MONEY).replace("_", " ")
         self.length = rng.randint(4, 10)
         self.prices = [10 ** rng.uniform(0.7, 3.2) for _ in range(self.length)]
+        self.timetable_clock = rng.choice(("{:02}:{:02}", "{}:{:02}", "{}.{:02}", "{:02}.{:02}", "{:02}{:02}"))
         self.has_telling_classes = rng.random() < 0.7
 
     def labelled(self) -> LabelledDraft:
@@ -81,6 +83,11 @@ class HabitTable:
         return LabelledDraft(
             Draft([field for field, _ in pairs], 1, title=title, context=context), [n for _, n in pairs]
         )
+
+    def with_classes(self, table: LabelledDraft) -> LabelledDraft:
+        pairs = zip(table.draft.fields, table.names, strict=True)
+        fields = [replace(field, hints=self._hints(name)) for field, name in pairs]
+        return table._replace(draft=replace(table.draft, fields=fields))
 
     def _field(self, column: str, is_page: bool) -> tuple[DraftField, str]:
         rng, repeats = self.rng, column[0] == "~"
@@ -164,6 +171,7 @@ class HabitTable:
             "rising": lambda row: str(1 + row * step + rng.randrange(step)),
             "count": lambda _: f"{10 ** (size - 1.5 * rng.random()):,.0f}",
             "hms": lambda row: f"{hours[row]:02}:{rng.randrange(60):02}:{rng.randrange(60):02}",
+            "departure": lambda row: self.timetable_clock.format(*divmod(step * 60 + row * 7, 60)),
             "elapsed": lambda row: f"{row * 4}:{rng.randrange(60):02}",
             "elapsed_full": lambda row: f"{step:02}:{row * 5 + rng.randrange(5):02}",
             "clock": lambda row: clock.format(

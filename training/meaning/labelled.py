@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
-from rowmill.finish.naming.vocabulary import spelled
+from rowmill.finish.naming.vocabulary import listed, spelled
 from rowmill.text.excerpts import Excerpt
 from training.held_out import DEV_ARTICLES
 from training.meaning.sources import stored
 from training.real_lists import RealList
 
+ROWS_KEPT = 30
+_WIDEST_LABELLED = 14
 _TABLES_OF_A_GROUP, _TABLES_OF_A_HEADER, _WIDEST = 3, 12, 9
 
 
@@ -26,6 +28,27 @@ class LabelledDraft(NamedTuple):
 
 def cells_of(texts: Iterable[str | None]) -> Cells:
     return [Excerpt.of(text, at) if text else None for at, text in enumerate(texts)]
+
+
+def detached(draft: Draft) -> Draft:
+    """The draft's first rows, without the file or page that they came from, so that it can be stored."""
+    places: dict[object, int] = {}
+    done: dict[int, DraftField] = {}
+
+    def plain(cell: Excerpt) -> Excerpt:
+        keys = (piece.place if piece.place.__hash__ else id(piece.place) for piece in cell.pieces)
+        own = (key if draft.source else places.setdefault(key, len(places)) for key in keys)
+        return Excerpt(cell.text, tuple(piece._replace(place=at) for piece, at in zip(cell.pieces, own, strict=True)))
+
+    def copied(field: DraftField) -> DraftField:
+        if id(field) not in done:
+            cells, whole = [cell and plain(cell) for cell in field.cells], field.whole and copied(field.whole)
+            done[id(field)] = replace(field, cells=cells, hints=list(field.hints), machine=(), whole=whole)
+        return done[id(field)]
+
+    first = draft.of_rows(range(min(len(draft), ROWS_KEPT)))
+    fields = [copied(field) for field in first.fields if any(field.cells)]
+    return Draft(fields, draft.score, title=draft.title, context=list(draft.context), source=list(draft.source))
 
 
 def from_tables(data: Path) -> Iterator[LabelledDraft]:
@@ -60,12 +83,18 @@ def from_list(real: RealList) -> LabelledDraft:
 
 
 def from_document(case: dict[str, Any]) -> LabelledDraft:
+    """The labelled table of a document or a whole file, as if it had no header."""
     fields = []
-    for at, column in enumerate(zip(*case["rows"], strict=True)):
+    for at, column in enumerate(zip(*case["rows"][:ROWS_KEPT], strict=True)):
         is_link = case["suffix"] == ".md" and all(text.startswith("http") for text in column if text)
-        role = Role.HEADING if at in case["heading_columns"] else Role.LINK if is_link else Role.TEXT
-        fields.append(DraftField(cells_of(column), role, name=case["header"][at]))
-    return _unnamed(Draft(fields, 1))
+        role = Role.HEADING if at in case.get("heading_columns", ()) else Role.LINK if is_link else Role.TEXT
+        fields.append(DraftField(cells_of(column), role, name=listed_name(case["header"][at], case["names"][at])))
+    return _unnamed(Draft(fields[:_WIDEST_LABELLED], 1))
+
+
+def listed_name(name: str, other_names: Sequence[str]) -> str:
+    """The first of a column's good names that the vocabulary has, or else its own."""
+    return next((own for own in (name, *other_names) if listed(own) is not None), name)
 
 
 def some_of(labelled: LabelledDraft, rng: Random) -> LabelledDraft:
@@ -76,6 +105,12 @@ def some_of(labelled: LabelledDraft, rng: Random) -> LabelledDraft:
     return LabelledDraft(
         replace(labelled.draft, fields=[fields[at] for at in kept]), [labelled.names[at] for at in kept]
     )
+
+
+def without_markup(labelled: LabelledDraft) -> LabelledDraft:
+    pairs = zip(labelled.draft.fields, labelled.names, strict=True)
+    kept = [(replace(field, hints=()), name) for field, name in pairs if field.role in (Role.TEXT, Role.HEADING)]
+    return LabelledDraft(Draft([field for field, _ in kept], 1), [name for _, name in kept])
 
 
 def single_values(labelled: LabelledDraft, rng: Random) -> Iterator[LabelledDraft]:

@@ -7,17 +7,16 @@ from pathlib import Path
 from zlib import crc32
 
 from rowmill.errors import RowmillError
-from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.draft import Draft, Role
 from rowmill.finish.finishing import tidied
 from rowmill.layouts.pages.tables.page_drafts import page_drafts
 from rowmill.page import Page
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
-from training.meaning.labelled import LabelledDraft, cells_of
+from training.meaning.labelled import LabelledDraft, detached
 from training.meaning.sources import stored
 
 LABELS = Path(__file__).with_name("listing_labels.jsonl")
-ROWS_KEPT = 30
 _LEAST_SHARE = 0.5
 _CONNECTIVE = re.compile(r"(?:by|on|von|par|por)\s", re.I)
 
@@ -33,20 +32,6 @@ def labels() -> dict[int, list[tuple[str, list[str]]]]:
     """For the number of each page in `pages/web-*`, its columns' names and marks."""
     entries = map(json.loads, LABELS.read_text("utf-8").splitlines())
     return {entry["page"]: [(name, marks.split()) for name, marks in entry["columns"]] for entry in entries}
-
-
-def detached(draft: Draft) -> Draft:
-    """The draft's first rows, without the page that they came from."""
-
-    def plain(field: DraftField, at: int) -> DraftField:
-        cells = [cell and cell._replace(pieces=(cell.pieces[0]._replace(place=(row, at)),)) for row, cell in
-                 enumerate(cells_of(cell and cell.text for cell in field.cells[:ROWS_KEPT]))]  # fmt: skip
-        return DraftField(
-            cells, field.role, None, field.header, field.caption, list(field.hints), (), field.spare, field.score
-        )
-
-    fields = [plain(field, at) for at, field in enumerate(draft.fields) if any(field.cells[:ROWS_KEPT])]
-    return Draft(fields, draft.score, title=draft.title, context=list(draft.context))
 
 
 def named(draft: Draft, columns: list[tuple[str, list[str]]]) -> list[str]:

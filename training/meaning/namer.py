@@ -22,6 +22,8 @@ from training.networks import Tensors
 TABLES_AT_ONCE = 96
 NEAR_ENOUGH = 0.86  # A header this near to a name of the vocabulary counts as that name.
 CAPTIONED = 0.06  # The share of fields that are shown with a word for their name, as a header or caption would be.
+HEADED = 0.1  # The share of tables in which most fields are, as beside a column that lacks its header.
+_HEADED_FIELDS = 0.7
 SHARPNESS = 14.0
 UNKNOWN = -100
 
@@ -34,9 +36,9 @@ class NamingExample:
 
 
 def example_of(labelled: LabelledDraft, rng: Random) -> NamingExample:
-    evidence = []
+    evidence, captioned = [], _HEADED_FIELDS if rng.random() < HEADED else CAPTIONED
     for own, name in zip(labelled.draft.fields, labelled.names, strict=True):
-        item = evidence_of(replace(own, caption=other_word(name, rng)) if rng.random() < CAPTIONED else own)
+        item = evidence_of(replace(own, caption=other_word(name, rng)) if name and rng.random() < captioned else own)
         slots, weights = np.array(item.slots, np.int16), np.array(item.weights, np.float32)
         evidence.append(item._replace(vectors=item.vectors.astype(np.float16), slots=slots, weights=weights))
     return NamingExample(evidence, context_vector(labelled.draft), labelled.names)
@@ -106,7 +108,6 @@ def fit(
         network.load_state_dict(start)
     counts = Counter(name for examples, _, _ in sources for example in examples for name in example.names if name)
     classes = {name: class_of(name) for name in counts} | {"": UNKNOWN}
-    number = vocabulary().by_word["number"]
     dense = torch.optim.AdamW([p for name, p in network.named_parameters() if name != "marks.weight"], weight_decay=0.3)
     sparse = torch.optim.SparseAdam([network.marks.weight])
     for step in range(steps):
@@ -116,10 +117,11 @@ def fit(
         drawn = rng.choices(sources, [weight for _, weight, _ in sources], k=TABLES_AT_ONCE)
         tables = [varied(rng.choice(examples), rng, narrowed) for examples, _, narrowed in drawn]
         names = [name for table in tables for name in table.names]
-        shapes = [item.shape for table in tables for item in table.evidence]
+        # A column whose name is not in the vocabulary teaches the network to give the dull one.
+        plain_names = [item.plain_name for table in tables for item in table.evidence]
         targets = [
-            number if classes[name] == UNKNOWN and shape == "9" else classes[name]
-            for name, shape in zip(names, shapes, strict=True)
+            listed(plain) if name and classes[name] == UNKNOWN else classes[name]
+            for name, plain in zip(names, plain_names, strict=True)
         ]
         logits, directions = network(_inputs(tables))
         loss = functional.cross_entropy(logits, torch.tensor(targets), label_smoothing=0.01)

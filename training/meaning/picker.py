@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rowmill.finish.fields.assigning import WEIGHTS, in_the_light_of, matrix_of, promises
+from rowmill.finish.fields.assigning import WEIGHTS, in_the_light_of, matrix_of, promises, within_rules
 from rowmill.finish.fields.candidates import Maker
 from rowmill.finish.fields.name_features import Choice, Features, choice_of
 from rowmill.fitted import Forest
@@ -22,6 +22,7 @@ RISING = (
     "hint",
     "recurring",
     "promise",
+    "in_order",
     "stated",
     "outer_hint",
     "label_same",
@@ -96,12 +97,14 @@ def fit_forest(pairs: Sequence[Pairs], path: Path, **settings: Any) -> Forest:
 def fit(examples: Sequence[PickingExample]) -> None:
     rng = Random(0)
     alone = [
-        pairs_of(choice.features, targets, weight, choice.features["direction_over_fields"] < -0.2, rng)
+        pairs_of(
+            choice.features, targets, weight * choice.is_allowed, choice.features["direction_over_fields"] < -0.2, rng
+        )
         for choice, targets, weight in examples
     ]
     first = fit_forest(alone, WEIGHTS / "alone.npz", rounds=100)
     together = []
     for choice, targets, weight in examples:
-        features = in_the_light_of(choice, promises(first, choice.features))
-        together.append(pairs_of(features, targets, weight, features["promise"] < 0.02, rng))
+        features = in_the_light_of(choice, within_rules(choice, promises(first, choice.features)))
+        together.append(pairs_of(features, targets, weight * choice.is_allowed, features["promise"] < 0.02, rng))
     fit_forest(together, WEIGHTS / "together.npz", rounds=120)

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rowmill.errors import RowmillError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.finishing import tidied
-from rowmill.finish.naming.likeness import likeness
+from rowmill.finish.naming.likeness import WIDER_LABEL, kinship, likeness
 from rowmill.finish.naming.vocabulary import listed, vocabulary
 from rowmill.layouts.documents import document_drafts
 from rowmill.sources.formats import open_content
@@ -21,6 +21,8 @@ from training.real_lists import RealList
 
 _JOINTS = {"first name": " ", "quantity": " ", "city": ", ", "venue": ", ", "address": ", ", "start time": " - "}
 _RELATED = 0.45  # A name this like one of the table's own might be answered by it, so it is not asked as absent.
+_MISTAKEN = 0.25  # The share of questions in which one name gives way to a sibling.
+_FAMILIES = ("date", "count", "amount", "size", "code")  # Their members are seldom words for each other.
 # What people ask of any page, whatever it holds.
 _COMMON = (
     "price title author date isbn phone email address rating salary weight color brand city year sku country".split()
@@ -54,6 +56,12 @@ def question(columns: Sequence[KnownColumn], rng: Random, *, plain: bool = False
     if rng.random() < 0.45:
         rng.shuffle(asked)
     asked = [column._replace(name=_reworded(column, columns, rng)) for column in asked]
+    if (
+        asked
+        and rng.random() < _MISTAKEN
+        and (name := sibling_name(asked[at := rng.randrange(len(asked))], columns, rng))
+    ):
+        asked[at] = KnownColumn(name, [])
     for _ in range(rng.choice((0, 0, 1, 1, 1, 2)) or not asked):
         asked.insert(rng.choice((len(asked), rng.randint(0, len(asked)))), KnownColumn(absent_name(columns, rng), []))
     return list({column.name: column for column in asked}.values())
@@ -65,6 +73,18 @@ def _reworded(column: KnownColumn, columns: Sequence[KnownColumn], rng: Random) 
     word = rng.choice(column.other_names) if column.other_names else other_word(column.name, rng)
     others = [name for other in columns if other is not column for name in (other.name, *other.other_names)]
     return column.name if word in others else word
+
+
+def sibling_name(column: KnownColumn, columns: Sequence[KnownColumn], rng: Random) -> str | None:
+    """A name that the table lacks, of the column's family: "born" for a "start"."""
+    names, general, _, _ = vocabulary()
+    if (own := listed(column.name)) is None:
+        return None
+    present = [name for other in columns for name in (other.name, *other.other_names) if name]
+    kinds = [listed(kind) for kind in _FAMILIES]
+    family = [name for at, name in enumerate(names) if any(general[at, kind] * general[own, kind] for kind in kinds)]
+    absent = [name for name in family if all(kinship(name, other) < WIDER_LABEL for other in present)]
+    return other_word(rng.choice(absent), rng) if absent else None
 
 
 def absent_name(columns: Sequence[KnownColumn], rng: Random) -> str:
@@ -95,10 +115,11 @@ def of_list(real: RealList) -> Iterator[Case]:
         yield Case(draft, _columns(labelled))
 
 
-def of_document(case: dict[str, Any]) -> Iterator[Case]:
-    if draft := _read(case["text"], case["suffix"]):
-        columns = zip(case["header"], zip(*case["rows"], strict=True), case["names"], strict=True)
-        yield Case(draft, [KnownColumn(name, list(filter(None, texts)), others) for name, texts, others in columns])
+def beheaded(case: Case, rng: Random) -> Case:
+    """With all or some of its headers lost, as when a layout is misread."""
+    kept = rng.choice((0, 0, 0.6))
+    fields = [replace(field, header=field.header if rng.random() < kept else None) for field in case.draft.fields]
+    return case._replace(draft=replace(case.draft, fields=fields))
 
 
 def of_page(labelled: LabelledDraft) -> Iterator[Case]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rowmill.finish.fields.name_features import Choice, Features, lead
+from rowmill.finish.fields.parts import PERSON_PARTS, SELDOM_PARTS
 from rowmill.fitted import Forest, Numbers
 
 WEIGHTS = Path(__file__).parent
@@ -14,6 +15,10 @@ WEIGHTS = Path(__file__).parent
 LEAST_PROMISE = 0.15
 _CLASH = 0.3  # The share of a candidate's text that another may also have, where they were cut differently.
 _EXACT_PROMISE, _NEARLY_ALL, _MOST_OF_A_DATE = 0.45, 0.8, 0.4
+_SOME_PEOPLE = 0.2
+_SKIPPED_FIELD = 0.5  # What an order's weight is multiplied by for each field that it leaves out.
+_LEAST_ODDS = 0.03
+_TINY = 1e-200
 _BEAM, _TRIED = 16, 5
 
 
@@ -24,29 +29,27 @@ class Assignment(NamedTuple):
 
 def assign(choice: Choice) -> Assignment:
     """A first forest judges each pair alone, and a second again in the light of the first one's answer."""
-    first = promises(Forest.load(WEIGHTS / "alone.npz"), choice.features)
-    second = promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, _with_forms(choice, first)))
-    return best_assignment(choice, _with_forms(choice, second))
+    first = within_rules(choice, promises(Forest.load(WEIGHTS / "alone.npz"), choice.features))
+    second = promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, first))
+    return best_assignment(choice, within_rules(choice, second))
 
 
-def _with_forms(choice: Choice, promised: Numbers) -> Numbers:
-    """A date or a surname that was found by its form is a fair answer, and no other cut of its field is one.
-
-    Nor is a column that lacks the name's form, unless its header says so.
-    """
+def within_rules(choice: Choice, promised: Numbers) -> Numbers:
+    """Rule out what is not allowed. A part that its form proves, such as a date, displaces the text around it."""
     features = choice.features
-    is_exact = choice.is_exact * (features["filled_of_its_field"] >= _NEARLY_ALL)
-    promised = promised * np.maximum(choice.has_form, features["label"] >= _NEARLY_ALL)
+    promised = promised * choice.is_allowed
     starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
     is_within = (starts[:, None] >= starts) & (starts[:, None] < stops)
+    parts = np.array([way.part for way in choice.ways])
+    is_exact = choice.is_exact * ((features["filled_of_its_field"] >= _NEARLY_ALL) | np.isin(parts, SELDOM_PARTS))
     # A time belongs to its date unless it is asked for too, so a date displaces only a text that is mostly another's.
-    is_timed = np.array([way.part == "time" for way in choice.ways]) & is_exact.any(axis=0)
-    is_dated = np.array([way.part == "date" for way in choice.ways]) & ~is_within[is_timed].any(axis=0)
+    is_dated = (parts == "date") & ~is_within[(parts == "time") & is_exact.any(axis=0)].any(axis=0)
     displaces = is_within & (~is_dated[:, None] | (features["is_field"] == 0) | (choice.overlap.T < _MOST_OF_A_DATE))
     displaces &= features["is_join"] == 0
     inherited = np.stack([(row * displaces).max(axis=1) for row in promised])
     kept = promised * (is_exact @ displaces == 0)
-    return np.asarray(np.where(is_exact, np.maximum(inherited, _EXACT_PROMISE * is_exact), kept))
+    least = _EXACT_PROMISE * choice.is_allowed * (~np.isin(parts, PERSON_PARTS) | (choice.people > _SOME_PEOPLE))
+    return np.asarray(np.where(is_exact, np.maximum(inherited, least), kept), np.float32)
 
 
 def matrix_of(features: Features, keys: list[str]) -> Numbers:
@@ -81,6 +84,25 @@ def best_assignment(choice: Choice, promised: Numbers) -> Assignment:
     return Assignment(picks, [0.0 if at is None else float(promised[name, at]) for name, at in enumerate(picks)])
 
 
+def _in_order(choice: Choice, promised: Numbers) -> Numbers:
+    """Each pair's chance if the names were asked for in the source's order, by the forward-backward algorithm."""
+    before, after = choice.shown_before, choice.shown_after
+    skipped = np.maximum(before - (before + after).max() - 1 + after[:, None], 0)
+    steps = (choice.places[:, None] < choice.places) * (1 - _clashes(choice)) * _SKIPPED_FIELD**skipped
+    odds = (promised.astype(float) + _LEAST_ODDS * choice.is_allowed * choice.features["is_field"]) / _LEAST_ODDS
+
+    def reached(rows: Numbers, steps: Numbers, edge: Numbers) -> Numbers:
+        """For each name, the weight of the ways to come to each candidate by the names before it."""
+        sums = [edge.astype(float)]
+        for row in rows[:-1]:
+            sums.append((own := sums[-1] + (sums[-1] * row) @ steps) / max(own.max(), _TINY))
+        return np.array(sums)
+
+    forward = reached(odds, steps, _SKIPPED_FIELD**before)
+    weights = forward * odds * reached(odds[::-1], steps.T, _SKIPPED_FIELD**after)[::-1]
+    return np.asarray(weights / np.maximum(weights.sum(axis=1, keepdims=True), _TINY), np.float32)
+
+
 def in_the_light_of(choice: Choice, promised: Numbers) -> Features:
     """The features, with how each pair sits among the other names' answers."""
     picks, sure = best_assignment(choice, promised)
@@ -102,6 +124,9 @@ def in_the_light_of(choice: Choice, promised: Numbers) -> Features:
     return choice.features | {
         "promise": promised,
         "is_picked": taken,
+        "in_order": (in_order := _in_order(choice, promised)),
+        "order_agrees": ((in_order * taken).sum() - (in_order * taken).sum(axis=1, keepdims=True))
+        / max(1, len(picks) - 1),
         "promise_over_names": lead(promised),
         "promise_over_candidates": lead(promised.T).T,
         "promise_over_free": promised - (promised * free).max(axis=1, keepdims=True),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rowmill.finish.captions import without_caption
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
-from rowmill.finish.fields.parts import HALVES, finders_for, part_of
+from rowmill.finish.fields.parts import HALVES, SELDOM_PARTS, finders_for, part_of
 from rowmill.finish.splitting import split_field
 from rowmill.text.excerpts import Excerpt, joined
 
@@ -47,7 +47,7 @@ class Maker:
         for way in self._ways(recut):
             field = self.made(way)
             texts = tuple(cell.text if cell else None for cell in field.cells)
-            is_found = way.kind == "part" and way.part not in HALVES
+            is_found = way.kind == "part" and way.part not in (*HALVES, *SELDOM_PARTS)
             least = _PART_SHARE * len(self.draft.fields[way.start].texts) if is_found else 0
             if way.kind == "field" or (texts not in seen and len(field.texts) > least):
                 found[way] = field

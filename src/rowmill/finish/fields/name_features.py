@@ -4,20 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.fields.candidates import Way
-from rowmill.finish.fields.parts import EXACT_PARTS, HALVES, could_be, finders_for, kinds_meant
+from rowmill.finish.fields.parts import HALVES, could_be, exact_parts, finders_for, own_parts
+from rowmill.finish.fields.same_meaning import Relation, is_said_by, relation
+from rowmill.finish.naming import own_name
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.likeness import UNLIKE, Likeness, likeness
 from rowmill.finish.naming.model import FieldPlace, meanings
 from rowmill.finish.naming.suiting import suiting
+from rowmill.finish.naming.vocabulary import entry_of
 from rowmill.fitted import Numbers
 
 Features = dict[str, Numbers]  # Each has a row for each name and a column for each candidate, or spreads to that.
 
 _ROWS_COMPARED = 10
-_HINTS_COMPARED = 6
+_HINTS_COMPARED = 8
+_HEADINGS_COMPARED = 2
+_UNLABELLED = Relation.SAME + 1
+_PLAINLY = 0.6  # The network's chance.
+_NEARLY_THE_SAME = 0.8
 _GRAIN = 2  # Characters. Two candidates clash where they take the same ones.
 
 
@@ -30,8 +38,11 @@ class Choice:
     overlap: Numbers  # [one, other] is the share of the one's text that the other has too.
     places: Numbers  # Where each candidate stands, in fields from the left.
     sizes: Numbers  # Each candidate's share of the text of the draft's fields.
+    shown_before: Numbers  # How many of the shown fields stand before each candidate,
+    shown_after: Numbers  # and how many after.
+    people: Numbers  # The chance that its field holds people.
     # By name and candidate, as the features are, but for a rule and not for the forests.
-    has_form: Numbers
+    is_allowed: Numbers
     is_exact: Numbers
 
 
@@ -39,9 +50,11 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
     ways, fields = list(candidates), list(candidates.values())
     evidence = [evidence_of(field) for field in fields]
     shown = [way.start for way in ways if way.kind == "field" and not candidates[way].spare]
-    features = suiting(
-        names, meanings(evidence, [_setting(ways, at, shown) for at in range(len(ways))], context_vector(draft))
-    )
+    found = meanings(evidence, [_setting(ways, at, shown) for at in range(len(ways))], context_vector(draft))
+    features = suiting(names, found)
+    are_people = suiting(["person"], found)
+    people = (are_people["is_it"] + are_people["is_a_kind_of_it"] + are_people["is_more_general"])[0]
+    people = people[[way.start for way in ways]]
     labels = [
         draft.fields[way.start].header or field.caption or draft.fields[way.start].caption
         for way, field in candidates.items()
@@ -58,19 +71,46 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
     texts = [field.texts for field in fields]
     overlap, sizes = _overlap(fields, shown)
     places = np.array([_place(way) for way in ways], np.float32)
-    features |= _of_candidates(draft, candidates, labels) | _of_places(len(names), ways, places, shown)
+    before = np.array([sum(n < way.start for n in shown) for way in ways], np.float32)
+    after = np.array([sum(n >= way.stop for n in shown) for way in ways], np.float32)
+    features |= _of_candidates(draft, candidates, labels) | _of_places(len(names), ways, before, after, len(shown))
     features["is_its_part"] = np.array(
         [[way.part in own for way in ways] for own in (finders_for([name], with_rest=False) for name in names)],
         np.float32,
     )
-    has_form = np.array([[could_be(name, own) for own in texts] for name in names], np.float32)
-    # Half where the name is only a kind of that part, as "last post date" is.
-    exact = [[EXACT_PARTS & kinds_meant(name, with_general=wide) for wide in (False, True)] for name in names]
-    is_exact = np.array(
-        [[((way.part in own) + (way.part in wide)) / 2 for way in ways] for own, wide in exact], np.float32
-    )
     features["size"] = sizes
-    return Choice(ways, features, overlap, places, sizes, has_form, is_exact)
+    features["relation"] = _relations(draft, names, ways)
+    is_exact = np.array([[way.part in own for way in ways] for own in map(exact_parts, names)], np.float32)
+    has_form = np.array([[could_be(name, own) for own in texts] for name in names])
+    is_allowed = _fits_label(names, ways, features) & (has_form | (features["label"] >= _NEARLY_THE_SAME))
+    return Choice(
+        ways, features, overlap, places, sizes, before, after, people, is_allowed.astype(np.float32), is_exact
+    )
+
+
+def _relations(draft: Draft, names: Sequence[str], ways: Sequence[Way]) -> Numbers:
+    """How what the source calls each candidate relates to each name, or `_UNLABELLED`. A join has its worst part's."""
+    labels = [own_name(field) for field in draft.fields[: max(way.stop for way in ways)]]
+    around = [draft.title or "", *draft.context[:_HEADINGS_COMPARED]]
+
+    def judged(name: str, label: str | None) -> int:
+        found = relation(name, label) if label else _UNLABELLED
+        # A header that several columns have is only a part of theirs.
+        is_settled = found == Relation.WIDER and (labels.count(label) > 1 or is_said_by(name, [label or "", *around]))
+        return Relation.SAME if is_settled else found
+
+    by_field = np.array([[judged(name, label) for label in labels] for name in names], np.float32)
+    return np.stack([by_field[:, way.start : way.stop].min(axis=1) for way in ways], axis=1)
+
+
+def _fits_label(names: Sequence[str], ways: Sequence[Way], features: Features) -> NDArray[np.bool_]:
+    """What the source names answers only a name of that meaning, or one that its values plainly show."""
+    # The network knows a date, but not a deadline from a release date.
+    is_known = np.array([[entry is not None and not entry[1]] for entry in map(entry_of, names)])
+    is_shown = is_known & (features["is_it"] + features["is_a_kind_of_it"] >= _PLAINLY)
+    is_own_part = np.array([[way.part in own for way in ways] for own in map(own_parts, names)])
+    is_open = (features["relation"] > Relation.OTHER) | (features["is_field"] == 0)
+    return np.asarray((features["relation"] >= Relation.SAME) | is_own_part | (is_shown & is_open))
 
 
 def lead(figures: Numbers) -> Numbers:
@@ -97,9 +137,13 @@ def _setting(ways: Sequence[Way], at: int, shown: Sequence[int]) -> FieldPlace:
 
 def _place(way: Way) -> float:
     if way.kind == "part":
-        is_early = way.part.startswith(("before", "first", "quantity", "from"))
+        is_early = way.part.startswith(("before", "first", "quantity", "from", "least", "salutation"))
         return way.start + (
-            0.2 if is_early else 0.8 if way.part.startswith(("after", "last", "measured", "to")) else 0.5
+            0.2
+            if is_early
+            else 0.8
+            if way.part.startswith(("after", "last", "measured", "to", "most", "suffix"))
+            else 0.5
         )
     return way.start + (way.stop - way.start) * (way.at + 0.5) / way.width
 
@@ -167,14 +211,14 @@ def _of_candidates(draft: Draft, candidates: dict[Way, DraftField], labels: Sequ
     return {key: np.array([row[key] for row in rows], np.float32) for key in rows[0]}
 
 
-def _of_places(count: int, ways: Sequence[Way], places: Numbers, shown: Sequence[int]) -> Features:
+def _of_places(count: int, ways: Sequence[Way], before: Numbers, after: Numbers, shown: int) -> Features:
     """People tend to ask for fields in the source's order."""
     order = np.arange(count, dtype=np.float32)[:, None]
-    before = np.array([sum(n < way.start for n in shown) + way.at for way in ways], np.float32)
-    after = np.array([sum(n >= way.stop for n in shown) + way.width - 1 - way.at for way in ways], np.float32)
+    before = np.array(before + [way.at for way in ways], np.float32)
+    after = np.array(after + [way.width - 1 - way.at for way in ways], np.float32)
     figures = {
         "names": count,
-        "more_names": count - len(shown),
+        "more_names": count - shown,
         "more_names_then": count - (before + after + 1),
         "left_shift": before - order,
         "right_shift": after - (count - 1 - order),

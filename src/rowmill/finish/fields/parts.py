@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from rowmill.finish.naming.vocabulary import listed, nearness, vocabulary
+from rowmill.finish.naming.vocabulary import entry_of, listed, nearness, vocabulary
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
@@ -24,13 +24,20 @@ _NUMBER = re.compile(r"(?<![\w.,])(?<!\d[-:])\d++(?:[.,]\d++)*+(?:[kKM]\b)?(?![-
 _AMOUNT = r"(?:\d+\s\d/\d|\d*\s?[¼-¾⅐-⅞]|\d+(?:[.,/]\d+)?)"
 _MEASURED = re.compile(rf"({_AMOUNT}(?:\s?(?:-|–|to)\s?{_AMOUNT})?)\s?([^\W\d_]+\.?)?(?:\s(?:of\s|de\s)?(\S.*))?")
 _PARTICLE = r"(?:van|von|de|der|den|del|della|di|da|du|la|le|bin|al|dos|ter|ten)"
-_SUFFIX = r"(?:,?\s(?:Jr|Sr|II|III|IV)\.?)?"
-_GIVEN_FIRST = re.compile(rf"(?P<first>[^\d,]+?)\s(?P<last>(?:{_PARTICLE}\s)*[^\s\d,]+{_SUFFIX})")
-_FAMILY_FIRST = re.compile(r"(?P<last>[^\d,]+),\s(?P<first>[^\d,]+)")
+_SALUTATION = r"(?:(?P<salutation>(?:Mrs?|Ms|Miss|Dr|Prof|Rev|Sir|Herr|Frau|Mme)\.?)\s)?"
+_SUFFIX = r"(?:,?\s(?P<suffix>(?:[JS]r|II|III|IV|Ph\.?D|M\.?D|Esq)\.?))?"
+_GIVEN = r"(?P<given>(?P<first>[^\s\d,]+)(?:\s(?P<middle>[^\d,]+?))??)"
+_PERSONS = (
+    re.compile(rf"{_SALUTATION}{_GIVEN}\s(?P<family>(?P<last>(?:{_PARTICLE}\s)*[^\s\d,]+){_SUFFIX})"),
+    re.compile(rf"(?P<family>(?P<last>[^\d,]+)),\s{_SALUTATION}{_GIVEN}{_SUFFIX}"),
+)
 _POSTCODE = re.compile(r"(?<![\d-])(?:\d{5}(?:-\d{4})?|\d{4}\s?[A-Z]{2}\b)(?!\d)(?!.*\d{5})")
 _STATE = re.compile(r"(?<=, )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
 _CITY = re.compile(r"(?:^|, )([^\d,]+?)(?:, [A-Z][\w ]+|,? [A-Z]{2},? \d{5}.*)$|\b\d{4,5} ([^\d,]+)$")
 _RANGE = re.compile(r"(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
+_LIMIT = r"[$€£¥₹]?\d+(?:[.,]\d+)*(?:[kKM]\b|\s?[€%])?"
+_LIMITS = re.compile(rf"(?<![\w.,-])({_LIMIT})\s?(?:[-–—]|to)\s?({_LIMIT})(?![-\d])")
+_DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;)]")
 _BRACKETED = re.compile(r"\s\(([^()]+)\)$")
 _EDGE_MARKS = " \t,;:|·•–—-/()[]"
 
@@ -49,7 +56,11 @@ def _either(*finders: Finder) -> Finder:
 
 
 def _name_part(part: str) -> Finder:
-    return _either(_group(_GIVEN_FIRST, part, whole=True), _group(_FAMILY_FIRST, part, whole=True))
+    def finder(text: str) -> Span | None:
+        match = next(filter(None, (person.fullmatch(text) for person in _PERSONS)), None)
+        return match.span(part) if match and match[part] else None
+
+    return finder
 
 
 def _beside(finder: Finder, is_before: bool, text: str) -> Span | None:
@@ -58,6 +69,11 @@ def _beside(finder: Finder, is_before: bool, text: str) -> Span | None:
     start, end = (0, span[0] if span else len(text)) if is_before else (span[1] if span else len(text), len(text))
     kept = text[start:end].strip(_EDGE_MARKS)
     return (at := text.index(kept, start), at + len(kept)) if kept else None
+
+
+def _apart_from(finder: Finder, text: str) -> Span | None:
+    """What is left beside a find, on whichever side."""
+    return _beside(finder, True, text) or _beside(finder, False, text)
 
 
 _DATED = _either(_kind("date"), _group(_DATE))
@@ -71,6 +87,7 @@ _FINDERS: dict[str, dict[str, Finder]] = {
     "amount": {"money": _kind("money")},
     "percent": {"percent": _kind("percent")},
     "email": {"email": _kind("email")},
+    "doi": {"doi": _group(_DOI)},
     "url": {"url": _kind("url")},
     "phone": {"phone": _kind("phone")},
     "postcode": {"postcode": _either(_kind("postcode"), _group(_POSTCODE))},
@@ -81,8 +98,14 @@ _FINDERS: dict[str, dict[str, Finder]] = {
     "note": {"bracketed": _group(_BRACKETED, 1)},
 }
 _INNER: dict[str, dict[str, Finder]] = {
-    "first name": {"first name": _name_part("first")},
-    "last name": {"last name": _name_part("last")},
+    "first name": {"first name": _name_part("given")},
+    "last name": {"last name": _name_part("family")},
+    # With these, the first and the last name give up what they would otherwise keep.
+    "middle name": {"first name": _name_part("first"), "middle name": _name_part("middle")},
+    "suffix": {"last name": _name_part("last"), "suffix": _name_part("suffix")},
+    "salutation": {"salutation": _name_part("salutation")},
+    "min": {"least": _group(_LIMITS, 1), "beside limits": partial(_apart_from, _group(_LIMITS))},
+    "max": {"most": _group(_LIMITS, 2), "beside limits": partial(_apart_from, _group(_LIMITS))},
     "unit": {part: _group(_MEASURED, at, whole=True) for at, part in enumerate(("quantity", "unit", "measured"), 1)},
     "start": {"from": _group(_RANGE, 1, whole=True)},
     "start time": {"from": _group(_RANGE, 1, whole=True)},
@@ -101,11 +124,18 @@ def _halves(mark: str, pattern: str) -> dict[str, Finder]:
 _FORMS = {
     "email": re.compile(r"\w@\w|\Wat\W"),
     "phone": re.compile(r"\d(?:[-. ()/]{0,2}\d){3}"),
+    "doi": _DOI,
     "isbn": re.compile(r"(?<!\d)(?:97[89][- ]?)?\d(?:[- ]?\d){8}[- ]?[\dX](?!\d)"),
     **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), re.compile(r"\d")),
 }
+SELDOM_PARTS = ("middle name", "suffix", "salutation")  # Few cells need have them.
+PERSON_PARTS = ("first name", "last name", *SELDOM_PARTS)
 # The parts whose form leaves no doubt of what they are.
-EXACT_PARTS = frozenset({"date", "time", "email", "phone", "first name", "last name", "quantity", "unit"})
+_EXACT_PARTS = {
+    **{name: name for name in ("date", "time", "email", "phone", "doi", "quantity", "unit", *PERSON_PARTS)},
+    "min": "least",
+    "max": "most",
+}
 # The cuts that any two names might call for.
 HALVES = {
     **_halves("brackets", r"(.*?\S)\s*[(（\[]([^()（）\[\]]+)[)）\]]?"),
@@ -121,6 +151,19 @@ def kinds_meant(name: str, *, with_general: bool = True) -> set[str]:
     near = nearness(name)
     meant = near >= max(_NEAR_ENOUGH, near.max())
     return {names[at] for at in (meant + with_general * (meant @ general)).nonzero()[0]}
+
+
+def exact_parts(name: str) -> set[str]:
+    """The parts that answer the name for certain, if the text has them."""
+    return {_EXACT_PARTS[kind] for kind in kinds_meant(name) & _EXACT_PARTS.keys()}
+
+
+def own_parts(name: str) -> set[str]:
+    """The parts that are the name's very meaning, and so answer it whatever their field is called."""
+    entry = entry_of(name)
+    kind = vocabulary().names[entry[0]] if entry and not entry[1] else ""
+    parts = {*_FINDERS.get(kind, ()), *_INNER.get(kind, ())}
+    return {_EXACT_PARTS[kind]} if kind in _EXACT_PARTS else parts
 
 
 def could_be(name: str, texts: Sequence[str]) -> bool:

@@ -11,7 +11,9 @@ from rowmill.finish.fields.assigning import assign
 from rowmill.finish.fields.candidates import Maker, Way, some_rows
 from rowmill.finish.fields.name_features import choice_of
 from rowmill.finish.naming import name_fields, own_name
+from rowmill.finish.naming.choosing import is_told_apart
 from rowmill.finish.naming.vocabulary import spelled
+from rowmill.table.result import distinct_names
 from rowmill.text.tokens import fold, letters
 
 ROWS_JUDGED = 40
@@ -97,13 +99,24 @@ def answer(draft: Draft, names: Sequence[str], *, recut: bool = True) -> NamesAn
 
 
 def _stated(draft: Draft, names: Sequence[str]) -> dict[int, Way]:
-    """The names that need no judgement: a field's own header or caption, and the record's own link or image."""
+    """The names that need no judgement: a field's own header or caption, and the record's own link or image.
+
+    So are those that tell like columns apart in the table without `fields`, such as "Price_2" or "second_date".
+    """
+    labels = [own_name(field) or "" for field in draft.fields]
+    shown = [n for n, field in enumerate(draft.fields) if not field.spare]
+    apart = {}
+    if any(map(is_told_apart, names)):
+        given = distinct_names(name_fields(replace(draft, fields=[draft.fields[n] for n in shown])))
+        apart = {letters(name): n for n, name in zip(shown, given, strict=True) if is_told_apart(name)}
     stated: dict[int, Way] = {}
     for form in (fold, letters):
         for at, name in enumerate(names):
-            headed = [n for n, field in enumerate(draft.fields) if form(name) == form(own_name(field) or "") != ""]
+            headed = [n for n, label in enumerate(labels) if form(name) == form(label) != ""]
+            numbered = [apart[form(name)]] if form is letters and form(name) in apart else []
             by_role = [n for n, field in enumerate(draft.fields) if field.role == _ROLE_OF_NAME.get(spelled(name))]
-            ways = [Way("field", n, n + 1) for n in headed + sorted(by_role, key=lambda n: draft.fields[n].spare)]
+            places = headed + numbered + sorted(by_role, key=lambda n: draft.fields[n].spare)
+            ways = [Way("field", n, n + 1) for n in places]
             if at not in stated and (way := next((way for way in ways if way not in stated.values()), None)):
                 stated[at] = way
     return stated

@@ -1,13 +1,13 @@
 """Names for a draft's fields: the source's own where it has them, and else a small model's."""
 
 from rowmill.finish.draft import Draft, DraftField, Role
-from rowmill.finish.naming.choosing import choose_names
+from rowmill.finish.naming.choosing import choose_names, told_apart
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.model import in_a_row, meanings
 from rowmill.finish.naming.vectors import plain_words
 from rowmill.finish.naming.vocabulary import spelled, vocabulary
 
-__all__ = ["name_fields", "own_name"]
+__all__ = ["guessed_names", "name_fields", "own_name"]
 
 # A caption that ends in one of these says how the value relates, not what it is.
 _CONNECTIVES = frozenset(
@@ -21,20 +21,25 @@ _MOST_MODELLED = 200  # Fields. A wider table with no header is a matrix, whose 
 
 def name_fields(draft: Draft) -> list[str]:
     """One name for each field: the user's, else its header or caption, else what its values and markup suggest."""
+    own, guessed = [own_name(field) for field in draft.fields], guessed_names(draft)
+    apart = dict(zip(guessed, told_apart(list(guessed.values()), [spelled(name) for name in own if name]), strict=True))
+    return [name or apart.get(at, f"column {at + 1}").replace(" ", "_") for at, name in enumerate(own)]
+
+
+def guessed_names(draft: Draft) -> dict[int, str]:
+    """A name of the vocabulary for each field that has none of its own, by its place. Some may be the same."""
     own = [own_name(field) for field in draft.fields]
     nameless = [at for at, name in enumerate(own[:_MOST_MODELLED]) if not name]
-    guessed: dict[int, str] = {}
-    if nameless:
-        evidence = [evidence_of(field) for field in draft.fields[:_MOST_MODELLED]]
-        settings = in_a_row(len(evidence))
-        chances = meanings(evidence, [settings[at] for at in nameless], context_vector(draft)).chances
-        for row, at in enumerate(nameless):
-            if allowed := _NAMES_OF_ROLE.get(draft.fields[at].role):
-                chances[row] = (chances[row] + 1e-6) * [name in allowed for name in vocabulary().names]
-                chances[row] /= chances[row].sum()
-        names = choose_names(chances, [spelled(name) for name in own if name])
-        guessed = {at: name.replace(" ", "_") for at, name in zip(nameless, names, strict=True)}
-    return [name or guessed.get(at) or f"column_{at + 1}" for at, name in enumerate(own)]
+    if not nameless:
+        return {}
+    evidence = [evidence_of(field) for field in draft.fields[:_MOST_MODELLED]]
+    settings = in_a_row(len(evidence))
+    chances = meanings(evidence, [settings[at] for at in nameless], context_vector(draft)).chances
+    for row, at in enumerate(nameless):
+        if allowed := _NAMES_OF_ROLE.get(draft.fields[at].role):
+            chances[row] *= [name in allowed for name in vocabulary().names]
+    plain_names = [evidence[at].plain_name for at in nameless]
+    return dict(zip(nameless, choose_names(chances, plain_names, [spelled(name) for name in own if name]), strict=True))
 
 
 def own_name(field: DraftField) -> str | None:

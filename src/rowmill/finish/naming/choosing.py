@@ -1,47 +1,66 @@
 """From each field's chances to one name for each, no two alike."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
+from rowmill.finish.naming.plain_names import PLAIN_NAMES
 from rowmill.finish.naming.vocabulary import vocabulary
 from rowmill.fitted import Numbers
 
+# A wrong name is worse than a dull one, so a name must be this likely to be true.
+SURE = 0.6
+# These are only kinds of text or of number, which mislead nobody, so they need less.
+BROAD_NAMES = frozenset("name title item text description category type section number count code id".split())
+LIKELY = 0.25
 # What a true general name is worth beside the right precise one. So "director" is given only where it is about this
 # much likelier than all the other kinds of person, and otherwise "person".
-GENERAL_WORTH = 0.6
-# A name that is worth less than this share of a field's best is a wrong one, so the best is numbered instead.
-_NEXT_BEST_SHARE = 0.25
-_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
+GENERAL_WORTH = 0.3
+_ORDINALS = ("second", "third")  # More columns of one name are a series, and are numbered.
+_OPTION_LETTERS = "abcdefghij"
+_OF_A_SERIES = frozenset({"option", "price", "score", "duration", "votes"})
+REPEAT_WORTH = 0.6
+_LEAST_WORTH = 0.01
 
 
-def choose_names(chances: Numbers, taken: Sequence[str]) -> list[str]:
-    """A name for each row of chances. The field that would lose most by giving up its best name chooses first."""
+def choose_names(chances: Numbers, plain_names: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """A name for each row of chances, or its plain name where none is sure. The surest field chooses first."""
     names, general, _, _ = vocabulary()
-    worth = chances + GENERAL_WORTH * np.einsum("ij,jk->ik", chances, general)
+    of_its_kinds = np.einsum("ij,jk->ik", chances, general)
+    least = np.array([LIKELY if name in BROAD_NAMES else SURE for name in names])
+    worth = (chances + GENERAL_WORTH * of_its_kinds) * (chances + of_its_kinds >= least)
     worth[:, names.index("other")] = 0
-    best = worth.argmax(axis=1)
-    free = worth * np.array([name not in taken for name in names])
-    chosen: dict[int, str] = {}
-    for _ in range(len(chances)):
-        ranked = np.sort(free, axis=1)
-        row = max(
-            (row for row in range(len(chances)) if row not in chosen), key=lambda r: 2 * ranked[r, -1] - ranked[r, -2]
-        )
-        at = int(free[row].argmax())
-        is_true = free[row, at] >= _NEXT_BEST_SHARE * worth[row, best[row]]
-        chosen[row] = names[at if is_true else best[row]]
-        free[:, at] *= not is_true
-    return _told_apart([chosen[row] for row in range(len(chances))], taken)
+    chosen, used = list(plain_names), Counter(taken)
+    for row in np.argsort(-worth.max(axis=1), kind="stable").tolist():
+        offers = [(worth[row, at] * _left_of(names[at], used[names[at]]), names[at]) for at in worth[row].nonzero()[0]]
+        chosen[row] = max([(_LEAST_WORTH, plain_names[row]), *offers])[1]
+        used[chosen[row]] += 1
+    return chosen
 
 
-def _told_apart(names: Sequence[str], taken: Sequence[str]) -> list[str]:
+def _left_of(name: str, uses: int) -> float:
+    """What is left of a name's worth. There may be a second price, but no second old price or eighth status."""
+    may_repeat = name in _OF_A_SERIES or name in PLAIN_NAMES or (uses == 1 and " " not in name)
+    return 1 if not uses else REPEAT_WORTH * may_repeat
+
+
+def is_told_apart(name: str) -> bool:
+    """Whether the name may be one that `told_apart` or `distinct_names` made."""
+    return name.lower().startswith(_ORDINALS) or name[-1:].isdecimal()
+
+
+def told_apart(names: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """The names with their repeats as "second date", "option b" or "time 7"."""
     used, apart = set(taken), []
     for name in names:
-        if name == "option" and names.count(name) > 1:
-            forms = [f"option {letter}" for letter in "abcdefghij"]
+        count = names.count(name) + (name in taken)
+        if name == "option" and count > 1:
+            forms = [f"option {letter}" for letter in _OPTION_LETTERS]
         else:
-            forms = [name, *(f"{ordinal} {name}" for ordinal in _ORDINALS)]
-        apart.append(next((form for form in forms if form not in used), name))
+            forms = [name, *(f"{ordinal} {name}" for ordinal in _ORDINALS if count <= len(_ORDINALS) + 1)]
+        numbered = (f"{name} {number}" for number in range(2, len(used) + 3))
+        apart.append(next(form for form in chain(forms, numbered) if form not in used))
         used.add(apart[-1])
     return apart

@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rowmill.finish.draft import Draft, DraftField
+from rowmill.finish.naming.plain_names import plain_name
 from rowmill.finish.naming.vectors import key_of, mean_vector, plain_words, unit
+from rowmill.finish.naming.vocabulary import listed, vocabulary
 from rowmill.fitted import Numbers
 from rowmill.text.kinds import kind_of
 
@@ -21,6 +23,7 @@ SURROUNDINGS = 20
 _CELLS_SEEN = 12
 _CHARACTERS_SEEN = 100
 _HINTS_SEEN = 10
+_CLASS_NAMES_SEEN = 3
 _NUMBER = re.compile(r"\d+(?:[., ]\d{3}(?!\d))*")
 _RUN = re.compile(r"([Aa字])\1+|(9999)9+")
 _WORD_RUN = re.compile(r"(Aa?|a|字)(?: \1)+")
@@ -34,6 +37,7 @@ class Evidence(NamedTuple):
     sizes: dict[int, float]  # The first number in each cell that was seen, by its row.
     recurring: Sequence[str] = ()  # The words that most cells have, such as a counted noun.
     families: frozenset[str] = frozenset()  # The marks' first words. Hashed, a mark of a new family would pass unseen.
+    plain_name: str = ""
 
 
 class _CharacterClasses(dict[int, str]):
@@ -72,9 +76,13 @@ def evidence_of(field: DraftField) -> Evidence:
     shapes = Counter(_mark_cell(marks, text, own) for text, own in zip(whole.values(), words, strict=True))
     weights = {mark: count / len(texts) for mark, count in marks.items()}
     sizes = {at: float(re.sub(r"\D", "", n[0])) for at, text in whole.items() if (n := _NUMBER.search(text[:30]))}
-    own_marks = [f"role {field.role}", *_spread(field, texts, list(sizes.values()))]
+    plain = plain_name(texts, field.role)
+    own_marks = [f"role {field.role}", f"plain {plain}", *_spread(field, texts, list(sizes.values()))]
     own_marks += [f"caption {word}" for word in caption[:4]] + [f"recurs {word}" for word in recurring[:4]]
+    own_marks += [f"called {name}" for name in _names_in([" ".join(caption), *recurring[:4]])]
     weights |= dict.fromkeys(own_marks, 1.0)
+    classes = _names_in([hint for hint in field.hints if hint[:1] in ".@"])
+    weights |= {f"class {name}": 1 / (1 + at) for at, name in enumerate(classes[:_CLASS_NAMES_SEEN])}
     for at, hint in reversed(list(enumerate(field.hints[:_HINTS_SEEN]))):
         parts = [f"hint {word}" for word in plain_words(hint)[-3:]] if hint[:1] in ".@" else [f"tag {hint}"]
         weights |= dict.fromkeys(parts, 1 / (1 + at / 4))
@@ -82,7 +90,19 @@ def evidence_of(field: DraftField) -> Evidence:
     vectors[3:] = unit(vectors[3:])
     shape = shapes.most_common(1)[0][0] if shapes else ""
     slots, families = [key_of(mark) % SLOTS for mark in weights], frozenset(mark.partition(" ")[0] for mark in weights)
-    return Evidence(vectors.ravel(), slots, list(weights.values()), shape, sizes, recurring[:3], families)
+    return Evidence(vectors.ravel(), slots, list(weights.values()), shape, sizes, recurring[:3], families, plain)
+
+
+def _names_in(phrases: Sequence[str]) -> list[str]:
+    """The vocabulary's names that the phrases' words are for, each phrase's last first: "item-prize" is a prize."""
+    runs = [
+        " ".join(words[max(0, end - length) : end])
+        for words in map(plain_words, phrases)
+        for end in range(len(words), 0, -1)
+        for length in (2, 1)
+    ]
+    places = (listed(run) for run in runs if len(run) > 2)
+    return list(dict.fromkeys(vocabulary().names[at] for at in places if at is not None))
 
 
 def _mark_cell(marks: Counter[str], text: str, words: list[str]) -> str:
@@ -93,6 +113,8 @@ def _mark_cell(marks: Counter[str], text: str, words: list[str]) -> str:
         f"length {round(2 * math.log2(len(text) + 1))}",
         f"starts {fine[:3]}",
         f"ends {text[-1:].translate(_CLASSES)}",
+        f"opens {coarse[:6]}",
+        f"closes {coarse[-4:]}",
     ]
     own += [f"has {mark}" for mark in sorted(set(coarse))]
     if len(fine) <= 20:
@@ -103,6 +125,8 @@ def _mark_cell(marks: Counter[str], text: str, words: list[str]) -> str:
         own.append(f"kind {kind_of(text) if len(text) < _CHARACTERS_SEEN else None}")
     if words:
         own += [f"words {min(len(words), 8)}", f"ending {words[-1][-3:]}"]
+    if not text[:1].isalpha():
+        own.append(f"first {text[:3]}")
     if number := _NUMBER.search(text[:30]):
         size = int(re.sub(r"\D", "", number[0]))
         own.append(f"year {size // 25}" if 1500 <= size < 2050 else f"size {round(3 * math.log10(size + 1))}")

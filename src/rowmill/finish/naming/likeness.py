@@ -8,6 +8,8 @@ from rowmill.finish.naming.vectors import phrase_vector, plain_words
 from rowmill.finish.naming.vocabulary import entry_of, vocabulary
 from rowmill.text.tokens import letters
 
+NARROWER_LABEL = 0.7  # The least kinship of a name with a label for one kind of it, such as "date" with "born".
+WIDER_LABEL = 0.5  # And the least the other way round.
 OTHER_KIND = 0.25  # The kinship of two kinds of one thing, such as wins and losses.
 
 _DIGITS = re.compile(r"\d+")
@@ -38,7 +40,7 @@ def likeness(name: str, label: str) -> Likeness:
         return Likeness(same * bool(mine), 0, 0, 0, 0)
     pairs = [[_word_likeness(one, other) for other in others] for one in words]
     recall, precision = sum(map(max, pairs)) / len(words), sum(map(max, zip(*pairs, strict=True))) / len(others)
-    found = same, float(phrase_vector(name).dot(phrase_vector(label))), recall, precision, _kin(name, label)
+    found = same, float(phrase_vector(name).dot(phrase_vector(label))), recall, precision, kinship(name, label)
     # The words are all that the vectors see, and "ISBN-10" is not "ISBN-13".
     numbers = _DIGITS.findall(mine), _DIGITS.findall(theirs)
     return (
@@ -67,14 +69,17 @@ def _spelled_alike(one: str, other: str) -> float:
     return 0.85 if entry_of(one) and entry_of(one) == entry_of(other) else 0.0
 
 
-def _kin(name: str, label: str) -> float:
+def kinship(name: str, label: str) -> float:
+    """How the vocabulary relates the two: 1 for one meaning, less where one is the more general, 0 for not at all."""
     one, other = entry_of(name), entry_of(label)
     if one is None or other is None:
         return 0.0
     (mine, my_sense), (theirs, their_sense) = one, other
-    if mine == theirs and ("fax" in name.lower()) != ("fax" in label.lower()):
-        return OTHER_KIND  # It looks like a phone's number, which is why it is listed there, but nobody calls it.
     if mine == theirs:
         return 1.0 if my_sense == their_sense else 0.8 if not my_sense else 0.6 if not their_sense else OTHER_KIND
     general = vocabulary().general
-    return 0.7 if general[theirs, mine] and not my_sense else 0.5 if general[mine, theirs] and not their_sense else 0.0
+    if general[theirs, mine] and not my_sense:
+        return NARROWER_LABEL
+    if general[mine, theirs] and not their_sense:
+        return WIDER_LABEL
+    return OTHER_KIND * ({vocabulary().names[at] for at in (mine, theirs)} == {"phone", "fax"})

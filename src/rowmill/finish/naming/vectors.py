@@ -22,7 +22,7 @@ _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])")
 _LETTERS = re.compile(r"(?:[^\W\d_]|[\u0900-\u0e4e])+")
 _LONGEST_WORD = 24
 _SHORTEST_PART = 4  # Shorter parts of an unknown word are mostly other words by chance.
-_UNSPACED_SCRIPTS = "\u2e80"  # From here on, one character can be a word.
+UNSPACED_SCRIPTS = "\u2e80"  # From here on, one character can be a word.
 
 
 def plain_words(text: str) -> list[str]:
@@ -54,7 +54,7 @@ def rows_of(word: str) -> tuple[int, ...]:
         return (row,)
     word, rows, start = word[:_LONGEST_WORD], [], 0
     while start < len(word):
-        shortest = 1 if word[start] >= _UNSPACED_SCRIPTS else _SHORTEST_PART
+        shortest = 1 if word[start] >= UNSPACED_SCRIPTS else _SHORTEST_PART
         for end in range(len(word), start + shortest - 1, -1):
             if (row := known.get(key_of(word[start:end]))) is not None:
                 rows.append(row)

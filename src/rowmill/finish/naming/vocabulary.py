@@ -42,9 +42,11 @@ def vocabulary() -> NameVocabulary:
         for word in group.split(", ")
         if word not in place
     }
-    translated = {word: place[name] for name, words in _entries("translations.txt") for word in words.split(", ")}
-    by_word = translated | {word: at for word, (at, _) in senses.items()} | place
-    return NameVocabulary(names, general, by_word, {word: senses.get(word, (0, 0))[1] for word in by_word})
+    senses |= {name: (at, 0) for name, at in place.items()}
+    translated = {word: senses[own] for own, words in _entries("translations.txt") for word in words.split(", ")}
+    entry = translated | senses
+    by_word = {word: at for word, (at, _) in entry.items()}
+    return NameVocabulary(names, general, by_word, {word: sense for word, (_, sense) in entry.items()})
 
 
 @lru_cache(maxsize=1 << 14)
