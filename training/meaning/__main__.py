@@ -28,8 +28,8 @@ MIX = {
     "tables": (28, 0.7),
     "classed_tables": (6, 0.7),
     "habits": (44, 0.15),
-    "singles": (40, 0),
-    "lists": (16, 0.1),
+    "singles": (32, 0),
+    "lists": (18, 0.1),
     "texts": (7, 0.2),
     "files": (5, 0.1),
     "pages": (12, 0.15),
@@ -37,7 +37,7 @@ MIX = {
 }
 REAL = ("lists", "texts", "files", "pages", "pasted_pages")
 VARIANTS = 4  # Of each real table, with other rows.
-STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(1_200, quick=10)
+STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(2_500, quick=10)
 WEB_SHARES = {"product": 1, "recipe": 0.5, "business": 0.6, "contact": 1}
 BLOCK = 25  # Neighbours are often of one site, so they stay on one side.
 

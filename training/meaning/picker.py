@@ -26,6 +26,7 @@ RISING = (
     "stated",
     "outer_hint",
     "label_same",
+    "label_agrees",
     "label_kin",
     "label_recall",
     "label_whole",

@@ -24,7 +24,7 @@ _ROWS_COMPARED = 10
 _HINTS_COMPARED = 8
 _HEADINGS_COMPARED = 2
 _UNLABELLED = Relation.SAME + 1
-_PLAINLY = 0.6  # The network's chance.
+_PLAINLY, _FAIRLY = 0.6, 0.3  # The network's chances.
 _NEARLY_THE_SAME = 0.8
 _GRAIN = 2  # Characters. Two candidates clash where they take the same ones.
 
@@ -79,10 +79,11 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         np.float32,
     )
     features["size"] = sizes
-    features["relation"] = _relations(draft, names, ways)
+    relations = _relations(draft, names, ways)
+    features["label_agrees"] = np.isin(relations, (Relation.SHORTER, Relation.SAME)).astype(np.float32)
     is_exact = np.array([[way.part in own for way in ways] for own in map(exact_parts, names)], np.float32)
     has_form = np.array([[could_be(name, own) for own in texts] for name in names])
-    is_allowed = _fits_label(names, ways, features) & (has_form | (features["label"] >= _NEARLY_THE_SAME))
+    is_allowed = _fits_label(names, ways, relations, features) & (has_form | (features["label"] >= _NEARLY_THE_SAME))
     return Choice(
         ways, features, overlap, places, sizes, before, after, people, is_allowed.astype(np.float32), is_exact
     )
@@ -103,14 +104,15 @@ def _relations(draft: Draft, names: Sequence[str], ways: Sequence[Way]) -> Numbe
     return np.stack([by_field[:, way.start : way.stop].min(axis=1) for way in ways], axis=1)
 
 
-def _fits_label(names: Sequence[str], ways: Sequence[Way], features: Features) -> NDArray[np.bool_]:
+def _fits_label(names: Sequence[str], ways: Sequence[Way], relations: Numbers, features: Features) -> NDArray[np.bool_]:
     """What the source names answers only a name of that meaning, or one that its values plainly show."""
     # The network knows a date, but not a deadline from a release date.
     is_known = np.array([[entry is not None and not entry[1]] for entry in map(entry_of, names)])
     is_shown = is_known & (features["is_it"] + features["is_a_kind_of_it"] >= _PLAINLY)
     is_own_part = np.array([[way.part in own for way in ways] for own in map(own_parts, names)])
-    is_open = (features["relation"] > Relation.OTHER) | (features["is_field"] == 0)
-    return np.asarray((features["relation"] >= Relation.SAME) | is_own_part | (is_shown & is_open))
+    is_open = (relations > Relation.OTHER) | (features["is_field"] == 0)
+    is_completed = (relations == Relation.SHORTER) & (features["is_of_its_family"] >= _FAIRLY)
+    return np.asarray((relations >= Relation.SAME) | is_completed | is_own_part | (is_shown & is_open))
 
 
 def lead(figures: Numbers) -> Numbers:

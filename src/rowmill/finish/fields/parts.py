@@ -34,7 +34,7 @@ _PERSONS = (
 _POSTCODE = re.compile(r"(?<![\d-])(?:\d{5}(?:-\d{4})?|\d{4}\s?[A-Z]{2}\b)(?!\d)(?!.*\d{5})")
 _STATE = re.compile(r"(?<=, )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
 _CITY = re.compile(r"(?:^|, )([^\d,]+?)(?:, [A-Z][\w ]+|,? [A-Z]{2},? \d{5}.*)$|\b\d{4,5} ([^\d,]+)$")
-_RANGE = re.compile(r"(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
+_RANGE = re.compile(r"(?!\d{1,4}-\w{1,3}-\d{1,4}$)(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
 _LIMIT = r"[$€£¥₹]?\d+(?:[.,]\d+)*(?:[kKM]\b|\s?[€%])?"
 _LIMITS = re.compile(rf"(?<![\w.,-])({_LIMIT})\s?(?:[-–—]|to)\s?({_LIMIT})(?![-\d])")
 _DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;)]")
@@ -88,7 +88,7 @@ _FINDERS: dict[str, dict[str, Finder]] = {
     "percent": {"percent": _kind("percent")},
     "email": {"email": _kind("email")},
     "doi": {"doi": _group(_DOI)},
-    "url": {"url": _kind("url")},
+    "url": {"url": lambda text: None if find("email", text) and "://" not in text else _kind("url")(text)},
     "phone": {"phone": _kind("phone")},
     "postcode": {"postcode": _either(_kind("postcode"), _group(_POSTCODE))},
     "state": {"state": _group(_STATE)},

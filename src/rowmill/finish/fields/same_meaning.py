@@ -14,13 +14,16 @@ from rowmill.finish.naming.vocabulary import entry_of, listed
 from rowmill.text.tokens import letters
 
 _JOINING_WORDS = frozenset("of in per for by to de du del di da des der von van".split())
-# These, and the words for a name or a number, add nothing to another word: "order" is the same as "order number".
-_FILLERS = frozenset("the a s and la total amount value count".split())
+_ARTICLES = frozenset("the a s and la".split())
+# A label may add one of these to a name and mean the same, as "Tax amount" does. A group's words stand for each other.
+_FILLERS = ({"name"}, {"number", "id", "code"}, {"total", "amount", "value", "count"})
+_NUMBER_OF = re.compile(r"\b(?:number|no|num)\W+of\b", re.I)
+_VOWELS = re.compile(r"(?<=.)[aeiou]")
 _BRACKETED = re.compile(r"[(\[（].*")
 _DIGITS = re.compile(r"\d+")
 _MOST_WORDS, _LONGEST_WORD = 16, 30
 _SAME_WORD = 0.86  # The cosine of two vectors. That of opposites, such as "sunrise" and "sunset", is up to 0.84.
-_SHORTEST_STEM, _SHORTEST_ENDING, _LONGEST_ABBREVIATION = 3, 4, 4
+_SHORTEST_STEM, _SHORTEST_ENDING, _LONGEST_ABBREVIATION, _SHORTEST_SKELETON = 3, 4, 4, 4
 
 
 class Relation(IntEnum):
@@ -29,33 +32,40 @@ class Relation(IntEnum):
     OTHER = 0  # It is known to mean something else: "start date" for "date of birth".
     UNRELATED = 1
     WIDER = 2  # It leaves open which is meant: "date" for "date of birth".
-    SAME = 3  # Or it is one kind of what was asked for: "home phone" for "phone".
+    SHORTER = 3  # It leaves out only the kind of value: "received" for "received date".
+    SAME = 4  # Or it is one kind of what was asked for: "home phone" for "phone".
 
 
 @lru_cache(maxsize=1 << 15)
 def relation(name: str, label: str) -> Relation:
     mine, theirs = _words(name), _words(label)
     my_numbers, their_numbers = (set(_DIGITS.findall(text)) for text in (name, label))
-    if letters(name) == letters(label) or "".join(word[0] for word in plain_words(name)) == letters(label):
+    if letters(name) == letters(label) or "".join(word[0] for word in plain_words(name)) == letters(label) != "":
         return Relation.SAME
     if my_numbers - their_numbers and their_numbers - my_numbers:
         return Relation.OTHER
-    if not theirs:  # A year or a mark says nothing against a name.
-        return Relation.SAME
-    if listed(name) is not None and listed(label) is not None:
+    if not theirs or not mine:  # A year says nothing against a name.
+        return Relation.SAME if their_numbers and (not theirs or my_numbers) else Relation.UNRELATED
+    if listed(name) is not None and listed(label) is not None and not (len(mine) == 1 and f"{mine[0]}s" in theirs):
         kin = kinship(name, label)
         return Relation.SAME if kin >= NARROWER_LABEL else Relation.WIDER if kin >= WIDER_LABEL else Relation.OTHER
-    unmet = [word for word in _telling(mine) if not any(_says(word, other) for other in theirs)]
-    head = _head(label)
-    if head and (len(mine) == 1 or head not in mine) and kinship(name, head) >= NARROWER_LABEL:
+    return _by_words(mine, theirs, _head(mine), _head(_words(_BRACKETED.sub("", label)) or theirs))
+
+
+def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_head: str) -> Relation:
+    if their_head not in mine and kinship(" ".join(mine), their_head) >= NARROWER_LABEL:
         return Relation.SAME
-    if listed(head) is not None and not _is_filler(head) and not any(_says(word, head) for word in mine):
-        return Relation.OTHER  # "Author email" is no author.
+    is_of_another_kind = listed(their_head) is not None and not any(_says(word, their_head) for word in mine)
+    if is_of_another_kind and _filler_group(their_head) is None:  # "Author email" is no author.
+        return Relation.OTHER
+    entry = entry_of(" ".join(mine))
+    needed = mine[:1] if entry and entry == entry_of(mine[0]) else _telling(mine)  # "Phone number" is only "phone".
+    unmet = [word for word in needed if not any(_says(word, other) for other in theirs)]
     if not unmet:
-        return Relation.SAME if mine or my_numbers & their_numbers else Relation.UNRELATED
+        return Relation.SAME
     if all(any(_says(word, other) and _says(other, word) for word in mine) for other in _telling(theirs)):
-        return Relation.WIDER
-    return Relation.OTHER if len(unmet) < len(_telling(mine)) else Relation.UNRELATED
+        return Relation.SHORTER if unmet == [my_head] else Relation.WIDER
+    return Relation.OTHER if len(unmet) < len(needed) else Relation.UNRELATED
 
 
 def is_said_by(name: str, texts: Sequence[str]) -> bool:
@@ -66,7 +76,8 @@ def is_said_by(name: str, texts: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=1 << 13)
 def _words(text: str) -> list[str]:
-    return [part for word in plain_words(text)[:_MOST_WORDS] for part in _parts(word[:_LONGEST_WORD])]
+    words = plain_words(_NUMBER_OF.sub("count of", text))[:_MOST_WORDS]
+    return [part for word in words for part in _parts(word[:_LONGEST_WORD])]
 
 
 def _parts(word: str) -> list[str]:
@@ -76,35 +87,40 @@ def _parts(word: str) -> list[str]:
     return next(([word[:at], word[at:]] for at in cuts if listed(word[at:]) is not None), [word])
 
 
-def _telling(words: list[str]) -> list[str]:
+def _telling(words: Sequence[str]) -> Sequence[str]:
     """The words that tell one field from another. The "in" of "check in" does."""
-    joining = _JOINING_WORDS.intersection(words[:-1])
-    return [word for word in words if word not in joining and not _is_filler(word)] or words
+    idle = (_JOINING_WORDS | _ARTICLES).intersection(words[:-1]) | {"s"}
+    return [word for word in words if word not in idle] or words
 
 
-def _is_filler(word: str) -> bool:
-    return word in _FILLERS or entry_of(word) in (entry_of("name"), entry_of("number"))
+def _head(words: Sequence[str]) -> str:
+    """The word that says what kind of thing is named: "date" in "order date" and in "date of order"."""
+    return words[next((at for at, word in enumerate(words) if at and word in _JOINING_WORDS), len(words)) - 1]
 
 
-def _head(label: str) -> str:
-    """The word that says what kind of thing the label names: "date" in "order date" and in "date of order"."""
-    words = _words(_BRACKETED.sub("", label))
-    end = next((at for at, word in enumerate(words) if at and word in _JOINING_WORDS), len(words))
-    return words[end - 1] if words else ""
+def _filler_group(word: str) -> int | None:
+    entry = entry_of(word)
+    return next((at for at, group in enumerate(_FILLERS) if entry in map(entry_of, group)), None)
 
 
 @lru_cache(maxsize=1 << 16)
 def _says(word: str, other: str) -> bool:
-    """Whether a label's word says a name's: in the plural, cut short, or as another word for it."""
+    """Whether a label's word says a name's: in the plural, cut short, in another spelling or as another word."""
     short, long = sorted((word, other), key=len)
     if long in (short, f"{short}s"):
         return True
+    if (group := _filler_group(word)) is not None and (own := _filler_group(other)) is not None:
+        return group == own
     if listed(word) is not None and listed(other) is not None:
         return kinship(word, other) >= NARROWER_LABEL
-    rest = iter(long)
+    is_short_for = short not in _JOINING_WORDS and _filler_group(short) is None and _is_short_for(short, long)
+    return is_short_for or float(phrase_vector(word).dot(phrase_vector(other))) >= _SAME_WORD
+
+
+def _is_short_for(short: str, long: str) -> bool:
+    """As "dep" is for "departure", "amt" for "amount" and "flavor" for "flavour"."""
+    skeleton, rest = _VOWELS.sub("", short), iter(long)
+    if len(short) <= _LONGEST_ABBREVIATION and short == skeleton and short[0] == long[0]:
+        return all(mark in rest for mark in short)
     is_clipped = len(short) >= _SHORTEST_STEM and long.startswith(short)
-    is_abbreviated = len(short) <= _LONGEST_ABBREVIATION and short[0] == long[0] and all(mark in rest for mark in short)
-    is_telling = short not in _JOINING_WORDS and not _is_filler(short)
-    if is_telling and (is_clipped or (is_abbreviated and not set(short[1:]) & set("aeiou"))):
-        return True
-    return float(phrase_vector(word).dot(phrase_vector(other))) >= _SAME_WORD
+    return is_clipped or (len(skeleton) >= _SHORTEST_SKELETON and skeleton == _VOWELS.sub("", long))
