@@ -12,6 +12,7 @@ from rowmill.finish.draft import Draft, DraftField
 from rowmill.finish.fields import pick_fields
 from rowmill.finish.finishing import tidied
 from rowmill.finish.naming import guessed_names, own_name
+from rowmill.finish.naming.choosing import BROAD_NAMES
 from rowmill.finish.naming.plain_names import PLAIN_NAMES
 from rowmill.finish.naming.vectors import plain_words
 from rowmill.finish.naming.vocabulary import listed, vocabulary
@@ -65,23 +66,20 @@ def is_true_of(name, good):
 
 
 def guesses(labelled, is_good_name, listing):
-    counts = Counter()
+    """For the broad names and the precise ones: how many were given, and how many of those are good, true or wrong."""
+    counts = {"Broad, such as title or type": Counter(), "More precise": Counter()}
+    broad, precise = counts.values()
     for name_of_case, draft, names in labelled:
         for at, name in guessed_names(draft).items():
-            if names[at]:
+            if names[at] and name not in PLAIN_NAMES:
                 is_good = is_good_name(name, names[at], ())
                 verdict = "good" if is_good else "true" if is_true_of(name, names[at]) else "wrong"
-                counts["plain" if name in PLAIN_NAMES else verdict] += 1
-                if listing and verdict == "wrong" and name not in PLAIN_NAMES:
+                (broad if name in BROAD_NAMES else precise)[verdict] += 1
+                if listing and verdict == "wrong":
                     print(name_of_case, name, names[at][:5], [text[:30] for text in draft.fields[at].texts[:2]])
-    specific = counts.total() - counts["plain"]
     return [
-        counts.total(),
-        specific,
-        counts["good"],
-        counts["true"],
-        counts["wrong"],
-        counts["wrong"] / (specific or 1),
+        [title, own.total(), own["good"], own["true"], own["wrong"], own["wrong"] / max(own.total(), 1)]
+        for title, own in (counts | {"Both": broad + precise}).items()
     ]
 
 
@@ -148,8 +146,8 @@ def present(questions, listing):
 
 
 def report(labelled, data, listing=False):
-    row = guesses(labelled, referee(data)["is_good_name"], listing)
-    show("Guessed names", ["All", "Specific", "A label's", "More general", "Wrong", "Share wrong"], [row])
+    rows = guesses(labelled, referee(data)["is_good_name"], listing)
+    show("Guessed names beyond the kind of value", ["", "Given", "A label's", "More general", "Wrong", "Share"], rows)
     written = [(draft, ["Ref"], name) for draft, name, _ in written_pairs("other")]
     rows = [["Removed from a real table", *absent(removed_columns(labelled), listing)]]
     rows += [["Written pairs", *absent(written, listing)]]

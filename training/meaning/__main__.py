@@ -37,7 +37,8 @@ MIX = {
 }
 REAL = ("lists", "texts", "files", "pages", "pasted_pages")
 VARIANTS = 4  # Of each real table, with other rows.
-STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(2_500, quick=10)
+STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(1_600, quick=10)
+RUNS = 3  # Of the further steps.
 WEB_SHARES = {"product": 1, "recipe": 0.5, "business": 0.6, "contact": 1}
 BLOCK = 25  # Neighbours are often of one site, so they stay on one side.
 
@@ -66,7 +67,8 @@ def fit_names(material: MeaningMaterial, *, blind: bool = False) -> None:
         trained = namer.fit(sources, STEPS)
         torch.save(trained.state_dict(), checkpoint)
     else:
-        trained = namer.fit(sources, FURTHER_STEPS, torch.load(checkpoint))
+        start = torch.load(checkpoint)
+        trained = namer.averaged([namer.fit(sources, FURTHER_STEPS, start, seed) for seed in range(1, RUNS + 1)])
     network.export(trained, families, material.cache if blind else WEIGHTS)
 
 

@@ -95,14 +95,17 @@ def class_of(name: str) -> int:
 
 
 def fit(
-    sources: Sequence[tuple[Sequence[NamingExample], int, float]], steps: int, start: Tensors | None = None
+    sources: Sequence[tuple[Sequence[NamingExample], int, float]],
+    steps: int,
+    start: Tensors | None = None,
+    seed: int = 0,
 ) -> NamingNetwork:
     """`sources` has, for each kind of material, its examples, its weight and the share of them to narrow.
 
     `start` is a network's state to go on from.
     """
-    rng = Random(0)
-    torch.manual_seed(0)
+    rng = Random(seed)
+    torch.manual_seed(seed)
     network = NamingNetwork()
     if start:
         network.load_state_dict(start)
@@ -136,3 +139,10 @@ def fit(
         if step % 500 == 0:
             print(f"step {step}: loss {loss.item():.3f}", flush=True)
     return network
+
+
+def averaged(networks: Sequence[NamingNetwork]) -> NamingNetwork:
+    """The mean of networks that went on from one start. It is less often sure and wrong than each."""
+    states, mean = [network.state_dict() for network in networks], NamingNetwork()
+    mean.load_state_dict({key: torch.stack([state[key] for state in states]).mean(0) for key in states[0]})
+    return mean

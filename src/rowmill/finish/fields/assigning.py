@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rowmill.finish.fields.name_features import Choice, Features, lead
-from rowmill.finish.fields.parts import PERSON_PARTS, SELDOM_PARTS
+from rowmill.finish.fields.parts import BESIDE_LIMITS, LIMIT_PARTS, PERSON_PARTS, SELDOM_PARTS, UNCUT_PARTS
 from rowmill.fitted import Forest, Numbers
 
 WEIGHTS = Path(__file__).parent
@@ -31,25 +32,40 @@ def assign(choice: Choice) -> Assignment:
     """A first forest judges each pair alone, and a second again in the light of the first one's answer."""
     first = within_rules(choice, promises(Forest.load(WEIGHTS / "alone.npz"), choice.features))
     second = promises(Forest.load(WEIGHTS / "together.npz"), in_the_light_of(choice, first))
-    return best_assignment(choice, within_rules(choice, second))
+    return best_assignment(choice, _beside_limits(choice, within_rules(choice, second)))
 
 
 def within_rules(choice: Choice, promised: Numbers) -> Numbers:
     """Rule out what is not allowed. A part that its form proves, such as a date, displaces the text around it."""
-    features = choice.features
     promised = promised * choice.is_allowed
-    starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
-    is_within = (starts[:, None] >= starts) & (starts[:, None] < stops)
     parts = np.array([way.part for way in choice.ways])
-    is_exact = choice.is_exact * ((features["filled_of_its_field"] >= _NEARLY_ALL) | np.isin(parts, SELDOM_PARTS))
-    # A time belongs to its date unless it is asked for too, so a date displaces only a text that is mostly another's.
-    is_dated = (parts == "date") & ~is_within[(parts == "time") & is_exact.any(axis=0)].any(axis=0)
-    displaces = is_within & (~is_dated[:, None] | (features["is_field"] == 0) | (choice.overlap.T < _MOST_OF_A_DATE))
-    displaces &= features["is_join"] == 0
+    is_usual = (choice.features["filled_of_its_field"] >= _NEARLY_ALL) | np.isin(parts, SELDOM_PARTS)
+    is_exact = choice.is_exact * is_usual
+    displaces = _displaced(choice, parts, is_exact.max(axis=0) > 0)
     inherited = np.stack([(row * displaces).max(axis=1) for row in promised])
-    kept = promised * (is_exact @ displaces == 0)
     least = _EXACT_PROMISE * choice.is_allowed * (~np.isin(parts, PERSON_PARTS) | (choice.people > _SOME_PEOPLE))
+    kept = promised * (is_exact @ displaces == 0)
     return np.asarray(np.where(is_exact, np.maximum(inherited, least), kept), np.float32)
+
+
+def _beside_limits(choice: Choice, promised: Numbers) -> Numbers:
+    """A column that was cut through a range is spoilt, and the text beside the range takes its place."""
+    parts = np.array([way.part for way in choice.ways])
+    is_limit = np.isin(parts, LIMIT_PARTS) & (choice.features["filled_of_its_field"] >= _NEARLY_ALL)
+    is_spoilt = choice.overlap[is_limit].any(axis=0) & ~np.isin(parts, UNCUT_PARTS)
+    rest = (promised * is_spoilt).max(axis=1, keepdims=True) * (parts == BESIDE_LIMITS)
+    return np.asarray(np.maximum(promised * ~is_spoilt, rest), np.float32)
+
+
+def _displaced(choice: Choice, parts: NDArray[np.str_], is_exact: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """[part, candidate] says whether the part, if it is exact for a name, is a better answer than the candidate."""
+    features = choice.features
+    starts, stops = (np.array([way[at] for way in choice.ways]) for at in (1, 2))
+    is_within = (stops[:, None] > starts) & (starts[:, None] < stops)
+    # A time belongs to its date unless it is asked for too, so a date displaces only a text that is mostly another's.
+    is_dated = (parts == "date") & ~is_within[(parts == "time") & is_exact].any(axis=0)
+    displaces = is_within & (~is_dated[:, None] | (features["is_field"] == 0) | (choice.overlap.T < _MOST_OF_A_DATE))
+    return np.asarray(displaces & ((features["is_join"] == 0) | np.isin(parts, UNCUT_PARTS)[:, None]))
 
 
 def matrix_of(features: Features, keys: list[str]) -> Numbers:

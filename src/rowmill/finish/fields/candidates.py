@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from rowmill.finish.captions import without_caption
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
-from rowmill.finish.fields.parts import HALVES, SELDOM_PARTS, finders_for, part_of
+from rowmill.finish.fields.parts import HALVES, SELDOM_PARTS, UNCUT_PARTS, finders_for, part_of
 from rowmill.finish.splitting import split_field
 from rowmill.text.excerpts import Excerpt, joined
 
@@ -61,12 +62,12 @@ class Maker:
         if way.kind == "join":
             return self._joined(fields)
         if way.kind == "part":
-            finder = self._finders[way.part]
+            finder, source = self._finders[way.part], _uncut(fields[0]) if len(fields) > 1 else fields[0]
             cells = [
-                cell.part(*span) if cell and (span := part_of(finder, cell.text)) else None for cell in fields[0].cells
+                cell.part(*span) if cell and (span := part_of(finder, cell.text)) else None for cell in source.cells
             ]
-            machine = fields[0].machine if way.part == "date" else ()
-            return without_caption(replace(fields[0], cells=cells, header=None, caption=None, machine=machine))
+            machine = source.machine if way.part == "date" else ()
+            return without_caption(replace(source, cells=cells, header=None, caption=None, machine=machine))
         key = way.start, way.stop, way.width
         if key not in self._recuts:
             self._recuts[key] = list(map(without_caption, split_field(_uncut(fields[0]), width=way.width)))
@@ -82,6 +83,9 @@ class Maker:
                 own = fields[start:stop]
                 if textual[start] and all(field.role == own[0].role and not field.spare for field in own):
                     yield Way("join", start, stop)
+        for start, stop in _runs(fields):
+            if stop - start > 1:
+                yield from (Way("part", start, stop, part) for part in UNCUT_PARTS if part in self._finders)
         for at in range(len(fields)):
             if textual[at]:
                 yield from (Way("part", at, at + 1, part) for part in self._finders if part not in HALVES)
@@ -99,15 +103,9 @@ class Maker:
 
     def _widths(self, fields: Sequence[DraftField]) -> list[tuple[int, int, int]]:
         """For the runs of fields that were cut from one, the longest first, other widths to try."""
-        runs: list[list[int]] = []
-        for at, field in enumerate(fields):
-            if at and _uncut(field) is _uncut(fields[at - 1]):
-                runs[-1][1] = at + 1
-            else:
-                runs.append([at, at + 1])
         missing = len(self.names) - sum(not field.spare and field.role in (Role.TEXT, Role.HEADING) for field in fields)
         tries = []
-        for start, stop in runs:
+        for start, stop in _runs(fields):
             texts = _uncut(fields[start]).texts
             words = sum(text.count(" ") + 1 for text in texts) / max(len(texts), 1)
             if (
@@ -141,6 +139,12 @@ class Maker:
             if text.count("(") == text.count(")") and "  " not in text and not {"\t", "|", '"', "["} & set(text):
                 return Excerpt.of(text, places[0], start) if text else joined(cells)
         return joined(cells) if cells else None
+
+
+def _runs(fields: Sequence[DraftField]) -> list[tuple[int, int]]:
+    """Where the neighbours that were cut from one field start and stop."""
+    starts = [at for at, field in enumerate(fields) if not at or _uncut(field) is not _uncut(fields[at - 1])]
+    return list(pairwise([*starts, len(fields)]))
 
 
 def _uncut(field: DraftField) -> DraftField:

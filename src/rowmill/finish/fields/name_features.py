@@ -4,28 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.finish.fields.allowed import allowed, relations_of
 from rowmill.finish.fields.candidates import Way
-from rowmill.finish.fields.parts import HALVES, could_be, exact_parts, finders_for, own_parts
-from rowmill.finish.fields.same_meaning import Relation, is_said_by, relation
-from rowmill.finish.naming import own_name
+from rowmill.finish.fields.parts import HALVES, exact_parts, finders_for
+from rowmill.finish.fields.same_meaning import Relation
 from rowmill.finish.naming.evidence import context_vector, evidence_of
 from rowmill.finish.naming.likeness import UNLIKE, Likeness, likeness
 from rowmill.finish.naming.model import FieldPlace, meanings
 from rowmill.finish.naming.suiting import suiting
-from rowmill.finish.naming.vocabulary import entry_of
 from rowmill.fitted import Numbers
 
 Features = dict[str, Numbers]  # Each has a row for each name and a column for each candidate, or spreads to that.
 
 _ROWS_COMPARED = 10
 _HINTS_COMPARED = 8
-_HEADINGS_COMPARED = 2
-_UNLABELLED = Relation.SAME + 1
-_PLAINLY, _FAIRLY = 0.6, 0.3  # The network's chances.
-_NEARLY_THE_SAME = 0.8
 _GRAIN = 2  # Characters. Two candidates clash where they take the same ones.
 
 
@@ -68,7 +62,6 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         features[f"{key}_over_names"] = lead(features[key])
         features[f"{key}_over_fields"] = features[key] - features[key][:, is_base].max(axis=1, keepdims=True)
     features["direction_over_its_field"] = features["direction"] - features["direction"][:, [way.start for way in ways]]
-    texts = [field.texts for field in fields]
     overlap, sizes = _overlap(fields, shown)
     places = np.array([_place(way) for way in ways], np.float32)
     before = np.array([sum(n < way.start for n in shown) for way in ways], np.float32)
@@ -79,40 +72,11 @@ def choice_of(draft: Draft, names: Sequence[str], candidates: dict[Way, DraftFie
         np.float32,
     )
     features["size"] = sizes
-    relations = _relations(draft, names, ways)
+    relations = relations_of(draft, names, ways)
     features["label_agrees"] = np.isin(relations, (Relation.SHORTER, Relation.SAME)).astype(np.float32)
     is_exact = np.array([[way.part in own for way in ways] for own in map(exact_parts, names)], np.float32)
-    has_form = np.array([[could_be(name, own) for own in texts] for name in names])
-    is_allowed = _fits_label(names, ways, relations, features) & (has_form | (features["label"] >= _NEARLY_THE_SAME))
-    return Choice(
-        ways, features, overlap, places, sizes, before, after, people, is_allowed.astype(np.float32), is_exact
-    )
-
-
-def _relations(draft: Draft, names: Sequence[str], ways: Sequence[Way]) -> Numbers:
-    """How what the source calls each candidate relates to each name, or `_UNLABELLED`. A join has its worst part's."""
-    labels = [own_name(field) for field in draft.fields[: max(way.stop for way in ways)]]
-    around = [draft.title or "", *draft.context[:_HEADINGS_COMPARED]]
-
-    def judged(name: str, label: str | None) -> int:
-        found = relation(name, label) if label else _UNLABELLED
-        # A header that several columns have is only a part of theirs.
-        is_settled = found == Relation.WIDER and (labels.count(label) > 1 or is_said_by(name, [label or "", *around]))
-        return Relation.SAME if is_settled else found
-
-    by_field = np.array([[judged(name, label) for label in labels] for name in names], np.float32)
-    return np.stack([by_field[:, way.start : way.stop].min(axis=1) for way in ways], axis=1)
-
-
-def _fits_label(names: Sequence[str], ways: Sequence[Way], relations: Numbers, features: Features) -> NDArray[np.bool_]:
-    """What the source names answers only a name of that meaning, or one that its values plainly show."""
-    # The network knows a date, but not a deadline from a release date.
-    is_known = np.array([[entry is not None and not entry[1]] for entry in map(entry_of, names)])
-    is_shown = is_known & (features["is_it"] + features["is_a_kind_of_it"] >= _PLAINLY)
-    is_own_part = np.array([[way.part in own for way in ways] for own in map(own_parts, names)])
-    is_open = (relations > Relation.OTHER) | (features["is_field"] == 0)
-    is_completed = (relations == Relation.SHORTER) & (features["is_of_its_family"] >= _FAIRLY)
-    return np.asarray((relations >= Relation.SAME) | is_completed | is_own_part | (is_shown & is_open))
+    is_allowed = allowed(names, candidates, evidence, relations, features).astype(np.float32)
+    return Choice(ways, features, overlap, places, sizes, before, after, people, is_allowed, is_exact)
 
 
 def lead(figures: Numbers) -> Numbers:

@@ -10,6 +10,8 @@ from rowmill.text.tokens import Span
 
 Finder = Callable[[str], Span | None]
 
+LIMIT_PARTS, BESIDE_LIMITS = ("least", "most"), "beside limits"
+
 _LONGEST = 400
 _NEAR_ENOUGH = 0.85
 _MONTH = r"[^\W\d_]{3,12}\.?"
@@ -104,8 +106,8 @@ _INNER: dict[str, dict[str, Finder]] = {
     "middle name": {"first name": _name_part("first"), "middle name": _name_part("middle")},
     "suffix": {"last name": _name_part("last"), "suffix": _name_part("suffix")},
     "salutation": {"salutation": _name_part("salutation")},
-    "min": {"least": _group(_LIMITS, 1), "beside limits": partial(_apart_from, _group(_LIMITS))},
-    "max": {"most": _group(_LIMITS, 2), "beside limits": partial(_apart_from, _group(_LIMITS))},
+    "min": {"least": _group(_LIMITS, 1), BESIDE_LIMITS: partial(_apart_from, _group(_LIMITS))},
+    "max": {"most": _group(_LIMITS, 2), BESIDE_LIMITS: partial(_apart_from, _group(_LIMITS))},
     "unit": {part: _group(_MEASURED, at, whole=True) for at, part in enumerate(("quantity", "unit", "measured"), 1)},
     "start": {"from": _group(_RANGE, 1, whole=True)},
     "start time": {"from": _group(_RANGE, 1, whole=True)},
@@ -128,6 +130,7 @@ _FORMS = {
     "isbn": re.compile(r"(?<!\d)(?:97[89][- ]?)?\d(?:[- ]?\d){8}[- ]?[\dX](?!\d)"),
     **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), re.compile(r"\d")),
 }
+UNCUT_PARTS = (*LIMIT_PARTS, BESIDE_LIMITS, "doi")  # The splitter cuts through these, so they are found without it.
 SELDOM_PARTS = ("middle name", "suffix", "salutation")  # Few cells need have them.
 PERSON_PARTS = ("first name", "last name", *SELDOM_PARTS)
 # The parts whose form leaves no doubt of what they are.

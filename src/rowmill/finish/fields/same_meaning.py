@@ -11,6 +11,7 @@ from functools import lru_cache
 from rowmill.finish.naming.likeness import NARROWER_LABEL, WIDER_LABEL, kinship
 from rowmill.finish.naming.vectors import UNSPACED_SCRIPTS, phrase_vector, plain_words
 from rowmill.finish.naming.vocabulary import entry_of, listed
+from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import letters
 
 _JOINING_WORDS = frozenset("of in per for by to de du del di da des der von van".split())
@@ -32,7 +33,7 @@ class Relation(IntEnum):
     OTHER = 0  # It is known to mean something else: "start date" for "date of birth".
     UNRELATED = 1
     WIDER = 2  # It leaves open which is meant: "date" for "date of birth".
-    SHORTER = 3  # It leaves out only the kind of value: "received" for "received date".
+    SHORTER = 3  # It leaves out the kind of value, as "received" for "received date", or little of a long name.
     SAME = 4  # Or it is one kind of what was asked for: "home phone" for "phone".
 
 
@@ -56,15 +57,16 @@ def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_he
     if their_head not in mine and kinship(" ".join(mine), their_head) >= NARROWER_LABEL:
         return Relation.SAME
     is_of_another_kind = listed(their_head) is not None and not any(_says(word, their_head) for word in mine)
-    if is_of_another_kind and _filler_group(their_head) is None:  # "Author email" is no author.
-        return Relation.OTHER
+    is_unit = kind_of(f"1 {their_head}") == "measure" and their_head.endswith("s")
+    if is_of_another_kind and _filler_group(their_head) is None and not is_unit:
+        return Relation.OTHER  # "Author email" is no author, but "Sun hours" are the sun's.
     entry = entry_of(" ".join(mine))
     needed = mine[:1] if entry and entry == entry_of(mine[0]) else _telling(mine)  # "Phone number" is only "phone".
     unmet = [word for word in needed if not any(_says(word, other) for other in theirs)]
     if not unmet:
         return Relation.SAME
     if all(any(_says(word, other) and _says(other, word) for word in mine) for other in _telling(theirs)):
-        return Relation.SHORTER if unmet == [my_head] else Relation.WIDER
+        return Relation.SHORTER if unmet == [my_head] or len(_telling(theirs)) > 1 else Relation.WIDER
     return Relation.OTHER if len(unmet) < len(needed) else Relation.UNRELATED
 
 

@@ -11,31 +11,28 @@ from rowmill.finish.naming.vocabulary import vocabulary
 from rowmill.fitted import Numbers
 
 # A wrong name is worse than a dull one, so a name must be this likely to be true.
-SURE = 0.6
+_SURE = 0.55
 # These are only kinds of text or of number, which mislead nobody, so they need less.
 BROAD_NAMES = frozenset("name title item text description category type section number count code id".split())
-LIKELY = 0.25
-# What a true general name is worth beside the right precise one. So "director" is given only where it is about this
-# much likelier than all the other kinds of person, and otherwise "person".
-GENERAL_WORTH = 0.3
-_ORDINALS = ("second", "third")  # More columns of one name are a series, and are numbered.
-_OPTION_LETTERS = "abcdefghij"
+_LIKELY = 0.25
+_GENERAL_WORTH = 0.3  # Of a true general name, such as "person", beside the right precise one.
+_REPEAT_WORTH = 0.6  # Of a name that another column has.
 _OF_A_SERIES = frozenset({"option", "price", "score", "duration", "votes"})
-REPEAT_WORTH = 0.6
-_LEAST_WORTH = 0.01
+_ORDINALS = ("second", "third")  # More columns of one name are numbered.
+_OPTION_LETTERS = "abcdefghij"
 
 
 def choose_names(chances: Numbers, plain_names: Sequence[str], taken: Sequence[str]) -> list[str]:
-    """A name for each row of chances, or its plain name where none is sure. The surest field chooses first."""
+    """A name for each row of chances, or its plain name where none is likely. The surest field chooses first."""
     names, general, _, _ = vocabulary()
     of_its_kinds = np.einsum("ij,jk->ik", chances, general)
-    least = np.array([LIKELY if name in BROAD_NAMES else SURE for name in names])
-    worth = (chances + GENERAL_WORTH * of_its_kinds) * (chances + of_its_kinds >= least)
-    worth[:, names.index("other")] = 0
+    least = np.array([np.inf if name == "other" else _LIKELY if name in BROAD_NAMES else _SURE for name in names])
+    worth = (chances + _GENERAL_WORTH * of_its_kinds) * (chances + of_its_kinds >= least)
     chosen, used = list(plain_names), Counter(taken)
     for row in np.argsort(-worth.max(axis=1), kind="stable").tolist():
-        offers = [(worth[row, at] * _left_of(names[at], used[names[at]]), names[at]) for at in worth[row].nonzero()[0]]
-        chosen[row] = max([(_LEAST_WORTH, plain_names[row]), *offers])[1]
+        offers = {names[at]: worth[row, at] * _left_of(names[at], used[names[at]]) for at in worth[row].nonzero()[0]}
+        if any(offers.values()):
+            chosen[row] = max(offers, key=offers.__getitem__)
         used[chosen[row]] += 1
     return chosen
 
@@ -43,7 +40,7 @@ def choose_names(chances: Numbers, plain_names: Sequence[str], taken: Sequence[s
 def _left_of(name: str, uses: int) -> float:
     """What is left of a name's worth. There may be a second price, but no second old price or eighth status."""
     may_repeat = name in _OF_A_SERIES or name in PLAIN_NAMES or (uses == 1 and " " not in name)
-    return 1 if not uses else REPEAT_WORTH * may_repeat
+    return 1 if not uses else _REPEAT_WORTH * may_repeat
 
 
 def is_told_apart(name: str) -> bool:
