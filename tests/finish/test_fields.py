@@ -116,6 +116,8 @@ PEOPLE = ["Ann Lee", "Bob Ray"]
         ("Fax", "phone", PHONES),
         ("net", "tax", SUMS),
         ("Buyer", "seller", PEOPLE),
+        ("Employee ID", "employee name", ["E-7", "E-9"]),
+        ("Coach", "referee", PEOPLE),
         ("Author email", "author", ["ann@example.org", "bob@example.org"]),
         ("Sales 2019", "sales 2020", SUMS),
     ],

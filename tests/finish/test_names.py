@@ -110,9 +110,9 @@ def chances_of(*rows):
 
 
 def test_a_name_that_is_not_likely_gives_way_to_a_general_one_and_then_to_the_kind():
-    torn, lost = {"director": 0.45, "author": 0.45}, {"weight": 0.4, "speed": 0.3, "price": 0.3}
+    torn, lost = {"venue": 0.4, "city": 0.4, "location": 0.1}, {"weight": 0.4, "speed": 0.3, "price": 0.3}
     assert choose_names(chances_of(torn, lost, {"director": 0.9}), ["name", "value", "name"], []) == [
-        "person",
+        "location",
         "value",
         "director",
     ]

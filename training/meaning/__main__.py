@@ -38,7 +38,7 @@ MIX = {
 REAL = ("lists", "texts", "files", "pages", "pasted_pages")
 VARIANTS = 4  # Of each real table, with other rows.
 STEPS, FURTHER_STEPS = amount(2_500, quick=40), amount(1_600, quick=10)
-RUNS = 3  # Of the further steps.
+RUNS = 2  # Of the further steps.
 WEB_SHARES = {"product": 1, "recipe": 0.5, "business": 0.6, "contact": 1}
 BLOCK = 25  # Neighbours are often of one site, so they stay on one side.
 

@@ -27,6 +27,10 @@ _ROLES = {"link": Role.LINK, "image": Role.IMAGE}
 _TAGS = {"title": "h2 h3 a h4", "product": "h2 h3 a", "old price": "del s span strike", "date": "time span div",
          "summary": "p div", "text": "p div", "link": "a", "image": "img", "other": "a button",
          "user": "a strong"}  # fmt: skip
+_CLASSES = {
+    "product": ("name", "title", "product name"),
+    "old price": ("price", "price", "old price", "was", "list price"),
+}
 _OWNERS = "product post item card entry result article listing c js".split()
 _MONEY = "${} ${} ${} £{} €{} {}_€ {}_€ R$_{} {}_zł ¥{} {}_руб. CHF_{} {}_EUR {}円 {}_kr".split()
 
@@ -135,7 +139,7 @@ class HabitTable:
         hints = [rng.choice(_TAGS.get(name, "span div a p td").split())]
         hints += [f".{word}" for word in rng.choices(self.pools.idle_classes, k=rng.randrange(3))]
         if self.has_telling_classes and rng.random() < 0.8:
-            word = rng.choice(("name", "title", "product name")) if name == "product" else rng.choice(_words_for(name))
+            word = rng.choice(_CLASSES.get(name) or _words_for(name))
             own = f".{rng.choice(_OWNERS)}-{word}" if rng.random() < 0.5 else f".{word}"
             real = self._real(name).hints if (name, "en") in self.pools.columns and rng.random() < 0.4 else ()
             hints.insert(rng.randint(1, len(hints)), real[-1] if real else own)
@@ -155,6 +159,9 @@ class HabitTable:
         if re.fullmatch(r"[xA]\d+", key):
             marks = string.ascii_uppercase if key[0] == "A" else string.hexdigits[:16]
             return lambda _: "".join(rng.choices(marks, k=int(key[1:])))
+        if key == "one_word":
+            word = rng.choice(_faked(rng.choice(("word", "first_name")), "en")).lower()
+            return lambda _: word
         if key.startswith("f."):
             return lambda _: rng.choice(_faked(key[2:], self.language))
         if key in ("date", "day", "iso", "weekday"):

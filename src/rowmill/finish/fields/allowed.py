@@ -16,7 +16,7 @@ from rowmill.fitted import Numbers
 
 _HEADINGS_COMPARED = 2
 _UNLABELLED = Relation.SAME + 1
-_PLAINLY, _FAIRLY = 0.6, 0.3  # The network's chances.
+_PLAINLY, _FAIRLY = 0.6, 0.5  # The network's chances.
 _NEARLY_THE_SAME = 0.8
 
 

@@ -56,6 +56,8 @@ def relation(name: str, label: str) -> Relation:
 def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_head: str) -> Relation:
     if their_head not in mine and kinship(" ".join(mine), their_head) >= NARROWER_LABEL:
         return Relation.SAME
+    if len(groups := {_filler_group(my_head), _filler_group(their_head)}) > 1 and None not in groups:
+        return Relation.OTHER
     is_of_another_kind = listed(their_head) is not None and not any(_says(word, their_head) for word in mine)
     is_unit = kind_of(f"1 {their_head}") == "measure" and their_head.endswith("s")
     if is_of_another_kind and _filler_group(their_head) is None and not is_unit:
@@ -115,7 +117,7 @@ def _says(word: str, other: str) -> bool:
         return group == own
     if listed(word) is not None and listed(other) is not None:
         return kinship(word, other) >= NARROWER_LABEL
-    is_short_for = short not in _JOINING_WORDS and _filler_group(short) is None and _is_short_for(short, long)
+    is_short_for = short not in _JOINING_WORDS and listed(short) is None and _is_short_for(short, long)
     return is_short_for or float(phrase_vector(word).dot(phrase_vector(other))) >= _SAME_WORD
 
 

@@ -14,6 +14,8 @@ from rowmill.fitted import Numbers
 _SURE = 0.55
 # These are only kinds of text or of number, which mislead nobody, so they need less.
 BROAD_NAMES = frozenset("name title item text description category type section number count code id".split())
+# So do these, once another column has their partner's name.
+_PARTNER_OF = {"old price": "price", "away team": "home team", "home team": "away team", "end": "start"}
 _LIKELY = 0.25
 _GENERAL_WORTH = 0.3  # Of a true general name, such as "person", beside the right precise one.
 _REPEAT_WORTH = 0.6  # Of a name that another column has.
@@ -26,11 +28,15 @@ def choose_names(chances: Numbers, plain_names: Sequence[str], taken: Sequence[s
     """A name for each row of chances, or its plain name where none is likely. The surest field chooses first."""
     names, general, _, _ = vocabulary()
     of_its_kinds = np.einsum("ij,jk->ik", chances, general)
-    least = np.array([np.inf if name == "other" else _LIKELY if name in BROAD_NAMES else _SURE for name in names])
-    worth = (chances + _GENERAL_WORTH * of_its_kinds) * (chances + of_its_kinds >= least)
+    truth, worth = chances + of_its_kinds, chances + _GENERAL_WORTH * of_its_kinds
     chosen, used = list(plain_names), Counter(taken)
     for row in np.argsort(-worth.max(axis=1), kind="stable").tolist():
-        offers = {names[at]: worth[row, at] * _left_of(names[at], used[names[at]]) for at in worth[row].nonzero()[0]}
+        offers = {
+            name: worth[row, at] * _left_of(name, used[name])
+            for at in np.flatnonzero(truth[row] >= _LIKELY)
+            if (name := names[at]) != "other"
+            and (truth[row, at] >= _SURE or name in BROAD_NAMES or _PARTNER_OF.get(name) in used)
+        }
         if any(offers.values()):
             chosen[row] = max(offers, key=offers.__getitem__)
         used[chosen[row]] += 1
