@@ -164,3 +164,8 @@ def test_a_first_name_gives_up_the_middle_one_only_when_that_is_asked_for():
 def test_the_limits_of_a_range_are_found_wherever_it_stands():
     pay = draft_of(["$33K-$84K (Agency est.)", "Stated by Firm:$42K-$94K", "$50K - $82K (Agency est.)"])
     assert picked(["min", "max"], pay) == [["$33K", "$42K", "$50K"], ["$84K", "$94K", "$82K"]]
+
+
+def test_a_long_name_finds_the_header_that_holds_only_its_last_level():
+    draft = draft_of(["77.7", "80.4"], ["10.2", "9.4"], headers=["Urban", "Rural"])
+    assert picked(["Share of households with a garden Rural"], draft) == [["10.2", "9.4"]]

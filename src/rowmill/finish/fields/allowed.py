@@ -52,7 +52,9 @@ def allowed(
     is_shown = is_its_kind | (is_known & (features["is_it"] + features["is_a_kind_of_it"] >= _PLAINLY))
     is_open = (relations > Relation.OTHER) | (features["is_field"] == 0)
     is_own_part = np.array([[way.part in own for way in candidates] for own in map(own_parts, names)])
-    is_completed = (relations == Relation.SHORTER) & (features["is_of_its_family"] >= _FAIRLY)
+    is_completed = (relations == Relation.SHORTER) & (
+        (features["is_of_its_family"] >= _FAIRLY) | (features["name_is_known"] < _NEARLY_THE_SAME)
+    )
     fits_label = (relations >= Relation.SAME) | is_completed | is_own_part | (is_shown & is_open)
     texts = [field.texts for field in candidates.values()]
     has_form = np.array([[could_be(name, own) for own in texts] for name in names])

@@ -22,7 +22,8 @@ _NUMBER_OF = re.compile(r"\b(?:number|no|num)\W+of\b", re.I)
 _VOWELS = re.compile(r"(?<=.)[aeiou]")
 _BRACKETED = re.compile(r"[(\[（].*")
 _DIGITS = re.compile(r"\d+")
-_MOST_WORDS, _LONGEST_WORD = 16, 30
+_MOST_WORDS, _LONGEST_WORD = 24, 30
+_LONG_NAME, _MOST_SHARED = 4, 0.8  # Words, and the share of the shorter text's.
 _SAME_WORD = 0.86  # The cosine of two vectors. That of opposites, such as "sunrise" and "sunset", is up to 0.84.
 _SHORTEST_STEM, _SHORTEST_ENDING, _LONGEST_ABBREVIATION, _SHORTEST_SKELETON = 3, 4, 4, 4
 
@@ -40,17 +41,28 @@ class Relation(IntEnum):
 @lru_cache(maxsize=1 << 15)
 def relation(name: str, label: str) -> Relation:
     mine, theirs = _words(name), _words(label)
-    my_numbers, their_numbers = (set(_DIGITS.findall(text)) for text in (name, label))
+    my_numbers, their_numbers = ({own.lstrip("0") for own in _DIGITS.findall(text)} for text in (name, label))
     if letters(name) == letters(label) or "".join(word[0] for word in plain_words(name)) == letters(label) != "":
         return Relation.SAME
     if my_numbers - their_numbers and their_numbers - my_numbers:
         return Relation.OTHER
+    if _is_copied(mine, theirs):
+        return Relation.SAME
+    if not theirs and not their_numbers and label in name:
+        return Relation.WIDER
     if not theirs or not mine:  # A year says nothing against a name.
         return Relation.SAME if their_numbers and (not theirs or my_numbers) else Relation.UNRELATED
     if listed(name) is not None and listed(label) is not None and not (len(mine) == 1 and f"{mine[0]}s" in theirs):
         kin = kinship(name, label)
         return Relation.SAME if kin >= NARROWER_LABEL else Relation.WIDER if kin >= WIDER_LABEL else Relation.OTHER
     return _by_words(mine, theirs, _head(mine), _head(_words(_BRACKETED.sub("", label)) or theirs))
+
+
+def _is_copied(mine: Sequence[str], theirs: Sequence[str]) -> bool:
+    """A long name was read off the source, so it may hold more levels of the header than the label, or a slip."""
+    shared = set(mine) & set(theirs)
+    is_long = len(_telling(mine)) >= _LONG_NAME
+    return is_long and len(shared) >= _MOST_SHARED * min(len(set(mine)), len(set(theirs))) > 0
 
 
 def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_head: str) -> Relation:
@@ -60,7 +72,8 @@ def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_he
         return Relation.OTHER
     is_of_another_kind = listed(their_head) is not None and not any(_says(word, their_head) for word in mine)
     is_unit = kind_of(f"1 {their_head}") == "measure" and their_head.endswith("s")
-    if is_of_another_kind and _filler_group(their_head) is None and not is_unit:
+    is_remark = len(mine) > 1 and entry_of(their_head) == entry_of("note")
+    if is_of_another_kind and _filler_group(their_head) is None and not (is_unit or is_remark):
         return Relation.OTHER  # "Author email" is no author, but "Sun hours" are the sun's.
     entry = entry_of(" ".join(mine))
     needed = mine[:1] if entry and entry == entry_of(mine[0]) else _telling(mine)  # "Phone number" is only "phone".
