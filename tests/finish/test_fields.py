@@ -169,3 +169,10 @@ def test_the_limits_of_a_range_are_found_wherever_it_stands():
 def test_a_long_name_finds_the_header_that_holds_only_its_last_level():
     draft = draft_of(["77.7", "80.4"], ["10.2", "9.4"], headers=["Urban", "Rural"])
     assert picked(["Share of households with a garden Rural"], draft) == [["10.2", "9.4"]]
+
+
+def test_a_name_for_each_column_overrules_a_header_that_fits_none_of_them():
+    columns = [PEOPLE, DATES, PHONES, ["$40", "$10"], ["Leeds", "York"], ["ann@example.org", "bob@example.org"]]
+    draft = draft_of(*columns, headers=["Weight", "Genre", "Speed", "Colour", "Rank", "Volume"])
+    assert picked(["customer", "date", "phone", "price", "city", "email"], draft) == columns
+    assert picked(["date"], draft) == [[]]

@@ -18,6 +18,7 @@ _HEADINGS_COMPARED = 2
 _UNLABELLED = Relation.SAME + 1
 _PLAINLY, _FAIRLY = 0.6, 0.5  # The network's chances.
 _NEARLY_THE_SAME = 0.8
+_MANY_UNMATCHED = 6
 
 
 def relations_of(draft: Draft, names: Sequence[str], ways: Sequence[Way]) -> Numbers:
@@ -32,7 +33,16 @@ def relations_of(draft: Draft, names: Sequence[str], ways: Sequence[Way]) -> Num
         return Relation.SAME if is_settled else found
 
     by_field = np.array([[judged(name, label) for label in labels] for name in names], np.float32)
+    if _has_misread_header(draft, by_field):
+        by_field[by_field < Relation.SHORTER] = _UNLABELLED
     return np.stack([by_field[:, way.start : way.stop].min(axis=1) for way in ways], axis=1)
+
+
+def _has_misread_header(draft: Draft, relations: Numbers) -> bool:
+    """Whether there is about a name for each column and yet many find no header, which then is no ground to refuse."""
+    unmatched = np.count_nonzero(~np.isin(relations, (Relation.SHORTER, Relation.SAME)).any(axis=1))
+    columns = sum(not field.spare for field in draft.fields)
+    return bool(unmatched >= _MANY_UNMATCHED and columns / 2 <= len(relations) <= columns + 1)
 
 
 def allowed(

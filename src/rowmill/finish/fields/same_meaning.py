@@ -72,8 +72,8 @@ def _by_words(mine: Sequence[str], theirs: Sequence[str], my_head: str, their_he
         return Relation.OTHER
     is_of_another_kind = listed(their_head) is not None and not any(_says(word, their_head) for word in mine)
     is_unit = kind_of(f"1 {their_head}") == "measure" and their_head.endswith("s")
-    is_remark = len(mine) > 1 and entry_of(their_head) == entry_of("note")
-    if is_of_another_kind and _filler_group(their_head) is None and not (is_unit or is_remark):
+    is_quoted = len(mine) > 1 and set(mine) <= set(theirs)  # A note or a unit may have run into the header.
+    if is_of_another_kind and _filler_group(their_head) is None and not (is_unit or is_quoted):
         return Relation.OTHER  # "Author email" is no author, but "Sun hours" are the sun's.
     entry = entry_of(" ".join(mine))
     needed = mine[:1] if entry and entry == entry_of(mine[0]) else _telling(mine)  # "Phone number" is only "phone".
