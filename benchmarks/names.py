@@ -32,7 +32,7 @@ REMOVED_FROM_A_TABLE = 2
 
 def first_draft(case):
     if "lines" in case:
-        return item_draft(case["lines"])[0]
+        return item_draft(case["lines"])
     if "html" in case:
         return page_drafts(page_of(case))[0]
     content = base64.b64decode(case["base64"]) if "base64" in case else case["text"].encode()
