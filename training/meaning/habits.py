@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,10 @@ _ROLES = {"link": Role.LINK, "image": Role.IMAGE}
 _TAGS = {"title": "h2 h3 a h4", "product": "h2 h3 a", "old price": "del s span strike", "date": "time span div",
          "summary": "p div", "text": "p div", "link": "a", "image": "img", "other": "a button",
          "user": "a strong"}  # fmt: skip
+_CLASSES = {
+    "product": ("name", "title", "product name"),
+    "old price": ("price", "price", "old price", "was", "list price"),
+}
 _OWNERS = "product post item card entry result article listing c js".split()
 _MONEY = "${} ${} ${} £{} €{} {}_€ {}_€ R$_{} {}_zł ¥{} {}_руб. CHF_{} {}_EUR {}円 {}_kr".split()
 
@@ -65,6 +70,7 @@ class HabitTable:
         self.money = rng.choice(_MONEY).replace("_", " ")
         self.length = rng.randint(4, 10)
         self.prices = [10 ** rng.uniform(0.7, 3.2) for _ in range(self.length)]
+        self.timetable_clock = rng.choice(("{:02}:{:02}", "{}:{:02}", "{}.{:02}", "{:02}.{:02}", "{:02}{:02}"))
         self.has_telling_classes = rng.random() < 0.7
 
     def labelled(self) -> LabelledDraft:
@@ -81,6 +87,11 @@ class HabitTable:
         return LabelledDraft(
             Draft([field for field, _ in pairs], 1, title=title, context=context), [n for _, n in pairs]
         )
+
+    def with_classes(self, table: LabelledDraft) -> LabelledDraft:
+        pairs = zip(table.draft.fields, table.names, strict=True)
+        fields = [replace(field, hints=self._hints(name)) for field, name in pairs]
+        return table._replace(draft=replace(table.draft, fields=fields))
 
     def _field(self, column: str, is_page: bool) -> tuple[DraftField, str]:
         rng, repeats = self.rng, column[0] == "~"
@@ -128,7 +139,7 @@ class HabitTable:
         hints = [rng.choice(_TAGS.get(name, "span div a p td").split())]
         hints += [f".{word}" for word in rng.choices(self.pools.idle_classes, k=rng.randrange(3))]
         if self.has_telling_classes and rng.random() < 0.8:
-            word = rng.choice(("name", "title", "product name")) if name == "product" else rng.choice(_words_for(name))
+            word = rng.choice(_CLASSES.get(name) or _words_for(name))
             own = f".{rng.choice(_OWNERS)}-{word}" if rng.random() < 0.5 else f".{word}"
             real = self._real(name).hints if (name, "en") in self.pools.columns and rng.random() < 0.4 else ()
             hints.insert(rng.randint(1, len(hints)), real[-1] if real else own)
@@ -148,6 +159,9 @@ class HabitTable:
         if re.fullmatch(r"[xA]\d+", key):
             marks = string.ascii_uppercase if key[0] == "A" else string.hexdigits[:16]
             return lambda _: "".join(rng.choices(marks, k=int(key[1:])))
+        if key == "one_word":
+            word = rng.choice(_faked(rng.choice(("word", "first_name")), "en")).lower()
+            return lambda _: word
         if key.startswith("f."):
             return lambda _: rng.choice(_faked(key[2:], self.language))
         if key in ("date", "day", "iso", "weekday"):
@@ -164,6 +178,7 @@ class HabitTable:
             "rising": lambda row: str(1 + row * step + rng.randrange(step)),
             "count": lambda _: f"{10 ** (size - 1.5 * rng.random()):,.0f}",
             "hms": lambda row: f"{hours[row]:02}:{rng.randrange(60):02}:{rng.randrange(60):02}",
+            "departure": lambda row: self.timetable_clock.format(*divmod(step * 60 + row * 7, 60)),
             "elapsed": lambda row: f"{row * 4}:{rng.randrange(60):02}",
             "elapsed_full": lambda row: f"{step:02}:{row * 5 + rng.randrange(5):02}",
             "clock": lambda row: clock.format(
