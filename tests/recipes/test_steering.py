@@ -78,7 +78,8 @@ def test_a_wrapped_row_that_is_shown_whole_joins_all_like_rows():
 def test_a_value_outside_the_list_is_found_for_every_record():
     def day(name, *dishes):
         items = "".join(f"<li><b>{dish}</b> <i>£{len(dish)}.00</i></li>" for dish in dishes)
-        return f"<section><div><span class='day'>{name}</span><span class='hall'>Hall {name[:2]}</span></div><ul>{items}</ul></section>"
+        head = f"<span class='day'>{name}</span><span class='hall'>Hall {name[:2]}</span>"
+        return f"<section><div>{head}</div><ul>{items}</ul></section>"
 
     page = Page.from_html(day("Monday", "Soup", "Pie", "Stew") + day("Tuesday", "Curry", "Salad", "Flan"))
     table = tabulate(

@@ -48,7 +48,8 @@ def test_a_path_through_a_list_keeps_its_items_values():
         ("a.json", '[["wood", "count"], ["oak", 1], ["elm", 2], ["ash", 3]]'),
         (
             "a.xml",
-            '<s xmlns="urn:x"><i wood="oak"><count>1</count></i><i wood="elm"><count>2</count></i><i wood="ash" count="3"/></s>',
+            '<s xmlns="urn:x"><i wood="oak"><count>1</count></i>'
+            '<i wood="elm"><count>2</count></i><i wood="ash" count="3"/></s>',
         ),
     ],
 )
