@@ -43,6 +43,8 @@ IMAGE_PIXELS = 80_000_000  # Of each page of an image file, and of each picture 
 FETCH_SECONDS = 30
 FETCH_REDIRECTS = 10
 FETCH_RETRIES = 2
+MOST_RETRIES = 100
+BLOCKS_IN_A_ROW = 20  # After so many pages that are a login or a bot check, a site is left alone.
 CRAWL_DELAY_SECONDS = 120
 DELAY_SECONDS = 3_600
 FOLLOW_PAGES = 10_000
@@ -52,6 +54,7 @@ MODEL_SECONDS = 120
 
 # Harvests
 HARVEST_PAGE_SECONDS = 60
+HARVEST_RETRIES = 11  # Twelve tries outlast four minutes of refusals.
 
 # The web app, for each request
 REQUEST_BYTES = 20 * MB

@@ -11,7 +11,6 @@ from typing import IO, TypeVar
 import httpx2
 
 from rowmill import __version__, limits
-from rowmill.crawl.stores import RETRIES
 from rowmill.errors import FetchError
 from rowmill.sources.fetch import origin_of, public
 from rowmill.sources.manners import ROBOT, Manners
@@ -28,7 +27,7 @@ _THROTTLED = 403  # Common Crawl answers so to a client that asks too often.
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 _manners = Manners()  # One for the process, so that a refusal of one task slows them all.
-_retries = ContextVar("retries", default=RETRIES)
+_retries = ContextVar("retries", default=limits.HARVEST_RETRIES)
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from rowmill import limits
 from rowmill.crawl.account import Account
 from rowmill.crawl.listing import listed_files
 from rowmill.crawl.options import Options
-from rowmill.crawl.stores import RETRIES
 from rowmill.errors import InputError
 from rowmill.files import PathLike
 from rowmill.lists.methods import METHODS
@@ -49,7 +48,7 @@ def harvest(
     scheduler: str | None = None,
     page_seconds: float = limits.HARVEST_PAGE_SECONDS,
     progress: Callable[[int, int], None] | None = None,
-    retries: int = RETRIES,
+    retries: int = limits.HARVEST_RETRIES,
 ) -> Account:
     """Turn the lists of a crawl into Parquet files in the folder `output`. Run it again to go on after a stop.
 

@@ -10,8 +10,6 @@ from rowmill.sources.pages import is_url
 
 Result = TypeVar("Result")
 
-RETRIES = 11  # Twelve tries outlast four minutes of refusals.
-
 
 class CrawlFile(Protocol):
     size: int | None

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rowmill import limits
 from rowmill.crawl.listing import Listed, has_suffix
-from rowmill.crawl.stores import RETRIES, crawl_file, is_remote
+from rowmill.crawl.stores import crawl_file, is_remote
 from rowmill.files import name_of
 from rowmill.sources.codings import PAST_A_LIMIT
 from rowmill.sources.pages import WARC_SUFFIXES
@@ -38,7 +38,7 @@ class Task:
     size: int | None = field(default=None, repr=False)
     packed: bool | None = field(default=None, repr=False)
     held: bytes = field(default=b"", repr=False)
-    retries: int = field(default=RETRIES, repr=False)
+    retries: int = field(default=limits.HARVEST_RETRIES, repr=False)
 
 
 def tasks_of(files: Sequence[Listed]) -> Iterator[Task]:

@@ -9,7 +9,6 @@ from rowmill.sources.walk import Walk
 from rowmill.text.tokens import fold, words
 
 LOGIN, BOT_CHECK, ERROR = "a login page", "a bot check", "an error page"
-MOST_BLOCKS_IN_A_ROW = 20  # After so many, a site is left alone.
 
 _LOGIN = re.compile(
     r"\b(?:(?:log|sign)[ _-]?(?:in|on)|session (?:has )?(?:expired|timed out)|authenticat\w+|members only|anmeld\w+"

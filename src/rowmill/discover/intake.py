@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rowmill.discover.blocks import LOGIN, MOST_BLOCKS_IN_A_ROW, block_of, has_own_words, is_emptied, reached
+from rowmill import limits
+from rowmill.discover.blocks import LOGIN, block_of, has_own_words, is_emptied, reached
 from rowmill.discover.like_rows import are_frame, fitting_share
 from rowmill.discover.pagers import Pager, has_no_next_link
 from rowmill.discover.repeats import Rows
@@ -42,7 +43,7 @@ class Intake:
     @property
     def is_shut_out(self) -> bool:
         """Whether the site has blocked so many pages in a row that it is to be left alone."""
-        return self._blocks >= MOST_BLOCKS_IN_A_ROW
+        return self._blocks >= limits.BLOCKS_IN_A_ROW
 
     def new_listing(self) -> None:
         """From now on, pages are of another listing, which may have the same records."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from rowmill import limits
 from rowmill.errors import ExampleError, NoTableError, RowmillError
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.page import Page
@@ -93,7 +94,7 @@ class Details:
 
     def _visits(self, links: Sequence[str | None]) -> Iterator[_Visit]:
         """Each page once or, where records link to several #anchors of a page, each one's part."""
-        from rowmill.discover.blocks import MOST_BLOCKS_IN_A_ROW, block_of
+        from rowmill.discover.blocks import block_of
 
         alike: dict[str, dict[str, None]] = {}
         for link in filter(None, links):
@@ -104,7 +105,7 @@ class Details:
         blocks, texts = 0, set()
         for done, (link, spellings) in enumerate(alike.items()):
             progress = f"stopped after {done} of {counted(len(alike), 'detail page')}"
-            if blocks == MOST_BLOCKS_IN_A_ROW:
+            if blocks == limits.BLOCKS_IN_A_ROW:
                 self.problems.append(f"{progress}, as the site blocks each")
                 return
             if not self.walk.goes_on("details", done, len(alike)):

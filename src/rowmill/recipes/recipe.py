@@ -15,7 +15,6 @@ from rowmill.recipes.edits import Edit
 
 FORMAT = "rowmill recipe"
 VERSION = 2
-MOST_RETRIES = 100
 _WRAPPER_FORMAT = "rowmill wrapper"
 
 Example = dict[str, str | None] | tuple[str | None, ...]
@@ -103,7 +102,7 @@ class Recipe(_Stored, frozen=True):
     layout: dict[str, Any] = {}
     strict: bool = False
     listings: bool | str = False
-    retries: Annotated[int, Meta(ge=0, le=MOST_RETRIES)] = limits.FETCH_RETRIES
+    retries: Annotated[int, Meta(ge=0, le=limits.MOST_RETRIES)] = limits.FETCH_RETRIES
     ocr: bool | None = None
 
     def changed(self, **options: Any) -> "Recipe":

@@ -191,16 +191,16 @@ def _unexplained(
         return []
 
     def distance(rows: range, column: Column, figure: Figure) -> float:
-        return abs(abs(sums[column].of(rows) / figure[0]) - 1) + (
-            total.loose != [] and figure[1] != column.first_steps.max()
-        )
+        less, more = sorted(map(abs, (sums[column].of(rows), figure[0])))
+        return 1 - less / more + (total.loose != [] and figure[1] != column.first_steps.max())
 
     apart, rows, column, figure = min(
         ((distance(rows, *pair), rows, *pair) for rows in runs for pair in pairs), key=lambda one: one[0]
     )
     is_plain = says_total(total.label) and (agreeing or total.own or len(_WORD.findall(total.label)) <= _LONGEST_LABEL)
     is_sum = is_plain or (apart < _NEAR_MISS and len(rows) > 2 and not SUMMARY_WORD.search(total.label))
-    if not is_sum or abs(sums[column].of(rows)) > _NESTED * abs(figure[0]) or figure[0] == len(rows):
+    is_nested = len(rows) >= _FEWEST_NESTED and abs(sums[column].of(rows)) > _NESTED * abs(figure[0])
+    if not is_sum or is_nested or figure[0] == len(rows):
         return []
     total.rows, total.figures = rows, {column: figure} if total.loose else total.figures
     return [column for column in _near(total, sums) if agreeing[column] or not agreeing]

@@ -200,7 +200,8 @@ def like_region(model: Sequence[Record], page: Page) -> Region | None:
     scored = [(likeness(region.records[len(region.records) // 2]), region) for region in analysis.regions]
     if alike := {region: score for score, region in scored if score >= _LEAST_LIKENESS}:
         return max(alike, key=lambda region: alike[region] + region.main * _MAIN_REGION_BONUS)
-    lone = [node for node in page.nodes if node.tag == example[0].tag and likeness((node,)) >= _LEAST_LIKENESS]
+    written = (node for node in page.nodes if node.tag == example[0].tag and node.end > node.start)
+    lone = [node for node in written if likeness((node,)) >= _LEAST_LIKENESS]
     return Region([(max(lone, key=lambda node: likeness((node,))),)], is_judged=True) if lone else None
 
 
