@@ -11,7 +11,7 @@ from rowmill import tabulate
 MESSAGES = ["Started in 3 s", "Lost the link: retrying", "User ann signed in", "cache is 80% full", "Stopped"]
 FORMATS = {
     "2031-03-03 10:00:{s:02},250 {level} [{name}] {message}": ["time", "level", "context", "message"],
-    "2031-03-03T10:00:{s:02}Z - {name} - {level} - {message}": ["time", "logger", "level", "message"],
+    "2031-03-03T10:00:{s:02}Z - app.{name} - {level} - {message}": ["time", "logger", "level", "message"],
     "[03/Mar/2031 10:00:{s:02}] {level} [app.{name}.views:{n}] {message}": [
         "time",
         "level",

@@ -145,7 +145,7 @@ def test_a_model_is_sent_what_show_question_prints(run, model, site):
     assert (result.stdout.splitlines()[0], result.exit_code) == ("item,count,price", 0)
     assert [message["content"] for message in sent[0]["messages"]] == [shown.stdout.removesuffix("\n")]
     assert "at 127.0.0.1" in result.stderr
-    assert site.requests[0][1]["Authorization"] == f"Bearer {KEY}"
+    assert site.requests[0][1]["authorization"] == f"Bearer {KEY}"
     assert KEY not in Path("r.json").read_text()
 
 

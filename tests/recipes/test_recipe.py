@@ -110,7 +110,7 @@ def test_a_like_source_gets_the_saved_columns_in_their_order():
 @pytest.mark.parametrize(
     ("changed", "problem"),
     [
-        (STAFF.replace("Pay", "Bonus"), "field 'Pay' is not found in staff.csv"),
+        (STAFF.replace("Pay", "Bonus"), "the column 'Pay' is headed 'Bonus' in staff.csv"),
         ("Name,Town,Born,Pay\nAda,Leeds,1815,on request\nBo,Hull,1900,ask us\n", "field 'Pay' looks wrong"),
     ],
 )

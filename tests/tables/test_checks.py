@@ -204,3 +204,9 @@ def test_a_notebook_shows_a_failure_as_text():
     html = csv("Item <b>Amount</b>", [["a", "5"], ["b", "6"], ["c", "8"], ["Total", "20"]])._repr_html_()
     assert "1 check fails" in html
     assert "<b>" not in html
+
+
+def test_a_total_that_is_far_out_is_laid_to_the_column_nearest_in_proportion():
+    text = (Path(__file__).parents[2] / "examples" / "invoice.txt").read_text().replace("19.20", "91.20")
+    [total] = [check for check in tabulate(text=text).checks if check.kind == "total"]
+    assert total.message.startswith("'Amount' in rows 1 to 5 adds up to 215.25")

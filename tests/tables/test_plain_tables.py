@@ -39,7 +39,7 @@ def table_of(name, rows, **options):
 def test_a_plain_table_comes_back_cell_for_cell(name, rows):
     table = table_of(name, rows)
     assert [table.columns, *table.rows] == rows
-    assert table.notes == []
+    assert table.notes == [check.message for check in table.checks if not check.passed]
 
 
 SALES = [

@@ -287,7 +287,7 @@ def test_a_correction_does_not_recognise_the_page_again(opened, recognitions, ca
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(opened, cache):
-    cache.parent.write_text("a file")
+    cache.write_text("a file")
     assert opened("a.png", saved(boats())).rows == BOATS
 
 

@@ -243,7 +243,7 @@ def test_nothing_is_invented_or_lost(shapes, rng):
 
 
 def test_a_long_grid_beats_a_list_that_scores_a_little_more(monkeypatch):
-    lines = [f"{n:>3}  {'oak' if n % 3 else 'silver birch':<14}{n * 7:>5}.5" for n in range(1, 31)]
+    lines = [f"{n * n:>3}  {'oak' if n % 3 else 'silver birch':<14}{n * 7:>5}.5" for n in range(1, 31)]
     monkeypatch.setattr(choosing, "_expected", lambda rows: [0.7 if row["own score"] < 0 else 0.8 for row in rows])
     assert tabulate(text="\n".join(lines)).score == 0.7
     assert tabulate(text="\n".join(lines[:10])).score == 0.8

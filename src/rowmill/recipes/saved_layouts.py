@@ -21,6 +21,8 @@ def guessed_layouts(content: Document | Page | Items, draft: Draft, recipe: Reci
         from rowmill.layouts.pages.selector_writing import selectors_of
 
         layout = {} if recipe.layout.get("select") or recipe.as_is or recipe.long else selectors_of(content, draft)
+        if recipe.details or recipe.listings:  # They need the records' links, which may be no column.
+            layout.pop("select", None)
     else:
         layout = dict(draft.layout())
     # The lines that carry examples to another source have no places to cut at.

@@ -1,5 +1,6 @@
 """The table that the examples ask for: the reading that gives them all, and otherwise changes least."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -149,7 +150,7 @@ def _followed(reading: _Reading, names: Sequence[str]) -> Draft:
     found, left_out = _cut_again(draft, columns, sources)
     wanted, notes = [], []
     for at, (name, column, source) in enumerate(zip(names, columns, sources, strict=True)):
-        general = with_their_edges(found.get(at) or _joined(source.fields, len(draft)), column)
+        general = with_their_edges(found.get(at) or _joined(source.fields, len(draft), column), column)
         if source.usual:
             general = replace(general, cells=[a or b for a, b in zip(source.usual.cells, general.cells, strict=True)])
         field, alone = as_given(general, column, reading.around)
@@ -219,8 +220,15 @@ def _cut_again(
     return found, left_out
 
 
-def _joined(fields: Sequence[DraftField], count: int) -> DraftField:
+def _joined(fields: Sequence[DraftField], count: int, shown: Shown = ()) -> DraftField:
+    """With a space between, or with the marks that an example has there."""
     if len(fields) == 1:
         return fields[0]
-    cells = [joined(cell for field in fields if (cell := field.cells[row])) for row in range(count)]
+    joints = (
+        re.fullmatch(r"(\W+)".join(re.escape(cell.text) for field in fields if (cell := field.cells[row])), value)
+        for row, value in shown
+        if value
+    )
+    joint = next((match[1] for match in joints if match and len(set(match.groups())) == 1), " ")
+    cells = [joined((cell for field in fields if (cell := field.cells[row])), joint) for row in range(count)]
     return DraftField([cell if cell.text else None for cell in cells])

@@ -23,16 +23,16 @@ def spared(
     if len({id(own) for own in pairs.values()}) < len(columns):
         return dict(new)
 
-    def change(row: int, texts: Sequence[str | None]) -> Hashable:
-        cells = (own.cells[row] for own in pairs.values())
-        return tuple(
-            _kind_of_change(cell.text if cell else "", text or "") for cell, text in zip(cells, texts, strict=True)
-        )
+    def change(row: int, texts: Sequence[str | None], by_words: bool) -> Hashable:
+        olds = (cell.text if (cell := own.cells[row]) else "" for own in pairs.values())
+        return tuple(_kind_of_change(old, text or "", by_words) for old, text in zip(olds, texts, strict=True))
 
-    examples = zip(*(columns[at] for at in pairs), strict=True)
-    shown = {change(example[0][0], [value for _, value in example]) for example in examples}
+    examples = [(own[0][0], [value for _, value in own]) for own in zip(*(columns[at] for at in pairs), strict=True)]
+    general, exact = ({change(*example, by_words) for example in examples} for by_words in (False, True))
+    by_words = len(exact) == len(general)  # Examples that lose different words speak of any words.
+    shown = exact if by_words else general
     rows = zip(*(new[at].cells for at in pairs), strict=True)
-    changes = [change(row, [cell and cell.text for cell in cells]) in shown for row, cells in enumerate(rows)]
+    changes = [change(row, [cell and cell.text for cell in cells], by_words) in shown for row, cells in enumerate(rows)]
     return {
         at: replace(
             new[at], cells=[a if is_new else b for a, b, is_new in zip(new[at].cells, own.cells, changes, strict=True)]
@@ -52,8 +52,8 @@ def _nearest(fields: Sequence[DraftField], shown: Shown) -> DraftField | None:
     return max(filter(shared, fields), key=shared, default=None)
 
 
-def _kind_of_change(old: str, new: str) -> Hashable:
-    """What is cut off is known by the mark that parted it and by its shape; among mere words, by those very words."""
+def _kind_of_change(old: str, new: str, by_words: bool) -> Hashable:
+    """What is cut off is known by its mark and its shape; among mere words, if `by_words`, by those very words."""
     if key_of(old) == key_of(new):
         return "same"
     before, found, after = old.partition(new) if new else ("", "", "")
@@ -64,4 +64,4 @@ def _kind_of_change(old: str, new: str) -> Hashable:
     if any(marks):
         return bool(before), bool(after), marks
     is_words = shape_of(lost) in _OF_WORDS
-    return bool(before), bool(after), fold(lost) if is_words and shape_of(new) in _OF_WORDS else is_words
+    return bool(before), bool(after), fold(lost) if by_words and is_words and shape_of(new) in _OF_WORDS else is_words

@@ -13,7 +13,7 @@ from rowmill.page import Page
 from rowmill.page.nodes import Node
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d{0,2}")  # A name with more digits is one record's own.
-_LEVELS_ABOVE, _CELLS_TRIED, _FIRST_ROWS = 4, 3, 8
+_LEVELS_ABOVE, _CELLS_TRIED, _CLASSES_TRIED, _FIRST_ROWS = 4, 3, 3, 8
 
 
 def selectors_of(page: Page, draft: Draft) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def _steps(nodes: Sequence[Node]) -> list[str]:
         for name, value in own.items()
         if _PLAIN_NAME.fullmatch(value) and all(node.attrs.get(name) == value for node in nodes)
     ]
-    return [*stated, *(f"{first.tag}.{name}" for name in shared[:3]), first.tag]
+    return [*stated, *(f"{first.tag}.{name}" for name in shared[:_CLASSES_TRIED]), first.tag]
 
 
 def _record_selectors(records: Sequence[Node]) -> Iterator[str]:

@@ -20,6 +20,7 @@ _MOST_KEY_WORDS = 3
 _FEWEST_KEYS = 4
 _VALUE = re.compile(r"\d|[\"=;]|: *\S")
 _TAG = re.compile(r"([A-Z][A-Z\d-]+)(?: *- |(?:;[^\s:]+)?:)")
+_IN_BRACES = re.compile(r"([\w-]+)\s*=\s*\{.*\}[;,]?")
 _SENTENCE = re.compile(r"\s*\W?[^\W\d_a-z][^\W\d]*,? [^:=]*$|.*\?$")
 _CAPTION = re.compile(r"[:=]\\s\+\(\?P<")  # In a pattern.
 _ONE_CAPTION = re.compile(r"\s*\w[\w -]*?\s*:(?:\s(?!.*  \w[\w ]*:).*)?")
@@ -125,6 +126,8 @@ def _keyed_pattern(key: str, texts: Sequence[str], taken: set[str]) -> str:
     if (tag := _TAG.match(stripped[0])) and all(text.startswith(tag[0]) for text in stripped):
         value = "" if tag[1] == "END" else rf"\s*(?P<{group_name(tag[1], taken)}>.*)"
         return rf"\s*{literal(tag[0].rstrip())}{value}"
+    if all(braced := [_IN_BRACES.fullmatch(text) for text in stripped]) and braced[0]:
+        return rf"\s*{key}\s*=\s*\{{?(?P<{group_name(braced[0][1], taken)}>.*?)\}}?[;,]?$"
     parts = template_of(stripped)
     first = next(at for at, part in enumerate(parts) if part.is_field)
     if parts[first].kind is not Kind.ENCLOSED and not any(part.kind is Kind.WORDS for part in parts[first:]):

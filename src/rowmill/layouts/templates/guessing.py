@@ -33,6 +33,7 @@ _POSTING = (
 _TAGGED = re.compile(r"[A-Z][A-Z\d-]+[;:]\S|\s")  # As no person writes a caption.
 _HEADER = re.compile(r"([A-Z][\w-]*):(?:\s|$)")
 _WANTED_HEADERS = ("cc", "in-reply-to", "references")  # However few messages have them.
+_NOT_MARKS = re.compile(r"[\w\s.]+")
 _AMOUNT_APART = re.compile(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
 
 
@@ -66,8 +67,14 @@ def template_of_text(lines: Sequence[str]) -> Layout | None:
     if found := next(filter(None, (_messages(sample, opening) for opening in blocks)), None):
         return found
     is_written = keyed_roles(sample.texts, sample.gaps) and not all(map(_TAGGED.match, sample.texts))
-    found = _sentences(sample) or (None if is_written else _blocks(sample, blocks))
+    found = _sentences(sample) or (None if is_written or _are_alike(sample) else _blocks(sample, blocks))
     return found and _with_headings(found, sample)
+
+
+def _are_alike(sample: _Sample) -> bool:
+    """Whether all lines have the same marks, and none that ends a key. Then first words that recur are values."""
+    marks, count = Counter(_NOT_MARKS.sub("", text) for text in sample.texts).most_common(1)[0]
+    return count >= NEARLY_ALL * len(sample.texts) and bool(marks) and not {*marks} & {*":=-"}
 
 
 def _with_headings(layout: Layout, sample: _Sample) -> Layout:
