@@ -168,3 +168,9 @@ def test_a_table_with_times_in_it_stays_a_table():
     text = "time,site,level\n" + "".join(f"2031-03-03 10:00:0{at},weir {at},1.{at}\n" for at in range(6))
     table = tabulate(text=text)
     assert (table.columns, table.rows[1]) == (["time", "site", "level"], ["2031-03-03 10:00:01", "weir 1", "1.1"])
+
+
+def test_blank_lines_elsewhere_do_not_part_blocks():
+    block = "---- Step {0} ----\nTemp = 1.{0} Press = -5.{0}\nEnergy = 7.{0} Volume = 3{0}\nBonds = {0} Angles = 2{0}\n"
+    remarks = "".join(f"# {word} is set\n\n" for word in ["size", "mass", "heat", "time", "rate", "seed"])
+    assert tabulate(text=remarks + "".join(map(block.format, range(7)))).rows[6][:2] == ["6", "1.6"]

@@ -162,3 +162,23 @@ def test_the_command_counts_rows_as_they_were_shown(run):
         run("a.csv --drop 1 --drop 3 --set 4:price=5 --drop-matching ^bun").stdout
         == "day,item,price\n,jam,5\nTue,tea,2\n"
     )
+
+
+def test_an_example_of_a_pages_one_record_makes_no_list():
+    example = {"title": "Quill -v- Millbrook Drainage Board", "judge": "Thorne J.", "citation": "[2026] WC 7"}
+    assert tabulate(FAULTS / "absent-field-takes-neighbour.first.html", examples=[example]).to_dicts() == [example]
+
+
+def test_a_field_is_not_joined_with_the_paragraph_after_it():
+    table = tabulate(FAULTS / "field-name-picks-wrong-column.html", fields=["title", "price", "rooms", "area"])
+    assert table.rows[0][3] == "1.100 m² área bruta"
+
+
+def test_a_table_of_facts_is_one_record_whatever_is_asked():
+    assert len(tabulate(FAULTS / "fact-table-read-as-listing.html", fields=["sale id", "sale type", "deposit"])) == 1
+
+
+def test_a_page_with_one_heading_may_lack_the_column_of_headings():
+    recipe = tabulate(FAULTS / "recipe-breaks-on-page-two.first.html").recipe
+    table = tabulate(FAULTS / "recipe-breaks-on-page-two.html", recipe=recipe)
+    assert (table.problems, table.rows[0][1]) == ([], "Otters Open 2026")

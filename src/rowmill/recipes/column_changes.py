@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rowmill.finish.draft import Draft
+from rowmill.finish.draft import Draft, Role
 from rowmill.recipes.column_prints import MOSTLY, PLAIN_LOOKS, likeness, print_of, prints_of
 from rowmill.recipes.draft_columns import shown
 from rowmill.recipes.edits import HideEdit, RenameEdit
@@ -37,7 +37,11 @@ def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], proble
             draft, new = only(draft, saved)
             notes += (f"{source} has a column {name!r} that the recipe lacks; it is left out" for name in new)
     hidden = {edit.column for edit in recipe.edits if isinstance(edit, HideEdit)}
-    problems += (problem for name, problem in misfits(saved, draft, source).items() if name not in hidden)
+    filled = {name for name, field in shown(draft).items() if field.texts}
+    headings = {column.name for column in saved if column.role == Role.HEADING} - filled
+    for name, fault in misfits(saved, draft, source).items():
+        if name not in hidden:  # A heading above all the records is no column, so a page may well lack one.
+            (notes if name in headings and draft.title else problems).append(fault)
     return draft
 
 

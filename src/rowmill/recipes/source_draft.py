@@ -138,6 +138,10 @@ class Making:
                 raise
             self.tables = SourceTables(self.source, changed(recipe, examples=()))  # They may be on a later page.
             self.chosen = self.tables.chosen()
+        if may_be_one_record and isinstance(self.source.content, Page) and _is_lone_example(self.chosen):
+            with suppress(ExampleError):
+                draft, self.chosen = self._by_learned_wrapper(), None
+                return draft
         self.notes += self.tables.notes
         number = self.tables.place_of(self.chosen, self.tables.lists) if self._is_walk else None
         if number is None:
@@ -265,6 +269,12 @@ class Making:
         return changed(
             learned, wrapper=saved_examples.wrapper_of(content, taught, bool(recipe.details)) if is_here else None
         )
+
+
+def _is_lone_example(draft: Draft) -> bool:
+    """Whether no other record has half of the example's fields, so that it is of no list."""
+    fields = shown(draft).values()
+    return 2 * sum(len(field.texts) == 1 for field in fields) >= len(fields)
 
 
 def _differ_only_in(count: int, one: Draft, other: Draft) -> bool:

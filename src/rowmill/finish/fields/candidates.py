@@ -13,6 +13,7 @@ from rowmill.text.excerpts import Excerpt, joined
 
 _MOST_FIELDS = 80
 _LONGEST_JOIN = 4
+_LONG = 60  # Characters.
 _MOST_TO_JOIN = 16  # Fields. In a wider table, each has its own place in the source.
 _MOST_RECUT = 3  # Runs of the splitter, each of which costs as much as the table did.
 _PART_SHARE = 0.3  # Of a field's cells. A part that fewer have is there by chance.
@@ -78,11 +79,13 @@ class Maker:
         fields = self.draft.fields[:_MOST_FIELDS]
         yield from (Way("field", at, at + 1) for at in range(len(fields)))
         textual = [field.role in (Role.TEXT, Role.HEADING) for field in fields]
+        # On a page, a paragraph is never part of a short value.
+        are_paragraphs = [bool(field.hints) and min(map(len, field.texts), default=0) > _LONG for field in fields]
         for start in range(len(fields) if sum(not field.spare for field in fields) <= _MOST_TO_JOIN else 0):
             for stop in range(start + 2, min(start + _LONGEST_JOIN, len(fields)) + 1):
                 own = fields[start:stop]
                 if textual[start] and all(field.role == own[0].role and not field.spare for field in own):
-                    yield Way("join", start, stop)
+                    yield from [Way("join", start, stop)] * (len(set(are_paragraphs[start:stop])) == 1)
         for start, stop in _runs(fields):
             if stop - start > 1:
                 yield from (Way("part", start, stop, part) for part in UNCUT_PARTS if part in self._finders)

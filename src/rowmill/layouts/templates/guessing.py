@@ -236,9 +236,7 @@ def _block_templates(sample: _Sample, openings: Sequence[Opening]) -> Iterator[t
         if more.keys >= _FEWEST_KEYS and more.keyed >= _KEYED and covered >= _COVERED and not more.are_captions:
             layout = Layout(records=first, more_lines=tuple(more.patterns), wraps="adjacent" if more.wraps else "none")
             follows_gap = fmean(sample.gaps[at] for at in opening.lines)
-            if (
-                follows_gap < 1 - _USUAL
-                and _USUAL * len(opening.lines) < sum(sample.gaps) < len(opening.lines) / _USUAL**2
-            ):
+            holds_gap = fmean(any(sample.gaps[at] for at in record) for record in sample.records(opening.lines))
+            if follows_gap < 1 - _USUAL and holds_gap >= _USUAL and sum(sample.gaps) < len(opening.lines) / _USUAL**2:
                 continue  # Blank lines part the records, and this line does not start them.
             yield (round(covered * (1 + follows_gap), 1), -opening.lines[0]), layout

@@ -63,6 +63,8 @@ def _outweighs(page: Page, listing: Draft, names: Sequence[str]) -> bool:
     chance = float(forest.chances(forest.of_rows([features]))[0])
     if not names:
         return chance >= LEAST_CHANCE or _is_of_facts(features)
+    if len(names) > 2 and _is_of_facts(features):  # Two names may be those of its captions and its values.
+        return True
     # Any page has an answer or two, such as its own title, so few names count for less.
     weight = len(names) / (len(names) + 1)
     lacking = (LEAST_CHANCE_IF_ASKED - chance) / weight + answer(listing, names, recut=False).promise
