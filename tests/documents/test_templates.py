@@ -173,4 +173,5 @@ def test_a_table_with_times_in_it_stays_a_table():
 def test_blank_lines_elsewhere_do_not_part_blocks():
     block = "---- Step {0} ----\nTemp = 1.{0} Press = -5.{0}\nEnergy = 7.{0} Volume = 3{0}\nBonds = {0} Angles = 2{0}\n"
     remarks = "".join(f"# {word} is set\n\n" for word in ["size", "mass", "heat", "time", "rate", "seed"])
-    assert tabulate(text=remarks + "".join(map(block.format, range(7)))).rows[6][:2] == ["6", "1.6"]
+    steps = "".join(block.format(at) + "Neighbour list rebuilt\n" * (at % 3 == 1) for at in range(7))
+    assert tabulate(text=remarks + steps).rows[6][:2] == ["6", "1.6"]

@@ -166,6 +166,7 @@ def test_the_command_counts_rows_as_they_were_shown(run):
 
 def test_an_example_of_a_pages_one_record_makes_no_list():
     example = {"title": "Quill -v- Millbrook Drainage Board", "judge": "Thorne J.", "citation": "[2026] WC 7"}
+    example["file"] = "12/2025"
     assert tabulate(FAULTS / "absent-field-takes-neighbour.first.html", examples=[example]).to_dicts() == [example]
 
 

@@ -192,7 +192,7 @@ class Making:
         if isinstance(content, Page) and self.learned.wrapper:
             return self._as_wanted(self._by_wrapper(self.learned.wrapper))
         if isinstance(content, Page) or not self.learned.sample:
-            self.notes.append(f"the examples are not from {self.source.name}, so their fields were found by name")
+            self.problems.append(f"the examples are not from {self.source.name}, so their fields were found by name")
             return self._of_tables(changed(plain, fields=tuple(column.name for column in self.learned.columns)))
         first = SourceTables(self.source, plain).chosen()
         both = self.source._replace(content=saved_examples.with_sample(content, self.learned.sample, first))

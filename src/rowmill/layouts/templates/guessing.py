@@ -66,7 +66,8 @@ def template_of_text(lines: Sequence[str]) -> Layout | None:
                 return _with_headings(found, sample)
     if found := next(filter(None, (_messages(sample, opening) for opening in blocks)), None):
         return found
-    is_written = keyed_roles(sample.texts, sample.gaps) and not all(map(_TAGGED.match, sample.texts))
+    is_printed = all(map(_TAGGED.match, sample.texts)) or fmean(text.count("=") for text in sample.texts) > 1
+    is_written = not is_printed and keyed_roles(sample.texts, sample.gaps)
     found = _sentences(sample) or (None if is_written or _are_alike(sample) else _blocks(sample, blocks))
     return found and _with_headings(found, sample)
 
