@@ -25,7 +25,7 @@ from rowmill.text.tokens import letters, words
 _READINGS_TRIED = 12
 _CUT_COST, _ELSEWHERE_COST = 0.1, 0.2  # Of a column that is not ready, where one that is lacking costs 1.
 _TRUST_WITHOUT_THE_RECORD, _LEAST_TRUST = 0.4, 0.2
-_NAMED, _SPARSE = 0.4, 0.5
+_NAMED, _SPARSE, _UNFOUND = 0.4, 0.5, 1.0
 _BETTER = 0.005
 _DOUBTFUL_CUT = 0.9
 _TAUGHT_SHARE = 0.75  # Of the doubt in a table, how much examples take away.
@@ -71,7 +71,8 @@ class _Reading:
         headers = {letters(field.header or field.caption or "") for field in draft.fields}
         named = fmean(letters(name) in headers for name in names)
         fills = [fmean(bool(source.text_at(row)) for row in range(len(draft))) for source in self.sources if source.fit]
-        return self.fit + _NAMED * named - _SPARSE * (1 - fmean(fills or [1]))
+        unfound = fmean(not source.fields for source in self.sources)  # Also the columns that examples leave empty.
+        return self.fit - _UNFOUND * unfound + _NAMED * named - _SPARSE * (1 - fmean(fills or [1]))
 
 
 def follow_examples(drafts: Iterable[Draft], names: Sequence[str], examples: Sequence[Example]) -> Draft:
