@@ -94,10 +94,11 @@ def test_a_line_s_role_can_be_overruled():
     assert joined.rows == [["Oak"], ["Elm Ash"], ["Fir"], ["Yew"]]
 
 
-def test_like_lines_are_each_a_record_though_their_values_come_round_again():
+@pytest.mark.parametrize("form", ["{} ({}), {}", "{}, {}, {}", "{} - {} - {}"])
+def test_like_lines_are_each_a_record_though_their_values_come_round_again(form):
     names, towns = ["Ada Byron", "Alan Reed", "Emmy Lind", "Kurt Oakes", "Bo Lee"], ["Oslo", "Rome", "Lima"]
     rows = [[names[n % 5], str(1800 + n), towns[n % 3]] for n in range(41)]
-    assert tabulate(text="\n".join("{} ({}), {}".format(*row) for row in rows)).rows == rows
+    assert tabulate(text="\n".join(form.format(*row) for row in rows)).rows == rows
 
 
 def test_the_score_falls_when_the_lines_may_not_be_records():

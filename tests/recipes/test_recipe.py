@@ -233,7 +233,9 @@ def test_a_frozen_recipe_still_reads_a_like_text():
     assert (len(table), table.problems) == (3, [])
 
 
-@pytest.mark.parametrize("name", ["v1.text-recipe.json", "v1.site-recipe.json", "v2.long-recipe.json"])
+@pytest.mark.parametrize(
+    "name", ["v1.text-recipe.json", "v1.site-recipe.json", "v2.long-recipe.json", "v2.layout-recipe.json"]
+)
 def test_a_frozen_recipe_is_read_whole(name):
     stored = json.loads((FROZEN / name).read_text("utf-8"))
     for column in stored["learned"]["columns"] if stored["version"] == 1 else ():
@@ -246,6 +248,11 @@ def test_a_frozen_recipe_still_gives_its_long_form():
         NamedBytes(b"Crop,Spring,Autumn\nspelt,3,\nflax,8,5\n", "a.csv"), recipe=FROZEN / "v2.long-recipe.json"
     )
     assert table.rows == [["spelt", "Spring", "3"], ["flax", "Spring", "8"], ["flax", "Autumn", "5"]]
+
+
+def test_a_frozen_recipe_still_cuts_edits_and_checks():
+    table = tabulate(EXAMPLES / "invoice.txt", recipe=FROZEN / "v2.layout-recipe.json")
+    assert (table.rows[2], table.problems) == (["Fender, blue", "4", "11.00", "44.00"], [])
 
 
 def test_a_frozen_recipe_still_reads_its_site():

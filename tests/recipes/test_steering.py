@@ -183,3 +183,10 @@ def test_a_page_with_one_heading_may_lack_the_column_of_headings():
     recipe = tabulate(FAULTS / "recipe-breaks-on-page-two.first.html").recipe
     table = tabulate(FAULTS / "recipe-breaks-on-page-two.html", recipe=recipe)
     assert (table.problems, table.rows[0][1]) == ([], "Otters Open 2026")
+
+
+def test_an_example_may_hold_a_loose_line_among_the_rows_of_a_grid():
+    note = "Book {0} (Reed, Ann)\n- Page {0} | Place 1{0} | Added in May\n\nA passage that was marked {0}.\n======\n"
+    example = ["Book 1", "Reed, Ann", "1", "A passage that was marked 1."]
+    table = tabulate(text="".join(map(note.format, range(1, 7))), examples=[example])
+    assert table.rows[3] == ["Book 4", "Reed, Ann", "4", "A passage that was marked 4."]

@@ -40,6 +40,8 @@ def _roles_shown(
     if sum(held[at] for at in own) < _HELD * len(whole) or not own:
         return
     main = max(own, key=lambda at: (len(keys[at]), judged.roles[at] is RowRole.RECORD))
+    if not judged.grid.rows[main].cells:  # Loose text, of which only the reader of lines can make a record.
+        return
     for at in own:
         is_heading = at < main and judged.roles[at] is RowRole.HEADING and "".join(keys[at]) in values
         if not is_heading:

@@ -75,7 +75,8 @@ def template_of_text(lines: Sequence[str]) -> Layout | None:
 def _are_alike(sample: _Sample) -> bool:
     """Whether all lines have the same marks, and none that ends a key. Then first words that recur are values."""
     marks, count = Counter(_NOT_MARKS.sub("", text) for text in sample.texts).most_common(1)[0]
-    return count >= NEARLY_ALL * len(sample.texts) and bool(marks) and not {*marks} & {*":=-"}
+    has_keys = ":" in marks or "=" in marks or any(map(TAG.match, sample.texts))
+    return count >= NEARLY_ALL * len(sample.texts) and bool(marks) and not has_keys
 
 
 def _with_headings(layout: Layout, sample: _Sample) -> Layout:
