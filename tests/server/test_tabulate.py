@@ -27,6 +27,13 @@ from rowmill.server.workbench_models import TabulateRequest
 from rowmill.wrappers import Wrapper, file_format
 
 STOCK = "item,maker,price\nOak desk,Ann Lee,£120.50\nElm chair,Bob Ray,£35.00\nAsh shelf,Cy Dunn,£18.25\n"
+LINKS = "<ul><li><a href=/a>Awl</a><li><a href=/b>Brace</a><li><a href=/c>Clamp</a></ul>"
+BY_HAND = [
+    {"edit": "set", "row": 0, "column": "maker", "to": "it's $(Ann)"},
+    {"edit": "set", "row": 2, "column": "maker", "to": None},
+    {"edit": "drop", "row": 1},
+    {"edit": "fill", "column": "maker"},
+]
 
 
 def as_file(name, data):
@@ -38,7 +45,7 @@ def renames(*pairs):
 
 
 def test_it_has_every_option_of_the_library_that_names_no_file_or_function():
-    options = set(inspect.signature(rowmill.tabulate).parameters) - {"source", "cache", "progress", "stop"}
+    options = set(inspect.signature(rowmill.tabulate).parameters) - {"source", "cache", "progress", "stop", "guide"}
     assert options <= set(TabulateRequest.model_fields)
     assert options - set(OPTIONS) == {"text", "recipe", "headers"}
 
@@ -57,6 +64,16 @@ def test_it_gives_the_librarys_table_recipe_and_files(api):
     again = {"text": STOCK, "recipe": reply["recipe"]}
     assert api.post("/api/tabulate?format=csv", json=again).content == table.to_bytes()
     assert api.post("/api/tabulate?format=records", json=again).json() == table.to_dicts()
+
+
+def test_a_layout_is_followed_and_a_failed_check_is_a_problem_if_strict(api):
+    cut = api.post("/api/tabulate", json={"text": "ab12\ncd34\n", "layout": {"cuts": [1], "header_lines": 0}}).json()
+    assert cut["rows"] == [["a", "b12"], ["c", "d34"]]
+    body = {"text": "item,count\nAwl,12\nBrace,30\nClamp,25\nDrill,41\nTotal,118\n"}
+    lax, strict = (api.post("/api/tabulate", json=body | {"strict": one}).json() for one in (False, True))
+    failed = [check._asdict() for check in rowmill.tabulate(**body).checks if not check.passed]
+    assert [check for check in lax["checks"] if not check["passed"]] == failed
+    assert (lax["verdict"], lax["problems"], strict["problems"]) == ("1 check fails", [], [failed[0]["message"]])
 
 
 def test_items_and_several_sources_of_any_kind(api, site):
@@ -183,8 +200,14 @@ def test_a_refusal_is_in_plain_words_and_names_no_flag(api, route, body, status,
         ),
         ('it\'s $HOME;1\nEND\n`a` \\n;2\n"b";3', {"header_row": False}, "<<'END_'"),
         (STOCK.replace(",", "\t"), {"fields": ["price", "item"]}, "tabulate pasted --fields"),
+        (STOCK, {"layout": {"records": r"(?P<wood>[A-Z]\w+) (?P<rest>.*)"}, "strict": True}, "--records"),
+        ("ab12x\ncd34y\nef56z\n", {"layout": {"cuts": [2, 4], "header_lines": 0}}, "--cuts 2,4 --header-lines 0"),
+        (LINKS, {"layout": {"records": "li", "select": {"to": "a::attr(href)"}}}, "--select 'to=a::attr(href)'"),
+        (LINKS, {"layout": {"records": "li", "select": {"a=b": "a"}}}, "--recipe"),
+        (STOCK, {"strict": True, "ocr": False}, "--strict --no-ocr"),
+        (STOCK, {"edits": BY_HAND}, "--recipe"),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_the_command_and_the_code_give_the_table(api, here, text, recipe, shown):
     body = {"text": text, "name": "pasted", "recipe": recipe}

@@ -21,8 +21,8 @@ Body = dict[str, Any]
 
 NO_FETCHING = "this app is open to other machines, so it fetches no URLs"
 OPTIONS = (
-    "fields examples table match column header_row roles as_is long pages sheet ocr encoding "
-    "follow details listings render delay retries hide rename edits types"
+    "fields examples table match column header_row roles layout as_is long pages sheet ocr encoding "
+    "follow details listings render delay retries hide rename edits types strict"
 ).split()
 
 _CONTENTS = ("text", "html", "base64")

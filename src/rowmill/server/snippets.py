@@ -73,10 +73,13 @@ def _flags_of(name: str, value: Any) -> list[list[str]] | None:
     match name:
         case _ if name in _ONE_VALUE and str(value).isprintable():
             return [[f"--{name}", str(value)]]
-        case "render" | "types" | "long" | "as_is":
+        case "render" | "types" | "long" | "as_is" | "strict":
             return [[f"--{name}".replace("_", "-")]]
-        case "header_row":
-            return [["--header-row" if value else "--no-header-row"]]
+        case "header_row" | "ocr":
+            return [[f"--{'' if value else 'no-'}{name}".replace("_", "-")]]
+        case "layout" if _are_plain(value.get("select", ())):
+            flags = [[f"--{key}".replace("_", "-"), text] for key in value for text in _layout_texts(key, value[key])]
+            return flags if all(text.isprintable() and text.strip() for _, text in flags) else None
         case "details" if value is True:
             return [["--details"]]
         case "fields" | "details" if isinstance(value, list) and _are_plain(value):
@@ -86,6 +89,15 @@ def _flags_of(name: str, value: Any) -> list[list[str]] | None:
         case "examples" if all(map(_can_be_typed, value)):
             return [["--example", "|".join(f"{key}={cell or ''}" for key, cell in one.items())] for one in value]
     return None
+
+
+def _layout_texts(key: str, value: Any) -> list[str]:
+    """What follows the key's flag, each time that it is given."""
+    if key == "select":
+        return [f"{name}={selector}" if selector.strip() else "" for name, selector in value.items()]
+    if key == "cuts":
+        return [",".join(map(str, value))]
+    return value if isinstance(value, list) else [str(value)]
 
 
 def _are_plain(names: Any) -> bool:

@@ -20,6 +20,7 @@ from rowmill.sources.kept import KeptReplies
 from rowmill.sources.ranges import expanded, has_range
 from rowmill.sources.walk import Walk
 from rowmill.table import formats
+from rowmill.table.checks import verdict
 from rowmill.table.values import as_text
 
 
@@ -39,6 +40,8 @@ def _tabulate(order: Order) -> Body:
     reply: Body = table_as_json(table) | {
         "notes": list(map(without_flags, table.notes)),
         "problems": list(map(without_flags, table.problems)),
+        "checks": [check._replace(message=without_flags(check.message))._asdict() for check in table.checks],
+        "verdict": verdict(table.checks),
         "number": table.number,
         "recipe": table.recipe.to_dict(),
         "set_aside": table.set_aside,

@@ -32,6 +32,7 @@ class TabulateRequest(GivenSource):
     table: int | None = Field(None, description="Which table, from 1.")
     match: str | None = Field(None, description="Text that the table holds.")
     column: str | int | None = Field(None, description="A column to split, with the others kept.")
+    layout: JsonObject | None = Field(None, description="Where records and columns are. Other keys are guessed.")
     as_is: bool | None = Field(None, description="Keep the grid's totals, headings and blanks in place.")
     long: bool | None = Field(None, description="Give a cross-tab a row for each value.")
     header_row: bool | None = Field(None, description="Whether a line names the columns. Guessed if null.")
@@ -49,8 +50,9 @@ class TabulateRequest(GivenSource):
     headers: dict[str, str] | None = Field(None, description="HTTP headers to fetch with.")
     hide: list[str] | None = Field(None, description="Columns to leave out.")
     rename: dict[str, str] | None = Field(None, description="Old names with new ones.")
-    edits: list[JsonObject] | None = Field(None, description="Renames, splits, merges and so on, as a recipe has them.")
+    edits: list[JsonObject] | None = Field(None, description="Renames, typed cells and so on, as a recipe has them.")
     types: bool | None = Field(None, description="Whether files, and `typed`, have real numbers and dates.")
+    strict: bool | None = Field(None, description="Whether a failed check is a problem.")
     others: int = Field(0, ge=0, le=100, description="How many of the source's other tables to describe.")
     visit: Token | None = Field(None, description="Requests with the same visit fetch each page only once.")
     run: Token | None = Field(None, description="A name for this request, for /api/progress and /api/stop.")
@@ -81,8 +83,17 @@ class TypedReply(BaseModel):
     rows: list[list[str | None]]
 
 
+class CheckReply(BaseModel):
+    kind: str
+    passed: bool
+    message: str
+    rows: list[int] = Field(description="Those that it suspects, from 0.")
+
+
 class TabulateReply(TableReply):
     problems: list[str] = Field(description="The notes that make it less than was asked for.")
+    checks: list[CheckReply] = Field(description="What was found when it was checked against its source.")
+    verdict: str = Field(description="All the checks in one line. Empty if there is nothing to say.")
     number: int | None = Field(description="What `table` calls it.")
     recipe: dict[str, Any] = Field(description="Everything that decided it, as its file holds it.")
     set_aside: list[tuple[str, str, list[Any]]] = Field(description="Text in no cell, with its reason and origin.")
