@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support.workbench import Workbench
+
+from .driving import App
 
 
 @pytest.fixture(scope="package")
@@ -23,7 +24,7 @@ def open_app(browser, app_url):
         context.on("request", lambda request: app_url in request.url or faults.append(request.url))
         tab = context.new_page()
         tab.on("dialog", lambda dialog: dialog.accept())
-        app = Workbench(tab)
+        app = App(tab)
         tab.goto(app_url)
         return app.ready()
 

@@ -235,7 +235,9 @@ def test_a_whole_job_by_keyboard(app):
     press("Alt+5")
     assert len(app.rows) == 3
     tab_to(app.cell(0, 0))
-    press("ArrowDown", "Enter")
+    press("ArrowDown", "ArrowRight", "Enter")
+    expect(app.tab.locator("dialog input")).to_be_focused()
+    press("Escape", "ArrowLeft", "Shift+Enter", "End", "Enter")
     expect(app.box("Value 1")).to_be_focused()
     press("Tab", "Enter", "Enter")
     expect(app.box("Value 2")).to_have_value("Turing")
@@ -253,7 +255,8 @@ def test_a_whole_job_by_keyboard(app):
 def test_a_whole_job_on_a_phone(phone):
     phone.write(PEOPLE)
     phone.button("Table").tap()
-    phone.button("Correct row 1").tap()
+    phone.button("Row 1").tap()
+    phone.tab.get_by_role("menuitem", name="Apply to rows like this").tap()
     phone.button("Change column 1").tap()
     cut = phone.tab.get_by_role("menuitem", name="Split before “Lovelace”")
     expect(cut).to_be_in_viewport(ratio=1)

@@ -8,6 +8,7 @@ import { isRelated, linesOf, movedRoles } from "../state/texts.js";
 import {
   currentSource,
   hasSteps,
+  learningOf,
   planId,
   planOf,
   recipeOf,
@@ -134,7 +135,7 @@ function edit(event) {
   const [old, plan] = [text, planOf(work)];
   const { roles = [], examples, encoding } = plan.recipe;
   // What was learned holds the corrected lines, so that corrections outlive them.
-  const learned = plan.recipe.learned ?? (shown.isPending ? undefined : shown.table?.recipe.learned);
+  const learned = examples && !plan.recipe.learned && !shown.isPending && shown.table?.recipe;
   [text, split, lit] = [area.value, undefined, new Map()];
   const next = withSource(work, { text, blob: undefined });
   if (hasSteps(work) && !plan.isLoaded && !work.together && !isRelated(old, text)) {
@@ -143,7 +144,7 @@ function edit(event) {
   }
   const changes = {
     roles: movedRoles(roles, old, text),
-    learned: examples ? learned : plan.recipe.learned,
+    ...(learned && learningOf(learned)),
     encoding: sourcesInUse(next).some(({ blob, url }) => blob || url) ? encoding : undefined,
   };
   const isKey = event instanceof InputEvent && !/Paste|Drop|Cut/.test(event.inputType) && (event.data?.length ?? 0) < 9;

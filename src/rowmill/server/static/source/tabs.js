@@ -6,6 +6,7 @@ import {
   currentSource,
   freeName,
   isBlank,
+  learningOf,
   PASTED,
   planId,
   pruned,
@@ -48,8 +49,8 @@ function tab({ id, name, isCurrent }) {
 /** Another source under the same plan does not hold its examples, so it needs what was learned from them. @param {string} id */
 function choose(id) {
   const isShared = work.sources.some((one) => one.id === id && id !== work.current && one.plan === planId(work));
-  const learned = !shown.isPending && !work.together && recipeOf(work).examples && shown.table?.recipe.learned;
-  change({ ...(isShared && learned ? withOptions(work, { learned }) : work), current: id }, "aside");
+  const learned = !shown.isPending && !work.together && recipeOf(work).examples && shown.table?.recipe;
+  change({ ...(isShared && learned ? withOptions(work, learningOf(learned)) : work), current: id }, "aside");
 }
 
 export function readAsPlain() {

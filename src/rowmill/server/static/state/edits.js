@@ -3,7 +3,7 @@
 /** @import {Edit, Recipe} from "./types.js" */
 
 /** The columns that an edit reads. @param {Edit} edit */
-export const targetsOf = (edit) => ("columns" in edit ? edit.columns : [edit.column]);
+export const targetsOf = (edit) => ("columns" in edit ? edit.columns : edit.column ? [edit.column] : []);
 
 /** @param {Edit[]} edits */
 export const hiddenBy = (edits) => edits.flatMap((edit) => (edit.edit === "hide" ? edit.column : []));
@@ -21,19 +21,50 @@ export function withEdit(edits, added) {
   return edits.toSpliced(end, 0, added);
 }
 
-/** The edits but one. Those after it forget the columns that it made. @param {Edit[]} edits @param {number} place */
+/** The edits but one. Those after it forget the name that it gave, and count the row that it dropped. @param {Edit[]} edits @param {number} place */
 export function withoutEdit(edits, place) {
   const gone = edits[place];
   let later = edits.slice(place + 1);
   if (gone.edit === "rename") later = later.map((edit) => reworded(edit, gone.to, gone.column));
   if (gone.edit === "merge" && gone.to) later = later.map((edit) => reworded(edit, gone.to ?? "", gone.columns[0]));
+  if (gone.edit === "drop") later = later.map((edit) => renumbered(edit, gone.row ?? Infinity));
   return [...edits.slice(0, place), ...later];
 }
+
+/** @param {Edit} edit @param {number} restored @returns {Edit} */
+const renumbered = (edit, restored) =>
+  "row" in edit && edit.row !== undefined && edit.row >= restored ? { ...edit, row: edit.row + 1 } : edit;
+
+/** The edits that need none of these columns, nor any that is made of them. @param {Edit[]} edits @param {string[]} columns */
+export function withoutColumns(edits, columns) {
+  const gone = new Set(columns);
+  return edits.flatMap((edit) => {
+    const left = targetsOf(edit).filter((name) => !gone.has(name));
+    const isPossible = left.length === targetsOf(edit).length;
+    for (const name of madeBy(edit)) gone[isPossible ? "delete" : "add"](name);
+    if (edit.edit === "order") return left.length ? { ...edit, columns: left } : [];
+    return isPossible ? edit : [];
+  });
+}
+
+/** The names that an edit gives. @param {Edit} edit */
+function madeBy(edit) {
+  if (edit.edit === "split") return edit.into ?? [];
+  return (edit.edit === "rename" || edit.edit === "merge") && edit.to ? [edit.to] : [];
+}
+
+/** The edits with the cells by which the server knew their rows, so that each outlives a move of its row. @param {Edit[]} edits @param {Edit[]} lasting */
+export const anchored = (edits, lasting) =>
+  edits.map((edit, at) => {
+    const found = lasting[at];
+    return found && "where" in found && !("where" in edit) ? { ...edit, where: found.where } : edit;
+  });
 
 /** @param {Edit} edit @param {string} old @param {string} name @returns {Edit} */
 function reworded(edit, old, name) {
   const swap = (/** @type {string} */ one) => (one === old ? name : one);
-  return "columns" in edit ? { ...edit, columns: edit.columns.map(swap) } : { ...edit, column: swap(edit.column) };
+  if ("columns" in edit) return { ...edit, columns: edit.columns.map(swap) };
+  return edit.column ? { ...edit, column: swap(edit.column) } : edit;
 }
 
 /** What a column is called after the edits. @param {string} name @param {Edit[]} edits */
@@ -47,18 +78,18 @@ export function stillPossible(edits, columns) {
     const known = targetsOf(edit).filter((name) => names.has(name));
     if (edit.edit === "order") return known.length ? { ...edit, columns: known } : [];
     if (known.length < targetsOf(edit).length) return [];
-    for (const name of known) names.delete(name);
-    if (edit.edit === "rename") names.add(edit.to);
-    if (edit.edit === "merge") names.add(edit.to || known[0]);
-    if (edit.edit === "split") for (const name of edit.into ?? []) names.add(name);
+    // A renamed column answers to its first name too, which is how a saved recipe calls it.
+    if (["hide", "split", "merge"].includes(edit.edit)) for (const name of known) names.delete(name);
+    if (edit.edit === "merge" && !edit.to) names.add(known[0]);
+    for (const name of madeBy(edit)) names.add(name);
     return edit;
   });
 }
 
 /**
  * Parts the edits for a correction. An example shows a row with its columns renamed, cut and ordered, so it takes
- * the place of those edits: they are `absorbed`. It cannot show a merger, a hidden column, or the `foreign` columns
- * that come from other pages, so those edits are `kept`, to follow it.
+ * the place of those edits: they are `absorbed`. It cannot show any other edit, or the `foreign` columns that come
+ * from other pages, so those edits are `kept`, to follow it.
  * @param {Edit[]} edits @param {string[]} foreign
  */
 export function parted(edits, foreign) {
@@ -67,8 +98,9 @@ export function parted(edits, foreign) {
   for (const edit of edits) {
     const isOutside = targetsOf(edit).some((name) => outside.has(name));
     if (isOutside && edit.edit === "rename") outside.add(edit.to);
+    if (edit.edit === "set" || edit.edit === "fill") outside.add(edit.column);
     const isLate = kept.some((one) => one.edit === "merge" || one.edit === "order");
-    (isOutside || isLate || edit.edit === "merge" || edit.edit === "hide" ? kept : absorbed).push(edit);
+    (isOutside || isLate || !["rename", "split", "order"].includes(edit.edit) ? kept : absorbed).push(edit);
   }
   return { absorbed, kept };
 }

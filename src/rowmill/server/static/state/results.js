@@ -1,6 +1,7 @@
 // What the server makes of the work. Only the answer to the latest work is ever shown.
 /** @import {Opened, Plan, Summary, Table, Work} from "./types.js" */
 import { call, keyOf, requestOf } from "./api.js";
+import { anchored } from "./edits.js";
 import { change, onChange, work } from "./store.js";
 import { currentSource, hasSteps, newId, planOf, readingOf, recipeOf, sourcesInUse, tidy, withPlan } from "./work.js";
 
@@ -94,7 +95,14 @@ export async function tableOf(work, signal, run) {
     const all = [own, ...table.others].sort((one, other) => one.number - other.number);
     remember(choices, choicesKey(work), all);
   }
-  return remember(answers, keyOf(withPlan(work, { stopAt: table.stopped_at ?? planOf(work).stopAt })), table);
+  return remember(answers, keyOf(withFindings(work, table)), table);
+}
+
+/** The work with what its table found out: where its walk stopped, and which rows its edits mean. @param {Work} work @param {Table} table */
+function withFindings(work, table) {
+  const { recipe, stopAt } = planOf(work);
+  const edits = recipe.edits && { edits: anchored(recipe.edits, table.recipe.edits ?? []) };
+  return withPlan(work, { recipe: { ...recipe, ...edits }, stopAt: stopAt ?? table.stopped_at ?? undefined });
 }
 
 /** @param {string} run @param {AbortSignal} signal */
@@ -124,8 +132,9 @@ async function answer(asked, signal, run, isTyping) {
     const table = sources.length ? await tableOf(asked, signal, run) : null;
     if (signal.aborted) return;
     show({ table, tables: choices.get(choicesKey(asked)) ?? [], isPending: false, progress: null });
-    // From now on, downloads and edits give the rows that it stopped with.
-    if (table?.stopped_at && !planOf(asked).stopAt) change(withPlan(work, { stopAt: table.stopped_at }), "aside");
+    // From now on, downloads and edits mean the rows that it has.
+    const found = table ? withFindings(work, table) : work;
+    if (keyOf(found) !== keyOf(work)) change(found, "aside");
   } catch (error) {
     if (!signal.aborted) fail(messageOf(error));
   }

@@ -5,12 +5,16 @@
  *   | {edit: "hide", column: string}
  *   | {edit: "order", columns: string[]}
  *   | {edit: "split", column: string, into?: string[], at?: string}
- *   | {edit: "merge", columns: string[], to?: string, joint?: string}} Edit
+ *   | {edit: "merge", columns: string[], to?: string, joint?: string}
+ *   | {edit: "fill", column: string, down?: boolean}
+ *   | {edit: "set", column: string, to: Cell, row?: number, where?: Record<string, Cell>}
+ *   | {edit: "drop", row?: number, where?: Record<string, Cell>, matching?: string, column?: string}} Edit
  * @typedef {"record" | "continuation" | "heading" | "header" | "aside"} Role
  * @typedef {{line: number, role: Role, text?: string}} Overrule
  * @typedef {string | null} Cell
  * @typedef {Record<string, Cell> | Cell[]} Example
- * @typedef {Partial<Record<"columns" | "details" | "parts", {name: string}[]>>} Learned
+ * @typedef {Partial<Record<"columns" | "details" | "parts", {name: string}[]>> & {guessed?: string[]}} Learned
+ * @typedef {Record<string, string | number | (string | number)[] | Record<string, string>>} Layout
  *
  * @typedef {object} Recipe
  * @property {string} [encoding]
@@ -22,6 +26,7 @@
  * @property {number} [table]
  * @property {string} [match]
  * @property {string} [column]
+ * @property {Layout} [layout]
  * @property {string[]} [fields]
  * @property {Example[]} [examples]
  * @property {object} [wrapper]
@@ -58,6 +63,7 @@
  * @property {Lessons} [lessons]
  * @property {boolean} [isLoaded] It came from a file, so it is meant for whatever is opened next.
  * @property {{words: string, recipe: Recipe}} [offered] The steps of the source before, until it has its own.
+ * @property {Recipe} [uncorrected] The edits and fields that its examples took the place of.
  * @property {number} [stopAt] Where its walk of a site was stopped.
  *
  * @typedef {object} Work All that the screen, the downloads and the copied code come from.

@@ -1,5 +1,5 @@
 // The work, and the steps that make new work of it. Nothing here changes its argument, so undoing is going back.
-/** @import {Plan, Recipe, Source, Work} from "./types.js" */
+/** @import {Layout, Plan, Recipe, Source, Work} from "./types.js" */
 
 export const PASTED = "pasted";
 
@@ -54,6 +54,15 @@ export function withPlan(work, changes) {
   return { ...work, plans: { ...work.plans, [planId(work)]: { ...planOf(work), ...changes } } };
 }
 
+/** The keys of the layout that were not guessed, if there are any. @param {Recipe} recipe @returns {Layout | undefined} */
+export function givenLayout({ layout = {}, learned }) {
+  const given = Object.entries(layout).filter(([key]) => !learned?.guessed?.includes(key));
+  return given.length ? Object.fromEntries(given) : undefined;
+}
+
+/** What a table's recipe has learned, which holds only with its layout. @param {Recipe} recipe @returns {Recipe} */
+export const learningOf = ({ learned, layout }) => ({ learned, layout });
+
 /** The work with some options of its recipe changed. @param {Work} work @param {Recipe} changes */
 export function withOptions(work, changes) {
   const old = recipeOf(work);
@@ -61,9 +70,13 @@ export function withOptions(work, changes) {
   const differ = (/** @type {string[]} */ names) =>
     names.some((name) => JSON.stringify(Reflect.get(old, name)) !== JSON.stringify(Reflect.get(recipe, name)));
   if (differ(DECIDING)) delete recipe.learned;
+  // The guessed keys of a layout are part of what was learned, and go with it.
+  if (!recipe.learned && !("layout" in changes && !changes.learned))
+    recipe.layout = givenLayout({ layout: recipe.layout, learned: changes.learned ?? old.learned });
   return withPlan(work, {
-    recipe,
+    recipe: tidy(recipe),
     stopAt: differ(["follow", "details"]) ? undefined : planOf(work).stopAt,
+    uncorrected: recipe.examples ? planOf(work).uncorrected : undefined,
     lessons: recipe.wrapper ? planOf(work).lessons : undefined,
   });
 }

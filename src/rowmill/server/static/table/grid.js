@@ -1,9 +1,11 @@
 // The table's rows. Only those in view are in the document, so a long table stays quick.
 /** @import {Cell, Table} from "../state/types.js" */
-import { $, button, element, find } from "../parts/dom.js";
+import { $, button, clipped, element, find } from "../parts/dom.js";
+import { openMenu, withMenu } from "../parts/menu.js";
 import { telling } from "../parts/toast.js";
 import { point } from "../source/pointing.js";
 import { shown } from "../state/results.js";
+import { dropRow, typeOver } from "./by-hand.js";
 import { correct } from "./correcting.js";
 import { drawHeadings, focusHeading } from "./headings.js";
 
@@ -118,12 +120,17 @@ function drawRows() {
 /** @param {number} place */
 function line(place) {
   const row = order[place];
-  const label = `Correct row ${row + 1}${isDoubtful(row) ? ", which is doubtful" : ""}`;
-  const margin = button(String(row + 1), () => telling(() => correct(row)), {
-    ariaLabel: label,
-    title: label,
-    tabIndex: -1,
-  });
+  const label = `Row ${row + 1}`;
+  const doubt = isDoubtful(row) ? "It is doubtful" : null;
+  const margin = withMenu(
+    button(String(row + 1), () => {}, {
+      ariaLabel: label,
+      ariaDescription: doubt,
+      title: doubt ?? label,
+      tabIndex: -1,
+    }),
+    () => menuOf([place, cursor[1]]),
+  );
   const cells = view.rows[row].map((text, at) => {
     const cell = element(
       "td",
@@ -167,7 +174,17 @@ function focusCell(at) {
 }
 
 /** @param {number[] | undefined} at */
-const correctAt = (at) => at && telling(() => correct(order[at[0]], table?.columns[view.own[at[1]]]));
+const typeAt = (at) => at && telling(() => typeOver(order[at[0]], view.own[at[1]]));
+
+/** @param {number[]} at */
+function menuOf(at) {
+  const [row, column] = [order[at[0]], table?.columns[view.own[at[1]]]];
+  return [
+    { label: `Type over its ${clipped(column ?? "cell", 24)}…`, isOff: !column, act: () => typeAt(at) },
+    { label: "Drop this row", act: () => dropRow(row) },
+    { label: "Apply to rows like this…", hint: "Correct it, and others follow", act: () => correct(row, column) },
+  ];
+}
 
 /** @param {KeyboardEvent} event */
 function press(event) {
@@ -185,7 +202,8 @@ function press(event) {
     Home: [toEdge ? 0 : place, 0],
     End: [toEdge ? Infinity : place, Infinity],
   }[event.key];
-  if (event.key === "Enter" || event.key === "F2") void correctAt(cursor);
+  if (event.key === "Enter" && event.shiftKey && order.length) openMenu(cellAt(cursor) ?? scroller, menuOf(cursor));
+  else if (event.key === "Enter" || event.key === "F2") void typeAt(cursor);
   else if (event.key === "ArrowUp" && !place) focusHeading(column);
   else if (next) focusCell(next);
   else return;
@@ -206,7 +224,7 @@ export function startGrid() {
   });
   body.onmouseover = (event) => pointAt(placeOf(event));
   body.onmouseleave = () => pointAt(undefined);
-  body.ondblclick = (event) => correctAt(placeOf(event));
+  body.ondblclick = (event) => typeAt(placeOf(event));
   body.addEventListener("focusin", (event) => {
     const at = placeOf(event);
     if (!at) return;

@@ -11,6 +11,7 @@ const CUTS_OFFERED = 8;
 
 export class RowForm {
   element = element("div", { className: "row-form" });
+  onchange = () => {};
   #isReshaped = false;
 
   /** @param {Column[]} columns @param {string[]} earlier The titles of the other rows. @param {boolean} isFixed Whether only values can change. */
@@ -18,6 +19,7 @@ export class RowForm {
     this.columns = columns;
     this.earlier = earlier;
     this.isFixed = isFixed;
+    this.element.oninput = () => this.onchange();
     this.#draw();
   }
 
@@ -137,5 +139,6 @@ export class RowForm {
     this.#isReshaped = true;
     this.#draw();
     this.focus(at + made.length - 1);
+    this.onchange();
   }
 }
