@@ -11,6 +11,7 @@ import { drawTabs, startTabs } from "./source/tabs.js";
 import { onShown, refresh } from "./state/results.js";
 import { canRedo, canUndo, redo, undo, work } from "./state/store.js";
 import { sourcesInUse } from "./state/work.js";
+import { drawChecks, startChecks } from "./table/checks.js";
 import { drawExports, startExports } from "./table/exporting.js";
 import { drawGrid, startGrid } from "./table/grid.js";
 import { drawOptions, startOptions } from "./table/options.js";
@@ -20,7 +21,17 @@ import { drawSteps } from "./table/steps.js";
 function draw() {
   find("undo", HTMLButtonElement).disabled = !canUndo();
   find("redo", HTMLButtonElement).disabled = !canRedo();
-  for (const part of [drawTabs, drawPicking, drawOptions, drawSteps, drawStatus, drawExports, drawGrid, drawEditor])
+  for (const part of [
+    drawTabs,
+    drawPicking,
+    drawOptions,
+    drawSteps,
+    drawStatus,
+    drawChecks,
+    drawExports,
+    drawGrid,
+    drawEditor,
+  ])
     part();
   drawPreview(isOwn);
 }
@@ -49,6 +60,7 @@ for (const start of [
   startPicking,
   startOptions,
   startStatus,
+  startChecks,
   startExports,
   startGrid,
 ])

@@ -78,8 +78,8 @@ async function openedOf(work, signal) {
 
 /** A source's tables stay the same while only their columns are worked on. @param {Work} work */
 function choicesKey(work) {
-  const { header_row, roles } = recipeOf(work);
-  return keyOf(work, undefined, { recipe: { ...readingOf(recipeOf(work)), header_row, roles } });
+  const { header_row, roles, layout, long } = recipeOf(work);
+  return keyOf(work, undefined, { recipe: { ...readingOf(recipeOf(work)), header_row, roles, layout, long } });
 }
 
 /** The table of some work, which need not be the work in view. @param {Work} work @param {AbortSignal} [signal] @param {string} [run] */

@@ -27,6 +27,10 @@
  * @property {string} [match]
  * @property {string} [column]
  * @property {Layout} [layout]
+ * @property {boolean} [long]
+ * @property {boolean} [as_is]
+ * @property {boolean} [strict]
+ * @property {boolean} [ocr]
  * @property {string[]} [fields]
  * @property {Example[]} [examples]
  * @property {object} [wrapper]
@@ -90,6 +94,8 @@
  * @property {string | null} title
  * @property {string[]} notes
  * @property {string[]} problems
+ * @property {{kind: string, passed: boolean, message: string, rows: number[]}[]} checks
+ * @property {string} verdict
  * @property {number | null} number
  * @property {Recipe} recipe
  * @property {[string, string, Piece][]} set_aside

@@ -4,7 +4,19 @@
 export const PASTED = "pasted";
 
 // The options that choose the columns. What a recipe has learned of its columns goes when one of them changes.
-const DECIDING = ["sheet", "header_row", "table", "match", "column", "fields", "examples", "wrapper", "details"];
+const DECIDING = [
+  "sheet",
+  "header_row",
+  "table",
+  "match",
+  "column",
+  "fields",
+  "examples",
+  "wrapper",
+  "details",
+  "as_is",
+  "long",
+];
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -38,12 +50,12 @@ export const recipeOf = (work) => planOf(work).recipe;
 export const hasSteps = (work) => Object.keys(recipeOf(work)).length > 0;
 
 /** The options that say how a source is opened. @param {Recipe} recipe @returns {Recipe} */
-export const readingOf = ({ encoding, pages, sheet, render }) => tidy({ encoding, pages, sheet, render });
+export const readingOf = ({ encoding, pages, sheet, render, ocr }) => tidy({ encoding, pages, sheet, render, ocr });
 
 /** The recipe without the options that are left alone. @param {Recipe} recipe @returns {Recipe} */
 export function tidy(recipe) {
   const isSet = (/** @type {[string, unknown]} */ [name, value]) => {
-    if (name === "header_row" || name === "delay") return value !== undefined;
+    if (["header_row", "delay", "ocr"].includes(name)) return value !== undefined;
     return Array.isArray(value) ? value.length > 0 : Boolean(value) && name !== "format" && name !== "version";
   };
   return Object.fromEntries(Object.entries(recipe).filter(isSet));

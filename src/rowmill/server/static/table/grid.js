@@ -34,9 +34,12 @@ let order = [];
 /** @type {Map<number, HTMLTableRowElement>} */
 const drawn = new Map();
 let cursor = [0, 0];
+/** @type {Set<number>} The rows of all failed checks, and those of the one that was asked for. */
+let suspects = new Set();
+let leading = new Set();
 
 /** @param {number} row */
-const isDoubtful = (row) => (table?.row_scores[row] ?? 1) < DOUBTFUL_BELOW;
+const isDoubtful = (row) => suspects.has(row) || (table?.row_scores[row] ?? 1) < DOUBTFUL_BELOW;
 
 function spacer() {
   return element("tr", { className: "spacer", ariaHidden: "true" }, element("td"));
@@ -46,6 +49,7 @@ export function drawGrid() {
   grid.ariaBusy = String(shown.isPending);
   if (shown.table === table) return;
   table = shown.table;
+  [suspects, leading] = [new Set(table?.checks.flatMap(({ passed, rows }) => (passed ? [] : rows))), new Set()];
   const { columns = [], rows = [], types = [] } = { ...table, ...table?.typed };
   view = { rows, types, own: columns.map((name) => table?.columns.indexOf(name) ?? -1) };
   grid.hidden = !table;
@@ -83,6 +87,7 @@ function setWidths(columns) {
 function sort() {
   const all = [...view.rows.keys()];
   const first = doubtfulFirst.checked ? all.filter(isDoubtful) : [];
+  first.sort((one, other) => Number(leading.has(other)) - Number(leading.has(one)));
   order = first.length ? [...first, ...all.filter((row) => !isDoubtful(row))] : all;
   const hadFocus = body.contains(document.activeElement);
   drawn.clear();
@@ -90,6 +95,15 @@ function sort() {
   cursor = within(cursor);
   drawRows();
   if (hadFocus) cellAt(cursor)?.focus({ preventScroll: true });
+}
+
+/** Put these doubtful rows at the top, and go to the first. @param {number[]} rows */
+export function leadWith(rows) {
+  leading = new Set(rows);
+  doubtfulFirst.checked = true;
+  scroller.scrollTop = 0;
+  sort();
+  focusCell([0, 0]);
 }
 
 function drawRows() {

@@ -1,14 +1,16 @@
-// The options above the table: fields by name, types, and the choice among a source's tables.
+// The options above the table: fields by name, types, long form, and the choice among a source's tables.
 /** @import {Summary} from "../state/types.js" */
 import { $, button, clipped, counted, element, find, namesIn, redraw } from "../parts/dom.js";
-import { toast } from "../parts/toast.js";
+import { telling, toast } from "../parts/toast.js";
 import { nameAfter, stillPossible } from "../state/edits.js";
 import { shown } from "../state/results.js";
 import { changeOptions, undo, work } from "../state/store.js";
 import { recipeOf } from "../state/work.js";
+import { askLayout } from "./layout.js";
 import { askFollowing, askReading } from "./reading.js";
 
 const [fields, types] = [find("fields", HTMLInputElement), find("types", HTMLInputElement)];
+const long = find("long", HTMLInputElement);
 let drawnFields = "";
 
 export function drawOptions() {
@@ -17,6 +19,7 @@ export function drawOptions() {
   if (asked !== drawnFields || !fields.matches(":focus")) fields.value = asked;
   drawnFields = asked;
   types.checked = Boolean(recipe.types);
+  long.checked = Boolean(recipe.long);
   $("follow").hidden = !shown.opened?.nodes && !recipe.follow && !recipe.details;
   const tables = shown.tables.length > 1 ? shown.tables : [];
   const number = recipe.wrapper ? null : (shown.table?.number ?? recipe.table);
@@ -72,6 +75,8 @@ function askFields() {
 export function startOptions() {
   fields.onchange = askFields;
   types.onchange = () => changeOptions({ types: types.checked });
+  long.onchange = () => changeOptions({ long: long.checked });
+  $("layout").onclick = () => telling(askLayout);
   $("reading").onclick = askReading;
   $("follow").onclick = askFollowing;
 }

@@ -37,7 +37,7 @@ export function encodingChooser() {
 }
 
 /** Lines of "name: value" as an object. @param {string} text @param {string} kind */
-function pairsIn(text, kind) {
+export function pairsIn(text, kind) {
   const lines = text.split("\n").filter((line) => line.trim());
   const pairs = lines.map((line) =>
     line

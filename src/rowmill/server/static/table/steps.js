@@ -5,7 +5,7 @@ import { telling, toast } from "../parts/toast.js";
 import { withoutColumns, withoutEdit } from "../state/edits.js";
 import { tableOf } from "../state/results.js";
 import { change, changeOptions, undo, work } from "../state/store.js";
-import { hasSteps, planOf, readingOf, recipeOf, withNewPlan, withOptions } from "../state/work.js";
+import { givenLayout, hasSteps, planOf, readingOf, recipeOf, withNewPlan, withOptions } from "../state/work.js";
 
 /** @param {Edit} edit */
 function inWords(edit) {
@@ -42,6 +42,9 @@ function stepsOf(recipe) {
     ["pages", `Pages ${recipe.pages}`],
     ["sheet", `Sheet ${recipe.sheet}`],
     ["render", "Run scripts"],
+    ["ocr", recipe.ocr ? "Recognise text" : "Recognise no text"],
+    ["as_is", "As it is"],
+    ["strict", "Strict checks"],
     ["header_row", header ? "Header line" : "No header line"],
     ["roles", `Roles of ${counted(roles?.length ?? 0, "line")}`],
     ["match", `Table with “${recipe.match}”`],
@@ -51,6 +54,7 @@ function stepsOf(recipe) {
   ];
   /** @type {Step[]} */
   const steps = options.filter(([name]) => name in recipe).map(([name, words]) => [words, { [name]: undefined }]);
+  if (givenLayout(recipe)) steps.push(["Layout", { layout: undefined, learned: undefined }]);
   if (recipe.wrapper)
     steps.push([planOf(work).lessons ? "Picked fields" : "Wrapper", { wrapper: undefined, edits: undefined }]);
   if (recipe.learned && (planOf(work).isLoaded || !examples.length))
