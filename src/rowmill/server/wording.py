@@ -7,6 +7,8 @@ _FLAG_ASIDES = {
     re.compile(r" \((?:\w+=\w+, )?--[a-z-]+\)| with `rowmill tabulate --save`"): "",
     re.compile(r"as in --encoding "): "such as ",
     re.compile(r"load it with --render \(render=True\)"): "render it, to run them first",
+    # Nor is OpenSSL's account of a site that speaks only plain HTTP of use to them.
+    re.compile(r"\[SSL(?:: (?:WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE))?\].*"): "the site has no secure connection",
 }
 
 

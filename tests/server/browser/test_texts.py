@@ -1,6 +1,7 @@
 """Whole jobs that start from a text or a file."""
 
 import json
+import random
 from pathlib import Path
 
 import openpyxl
@@ -196,7 +197,8 @@ def test_an_answer_takes_away_neither_a_click_on_the_next_header_nor_typing_in_i
 
 def test_doubts_outlive_a_correction_and_come_into_view(app):
     names = "Ada Lovelace|Alan Turing|Grace Hopper|Emmy Noether|John Backus".split("|")
-    lines = [f"{names[n % 5]}, {1800 + n}, {['Oslo', 'Lima', 'Accra'][n % 3]}" for n in range(40)]
+    names = [names[0], *random.Random(1).choices(names, k=39)]  # In a fixed cycle, they would be a record's captions.
+    lines = [f"{names[n]}, {1800 + n}, {['Oslo', 'Lima', 'Accra'][n % 3]}" for n in range(40)]
     lines.insert(38, "Bo 1900 and 4 km away from Rome")
     app.paste(plain="\n".join(lines))
     expect(app.cell(0, 0)).to_have_text("Ada Lovelace")

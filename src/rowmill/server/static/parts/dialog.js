@@ -34,6 +34,7 @@ export function ask({ title, lead, body, action, apply }) {
   };
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
 
 /** @param {string | number | undefined | null} value @param {Partial<HTMLInputElement>} [properties] */

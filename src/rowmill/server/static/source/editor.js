@@ -7,6 +7,7 @@ import { change, changeOptions, work } from "../state/store.js";
 import { isRelated, linesOf, movedRoles } from "../state/texts.js";
 import {
   currentSource,
+  freeName,
   hasSteps,
   learningOf,
   planId,
@@ -137,7 +138,7 @@ function edit(event) {
   // What was learned holds the corrected lines, so that corrections outlive them.
   const learned = examples && !plan.recipe.learned && !shown.isPending && shown.table?.recipe;
   [text, split, lit] = [area.value, undefined, new Map()];
-  const next = withSource(work, { text, blob: undefined });
+  const next = withSource(work, { text, blob: undefined, name: nameOnceEdited() });
   if (hasSteps(work) && !plan.isLoaded && !work.together && !isRelated(old, text)) {
     change(withNewPlan(next, { recipe: {}, offered: offerOf("the steps of the text before") }));
     return toast("This is another text, so it starts with no steps.");
@@ -149,6 +150,12 @@ function edit(event) {
   };
   const isKey = event instanceof InputEvent && !/Paste|Drop|Cut/.test(event.inputType) && (event.data?.length ?? 0) < 9;
   change(withOptions(next, changes), isKey ? "typing" : "step");
+}
+
+/** An edited file gets a name of its own, or else the copied command would read the file on disk. */
+function nameOnceEdited() {
+  const { name, blob } = currentSource(work);
+  return blob ? freeName({ name: name.replace(/(\.[^.]*)?$/, "-edited$1") }, work.sources) : name;
 }
 
 /** Light up a cell in the text. @param {Table} table @param {number} row @param {Piece[]} pieces @param {string} cell */

@@ -76,7 +76,8 @@ export async function pick(clicked, selected = "") {
     if (link && part.value === "link") return { path: pathOf(link), attribute: "href" };
     return { path: pathOf(clicked), ...(isImage ? { attribute: "src" } : text !== whole && { text }) };
   };
-  ask({
+  const hadFocus = clicked?.ownerDocument.activeElement === clicked;
+  const dialog = ask({
     title: clicked ? `Pick ${isImage ? "this image" : `“${clipped(whole, 30)}”`}` : "Type a value",
     lead: known.length ? undefined : "The table will hold the fields that you pick, from every record like this one.",
     body: [
@@ -105,6 +106,8 @@ export async function pick(clicked, selected = "") {
       return teach(withExample(place, { ...example, [key]: values }), isWanted);
     },
   });
+  // A dialog gives the focus back by itself only within its own document.
+  if (hadFocus) dialog.addEventListener("close", () => clicked?.focus());
 }
 
 /** @param {string} name */

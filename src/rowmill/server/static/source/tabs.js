@@ -1,4 +1,5 @@
 // The open sources.
+/** @import {Source} from "../state/types.js" */
 import { $, button, element, find, redraw } from "../parts/dom.js";
 import { shown } from "../state/results.js";
 import { change, work } from "../state/store.js";
@@ -24,7 +25,12 @@ const revealCurrent = () =>
 
 export function drawTabs() {
   const source = currentSource(work);
-  const tabs = work.sources.map(({ id, name }) => ({ id, name, isCurrent: id === source.id }));
+  const tabs = work.sources.map((one) => ({
+    id: one.id,
+    name: one.name,
+    label: labelOf(one),
+    isCurrent: one === source,
+  }));
   const isNew = redraw($("tabs"), tabs, () => tabs.map(tab));
   if (isNew) revealCurrent();
   $("together-label").hidden = work.sources.length < 2;
@@ -36,12 +42,19 @@ export function drawTabs() {
   $("new-text").hidden = isBlank(source);
 }
 
-/** @param {{id: string, name: string, isCurrent: boolean}} source */
-function tab({ id, name, isCurrent }) {
+/** Pages of one site are told apart by the ends of their addresses. @param {Source} source */
+function labelOf({ name, url }) {
+  const site = name.split("/")[0];
+  const hasFellows = url && work.sources.some((other) => other.name !== name && other.name.split("/")[0] === site);
+  return hasFellows ? name.replace(/^[^?#]*\//, "…/") : name;
+}
+
+/** @param {{id: string, name: string, label: string, isCurrent: boolean}} source */
+function tab({ id, name, label, isCurrent }) {
   return element(
     "span",
     { className: isCurrent ? "tab current" : "tab" },
-    button(name, () => choose(id), { title: name, ariaPressed: String(isCurrent) }),
+    button(label, () => choose(id), { title: name, ariaLabel: name, ariaPressed: String(isCurrent) }),
     button("×", () => change(withClosed(work, id)), { ariaLabel: `Close ${name}`, className: "icon" }),
   );
 }

@@ -32,7 +32,10 @@ export async function restore() {
     const ids = await answer(store.index("time").getAllKeys());
     const id = ids.includes(windowId) ? windowId : ids.at(-1);
     for (const old of ids.slice(0, -WINDOWS_KEPT)) if (old !== id) store.delete(old);
-    return id === undefined ? undefined : await answer(store.get(id));
+    const kept = id === undefined ? undefined : await answer(store.get(id));
+    // From now on it is this window's own, whatever the other goes on to do.
+    if (id !== windowId) store.put(kept ?? { time: 0 }, windowId);
+    return kept;
   } catch {
     return undefined;
   }

@@ -5,7 +5,7 @@ import { telling } from "../parts/toast.js";
 import { readAsPlain } from "../source/tabs.js";
 import { shown, stop, tryAgain } from "../state/results.js";
 import { canUndo, change, changeOptions, undo, work } from "../state/store.js";
-import { currentSource, hasSteps, planOf, recipeOf, sourcesInUse, withPlan } from "../state/work.js";
+import { currentSource, hasSteps, planOf, recipeOf, sourcesInUse, withPlan, withSource } from "../state/work.js";
 import { askReading, encodingChooser } from "./reading.js";
 import { startAfresh } from "./steps.js";
 
@@ -55,6 +55,11 @@ function remedies(message) {
   if (/scripts fill/.test(message) && !recipeOf(work).render)
     offered.push(button("Run its scripts", () => changeOptions({ render: true })));
   if (/header/.test(message) && source.url) offered.push(button("Set headers…", askReading));
+  if (/no secure connection/.test(message) && source.url?.startsWith("https:")) {
+    // Headers may be credentials, so they are not sent in the clear unasked.
+    const insecure = { url: source.url.replace("https:", "http:"), headers: undefined };
+    offered.push(button("Fetch it by plain http", () => change(withSource(work, insecure))));
+  }
   if (source.plain) offered.push(button("Read it as plain text", readAsPlain));
   if (hasSteps(work)) offered.push(button("Start afresh", startAfresh));
   return [...offered, button("Try again", tryAgain), ...(canUndo() ? [button("Undo the last step", undo)] : [])];
