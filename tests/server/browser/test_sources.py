@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 from support import needs
-from support.pages import shop
+from support.pages import MORE_TOOLS, shop
 from support.serving import csv_of_command
 from support.workbench import rows_of
 
@@ -65,3 +65,41 @@ def test_an_address_with_no_scheme_whose_site_has_no_https(app, site):
     assert "SSL" not in app.tab.locator("#error").inner_text()
     app.button("Fetch it by plain http").click()
     assert len(app.rows) == 5
+
+
+def test_a_wrapper_goes_to_the_pages_of_its_site_and_to_no_other(app, site):
+    app.enter("Web address", site.add("/1", shop()))
+    app.enter("Web address", site.add("/2", shop(MORE_TOOLS)))
+    app.settle()
+    app.pick("Bench vice", "tool")
+    app.tab.locator(".tab > :first-child").first.click()
+    assert (app.names, len(app.rows)) == (["tool"], 5)
+    app.enter("Web address", f"{site.url}/2".replace("127.0.0.1", "localhost"))
+    assert "tool" not in app.names
+    expect(app.tab.locator("#steps .chip")).to_have_count(0)
+
+
+def test_a_cookie_goes_to_the_next_address_of_its_site_and_to_no_other(app, site):
+    app.enter("Web address", site.add("/1", shop()))
+    app.settle()
+    app.button("Options…").click()
+    app.box("HTTP headers").fill("Cookie: id=a")
+    app.submit()
+    app.enter("Web address", site.add("/2", shop()))
+    app.enter("Web address", site.add("/3", shop()).replace("127.0.0.1", "localhost"))
+    app.settle()
+    cookies = {path: headers.get("Cookie") for path, headers, _ in site.requests}
+    assert (cookies["/2"], cookies["/3"]) == ("id=a", None)
+
+
+def test_start_tries_a_failed_page_again(app, site):
+    app.enter("Web address", site.add("/1", shop(after="<a rel=next href=/2>Next</a>")))
+    app.button("Follow links…").click()
+    app.box("Next pages").fill("1")
+    app.box("Seconds between requests").fill("0")
+    app.submit()
+    assert len(app.rows) == 5
+    site.add("/2", shop(MORE_TOOLS))
+    app.button("Follow links…").click()
+    app.submit()
+    assert len(app.rows) == 8

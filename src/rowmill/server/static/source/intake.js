@@ -12,6 +12,7 @@ import {
   PASTED,
   planId,
   planOf,
+  siteOf,
   tidy,
   withNewPlan,
   withOpened,
@@ -34,7 +35,11 @@ const ADDRESS = /^https?:\/\/\S+$/i;
  */
 export function open(added) {
   const plan = planOf(work);
-  const mayBePages = added.every(({ url, name }) => url || /\.(m?html?|xhtml|mht)$/i.test(name));
+  const sites = work.sources.flatMap((source) => (source.plan === planId(work) && siteOf(source)) || []);
+  const mayBePages = added.every((one) => {
+    const site = siteOf(one);
+    return site ? !sites.length || sites.includes(site) : /\.(m?html?|xhtml|mht)$/i.test(one.name);
+  });
   const isShared = plan.recipe.wrapper ? mayBePages || isBlank(currentSource(work)) : Boolean(plan.isLoaded);
   const next = withOpened(work, added, isShared);
   const isOffered = planId(next) !== planId(work) && !plan.recipe.wrapper;

@@ -6,7 +6,7 @@ import { call } from "../state/api.js";
 import { stillPossible } from "../state/edits.js";
 import { shown, tableOf } from "../state/results.js";
 import { change, work } from "../state/store.js";
-import { planOf, readingOf, recipeOf, withOptions, withPlan } from "../state/work.js";
+import { planOf, readingOf, recipeOf, withOptions, withPlan, withSiteSharing } from "../state/work.js";
 import { elementAt, piecesOf } from "./preview.js";
 
 /** @returns {Lessons} */
@@ -103,6 +103,6 @@ export async function teach(next, isWanted = () => true) {
   const others = { table: undefined, match: undefined, column: undefined, fields: undefined, examples: undefined };
   const kept = wrapper ? stillPossible(edits, fieldsOf(next)) : [];
   const taught = withOptions(work, { ...others, wrapper: learned.wrapper, edits: kept });
-  change(withPlan(taught, { lessons: pages.length ? next : undefined }));
+  change(withPlan(learned.wrapper ? withSiteSharing(taught) : taught, { lessons: pages.length ? next : undefined }));
   if (learned.notes.length) toast(learned.notes.map(sentence).join(" "));
 }

@@ -1,6 +1,6 @@
 // Talking to the server, and the one request that the table, the downloads and the copied code all come from.
 /** @import {Source, Work} from "./types.js" */
-import { planOf, sourcesInUse } from "./work.js";
+import { planOf, siteOf, sourcesInUse } from "./work.js";
 
 export const REQUEST_BYTES = 20_000_000; // The server's limit.
 
@@ -47,7 +47,7 @@ async function sent({ name, text, blob, url }) {
 
 /** Headers may be credentials, so they go only if every address is of their site. @param {Source[]} sources */
 function headersFor(sources) {
-  const sites = new Set(sources.flatMap(({ url }) => (url ? new URL(url).origin : [])));
+  const sites = new Set(sources.flatMap((source) => siteOf(source) ?? []));
   return sites.size === 1 ? sources.find(({ headers }) => headers)?.headers : undefined;
 }
 

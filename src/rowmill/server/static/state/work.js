@@ -30,6 +30,9 @@ export function blankWork() {
 /** @param {Source} source */
 export const isBlank = (source) => source.text !== undefined && !/\S/.test(source.text);
 
+/** The scheme, host and port of a source's address. @param {Partial<Source>} source */
+export const siteOf = ({ url }) => (url ? new URL(url).origin : undefined);
+
 /** @param {Work} work */
 export const currentSource = (work) => work.sources.find(({ id }) => id === work.current) ?? work.sources[0];
 
@@ -100,6 +103,15 @@ export function withNewPlan(work, plan) {
   return pruned({ ...work, sources, together: work.together && id, plans: { ...work.plans, [id]: plan } });
 }
 
+/** The work with the plan in view also for the open pages of its site that have no steps. @param {Work} work */
+export function withSiteSharing(work) {
+  const current = currentSource(work);
+  const isFellow = (/** @type {Source} */ one) =>
+    one.url && siteOf(one) === siteOf(current) && !Object.keys(work.plans[one.plan].recipe).length;
+  const sources = work.sources.map((one) => (isFellow(one) ? { ...one, plan: current.plan } : one));
+  return work.together ? work : pruned({ ...work, sources });
+}
+
 /** @param {Work} work @param {Partial<Source>} changes @returns {Work} */
 export function withSource(work, changes) {
   const sources = work.sources.map((one) => (one.id === work.current ? { ...one, ...changes, stamp: newId() } : one));
@@ -114,7 +126,11 @@ export function withOpened(work, added, isShared) {
   const kept = work.sources.filter((source) => !isBlank(source));
   const plan = isShared || work.together ? planId(work) : newId();
   const sources = [...kept];
-  for (const one of added) sources.push({ ...one, id: newId(), stamp: newId(), plan, name: freeName(one, sources) });
+  // A site's headers, such as its cookie, go on to its further pages.
+  const headersOf = (/** @type {Partial<Source>} */ one) =>
+    kept.findLast((other) => other.headers && siteOf(other) === siteOf(one))?.headers;
+  for (const one of added)
+    sources.push({ ...one, headers: headersOf(one), id: newId(), stamp: newId(), plan, name: freeName(one, sources) });
   const urls = added.flatMap(({ url }) => url ?? []);
   // Whoever asks for an address again wants it as it is now.
   const isAgain = urls.some((url) => work.visited.includes(url));

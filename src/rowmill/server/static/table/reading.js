@@ -2,7 +2,7 @@
 /** @import {Recipe} from "../state/types.js" */
 import { ask, field, input, select } from "../parts/dialog.js";
 import { element, namesIn } from "../parts/dom.js";
-import { shown } from "../state/results.js";
+import { shown, tryAgain } from "../state/results.js";
 import { change, changeOptions, work } from "../state/store.js";
 import { currentSource, newId, recipeOf, sourcesInUse, withOptions, withSource } from "../state/work.js";
 
@@ -164,11 +164,13 @@ export function askFollowing() {
           : way.value === "example"
             ? pairsIn(example.value, "field")
             : way.value === "all";
+      const before = work;
       changeOptions({
         follow: Number(pages.value),
         details: wanted,
         delay: Number(seconds.value) === 1 ? undefined : Number(seconds.value),
       });
+      if (work === before) tryAgain();
     },
   });
 }
