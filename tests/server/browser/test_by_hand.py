@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 from support import needs
+from support.pages import shop
 from support.serving import csv_of_command, csv_of_python
 from support.workbench import rows_of
 
@@ -110,3 +111,16 @@ def test_taking_a_split_out_takes_only_the_steps_on_its_parts(app):
     assert app.names == ["thing", "maker", "price"]
     expect(app.tab.locator("#steps .chip")).to_have_text(["item → thing×"])
     expect(app.tab.locator("#notes .problem")).to_have_count(0)
+
+
+def test_a_cell_typed_below_a_dropped_row_teaches_picked_fields_from_its_own_record(app):
+    app.open({"shop.html": shop()})
+    app.pick("$32.50", "price")
+    app.drop(0)
+    app.type_over(1, 0, "9.75")
+    assert app.rows[:2] == [["$32.50"], ["9.75"]]
+    app.button("Apply to rows like this…").click()
+    expect(app.box("Value 1")).to_have_value("9.75")
+    app.submit()
+    expect(app.tab.locator("#steps .chip")).to_have_text(["Picked fields×", "Drop “$14.00”×"])
+    assert ["9.75"] in app.rows
