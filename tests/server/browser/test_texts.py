@@ -1,6 +1,7 @@
 """Whole jobs that start from a text or a file."""
 
 import json
+import random
 from pathlib import Path
 
 import openpyxl
@@ -196,7 +197,8 @@ def test_an_answer_takes_away_neither_a_click_on_the_next_header_nor_typing_in_i
 
 def test_doubts_outlive_a_correction_and_come_into_view(app):
     names = "Ada Lovelace|Alan Turing|Grace Hopper|Emmy Noether|John Backus".split("|")
-    lines = [f"{names[n % 5]}, {1800 + n}, {['Oslo', 'Lima', 'Accra'][n % 3]}" for n in range(40)]
+    names = [names[0], *random.Random(1).choices(names, k=39)]  # In a fixed cycle, they would be a record's captions.
+    lines = [f"{names[n]}, {1800 + n}, {['Oslo', 'Lima', 'Accra'][n % 3]}" for n in range(40)]
     lines.insert(38, "Bo 1900 and 4 km away from Rome")
     app.paste(plain="\n".join(lines))
     expect(app.cell(0, 0)).to_have_text("Ada Lovelace")
@@ -235,7 +237,9 @@ def test_a_whole_job_by_keyboard(app):
     press("Alt+5")
     assert len(app.rows) == 3
     tab_to(app.cell(0, 0))
-    press("ArrowDown", "Enter")
+    press("ArrowDown", "ArrowRight", "Enter")
+    expect(app.tab.locator("dialog input")).to_be_focused()
+    press("Escape", "ArrowLeft", "Shift+Enter", "End", "Enter")
     expect(app.box("Value 1")).to_be_focused()
     press("Tab", "Enter", "Enter")
     expect(app.box("Value 2")).to_have_value("Turing")
@@ -253,7 +257,8 @@ def test_a_whole_job_by_keyboard(app):
 def test_a_whole_job_on_a_phone(phone):
     phone.write(PEOPLE)
     phone.button("Table").tap()
-    phone.button("Correct row 1").tap()
+    phone.button("Row 1").tap()
+    phone.tab.get_by_role("menuitem", name="Apply to rows like this").tap()
     phone.button("Change column 1").tap()
     cut = phone.tab.get_by_role("menuitem", name="Split before “Lovelace”")
     expect(cut).to_be_in_viewport(ratio=1)

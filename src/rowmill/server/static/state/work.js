@@ -1,10 +1,22 @@
 // The work, and the steps that make new work of it. Nothing here changes its argument, so undoing is going back.
-/** @import {Plan, Recipe, Source, Work} from "./types.js" */
+/** @import {Layout, Plan, Recipe, Source, Work} from "./types.js" */
 
 export const PASTED = "pasted";
 
 // The options that choose the columns. What a recipe has learned of its columns goes when one of them changes.
-const DECIDING = ["sheet", "header_row", "table", "match", "column", "fields", "examples", "wrapper", "details"];
+const DECIDING = [
+  "sheet",
+  "header_row",
+  "table",
+  "match",
+  "column",
+  "fields",
+  "examples",
+  "wrapper",
+  "details",
+  "as_is",
+  "long",
+];
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -17,6 +29,9 @@ export function blankWork() {
 
 /** @param {Source} source */
 export const isBlank = (source) => source.text !== undefined && !/\S/.test(source.text);
+
+/** The scheme, host and port of a source's address. @param {Partial<Source>} source */
+export const siteOf = ({ url }) => (url ? new URL(url).origin : undefined);
 
 /** @param {Work} work */
 export const currentSource = (work) => work.sources.find(({ id }) => id === work.current) ?? work.sources[0];
@@ -38,12 +53,12 @@ export const recipeOf = (work) => planOf(work).recipe;
 export const hasSteps = (work) => Object.keys(recipeOf(work)).length > 0;
 
 /** The options that say how a source is opened. @param {Recipe} recipe @returns {Recipe} */
-export const readingOf = ({ encoding, pages, sheet, render }) => tidy({ encoding, pages, sheet, render });
+export const readingOf = ({ encoding, pages, sheet, render, ocr }) => tidy({ encoding, pages, sheet, render, ocr });
 
 /** The recipe without the options that are left alone. @param {Recipe} recipe @returns {Recipe} */
 export function tidy(recipe) {
   const isSet = (/** @type {[string, unknown]} */ [name, value]) => {
-    if (name === "header_row" || name === "delay") return value !== undefined;
+    if (["header_row", "delay", "ocr"].includes(name)) return value !== undefined;
     return Array.isArray(value) ? value.length > 0 : Boolean(value) && name !== "format" && name !== "version";
   };
   return Object.fromEntries(Object.entries(recipe).filter(isSet));
@@ -54,6 +69,15 @@ export function withPlan(work, changes) {
   return { ...work, plans: { ...work.plans, [planId(work)]: { ...planOf(work), ...changes } } };
 }
 
+/** The keys of the layout that were not guessed, if there are any. @param {Recipe} recipe @returns {Layout | undefined} */
+export function givenLayout({ layout = {}, learned }) {
+  const given = Object.entries(layout).filter(([key]) => !learned?.guessed?.includes(key));
+  return given.length ? Object.fromEntries(given) : undefined;
+}
+
+/** What a table's recipe has learned, which holds only with its layout. @param {Recipe} recipe @returns {Recipe} */
+export const learningOf = ({ learned, layout }) => ({ learned, layout });
+
 /** The work with some options of its recipe changed. @param {Work} work @param {Recipe} changes */
 export function withOptions(work, changes) {
   const old = recipeOf(work);
@@ -61,9 +85,13 @@ export function withOptions(work, changes) {
   const differ = (/** @type {string[]} */ names) =>
     names.some((name) => JSON.stringify(Reflect.get(old, name)) !== JSON.stringify(Reflect.get(recipe, name)));
   if (differ(DECIDING)) delete recipe.learned;
+  // The guessed keys of a layout are part of what was learned, and go with it.
+  if (!recipe.learned && !("layout" in changes && !changes.learned))
+    recipe.layout = givenLayout({ layout: recipe.layout, learned: changes.learned ?? old.learned });
   return withPlan(work, {
-    recipe,
+    recipe: tidy(recipe),
     stopAt: differ(["follow", "details"]) ? undefined : planOf(work).stopAt,
+    uncorrected: recipe.examples ? planOf(work).uncorrected : undefined,
     lessons: recipe.wrapper ? planOf(work).lessons : undefined,
   });
 }
@@ -73,6 +101,15 @@ export function withNewPlan(work, plan) {
   const id = newId();
   const sources = work.sources.map((one) => (work.together || one.id === work.current ? { ...one, plan: id } : one));
   return pruned({ ...work, sources, together: work.together && id, plans: { ...work.plans, [id]: plan } });
+}
+
+/** The work with the plan in view also for the open pages of its site that have no steps. @param {Work} work */
+export function withSiteSharing(work) {
+  const current = currentSource(work);
+  const isFellow = (/** @type {Source} */ one) =>
+    one.url && siteOf(one) === siteOf(current) && !Object.keys(work.plans[one.plan].recipe).length;
+  const sources = work.sources.map((one) => (isFellow(one) ? { ...one, plan: current.plan } : one));
+  return work.together ? work : pruned({ ...work, sources });
 }
 
 /** @param {Work} work @param {Partial<Source>} changes @returns {Work} */
@@ -89,7 +126,11 @@ export function withOpened(work, added, isShared) {
   const kept = work.sources.filter((source) => !isBlank(source));
   const plan = isShared || work.together ? planId(work) : newId();
   const sources = [...kept];
-  for (const one of added) sources.push({ ...one, id: newId(), stamp: newId(), plan, name: freeName(one, sources) });
+  // A site's headers, such as its cookie, go on to its further pages.
+  const headersOf = (/** @type {Partial<Source>} */ one) =>
+    kept.findLast((other) => other.headers && siteOf(other) === siteOf(one))?.headers;
+  for (const one of added)
+    sources.push({ ...one, headers: headersOf(one), id: newId(), stamp: newId(), plan, name: freeName(one, sources) });
   const urls = added.flatMap(({ url }) => url ?? []);
   // Whoever asks for an address again wants it as it is now.
   const isAgain = urls.some((url) => work.visited.includes(url));

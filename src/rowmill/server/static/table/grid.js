@@ -1,9 +1,11 @@
 // The table's rows. Only those in view are in the document, so a long table stays quick.
 /** @import {Cell, Table} from "../state/types.js" */
-import { $, button, element, find } from "../parts/dom.js";
+import { $, button, clipped, element, find } from "../parts/dom.js";
+import { openMenu, withMenu } from "../parts/menu.js";
 import { telling } from "../parts/toast.js";
 import { point } from "../source/pointing.js";
 import { shown } from "../state/results.js";
+import { dropRow, typeOver } from "./by-hand.js";
 import { correct } from "./correcting.js";
 import { drawHeadings, focusHeading } from "./headings.js";
 
@@ -32,9 +34,12 @@ let order = [];
 /** @type {Map<number, HTMLTableRowElement>} */
 const drawn = new Map();
 let cursor = [0, 0];
+/** @type {Set<number>} The rows of all failed checks, and those of the one that was asked for. */
+let suspects = new Set();
+let leading = new Set();
 
 /** @param {number} row */
-const isDoubtful = (row) => (table?.row_scores[row] ?? 1) < DOUBTFUL_BELOW;
+const isDoubtful = (row) => suspects.has(row) || (table?.row_scores[row] ?? 1) < DOUBTFUL_BELOW;
 
 function spacer() {
   return element("tr", { className: "spacer", ariaHidden: "true" }, element("td"));
@@ -44,6 +49,7 @@ export function drawGrid() {
   grid.ariaBusy = String(shown.isPending);
   if (shown.table === table) return;
   table = shown.table;
+  [suspects, leading] = [new Set(table?.checks.flatMap(({ passed, rows }) => (passed ? [] : rows))), new Set()];
   const { columns = [], rows = [], types = [] } = { ...table, ...table?.typed };
   view = { rows, types, own: columns.map((name) => table?.columns.indexOf(name) ?? -1) };
   grid.hidden = !table;
@@ -81,6 +87,7 @@ function setWidths(columns) {
 function sort() {
   const all = [...view.rows.keys()];
   const first = doubtfulFirst.checked ? all.filter(isDoubtful) : [];
+  first.sort((one, other) => Number(leading.has(other)) - Number(leading.has(one)));
   order = first.length ? [...first, ...all.filter((row) => !isDoubtful(row))] : all;
   const hadFocus = body.contains(document.activeElement);
   drawn.clear();
@@ -88,6 +95,15 @@ function sort() {
   cursor = within(cursor);
   drawRows();
   if (hadFocus) cellAt(cursor)?.focus({ preventScroll: true });
+}
+
+/** Put these doubtful rows at the top, and go to the first. @param {number[]} rows */
+export function leadWith(rows) {
+  leading = new Set(rows);
+  doubtfulFirst.checked = true;
+  scroller.scrollTop = 0;
+  sort();
+  focusCell([0, 0]);
 }
 
 function drawRows() {
@@ -118,12 +134,17 @@ function drawRows() {
 /** @param {number} place */
 function line(place) {
   const row = order[place];
-  const label = `Correct row ${row + 1}${isDoubtful(row) ? ", which is doubtful" : ""}`;
-  const margin = button(String(row + 1), () => telling(() => correct(row)), {
-    ariaLabel: label,
-    title: label,
-    tabIndex: -1,
-  });
+  const label = `Row ${row + 1}`;
+  const doubt = isDoubtful(row) ? "It is doubtful" : null;
+  const margin = withMenu(
+    button(String(row + 1), () => {}, {
+      ariaLabel: label,
+      ariaDescription: doubt,
+      title: doubt ?? label,
+      tabIndex: -1,
+    }),
+    () => menuOf([place, cursor[1]]),
+  );
   const cells = view.rows[row].map((text, at) => {
     const cell = element(
       "td",
@@ -167,7 +188,17 @@ function focusCell(at) {
 }
 
 /** @param {number[] | undefined} at */
-const correctAt = (at) => at && telling(() => correct(order[at[0]], table?.columns[view.own[at[1]]]));
+const typeAt = (at) => at && telling(() => typeOver(order[at[0]], view.own[at[1]]));
+
+/** @param {number[]} at */
+function menuOf(at) {
+  const [row, column] = [order[at[0]], table?.columns[view.own[at[1]]]];
+  return [
+    { label: `Type over its ${clipped(column ?? "cell", 24)}…`, isOff: !column, act: () => typeAt(at) },
+    { label: "Drop this row", act: () => dropRow(row) },
+    { label: "Apply to rows like this…", hint: "Correct it, and others follow", act: () => correct(row, column) },
+  ];
+}
 
 /** @param {KeyboardEvent} event */
 function press(event) {
@@ -185,7 +216,8 @@ function press(event) {
     Home: [toEdge ? 0 : place, 0],
     End: [toEdge ? Infinity : place, Infinity],
   }[event.key];
-  if (event.key === "Enter" || event.key === "F2") void correctAt(cursor);
+  if (event.key === "Enter" && event.shiftKey && order.length) openMenu(cellAt(cursor) ?? scroller, menuOf(cursor));
+  else if (event.key === "Enter" || event.key === "F2") void typeAt(cursor);
   else if (event.key === "ArrowUp" && !place) focusHeading(column);
   else if (next) focusCell(next);
   else return;
@@ -206,7 +238,7 @@ export function startGrid() {
   });
   body.onmouseover = (event) => pointAt(placeOf(event));
   body.onmouseleave = () => pointAt(undefined);
-  body.ondblclick = (event) => correctAt(placeOf(event));
+  body.ondblclick = (event) => typeAt(placeOf(event));
   body.addEventListener("focusin", (event) => {
     const at = placeOf(event);
     if (!at) return;
