@@ -210,3 +210,10 @@ def test_a_total_that_is_far_out_is_laid_to_the_column_nearest_in_proportion():
     text = (Path(__file__).parents[2] / "examples" / "invoice.txt").read_text().replace("19.20", "91.20")
     [total] = [check for check in tabulate(text=text).checks if check.kind == "total"]
     assert total.message.startswith("'Amount' in rows 1 to 5 adds up to 215.25")
+
+
+def test_three_ragged_rows_of_a_short_csv_are_named():
+    rows = [f"Lamp {at},Ann Lee,{at}.50" for at in range(8)]
+    rows[2:7:2] = "Bed,Di,Fox,8,00", "Bed", "Bed,8.00"
+    table = tabulate(NamedBytes("\n".join(["item,maker,price", *rows]).encode(), "a.csv"))
+    assert found(table, "shape") == [(False, [2, 4, 6])]

@@ -2,8 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-
-from .driving import App
+from support.workbench import Workbench
 
 
 @pytest.fixture(scope="package")
@@ -24,7 +23,7 @@ def open_app(browser, app_url):
         context.on("request", lambda request: app_url in request.url or faults.append(request.url))
         tab = context.new_page()
         tab.on("dialog", lambda dialog: dialog.accept())
-        app = App(tab)
+        app = Workbench(tab)
         tab.goto(app_url)
         return app.ready()
 

@@ -7,9 +7,7 @@ from playwright.sync_api import expect
 from support import needs
 from support.pages import MORE_TOOLS, shop
 from support.serving import csv_of_command
-from support.workbench import rows_of
-
-from .driving import App
+from support.workbench import Workbench, rows_of
 
 pytestmark = needs("chromium")
 
@@ -29,7 +27,7 @@ def test_the_command_for_an_edited_file_gives_the_edited_table(app, here):
 
 def test_a_second_window_keeps_what_it_started_with(app):
     app.write(STOCK)
-    second = App(app.tab.context.new_page())
+    second = Workbench(app.tab.context.new_page())
     second.tab.goto(app.tab.url)
     expect(second.ready().box("Text")).to_have_value(STOCK)
     app.write("Oslo, Norway\nLima, Peru\nAccra, Ghana")

@@ -34,16 +34,17 @@ def shape_checks(figures: Figures) -> Iterator[Check]:
     kinds = [_usual_kind(field) for field in fields]
     full = [field for field in fields[-1:] if field.cells.count(None) <= max(1, len(draft) / 20)]
     oddities: Counter[int] = Counter()
+    few = max(3, _FEW * len(draft))
     for at, (field, kind) in enumerate(zip(fields, kinds, strict=True)):
         for row in _of_another_kind(field, kind) if kind else ():
             is_short = full and not full[-1].cells[row]
             oddities[row] += (
                 1 + bool(is_short) + any(_has_moved(fields, kinds, row, at, near) for near in (at - 1, at + 1))
             )
-    if all(field.is_stated for field in fields) and sum(draft.misfits) <= max(2, _FEW * len(draft)):
+    if all(field.is_stated for field in fields) and sum(draft.misfits) <= few:
         oddities.update({row: 2 for row, is_misfit in enumerate(draft.misfits) if is_misfit})
     rows = sorted({row for row, count in oddities.items() if count > 1}.difference(figures.total_rows))
-    if 0 < len(rows) <= max(2, _FEW * len(draft)):
+    if 0 < len(rows) <= few:
         verb = "is" if len(rows) == 1 else "are"
         yield Check("shape", False, f"{rows_named(rows)} {verb} shifted, cut off or of another kind", rows)
     elif not rows and any(kinds):
