@@ -140,8 +140,7 @@ class Making:
             self.chosen = self.tables.chosen()
         if may_be_one_record and isinstance(self.source.content, Page) and _is_lone_example(self.chosen):
             with suppress(ExampleError):
-                draft, self.chosen = self._by_learned_wrapper(), None
-                return draft
+                return self._by_learned_wrapper()
         self.notes += self.tables.notes
         number = self.tables.place_of(self.chosen, self.tables.lists) if self._is_walk else None
         if number is None:
