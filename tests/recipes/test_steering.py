@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.office import xlsx
 
 from rowmill import Page, tabulate
 from rowmill.errors import InputError
@@ -190,3 +191,9 @@ def test_an_example_may_hold_a_loose_line_among_the_rows_of_a_grid():
     example = ["Book 1", "Reed, Ann", "1", "A passage that was marked 1."]
     table = tabulate(text="".join(map(note.format, range(1, 7))), examples=[example])
     assert table.rows[3] == ["Book 4", "Reed, Ann", "4", "A passage that was marked 4."]
+
+
+def test_a_value_under_a_sheets_cells_of_several_lines_is_found():
+    rows = [["Item", "Note"], *([item, "one\ntwo\nthree"] for item in ("tea", "jam", "bun")), [], ["Counted by Ann"]]
+    table = tabulate(NamedBytes(xlsx({"Data": rows}), "a.xlsx"), examples=[{"item": "bun", "counter": "Ann"}])
+    assert table.rows[2] == ["bun", "Ann"]

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import accumulate, islice, pairwise
 
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.page.nodes import Node, Tree
@@ -30,7 +30,8 @@ class Surroundings:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.haystack.text))]
+        """A sheet's row is one line, whatever breaks its cells hold."""
+        return list(accumulate((len(line) + 1 for line in self.draft.source[:-1]), initial=0))
 
     def _offset(self, piece: Piece) -> int | None:
         if isinstance(piece.place, Node):
