@@ -197,3 +197,15 @@ def test_a_value_under_a_sheets_cells_of_several_lines_is_found():
     rows = [["Item", "Note"], *([item, "one\ntwo\nthree"] for item in ("tea", "jam", "bun")), [], ["Counted by Ann"]]
     table = tabulate(NamedBytes(xlsx({"Data": rows}), "a.xlsx"), examples=[{"item": "bun", "counter": "Ann"}])
     assert table.rows[2] == ["bun", "Ann"]
+
+
+@pytest.mark.parametrize(("form", "parts"), [("£{}", ["£", "8.99"]), ("{} kg", ["8.99", "kg"])])
+def test_a_split_in_two_keeps_a_number_whole(form, parts):
+    text = "item,price\n" + "".join(f"tea,{form.format(own)}\n" for own in ("8.99", "12.50", "1.20"))
+    table = tabulate(text=text, edits=[{"edit": "split", "column": "price", "into": ["a", "b"]}])
+    assert table.rows[0][1:] == parts
+
+
+def test_a_row_is_known_by_its_cells_though_another_row_was_typed_over():
+    typed = [{"edit": "set", "row": 0, "column": name, "to": "x"} for name in ("day", "item", "price")]
+    assert edited(*typed, {"edit": "drop", "row": 3}).recipe.edits[-1].where == {"item": "jam", "price": "4"}

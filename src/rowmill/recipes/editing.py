@@ -135,11 +135,11 @@ class Editing:
     def _cells_of(self, row: int, edited: Sequence[str]) -> dict[str, str | None]:
         """The edited cell is among them, so that another value is never typed over."""
         columns = shown(self.draft)
-        names = [
-            name
-            for name in [*edited, *columns]
-            if name not in self._set and (name in edited or columns[name].cells[row])
-        ]
+        typed = {
+            name for name in self._set & columns.keys() if not ((cell := columns[name].cells[row]) and cell.pieces)
+        }
+        names = [name for name in [*edited, *columns] if name in edited or columns[name].cells[row]]
+        names = [name for name in names if name not in typed]
         kept = list(dict.fromkeys(names))[:_MOST_CELLS_KEPT]
         return {self._lasting_name(name): _text(columns[name], row) or None for name in kept}
 
