@@ -209,3 +209,10 @@ def test_a_split_in_two_keeps_a_number_whole(form, parts):
 def test_a_row_is_known_by_its_cells_though_another_row_was_typed_over():
     typed = [{"edit": "set", "row": 0, "column": name, "to": "x"} for name in ("day", "item", "price")]
     assert edited(*typed, {"edit": "drop", "row": 3}).recipe.edits[-1].where == {"item": "jam", "price": "4"}
+
+
+def test_a_field_whose_caption_is_gone_does_not_take_its_neighbour():
+    example = {"judge": "Thorne J.", "citation": "[2026] WC 7", "file": "12/2025"}
+    recipe = tabulate(FAULTS / "absent-field-takes-neighbour.first.html", examples=[example]).recipe
+    table = tabulate(FAULTS / "absent-field-takes-neighbour.html", recipe=recipe)
+    assert table.to_dicts() == [example | {"citation": None}]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rowmill.text.captions import is_bare_caption
-from rowmill.wrappers.predicates import Above, Beside, Css, Then
+from rowmill.wrappers.predicates import Above, Beside, Css, Predicate, Then
 from rowmill.wrappers.rules import Doubt, FieldAnswer, FieldRules, Rule
 from rowmill.wrappers.spots import Spot, elements_above
 
@@ -26,10 +26,16 @@ def answer_for_page(field: FieldRules, scope: Spot, renamed: bool) -> FieldAnswe
         if not field.fits(spots[0].text) and not field.rules[0].spots(scope, False):
             return FieldAnswer([])
         return FieldAnswer(_all_like(field, scope, spots), _doubt(field, scope, spots, renamed))
-    spots = field.vote(scope, field.rules) if renamed or field.always or not named else []
+    # Where a caption is gone, the next caption's value has moved up into its place.
+    is_required = field.always and not (named and named[0].kind == "name" and _goes_by_caption(named[0].find))
+    spots = field.vote(scope, field.rules) if renamed or is_required or not named else []
     return (
         FieldAnswer(spots, "weaker rule" if named else "") if spots and field.fits(spots[0].text) else FieldAnswer([])
     )
+
+
+def _goes_by_caption(find: Predicate) -> bool:
+    return _goes_by_caption(find.outer) if isinstance(find, Then) else isinstance(find, Beside)
 
 
 def _doubt(field: FieldRules, scope: Spot, spots: Sequence[Spot], renamed: bool) -> Doubt:
