@@ -20,6 +20,7 @@ _FEW = 0.15  # Of the share that it had.
 def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], problems: list[str]) -> Draft:
     """A named draft with just the columns that the recipe was saved with, and what no longer fits told."""
     saved = (recipe.learned or Learned()).columns
+    hidden = {edit.column for edit in recipe.edits if isinstance(edit, HideEdit)}
     if recipe.column or not (recipe.fields or recipe.wrapper or "select" in recipe.layout):
         if recipe.examples and not recipe.column and len(shown(draft)) == len(saved):
             # Examples that are lists have no names, and another source's values may suggest others.
@@ -29,14 +30,13 @@ def as_saved(draft: Draft, recipe: Recipe, source: str, notes: list[str], proble
             )
         else:
             draft, changes = with_saved_headers(draft, saved)
-            renamed = {edit.column for edit in recipe.edits if isinstance(edit, RenameEdit | HideEdit)}
+            renamed = {edit.column for edit in recipe.edits if isinstance(edit, RenameEdit)}
             for name, header in changes.items():
                 said = f"the column {name!r} is headed {header!r} in {source}"
                 is_expected = name in renamed and _NUMBER.sub("", letters(header)) == _NUMBER.sub("", letters(name))
-                (notes if is_expected else problems).append(said)
+                (notes if is_expected or name in hidden else problems).append(said)
             draft, new = only(draft, saved)
             notes += (f"{source} has a column {name!r} that the recipe lacks; it is left out" for name in new)
-    hidden = {edit.column for edit in recipe.edits if isinstance(edit, HideEdit)}
     filled = {name for name, field in shown(draft).items() if field.texts}
     headings = {column.name for column in saved if column.role == Role.HEADING} - filled
     for name, fault in misfits(saved, draft, source).items():
