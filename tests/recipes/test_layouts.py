@@ -242,3 +242,8 @@ def test_a_column_under_a_new_header_keeps_its_values_and_is_a_problem_unless_it
     assert table.problems == ["the column 'Hay 2031' is headed 'Hay 2032' in a.csv"]
     renamed = tabulate(year(2032), recipe=tabulate(year(2031), rename={"Hay 2031": "Hay"}).recipe)
     assert (renamed.columns, renamed.rows, renamed.problems) == (["Farm", "Hay", "Oats"], table.rows, [])
+
+
+def test_a_range_leaves_out_the_rows_below_it():
+    book = NamedBytes(xlsx({"Data": [["Wood", "Count"], ["oak", 1], ["elm", 2], ["ash", 3]]}), "book.xlsx")
+    assert tabulate(book, layout={"area": "A1:B3"}).rows == [["oak", "1"], ["elm", "2"]]
