@@ -219,3 +219,10 @@ def _check_unlocked(target: str) -> None:
 
 def _unwritable(path: PathLike, error: OSError) -> OutputError:
     return OutputError(f"cannot write {name_of(path)}: {error.strerror or error}")
+
+
+def cache_folder(name: str) -> Path:
+    """A folder of the user's cache, or of `ROWMILL_CACHE`. It is not made."""
+    from platformdirs import user_cache_dir
+
+    return Path(os.environ.get("ROWMILL_CACHE") or user_cache_dir("rowmill", appauthor=False), name)

@@ -50,10 +50,11 @@ def with_saved_headers(draft: Draft, saved: Sequence[ColumnPrint]) -> tuple[Draf
     fields = [field for field in draft.fields if not field.spare]
     if len(fields) != len(saved):
         return draft, {}
-    now, before = {print_of(field).label for field in fields}, {column.label for column in saved}
+    prints = list(map(print_of, fields))
+    now, before = {column.label for column in prints}, {column.label for column in saved}
     changes = {
         id(field): old
-        for field, old, new in zip(fields, saved, map(print_of, fields), strict=True)
+        for field, old, new in zip(fields, saved, prints, strict=True)
         if old.label and new.label and old.label not in now and new.label not in before
         if not likeness(old, new) and _family(_usual_look(old)) == _family(_usual_look(new))
     }

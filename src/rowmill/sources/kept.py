@@ -1,7 +1,6 @@
 """Replies kept on disk, so that a walk that was cut off goes on without fetching them again."""
 
 import hashlib
-import os
 import shutil
 import time
 from collections.abc import Sequence
@@ -37,9 +36,7 @@ class KeptReplies:
     @classmethod
     def for_walk(cls, description: object) -> "KeptReplies":
         """The scratch folder of one walk, in the user's cache. Those of walks long abandoned are removed."""
-        from platformdirs import user_cache_dir
-
-        walks = Path(os.environ.get("ROWMILL_CACHE") or user_cache_dir("rowmill", appauthor=False), "walks")
+        walks = files.cache_folder("walks")
         for folder in walks.glob("*.walk"):
             with suppress(OSError):
                 if time.time() - folder.stat().st_mtime > STALE_SECONDS:

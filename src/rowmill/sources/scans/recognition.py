@@ -101,9 +101,7 @@ def recognised_pages(
 
 def _stem(data: bytes) -> Path:
     """How the names of this file's kept pages start. Pages that were kept long ago are removed."""
-    from platformdirs import user_cache_dir
-
-    folder = Path(os.environ.get("ROWMILL_CACHE") or user_cache_dir("rowmill", appauthor=False), "scans")
+    folder = files.cache_folder("scans")
     for path in folder.glob("*.words"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > KEPT_SECONDS:

@@ -36,7 +36,7 @@ def page_drafts(page: Page, *, doubtful: bool = False) -> Sequence[Draft]:
     if not found or not (doubtful or _is_worth_offering(found[0], page)):
         kind = "reads as an article, and " if has_prose(page) else ""
         raise NoTableError(f"{page.name} {kind}holds no list, records or table{' but its menus' if found else ''}")
-    return OnDemand(len(found), lambda at: draft_of(page, found[at]))
+    return OnDemand(len(found), lambda at: _draft(page, found[at]))
 
 
 def page_grids(page: Page) -> list[Draft]:
@@ -64,11 +64,10 @@ def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:
     find = finds(pages[0])[table]
     if isinstance(find, Region):
         return region_draft(Assembly(rows_of_site(find, pages[1:], True), finished=True), find, pages[0])
-    return draft_of(pages[0], with_other_pages(find, pages[1:]))
+    return _draft(pages[0], with_other_pages(find, pages[1:]))
 
 
-def draft_of(page: Page, find: Find) -> Draft:
-    """The draft of something that was found on the page."""
+def _draft(page: Page, find: Find) -> Draft:
     if isinstance(find, Region):
         return region_draft(Assembly(rows_of(find), finished=True), find, page)
     if isinstance(find, Preformatted):
