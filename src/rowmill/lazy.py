@@ -1,7 +1,8 @@
-"""A sequence whose items are made when they are first used."""
+"""Things that are made when they are first used."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, TypeVar, overload
+from typing import Any, AnyStr, Generic, TypeVar, cast, overload
 
 Made = TypeVar("Made")
 
@@ -35,3 +36,17 @@ class OnDemand(Sequence[Made], Generic[Made]):
 
     def __repr__(self) -> str:
         return f"<{self._length} made on demand>"
+
+
+class _LazyRegex:
+    def __init__(self, pattern: str | bytes, flags: int) -> None:
+        self.pattern, self._flags = pattern, flags
+
+    def __getattr__(self, name: str) -> Any:
+        setattr(self, name, found := getattr(re.compile(self.pattern, self._flags), name))
+        return found
+
+
+def lazy_regex(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """For a module's constants. To compile them all would take a quarter of a short run, which uses few of them."""
+    return cast(re.Pattern[AnyStr], _LazyRegex(pattern, flags))

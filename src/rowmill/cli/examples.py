@@ -4,9 +4,10 @@ import re
 
 from rowmill.cli.output import note
 from rowmill.errors import InputError
+from rowmill.lazy import lazy_regex
 
-_BAR = re.compile(r"(?<!\\)\|")
-_NAMED = re.compile(r"\s*([^\W\d][\w .#/%()-]{0,60}?)\s*=(.*)", re.S)
+_BAR = lazy_regex(r"(?<!\\)\|")
+_NAMED = lazy_regex(r"\s*([^\W\d][\w .#/%()-]{0,60}?)\s*=(.*)", re.S)
 
 
 def typed_example(text: str) -> dict[str, str] | list[str]:

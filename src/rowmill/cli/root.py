@@ -58,6 +58,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **options: Any) -> Any:
         collect_seldom()
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its threads spin as NumPy loads, and are never used.
         for stream in (sys.stdout, sys.stderr):
             # A console or pipe may lack a character, as cp1252 lacks Japanese. Tables go out as bytes, and whole.
             if isinstance(stream, io.TextIOWrapper) and stream.errors in ("strict", "surrogateescape"):

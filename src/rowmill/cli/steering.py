@@ -7,8 +7,10 @@ from typing import Any
 
 import click
 
+from rowmill.lazy import lazy_regex
+
 Command = Callable[..., Any]
-_CELL = re.compile(r"(\d{1,9}):([^=]+)=(.*)", re.S)
+_CELL = lazy_regex(r"(\d{1,9}):([^=]+)=(.*)", re.S)
 _LAYOUT_KEYS = ("records", "select", "area", "cuts", "header_lines", "more_lines", "headings", "body", "wraps", "way")
 
 

@@ -12,6 +12,7 @@ from rowmill.cli.options import delay_option, page_options, with_progress
 from rowmill.cli.output import Output, emit, note, note_saved, output_options
 from rowmill.errors import InputError
 from rowmill.files import check_writable
+from rowmill.lazy import lazy_regex
 from rowmill.table import Cell, Table
 from rowmill.table.display import counted, printable
 
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
     from rowmill.wrappers import Wrapper
 
 _PAGE_COLUMNS = ("source", "page")
-_PAGE_NAME = re.compile(r"\.[sx]?html?$", re.I)
-_UNNAMED = re.compile(r"|Unnamed: \d+")  # As pandas writes and reads back an index.
+_PAGE_NAME = lazy_regex(r"\.[sx]?html?$", re.I)
+_UNNAMED = lazy_regex(r"|Unnamed: \d+")  # As pandas writes and reads back an index.
 _PROBLEMS_NAMED = 20
 
 _wrapper_option = click.option(

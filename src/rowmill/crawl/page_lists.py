@@ -4,7 +4,6 @@ Most lists are dropped, and building a page's tree costs several times what pars
 the parser's own nodes, and a tree is built only of the items that are still in question.
 """
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -15,6 +14,7 @@ from rowmill.crawl.found import TOO_FEW_COLUMNS, TOO_FEW_LINES, Found, Lines
 from rowmill.crawl.options import Options
 from rowmill.layouts.pages.tables.headings import own_and_nested
 from rowmill.layouts.pages.tables.plain_lists import is_menu, line_and_marks
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS, MAY_HIDE, REPLACED, is_hidden
 from rowmill.table import Table
@@ -23,7 +23,7 @@ from rowmill.text.tokens import Span
 _LISTS = ("ul", "ol")
 _LISTS_AND_HEADINGS = ",".join([*_LISTS, *sorted(HEADINGS)])
 _QUOTES = '"“”„«»'
-_SECOND_VALUE = re.compile(r"[\d(:;|]|, |\s[-–—/·•]\s")
+_SECOND_VALUE = lazy_regex(r"[\d(:;|]|, |\s[-–—/·•]\s")
 # Of lists with more such lines than this, the splitter cuts one in ten, and then only its few other lines.
 _MOSTLY = 0.7
 _LONGEST_LINE = 2_000  # Characters, for a line of digits and marks, which the paper's filter would pass.

@@ -1,6 +1,5 @@
 """Ranges of a file over HTTP, asked for as Common Crawl wishes: seldom, and more slowly after a refusal."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
@@ -12,6 +11,7 @@ import httpx2
 
 from rowmill import __version__, limits
 from rowmill.errors import FetchError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.fetch import origin_of, public
 from rowmill.sources.manners import ROBOT, Manners
 from rowmill.sources.retries import PASSING_STATUSES, PassingError, Retries
@@ -24,7 +24,7 @@ _LONGEST_PAUSE_SECONDS = 30.0
 _RETRIES_TO_CONNECT = 2  # A wrong address should not take minutes to report.
 _LONGEST_RETRY_AFTER_SECONDS = 600
 _THROTTLED = 403  # Common Crawl answers so to a client that asks too often.
-_CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
+_CONTENT_RANGE = lazy_regex(r"bytes (\d+)-\d+/(\d+)")
 
 _manners = Manners()  # One for the process, so that a refusal of one task slows them all.
 _retries = ContextVar("retries", default=limits.HARVEST_RETRIES)

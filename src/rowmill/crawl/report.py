@@ -1,6 +1,5 @@
 """The harvest's HTML report: the accounting, names, samples, and the paper's Figures 9 and 10 for this crawl."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from heapq import heappush, heappushpop
@@ -10,6 +9,7 @@ from typing import Any
 
 from rowmill.crawl.account import Account
 from rowmill.files import replacing
+from rowmill.lazy import lazy_regex
 from rowmill.sources.harvests import tables_of_parts
 from rowmill.table.text_formats import html_row
 
@@ -21,7 +21,7 @@ _FAULTS_SHOWN = 200
 _WIDEST = 10
 _COMMONEST = 25
 _MOST_COUNTED = 200_000  # Names or schemas, so that memory does not grow with the crawl.
-_UNNAMED = re.compile(r"column_\d+")
+_UNNAMED = lazy_regex(r"column_\d+")
 _HEAD = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Harvest report</title>
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="light dark">
 <style>body{font:15px/1.5 system-ui;max-width:60rem;margin:2rem auto;padding:0 1rem}

@@ -4,21 +4,22 @@ import re
 
 from rowmill.discover.repeats import Rows
 from rowmill.errors import FetchError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.sources.walk import Walk
 from rowmill.text.tokens import fold, words
 
 LOGIN, BOT_CHECK, ERROR = "a login page", "a bot check", "an error page"
 
-_LOGIN = re.compile(
+_LOGIN = lazy_regex(
     r"\b(?:(?:log|sign)[ _-]?(?:in|on)|session (?:has )?(?:expired|timed out)|authenticat\w+|members only|anmeld\w+"
     r"|connexion|se connecter|iniciar sesión|accedi|inloggen|вход|войти)\b|ログイン|登录|로그인",
     re.I,
 )
-_ONLY_LOGIN = re.compile(
+_ONLY_LOGIN = lazy_regex(
     rf"(?:^|[|:–—·-] )(?:\w+ )?(?:{_LOGIN.pattern})(?: (?:to|required|page|with)\b|\W*$| [|:–—·-])", re.I
 )
-_BOT_CHECK = re.compile(
+_BOT_CHECK = lazy_regex(
     r"captcha|just a moment|attention required|access (?:to this page has been )?denied|security check|bot check"
     r"|(?:are you|you are|you.re|i am|i.m)(?: not)?(?: an?)? (?:human|robot|bot)\b"
     r"|checking (?:your|the) (?:browser|site)"
@@ -26,12 +27,12 @@ _BOT_CHECK = re.compile(
     r"|human verification|enable javascript and cookies",
     re.I,
 )
-_ERROR = re.compile(
+_ERROR = lazy_regex(
     r"^\W*(?:(?:server |an? )?error|oops)\b|not found$|(?:service|temporarily) unavailable|(?:under|for) maintenance"
     r"|something went wrong|forbidden$",
     re.I,
 )
-_NOTHING = re.compile(
+_NOTHING = lazy_regex(
     r"\b(?:no|0|zero|kein\w*|aucun\w*|ning[uú]n\w*|nessun\w*|geen|нет) (?:\w+ ){0,2}?(?:more|results?|match\w*|items?"
     r"|products?|records?|entries|posts?|data|ergebnis\w*|treffer|résultats?|resultados?|risultat\w+|результат\w*)\b"
     r"|\bno(?: \w+){1,3} (?:found|yet|here|to show|under|start\w*|begin\w*|in this)\b|\bnothing\b|\bis empty\b"
@@ -39,15 +40,15 @@ _NOTHING = re.compile(
     r"|ничего не найдено|no se encontr",
     re.I,
 )
-_BACK = re.compile(r"^[\W\d]*\w?\W*$|prev|first|back|newer|page|zurück|précédent|anterior|назад", re.I)  # A pager's.
+_BACK = lazy_regex(r"^[\W\d]*\w?\W*$|prev|first|back|newer|page|zurück|précédent|anterior|назад", re.I)  # A pager's.
 _PASSWORD = "input[type=password i]"
 _CAPTCHA = "[class*=captcha i], [id*=captcha i], [src*=captcha i]:not(script), .cf-turnstile, [id^=challenge-]"
 _FRAME_TAGS = frozenset({"a", "nav", "footer", "button", "select"})
 _FEW_LINES = 8  # Outside its links and menus. A page with no more is a notice or a form.
 _FEW_LINES_IN_ALL = 40  # Where no other page shows which of its links are menus.
 _LONGEST_NOTICE = 200  # Characters of a line.
-_WORD = re.compile(r"[^\W\d]{2}")
-_DIGITS = re.compile(r"\d+")
+_WORD = lazy_regex(r"[^\W\d]{2}")
+_DIGITS = lazy_regex(r"\d+")
 
 
 def block_of(page: Page, fellow: Page | None = None) -> str | None:

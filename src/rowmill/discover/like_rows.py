@@ -1,19 +1,19 @@
 """Whether the rows that were found on a later page are records like the first page's."""
 
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from rowmill.discover.repeats import Rows
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.sources.pages import is_url
 from rowmill.table import Cell
 
 _FEWEST_TO_COMPARE = 3  # Rows.
 _STEADY = 0.9  # Of the rows. A column that is filled alike in so many is one that a record must have.
-_FIGURE = re.compile(r"\d")
-_FIRST_FOLDER = re.compile(r"https?://[^/]+/[^/?#\d]+/")
+_FIGURE = lazy_regex(r"\d")
+_FIRST_FOLDER = lazy_regex(r"https?://[^/]+/[^/?#\d]+/")
 
 
 def fitting_share(own: Rows, rows: Rows) -> float:

@@ -5,20 +5,21 @@ from urllib.parse import parse_qsl, urldefrag, urlencode, urlsplit
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 
 PAGE_NAME = r"(?:cur(?:rent)?[_-]?)?(?:page[ds]?|pg|pagina|seite|strona)(?:[_-]?(?:no|nr|num[a-z]*|index))?"
 OFFSET_NAME = r"offset|skip|(?:limit)?start(?:[_-]?(?:row|index|at|item|record))?"
-_PAGING_NAME = re.compile(
+_PAGING_NAME = lazy_regex(
     rf"(?<![a-z])(?:{PAGE_NAME}|{OFFSET_NAME}|p|pager|paginat\w*|paging|cursor|from)(?![a-z])", re.I
 )
-_NO_PAGER = re.compile(
+_NO_PAGER = lazy_regex(
     r"carousel|slick|swiper|slide|owl-|gallery|lightbox|calendar|picker|rating|stars|modal|facet|quantity|qty", re.I
 )
-_SWITCHED_OFF = re.compile(r"disable|inactive", re.I)
-_GOES_TO = re.compile(r"""location(?:\.href)?\s*+(?:=|\.(?:assign|replace)\()\s*+(['"])([^'"]*+)\1\s*+(\+?)""")
-_THEN = re.compile(r"""\+\s*+this[\w.\[\]]*?\.value(?:\s*+\+\s*+(['"])([^'"]*+)\1)?\s*+(?:[;)]|$)""")
-_AN_ADDRESS = re.compile(r"[/?]|\.\w{3,5}$")
+_SWITCHED_OFF = lazy_regex(r"disable|inactive", re.I)
+_GOES_TO = lazy_regex(r"""location(?:\.href)?\s*+(?:=|\.(?:assign|replace)\()\s*+(['"])([^'"]*+)\1\s*+(\+?)""")
+_THEN = lazy_regex(r"""\+\s*+this[\w.\[\]]*?\.value(?:\s*+\+\s*+(['"])([^'"]*+)\1)?\s*+(?:[;)]|$)""")
+_AN_ADDRESS = lazy_regex(r"[/?]|\.\w{3,5}$")
 _UNSENT_INPUTS = frozenset({"submit", "button", "image", "reset", "file", "password"})
 _MOST_FIELDS = 100  # A form with more is no pager's.
 _LEVELS = 3  # Of elements around a control, which say what it is for.

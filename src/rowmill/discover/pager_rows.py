@@ -13,17 +13,18 @@ from rowmill.discover.pager_controls import (
     names_a_page,
     names_around,
 )
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 
 _PAGE_WORD = r"(?:(?:go to )?page|seite|página|pagina|strona|страница)"
-_NUMBERS = re.compile(
+_NUMBERS = lazy_regex(
     rf"\W*+(?:{_PAGE_WORD} ?)?(\d{{1,6}})(?: ?(?:[-–—]|to) ?(\d{{1,6}}))?(?: ?(?:of|/) ?\d+)?\W*+", re.I
 )
-_LETTERS = re.compile(r"\W*+([^\W\d_])(?: ?[-–—] ?([^\W\d_]))?\W*+")
-_BESIDE_LETTERS = re.compile(r"\W?(?:0 ?[-–] ?9|123|#|other)\W?", re.I)
-_FILLER = re.compile(rf"\W*+(?:(?:{_PAGE_WORD}|current|you.re on page)\W*+)*+", re.I)
-_MARKED = re.compile(r"(?<![a-z])(?:active|current|selected|cur)(?![a-z])", re.I)
-_PAGE_SIZE = re.compile(r"size|per|limit|count|length", re.I)
+_LETTERS = lazy_regex(r"\W*+([^\W\d_])(?: ?[-–—] ?([^\W\d_]))?\W*+")
+_BESIDE_LETTERS = lazy_regex(r"\W?(?:0 ?[-–] ?9|123|#|other)\W?", re.I)
+_FILLER = lazy_regex(rf"\W*+(?:(?:{_PAGE_WORD}|current|you.re on page)\W*+)*+", re.I)
+_MARKED = lazy_regex(r"(?<![a-z])(?:active|current|selected|cur)(?![a-z])", re.I)
+_PAGE_SIZE = lazy_regex(r"size|per|limit|count|length", re.I)
 _LONGEST_RUN = 60  # Characters. Longer text is no part of a pager.
 _LEVELS_IN_A_CONTROL = 3
 _MOST_OPTIONS = 10_000

@@ -19,6 +19,7 @@ from rowmill.discover.pager_controls import (
     site_of,
 )
 from rowmill.discover.pager_rows import Row, rows_on
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 from rowmill.text.paging import page_place
 from rowmill.text.tokens import fold, words
@@ -33,12 +34,12 @@ _NEXT_WORDS = frozenset(
 # How surely a control leads to the next page. "»" is as often the last one.
 _DECLARED, _NUMBERED, _WORDED, _NAMED, _LIKELY, _ARROW, _BY_ADDRESS, _DOUBLE_ARROW, _COUNTED = range(9, 0, -1)
 _ARROWS = {**dict.fromkeys("›>→❯", _ARROW), "»": _DOUBLE_ARROW, ">>": _DOUBLE_ARROW}
-_NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])", re.I)
-_PREVIOUS = re.compile(r"\b(?:prev(?:ious)?|newer|zurück|précédente?|anterior)\b|[‹«←]", re.I)
-_MORE = re.compile(r"(?:(?:load|show|see|view) )?more(?: results| items| products| posts)?")
-_SURELY_MORE = re.compile(r"load more.*|(?:(?:show|see|view) )?more (?:results|items|products|posts|jobs)")
-_POSITION = re.compile(rf"[?&;/_-](?:(?P<offset>{OFFSET_NAME})|{PAGE_NAME})[=/_-]?(?P<at>\d{{1,9}})(?![\w-])", re.I)
-_END_OF_A_NAME = re.compile(r"(?:(?:^|/)(?:index|default))?(?:\.[a-z]{3,5})?/?$")
+_NEXT_NAME = lazy_regex(r"(?<![a-z])next(?![a-z])", re.I)
+_PREVIOUS = lazy_regex(r"\b(?:prev(?:ious)?|newer|zurück|précédente?|anterior)\b|[‹«←]", re.I)
+_MORE = lazy_regex(r"(?:(?:load|show|see|view) )?more(?: results| items| products| posts)?")
+_SURELY_MORE = lazy_regex(r"load more.*|(?:(?:show|see|view) )?more (?:results|items|products|posts|jobs)")
+_POSITION = lazy_regex(rf"[?&;/_-](?:(?P<offset>{OFFSET_NAME})|{PAGE_NAME})[=/_-]?(?P<at>\d{{1,9}})(?![\w-])", re.I)
+_END_OF_A_NAME = lazy_regex(r"(?:(?:^|/)(?:index|default))?(?:\.[a-z]{3,5})?/?$")
 _LONGEST_LABEL = 40
 _MOST_WORDS = 4  # As in "Next 20 results »".
 _LARGEST_PAGE = 1_000  # Records. A longer step in `start=` is a year or a price.

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.table import Cell
 from rowmill.table.values import as_text
 
 Rows = Sequence[Sequence[Cell]]
 
 # What a listing adds to a link to say where it was found.
-_TRACKING = re.compile(
+_TRACKING = lazy_regex(
     r"[?&](?:utm_\w+|ref\w*|from|source|src|page|pg|pos|position|rank|offset|q?s?id_\w+|qid|sid|sr|return\w*)=[^&#]*",
     re.I,
 )
-_NUMBER = re.compile(r"#?(\d{1,9})[.)]?")
+_NUMBER = lazy_regex(r"#?(\d{1,9})[.)]?")
 _FEWEST_NUMBERED = 3
 
 

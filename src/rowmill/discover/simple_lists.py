@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from math import log2
+from typing import TYPE_CHECKING
 
 from rowmill.discover.reading import assemblies
-from rowmill.discover.saving import wrapper_of_column, wrapper_of_path
 from rowmill.discover.seeds import Seeds
 from rowmill.discover.verbatim import text_columns
 from rowmill.errors import InputError
@@ -19,7 +19,9 @@ from rowmill.layouts.pages.tables.addresses import link_on
 from rowmill.page import Node, Page
 from rowmill.sources import as_page
 from rowmill.text.tokens import WORD
-from rowmill.wrappers import Wrapper
+
+if TYPE_CHECKING:
+    from rowmill.wrappers import Wrapper
 
 _LONGEST_ITEM = 20_000  # Characters: the longest post, but not a page's whole layout at every level.
 _MAIN_COLUMN = 0.3  # What a full column of the main table gains over the same texts mixed with others at a tag path.
@@ -52,8 +54,10 @@ class FoundList:
         return [link.link if (link := link_on(node, item)) else None for node, item in pairs]
 
     @cached_property
-    def wrapper(self) -> Wrapper:
+    def wrapper(self) -> "Wrapper":
         """Extracts the list from other pages of the template, as a column `text`, and `link` for a hotlist."""
+        from rowmill.discover.saving import wrapper_of_column, wrapper_of_path  # Reading starts sooner without.
+
         nodes = self._nodes
         return wrapper_of_column(self._page, self.items, nodes) if self._is_column else wrapper_of_path(nodes)
 

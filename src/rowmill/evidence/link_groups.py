@@ -1,6 +1,5 @@
 """The sets of a site's pages that its structure picks out: by lists of links, and by the shape of addresses."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,11 +7,12 @@ from sys import intern
 from urllib.parse import unquote, urldefrag
 
 from rowmill.layouts.pages.outline import steady_classes
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.visibility import HEADINGS
 
-_INDEX_PAGE = re.compile(r"/(?:(?:index|default)\.\w+)?$")
-_DIGITS = re.compile(r"\d+")
+_INDEX_PAGE = lazy_regex(r"/(?:(?:index|default)\.\w+)?$")
+_DIGITS = lazy_regex(r"\d+")
 _PATH_STEPS = 5
 
 

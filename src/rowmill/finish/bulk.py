@@ -10,7 +10,7 @@ import numpy as np
 from rowmill.lazy import OnDemand
 from rowmill.table.values import Stored
 from rowmill.text.excerpts import Excerpt
-from rowmill.text.shapes import forms_of
+from rowmill.text.forms import Forms
 
 Item = TypeVar("Item")
 FEW_ROWS = 1_000  # So many are quick to take one by one.
@@ -22,10 +22,12 @@ class BulkRecords:
 
     columns: Sequence[list[str | None]]
     cell_at: Callable[[int, int], Excerpt | None]  # From a record's number and a column's.
-    starts: Sequence[int]  # The line of the source that each record starts on,
+    starts: Sequence[int]  # The line of the source that each record starts on, or -1,
     stops: Sequence[int]  # and the one after its last.
     examined: Sequence[int] = ()
     stored: Sequence[Sequence[Stored | None]] = ()  # A workbook's own values, by columns.
+    forms: Sequence[Forms] = ()  # Of the columns, if they are known.
+    nodes: Sequence[object] = ()  # On a page, which has no lines, the element that holds each record.
 
     @cached_property
     def of_several_lines(self) -> list[int]:
@@ -43,7 +45,7 @@ class BulkRecords:
         def picked(values: Sequence[Item], nothing: Item) -> list[Item]:
             return [nothing if row is None else values[row] for row in rows]
 
-        examined = set(self.examined)
+        examined, places = set(self.examined), range(len(self.starts))
         return BulkRecords(
             [picked(column, None) for column in self.columns],
             lambda row, column: self.cell_at(rows[row] or 0, column),
@@ -51,6 +53,8 @@ class BulkRecords:
             picked(self.stops, -1),
             [at for at, row in enumerate(rows) if row in examined],
             OnDemand(len(self.stored), lambda column: picked(self.stored[column], None)),
+            OnDemand(len(self.forms), lambda column: self.forms[column].of_rows(np.array(picked(places, -1), int))),
+            picked(self.nodes, None) if self.nodes else (),
         )
 
 
@@ -64,12 +68,10 @@ class BulkCells(Sequence[Excerpt | None]):
             self.values[row] = cell.text if cell else None
 
     @cached_property
-    def forms(self) -> list[str]:
-        return forms_of(self.values)
-
-    @cached_property
-    def by_form(self) -> dict[str, str | None]:
-        return dict(zip(self.forms, self.values, strict=True))
+    def forms(self) -> Forms:
+        if not self.records.forms:
+            return Forms.of(self.values)
+        return self.records.forms[self.column].with_values({row: self.values[row] for row in self.changed})
 
     def __len__(self) -> int:
         return len(self.values)

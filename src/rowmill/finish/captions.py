@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.edges import trimmed_field
+from rowmill.lazy import lazy_regex
 from rowmill.text.captions import SUBJECT_MARKS, USUAL_SHARE, Caption, caption_of
 from rowmill.text.kinds import find, kind_of
 
@@ -18,21 +19,21 @@ _PREPOSITIONS = (
     "przez от автор"
 ).split()
 _ABBREVIATIONS = "b d p pp vol no nr tel fax ed eds dir geb gest fig s t éd hrsg trad coll".split()
-_CONNECTIVE = re.compile(
+_CONNECTIVE = lazy_regex(
     rf"((?:[^\W\d_][a-zß-ÿ]+ ){{0,2}}?(?:{'|'.join(_PREPOSITIONS)})(?: by)?\.?|(?i:(?:{'|'.join(_ABBREVIATIONS)})\.)"
     r"|By|Von|Par|Por|In|From|With|@)(?:\s+|(?<=\.)(?=\d))(?=\S)"
 )
-_OPTION_LETTER = re.compile(r"\(?([A-Fa-f])(?:[)、．）]\s*|(?<![bd])\.\s+|\.\s+(?!\d))(?=\S)")
+_OPTION_LETTER = lazy_regex(r"\(?([A-Fa-f])(?:[)、．）]\s*|(?<![bd])\.\s+|\.\s+(?!\d))(?=\S)")
 _WORDS = r"[^\W\d_]{2,20}\.?(?:(?:[ -]| / )[^\W\d_]{1,20}\.?){0,3}?"
-_BEFORE_NUMBER = re.compile(
+_BEFORE_NUMBER = lazy_regex(
     rf"({_WORDS})\s+(?:# )?(?=[-+#\"$€£(]?\w*\d|[IVXLC]+\b|[ivx]+\b)|([\u3040-\u9fff]{{2,6}})\s?(?=#?\d)"
 )
-_PHRASE = re.compile(r"([^\W\d_][^\d:–—]{2,50}?)(\s?:|\s[-–—])\s+(?=\S)")
-_TITLE_HINT = re.compile(r"a|h\d|.*(?:title|name|head).*", re.I)
-_PROGRAM_KEY = re.compile(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=[\w\"]|/\w)")
-_PART_OF_A_NAME = re.compile(r"(?i:the|a|an|le|la|les|el|los|der|die|das|il|de|not|no|new|st\.?|per|over|under|up to)")
-_NUMBER_AND_NOUN = re.compile(r"\W?\d[\d.,:/-]*\W?(?:\s?\S+){0,7}|\w*\d\S*|[IVXLCivx]+\b\S*|\".*")
-_INSIDE_A_NAME = re.compile(r" (?:of|for|to|vs?|versus|di|da|en|zu[mr]?)\.?$")
+_PHRASE = lazy_regex(r"([^\W\d_][^\d:–—]{2,50}?)(\s?:|\s[-–—])\s+(?=\S)")
+_TITLE_HINT = lazy_regex(r"a|h\d|.*(?:title|name|head).*", re.I)
+_PROGRAM_KEY = lazy_regex(r"([a-z][a-z_-]+(?: [a-z][a-z_-]+){0,3})\s+(?=[\w\"]|/\w)")
+_PART_OF_A_NAME = lazy_regex(r"(?i:the|a|an|le|la|les|el|los|der|die|das|il|de|not|no|new|st\.?|per|over|under|up to)")
+_NUMBER_AND_NOUN = lazy_regex(r"\W?\d[\d.,:/-]*\W?(?:\s?\S+){0,7}|\w*\d\S*|[IVXLCivx]+\b\S*|\".*")
+_INSIDE_A_NAME = lazy_regex(r" (?:of|for|to|vs?|versus|di|da|en|zu[mr]?)\.?$")
 _NEARLY_ALL = 0.85
 _LONGEST_VALUE = 150  # A longer text is prose, which may start as it likes.
 _SAMPLE = 200
@@ -63,7 +64,7 @@ def without_caption(field: DraftField) -> DraftField:
         is_title = any(map(_TITLE_HINT.fullmatch, field.hints))  # Titles may all start with a brand and a dash.
         readings += [_Reading(partial(_phrase, ":" if is_title else ":-–—"), _NEARLY_ALL, 3)]
     for _ in range(_MOST_CAPTIONS):
-        texts = field.texts[:_SAMPLE]
+        texts = field.first_texts(_SAMPLE)
         texts = list(dict.fromkeys(texts)) if field.role == Role.HEADING else texts
         found = next(((reading, name) for reading in readings if (name := _usual(reading, texts, field))), None)
         if not found:
@@ -161,7 +162,7 @@ def _taken_out(field: DraftField, read: Callable[[str], Caption | None], name: s
 
 def is_connective(field: DraftField) -> bool:
     """Whether a field is only the word that led to the next, and no cell that the source or its markup states."""
-    texts = set(field.texts[:_SAMPLE])
+    texts = set(field.first_texts(_SAMPLE))
     return (
         bool(field.whole or not (field.hints or field.is_stated))
         and len(texts) == 1

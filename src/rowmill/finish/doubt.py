@@ -25,7 +25,7 @@ def scores_by_row(score: float, sureness: Sequence[float], fields: Sequence[Draf
 def _odd_rows(field: DraftField) -> list[int]:
     """Those with plain text where nearly all others have a number, a date or the like."""
     values = field.values
-    sample = list(filter(None, values[:: len(values) // _SAMPLE + 1])) or field.texts[:_SAMPLE]
+    sample = list(filter(None, values[:: len(values) // _SAMPLE + 1])) or field.first_texts(_SAMPLE)
     if field.spare or sum(kind_of(text) is not None for text in sample) <= _NEARLY_ALL * len(sample):
         return []
     return field.rows_where(lambda text: " " in text and not kind_of(text))

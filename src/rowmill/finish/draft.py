@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import compress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from rowmill.finish.bulk import FEW_ROWS, BulkCells, BulkRecords
@@ -12,7 +12,7 @@ from rowmill.sources.lines import Confidence, Locate, Reasons
 from rowmill.table import TextOrigin
 from rowmill.table.checks import Check
 from rowmill.text.excerpts import Excerpt
-from rowmill.text.shapes import forms_of
+from rowmill.text.forms import Forms
 
 Cells = list[Excerpt | None]
 
@@ -48,6 +48,9 @@ class DraftField:
         """The text of each cell that is not empty."""
         return list(filter(None, self.values))
 
+    def first_texts(self, most: int) -> list[str]:
+        return list(islice(filter(None, self.values), most))
+
     @property
     def values(self) -> list[str | None]:
         """The text of each cell, and None for an empty one. For a long table this is far quicker than its cells."""
@@ -55,16 +58,12 @@ class DraftField:
         return cells.values if isinstance(cells, BulkCells) else [cell.text if cell else None for cell in cells]
 
     @property
-    def forms(self) -> list[str]:
-        """Its values with all digits alike, and "" for none."""
-        return self.cells.forms if isinstance(self.cells, BulkCells) else forms_of(self.values)
+    def forms(self) -> Forms:
+        return self.cells.forms if isinstance(self.cells, BulkCells) else Forms.of(self.values)
 
     def rows_where(self, test: Callable[[str], object]) -> list[int]:
         """The rows whose text passes a test that does not tell one digit from another. Each form is tried once."""
-        forms, cells = self.forms, self.cells
-        texts = cells.by_form if isinstance(cells, BulkCells) else dict(zip(forms, self.values, strict=True))
-        passing = {form for form, text in texts.items() if text and test(text)}
-        return list(compress(range(len(forms)), map(passing.__contains__, forms))) if passing else []
+        return list(self.forms.where(test).nonzero()[0].tolist())
 
     @property
     def bulk(self) -> BulkRecords | None:
@@ -147,9 +146,9 @@ class Draft:
 
     def places(self) -> set[Any]:
         """The places of the source that its cells come from."""
-        cells = (cell for field in self.fields if not field.bulk for cell in field.cells if cell)
-        in_bulk = {field.bulk for field in self.fields}
-        return {piece.place for cell in cells for piece in cell.pieces}.union(*(own.lines for own in in_bulk if own))
+        in_bulk = {field.bulk for field in self.fields if field.bulk and self.source}
+        cells = (cell for field in self.fields if field.bulk not in in_bulk for cell in field.cells if cell)
+        return {piece.place for cell in cells for piece in cell.pieces}.union(*(own.lines for own in in_bulk))
 
     def of_rows(self, rows: Sequence[int | None]) -> "Draft":
         """The draft with just these records, in this order. None gives an empty record."""

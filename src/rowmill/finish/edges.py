@@ -1,21 +1,21 @@
 """The marks around a whole cell that are not its own: brackets, quotes, an attribution's dash, a closing semicolon."""
 
-import re
 from dataclasses import replace
 
 from rowmill.finish.draft import DraftField, Role
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import unbalanced
 from rowmill.lists.signs import have_signs, is_number
 from rowmill.text.captions import USUAL_SHARE
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
-_ENCLOSED = re.compile(
+_ENCLOSED = lazy_regex(
     r'\((.+)\)|\[(.+)\]|\{(.+)\},?|"(.+)"|“(.+)”|«\s?(.+?)\s?»|„(.+)[“”]|<([^<>]+)>'
     r"|【(.+)】|（(.+)）|《(.+)》|_([^_]+)_|\*([^*]+)\*|'(.+)'"
 )
-_OPENING = re.compile(r"(?:[-–—―=#*~>▪►]{1,9}\s+|[-–—―=#*~]{2,9}|[—―](?=\w)|\.{4,}\s*|\.\s+)")
-_CLOSING = re.compile(
+_OPENING = lazy_regex(r"(?:[-–—―=#*~>▪►]{1,9}\s+|[-–—―=#*~]{2,9}|[—―](?=\w)|\.{4,}\s*|\.\s+)")
+_CLOSING = lazy_regex(
     r"(?:\s+[-–—=#*~{]{1,9}|[=*~-]{2,9}|\s*[:;,：—]|(?<=[A-Z]{4})\.|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=^\d{3})[.)])$"
 )
 _LONGEST_ENDING = 20

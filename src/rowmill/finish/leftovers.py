@@ -1,6 +1,5 @@
 """What a source holds that its table does not. It is found by subtraction, so nothing can be lost."""
 
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -14,7 +13,7 @@ import numpy as np
 
 from rowmill.finish.bulk import BulkCells, BulkRecords
 from rowmill.finish.draft import Draft, DraftField
-from rowmill.lazy import OnDemand
+from rowmill.lazy import OnDemand, lazy_regex
 from rowmill.table.display import counted
 from rowmill.table.origins import PieceOrigin
 from rowmill.text.excerpts import Excerpt
@@ -25,7 +24,7 @@ BETWEEN_CELLS = "caption or mark"
 NOT_WANTED = "column left out"
 OTHER_TABLE = "another table"
 _NAMING, _MARKUP = "header", "markup"
-_TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
+_TAG = lazy_regex(r"</?[A-Za-z][^<>]*+>")
 # None of these is lost: it names columns, or is no text that a reader sees.
 _NO_LOSS = (_NAMING, _MARKUP, "sheet name", "ruler")
 
@@ -56,10 +55,11 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> Sequence[SetAside]:
     places = {cells.column for cells in columns}
     cut_by_lines = bulk.of_several_lines if len(places) < len(bulk.columns) else ()
     rows = sorted({*bulk.examined, *cut_by_lines}.union(*(cells.changed for cells in columns)))
-    examined = {line for row in rows for line in range(bulk.starts[row], bulk.stops[row])}
+    examined: set[object] = {line for row in rows for line in range(bulk.starts[row], bulk.stops[row])}
+    examined.update(bulk.nodes[row] for row in rows if bulk.nodes)
     own = {id(field): replace(field, cells=[field.cells[row] for row in rows]) for field in [*draft.fields, *kept]}
     short = replace(draft, fields=list(own.values()))
-    found = _subtracted(short, [own[id(field)] for field in kept], bulk.lines - examined)
+    found = _subtracted(short, [own[id(field)] for field in kept], {*bulk.lines, *bulk.nodes} - examined)
     if not (count := _pieces_left_out(bulk, places, rows)):
         return found
     counts = Counter(item.reason for item in found) + Counter({NOT_WANTED: count})
@@ -80,12 +80,12 @@ def _pieces_left_out(bulk: BulkRecords, kept: set[int], but: list[int]) -> int:
     return count
 
 
-def _subtracted(draft: Draft, kept: Sequence[DraftField], whole_lines: Container[int] = ()) -> list[SetAside]:
+def _subtracted(draft: Draft, kept: Sequence[DraftField], whole: Container[object] = ()) -> list[SetAside]:
     used = _Spans(kept)
     unused = _Spans([field for field in draft.fields if not any(field is other for other in kept)])
     names = {letters(name) for field in kept for name in (field.header, field.caption) if name}
     found = []
-    for place, shift, text, usual in _stretches(draft, used, whole_lines):
+    for place, shift, text, usual in _stretches(draft, used, whole):
         for start, end in used.gaps(place, shift, text):
             piece = text[start - shift : end - shift]
             first = start + next(WORD.finditer(piece)).start()  # A cell starts after its separator.
@@ -117,14 +117,15 @@ def is_loss(item: SetAside) -> bool:
     return item.reason not in _NO_LOSS
 
 
-def _stretches(draft: Draft, used: "_Spans", but: Container[int]) -> Iterator[tuple[Any, int, str, str]]:
+def _stretches(draft: Draft, used: "_Spans", but: Container[object]) -> Iterator[tuple[Any, int, str, str]]:
     """Each stretch's place, where it starts there, its text, and the reason for what is left of it."""
     for number in filterfalse(but.__contains__, range(len(draft.source))):
         reason = BETWEEN_CELLS if number in used.by_place else draft.reasons.get(number, NO_RECORD)
         yield number, 0, draft.source[number], reason
     for excerpt, reason in draft.stretches():
         for at, length, place, start in excerpt.pieces:
-            yield place, start, excerpt.text[at : at + length], reason
+            if place not in but:
+                yield place, start, excerpt.text[at : at + length], reason
 
 
 class _Spans:

@@ -87,11 +87,11 @@ def _value_fields(draft: Draft) -> list[DraftField]:
 
 
 def _holds_figures(field: DraftField) -> bool:
-    texts = [text for text in field.texts[:_CELLS_LOOKED_AT] if without_flag(text)[0]]
+    texts = [text for text in field.first_texts(_CELLS_LOOKED_AT) if without_flag(text)[0]]
     return sum(2 * sum(map(str.isalpha, text)) < len(text) for text in texts) >= _MOSTLY * len(texts)
 
 
 def _is_key(field: DraftField, later: Sequence[DraftField]) -> bool:
     """Whether a column of figures is the rows' year or date, where the next holds something else."""
-    kinds = [{kind_of(text) for text in own.texts[:_CELLS_LOOKED_AT]} for own in (field, later[0])]
+    kinds = [{kind_of(text) for text in own.first_texts(_CELLS_LOOKED_AT)} for own in (field, later[0])]
     return bool(kinds[0]) and kinds[0] <= {"year", "period", "date", "datetime"} and kinds[0] != kinds[1]

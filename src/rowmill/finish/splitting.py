@@ -9,6 +9,7 @@ from rowmill.finish.cutting.choosing import FieldSetting, Settled, columns_of, w
 from rowmill.finish.cutting.gaps import content_spans
 from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.edges import trimmed_field
+from rowmill.lazy import lazy_regex
 from rowmill.lists.api import split_list
 from rowmill.lists.edges import widen
 from rowmill.lists.layout import Marks, Row, trimmed
@@ -21,7 +22,7 @@ from rowmill.text.tokens import Span
 _SENTENCE_WORDS = 4
 _TRIAL_ROWS, _FEWEST_DELIMITED = 60, 15
 _LETTERS, _FEWEST_CHOICES = "ABCDEF", 3
-_LETTER = re.compile(r"(?:^|[\s;,|]|(?<=[?:？]))[(（]?([A-Fa-f])(?:[)）、．]|\.(?!\w\.))")
+_LETTER = lazy_regex(r"(?:^|[\s;,|]|(?<=[?:？]))[(（]?([A-Fa-f])(?:[)）、．]|\.(?!\w\.))")
 _LONG_FIELD = 300  # A longer one is first tried on a few rows, since most are not cut at all.
 
 

@@ -1,6 +1,5 @@
 """What the cells of a draft say of how well it was read, whatever its source."""
 
-import re
 from collections import Counter
 from math import log
 from statistics import fmean
@@ -8,10 +7,11 @@ from statistics import fmean
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.judge.grid import sampled
 from rowmill.judge.habits import look_of
+from rowmill.lazy import lazy_regex
 
 CELLS_LOOKED_AT, _COLUMNS_LOOKED_AT = 40, 30
-_CAPTION = re.compile(r"^[:=]|\w ?(?::(?:\s|$)|=)")
-_SEVERAL_NUMBERS = re.compile(r"(?:^|\s)\W?\d[\d.,:]*%?\s+\W?\d[\d.,:]*%?$")
+_CAPTION = lazy_regex(r"^[:=]|\w ?(?::(?:\s|$)|=)")
+_SEVERAL_NUMBERS = lazy_regex(r"(?:^|\s)\W?\d[\d.,:]*%?\s+\W?\d[\d.,:]*%?$")
 
 
 def cell_features(draft: Draft) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """The chooser: which reading of a document is its main table, and the share of each one's cells likely right."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from rowmill.judge.cell_features import CELLS_LOOKED_AT, cell_features
 from rowmill.judge.checks import checks_of
 from rowmill.judge.grid import Form, RowRole, sampled
 from rowmill.judge.rows.roles import JudgedGrid
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.placed import phrases
 
@@ -32,8 +32,8 @@ _LINES_AROUND = 8  # Of titles and notes, around a table that is all of its text
 _PROSE_WORDS = 9
 _FIRST_SHEET = 5  # The first sheet with a table has the main one, unless another has so many times its text.
 _OF_A_RIVAL = ("sureness", "misfits", "narrow", "named", "mean mixed", "mean empty", "mean values")
-_BULLET = re.compile(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
-_PADDING = re.compile(r"[^\s.]\s\s+\S|\S\t")
+_BULLET = lazy_regex(r"\s*(?:[-*•–▪■]|\d{1,3}[.)]|\[\d+\])\s")
+_PADDING = lazy_regex(r"[^\s.]\s\s+\S|\S\t")
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """A judged grid as a draft: the one step that the tables of texts, sheets, Word, PDF and pages all go through."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,13 +16,14 @@ from rowmill.judge.headings import Heading, first_headings, heading_fields, pare
 from rowmill.judge.rows.evidence import LEADER
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.judge.rows.totals import wording_of
+from rowmill.lazy import lazy_regex
 from rowmill.table.display import counted
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.tokens import collapse, letters
 
-_BREAK = re.compile(r"\s*\n\s*|\s{2,}|\t")
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})[-\u00ad]\n(?=[a-zà-ÿ]{2})")
-_JOINED_AT_BREAK = re.compile(r"(?<=\w[-/])\n(?=\w)|(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
+_BREAK = lazy_regex(r"\s*\n\s*|\s{2,}|\t")
+_BROKEN_WORD = lazy_regex(r"(?<=[^\W\d_]{2})[-\u00ad]\n(?=[a-zà-ÿ]{2})")
+_JOINED_AT_BREAK = lazy_regex(r"(?<=\w[-/])\n(?=\w)|(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")
 _LONGEST_TITLE = 110
 
 

@@ -1,19 +1,19 @@
 """What a grid's columns are usually like, by which a row that is no record stands out."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from rowmill.judge.grid import GridRow, sampled
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.flags import without_flag
 from rowmill.text.kinds import kind_of
 from rowmill.text.shapes import shape_of
 
 USUALLY = 0.8
-_FIGURES = re.compile(r"[^\w]{0,4}\d[\d.,:/'’ \u00a0–-]*(?:[eE][-+]\d+)?[^\w]{0,4}")
-_SHORT_CODE = re.compile(r"(?=.*\d)\S{1,12}")
+_FIGURES = lazy_regex(r"[^\w]{0,4}\d[\d.,:/'’ \u00a0–-]*(?:[eE][-+]\d+)?[^\w]{0,4}")
+_SHORT_CODE = lazy_regex(r"(?=.*\d)\S{1,12}")
 _LONGEST_VALUE = 40
 
 

@@ -1,16 +1,16 @@
 """The names that a grid's header rows give its columns, level by level."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from rowmill.judge.grid import GridRow
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import collapse, letters
 
 Levels = tuple[str, ...]  # From the widest group down to the column's own name.
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
-_COLUMN_NUMBER = re.compile(r"[(\[]?(?:\d{1,2}|[A-Za-z])[)\]]?(?: ?=.*)?")
+_BROKEN_WORD = lazy_regex(r"(?<=[^\W\d_]{2})-\s+(?=[a-zà-ÿ])")
+_COLUMN_NUMBER = lazy_regex(r"[(\[]?(?:\d{1,2}|[A-Za-z])[)\]]?(?: ?=.*)?")
 _COUNT = ("1", "2", "3", "4", "5")
 _FEWEST_COUNTED = len(_COUNT)
 _SAME_HEADER = 0.6  # The share of their names that two headers of one table have in common.

@@ -9,6 +9,7 @@ from statistics import pstdev
 from rowmill.finish.draft import Cells, DraftField, Role
 from rowmill.judge.grid import GridRow
 from rowmill.judge.rows.totals import says_total
+from rowmill.lazy import lazy_regex
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.paging import NAMED_PAGE
@@ -22,14 +23,14 @@ _PER_LEVEL = 0.7  # What a likeness counts for each level by which the records w
 _CENTRED = 14  # An indent from here on depends on the length of the text.
 _INDENT_STEP = 0.7  # A smaller difference is none.
 _APART = 4  # In a PDF, the gap that parts two headings on one line.
-_SPACES = re.compile(" {2,}")
+_SPACES = lazy_regex(" {2,}")
 _ORNAMENT = " \t-–—=*#:_~▪•■●◆►▸·|/"
-_CONTINUED = re.compile(r"\W*\b(?:continued|cont'?d|cont|suite|fortsetzung|continuación|segue)\b\W*$", re.I)
-_FIGURE = re.compile(r"\d(?:[\d.,]*\d)?")
-_COUNT = re.compile(r"^9 [^\W\d]{3,} [^\W\d]{3,}$|9 ?%|= ?9")
-_REMARK = re.compile(r"(?<=\S)(?: [-–] |, | \()")
+_CONTINUED = lazy_regex(r"\W*\b(?:continued|cont'?d|cont|suite|fortsetzung|continuación|segue)\b\W*$", re.I)
+_FIGURE = lazy_regex(r"\d(?:[\d.,]*\d)?")
+_COUNT = lazy_regex(r"^9 [^\W\d]{3,} [^\W\d]{3,}$|9 ?%|= ?9")
+_REMARK = lazy_regex(r"(?<=\S)(?: [-–] |, | \()")
 _SHORTEST_REMARK = 10  # Letters. A word or so before a figure tells groups apart, as in "Final, round 2".
-_NUMBERING = re.compile(r"[IVX]+[.)]|[A-Z][.)]|\d+(?:\.\d+)*[.)]?(?= )")
+_NUMBERING = lazy_regex(r"[IVX]+[.)]|[A-Z][.)]|\d+(?:\.\d+)*[.)]?(?= )")
 
 
 @dataclass

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from rowmill.errors import InputError, NoTableError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import Document, PlacedLine, SourceLine
 from rowmill.table.origins import BoxOrigin, SheetOrigin
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.placed import Word
 
 OUTSIDE = "outside the area"
-_LINES = re.compile(r"(\d{1,9})(?:\s*([-–])\s*(\d{0,9}))?")
-_RANGE = re.compile(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?(\d{0,7}):\$?([A-Z]{1,3})\$?(\d{0,7})", re.I)
-_BOX = re.compile(r"\s*,\s*".join([r"(-?\d{1,6}(?:\.\d*)?)"] * 4))
-_CELL = re.compile(r"([A-Z]+)(\d+)")
-_WORD = re.compile(r"\S+")
+_LINES = lazy_regex(r"(\d{1,9})(?:\s*([-–])\s*(\d{0,9}))?")
+_RANGE = lazy_regex(r"(?:'?(.+?)'?!)?\$?([A-Z]{1,3})\$?(\d{0,7}):\$?([A-Z]{1,3})\$?(\d{0,7})", re.I)
+_BOX = lazy_regex(r"\s*,\s*".join([r"(-?\d{1,6}(?:\.\d*)?)"] * 4))
+_CELL = lazy_regex(r"([A-Z]+)(\d+)")
+_WORD = lazy_regex(r"\S+")
 
 _Crop = Callable[[int, SourceLine], SourceLine | None]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,8 +18,9 @@ from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.area import cropped
 from rowmill.layouts.grids.abridging import Abridgement
-from rowmill.layouts.grids.cuts import cuts_of
+from rowmill.layouts.grids.cuts import cut_block, cuts_of
 from rowmill.layouts.grids.finding import parts_of
+from rowmill.layouts.grids.long_blocks import FIRST_ROWS, is_long
 from rowmill.layouts.grids.shown_roles import as_shown
 from rowmill.layouts.grids.told import tables_as_told
 from rowmill.layouts.layout import GUESSED, Layout
@@ -37,7 +38,7 @@ from rowmill.lazy import OnDemand
 from rowmill.lists.regular.logs import split_log
 from rowmill.lists.regular.pairs import split_pairs
 from rowmill.lists.templates.parts import LEVEL_MARK
-from rowmill.sources.lines import Document, PlacedLine, Reasons, SourceLine, TextLines
+from rowmill.sources.lines import Block, Document, PlacedLine, Reasons, SourceLine, StatedLines, TextLines
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.placed import phrases
@@ -140,21 +141,23 @@ def _guessed_drafts(
     def grids_of(own: Document) -> list[Candidate]:
         return [] if layout.way == "lines" else list(grid_candidates(own, header, roles, as_is, layout, examples))
 
-    abridged = None if examples or roles else Abridgement.of(document)
-    if abridged and (candidates := abridged.in_full(grids_of(abridged.short)) or []):
+    is_grid = as_is or bool(layout.cuts) or layout.way == "grid"
+    abridged = None if examples or roles else Abridgement.of(document, _long_blocks(document, layout, grids_of))
+    candidates = abridged.in_full(grids_of(abridged.short)) if abridged else []
+    # The line model is asked only about a whole text.
+    if abridged and candidates and (isinstance(document.lines, StatedLines) or is_grid or _are_settled(candidates)):
         document = abridged.short
     else:
         candidates = grids_of(document)
     written = Written.of(document.lines)
-    only_grids = as_is or bool(layout.cuts) or layout.way == "grid" or bool(candidates and layout.header_lines)
+    only_grids = is_grid or bool(candidates and layout.header_lines)
     if only_grids and not candidates:
         needs = "as_is needs" if as_is else "the layout is that of"
         raise (InputError if as_is else NoTableError)(
             f"{needs} a table that is laid out in columns, and this source has none"
         )
     listings: list[TextListing] = []
-    is_settled = any(one.score >= SURE or _is_evident(one) for one in candidates)
-    if not only_grids and (examples or not is_settled or _has_a_longer_list(candidates, written)):
+    if not only_grids and (examples or not _are_settled(candidates) or _has_a_longer_list(candidates, written)):
         if (layout.header_lines or 0) > 1:
             raise InputError("layout header_lines: the text is not laid out in columns, so give its cuts too")
         header = header if layout.header_lines is None else bool(layout.header_lines)
@@ -184,6 +187,27 @@ def _guessed_drafts(
     return OnDemand(
         len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
     )
+
+
+def _long_blocks(
+    document: Document, layout: Layout, grids_of: Callable[[Document], list[Candidate]]
+) -> Sequence[Block]:
+    """Those that the format states, or a text's lines in the columns of a table that its first ones end in."""
+    lines = document.lines
+    if not is_long(len(lines)) or not isinstance(lines, StatedLines | TextLines):
+        return ()
+    if isinstance(lines, StatedLines):
+        return lines.blocks()
+    if layout.cuts:
+        return [cut_block(lines, layout.cuts)]
+    top = grids_of(replace(document, lines=lines[:FIRST_ROWS]))[-1:]
+    return [
+        cut_block(lines, cuts) for one in top if one.score > _PROMISING and (cuts := one.draft.layout().get("cuts"))
+    ]
+
+
+def _are_settled(grids: Sequence[Candidate]) -> bool:
+    return any(one.score >= SURE or _is_evident(one) for one in grids)
 
 
 def grid_candidates(

@@ -1,11 +1,11 @@
 """A list as people save or paste it, for `split`: perhaps with a title, a header and empty lines."""
 
-import re
 from collections import Counter
 from typing import Any
 
 from rowmill import limits
 from rowmill.layouts.list_heads import ListHead, list_head
+from rowmill.lazy import lazy_regex
 from rowmill.lists.api import as_lines, is_blank, split_list
 from rowmill.sources.delimited import delimited_rows, separator_of
 from rowmill.table import Table
@@ -14,7 +14,7 @@ from rowmill.text.excerpts import Excerpt
 from rowmill.text.placed import is_rule
 from rowmill.text.tokens import CODE_FENCE
 
-_ROW_COUNT = re.compile(r"\s*\(?\d[\d,]* (?:rows?|records?)(?: (?:in set|selected|affected|returned).*|\)|\.)\s*")
+_ROW_COUNT = lazy_regex(r"\s*\(?\d[\d,]* (?:rows?|records?)(?: (?:in set|selected|affected|returned).*|\)|\.)\s*")
 _LINES_SAMPLED = 200
 _MOST_LINES_IN_ROW = 50
 

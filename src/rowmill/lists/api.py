@@ -1,6 +1,5 @@
 """`split`: lines in, a table out."""
 
-import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -13,6 +12,7 @@ from rowmill import limits
 from rowmill.corpus import Corpus
 from rowmill.errors import ExampleError, InputError, LimitError
 from rowmill.files import PathLike
+from rowmill.lazy import lazy_regex
 from rowmill.lists.blocks import split_blocks
 from rowmill.lists.examples import as_cells, as_line, match, unmatched_notes
 from rowmill.lists.layout import Job, Layout, Marks, Row, cells_of, check_size, unquoted_cells
@@ -27,7 +27,7 @@ ExampleRows = Iterable[Sequence[str | None] | Mapping[str, str | None]]
 Value = TypeVar("Value")
 
 # Nothing but spaces, or a rule such as the one under a Markdown table's header.
-_BLANK = re.compile(r"[\s\ufeff\u200b]*+(?:(?=[\s|+:]*+[-=_*─━]{3})[-=_*─━┼|+:\s]++)?")
+_BLANK = lazy_regex(r"[\s\ufeff\u200b]*+(?:(?=[\s|+:]*+[-=_*─━]{3})[-=_*─━┼|+:\s]++)?")
 
 
 def split(

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Row
 from rowmill.lists.punctuation import BULLETS, CLOSERS, OPENERS, bullet_end, ends_in_abbreviation, unbalanced
 from rowmill.lists.signs import MINUS, have_signs, signed
@@ -22,12 +23,12 @@ _SEPARATORS = f",;:|/\\=@~>·、，；：｜،؛→⇒{_DASHES}"
 _STOPS = ".。"
 _SUFFIXES = "%‰°+#!?*†‡…′″'’_！？؟"
 _PREFIXES = "+−±#~≈<>≤≥¡¿§№*†…'’_@"
-_OPEN_RANGE = re.compile(r"(?<!\d)\d{4}$")
-_SIGN = re.compile(r"[-–]\W?\d")
-_SIGNED_DIGIT = re.compile(rf"[{MINUS}(]\d")
+_OPEN_RANGE = lazy_regex(r"(?<!\d)\d{4}$")
+_SIGN = lazy_regex(r"[-–]\W?\d")
+_SIGNED_DIGIT = lazy_regex(rf"[{MINUS}(]\d")
 _PLAIN_GAPS = frozenset(("", " ", ", ", " - ", " – ", ": ", "; ", " | "))
-_OPENING = re.compile(rf"(?:[{re.escape(OPENERS)}]|\( )[-<#$€£~+−]{{0,2}}$")  # Perhaps with a sign after it.
-_LAST_OPENER = re.compile(f".*[{re.escape(OPENERS)}]", re.S)
+_OPENING = lazy_regex(rf"(?:[{re.escape(OPENERS)}]|\( )[-<#$€£~+−]{{0,2}}$")  # Perhaps with a sign after it.
+_LAST_OPENER = lazy_regex(f".*[{re.escape(OPENERS)}]", re.S)
 
 Place = tuple[int, int, int, int]  # A cell's column, start and end, and the start of the next cell.
 

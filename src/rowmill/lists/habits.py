@@ -1,13 +1,13 @@
 """In a long list, lines of one shape that the network has always split alike need no more reading."""
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Row
 
 # A run of plain words, or a number. What lies between them is a line's shape.
-_RUN = re.compile(r"([^\W\d_]++(?:[ '’-][^\W\d_]++)*+|\d++)")
+_RUN = lazy_regex(r"([^\W\d_]++(?:[ '’-][^\W\d_]++)*+|\d++)")
 _WITNESSES = 12
 _WITNESSES_OF_WORDS = 3  # For the very same words, cut in the very same places.
 _LEAST_SCORE = 0.5

@@ -1,21 +1,21 @@
 """Symbols and marks that stand where a value would, and that a splitter of words does not see."""
 
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Row
 from rowmill.lists.punctuation import BULLETS, bullet_end
 from rowmill.text.tokens import Span
 
 _NEVER_A_VALUE = ' \t\u00a0,;:|()[]"-–—/.'  # A gap of nothing but these can hold no symbol.
 _SPACED_SHARE = 0.9
-_TOKEN = re.compile(r"[^\s,;:|()\[\]]+")
-_RULING = re.compile("[\u2500-\u259f¦]")
-_DOTS_OR_BLANK = re.compile(r"\.\.?|[-–—?*/~+]")  # What programs and tables write for a folder, or for no value.
+_TOKEN = lazy_regex(r"[^\s,;:|()\[\]]+")
+_RULING = lazy_regex("[\u2500-\u259f¦]")
+_DOTS_OR_BLANK = lazy_regex(r"\.\.?|[-–—?*/~+]")  # What programs and tables write for a folder, or for no value.
 
 
 def keep_symbols(lines: Sequence[str], rows: list[Row], *, may_add_columns: bool) -> list[Row]:

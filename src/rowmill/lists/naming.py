@@ -1,14 +1,14 @@
 """Names for columns that came without any."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.table import Cell
 from rowmill.text.captions import USUAL_SHARE
 from rowmill.text.kinds import kind_of
 
-_CAPTION = re.compile(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|(?<!\d):(?!//))")
+_CAPTION = lazy_regex(r"([^\W\d_][\w .'/-]{0,30}?) ?(?:[=：]|(?<!\d):(?!//))")
 _NAME_OF_KIND = {"money": "price", "integer": "number", "decimal": "number", "period": "years"}
 _SAMPLE_ROWS = 60
 

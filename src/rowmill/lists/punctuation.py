@@ -2,15 +2,17 @@
 
 import re
 
+from rowmill.lazy import lazy_regex
+
 _BRACKETS = ("()", "[]", "{}", "（）", "［］", "【】", "「」", "『』", "《》", "〈〉", "«»", "‹›", "“”")
 _SPECIAL_QUOTES = '"“'  # The first opens and closes; the second closes in German and opens in English.
 OPENERS = "".join(pair[0] for pair in _BRACKETS) + '"„'
 CLOSERS = "".join(pair[1] for pair in _BRACKETS) + _SPECIAL_QUOTES
 BULLETS = "•◦‣⁃∙·●○■□▪▫▢◆◇►▶▸▹➢➤➔→⇒☐・"
 
-_BRACKET = re.compile(f"[{re.escape(OPENERS + CLOSERS)}]")
-_BULLET = re.compile(rf"\s*(?:[{BULLETS}\uf0a7\uf0b7]\s*|[-–—*+>»]\s+(?:\[ \]\s+)?)?")
-_ABBREVIATION = re.compile(
+_BRACKET = lazy_regex(f"[{re.escape(OPENERS + CLOSERS)}]")
+_BULLET = lazy_regex(rf"\s*(?:[{BULLETS}\uf0a7\uf0b7]\s*|[-–—*+>»]\s+(?:\[ \]\s+)?)?")
+_ABBREVIATION = lazy_regex(
     r"(?:(?<![^\W_])(?<!['’])(?:[^\W\d_]\.[^\W\d_]{1,2}|[^\W\d_a-z]|Ph\.D|(?i:"
     r"inc|ltd|co|corp|bros|jr|sr|st|mr|mrs|dr|prof|esq|etc|al|ave|blvd|rd|dept|univ|assn|vol|eds?|pp|approx"
     r"|jan|feb|apr|aug|sept?|oct|nov|dec|tsp|tbsp|oz|lbs?|ft|pts?|hrs?|str|bzw|usw"

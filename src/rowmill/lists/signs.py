@@ -3,32 +3,33 @@
 import re
 from collections.abc import Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import Span
 
 MINUS = "-−–"
 # The last digits of an amount, marked as a credit or a debit. Before a word, "DR" may be a doctor or the Congo.
-CREDIT_OR_DEBIT = re.compile(r"(?<!\d)(?:\d+[CD]R\b|(?<=\d[.,])\d{2,3} [CD]R\b|\d+ ?[CD][Rr]\b(?!\.? [^\W\d]))")
+CREDIT_OR_DEBIT = lazy_regex(r"(?<!\d)(?:\d+[CD]R\b|(?<=\d[.,])\d{2,3} [CD]R\b|\d+ ?[CD][Rr]\b(?!\.? [^\W\d]))")
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$¢-¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|zł|kr)"
 _OWN_SIGN = rf"[{MINUS}+±<>≤≥~≈]"
 _BEFORE = rf"(?:{_OWN_SIGN}|\(|{_CURRENCY}|\s){{0,5}}"
 _AFTER = rf"(?:[%){re.escape(MINUS)}]|{_CURRENCY}|[CD][Rr]|\s){{0,5}}"
 _DIGITS = r"\d+(?:[.,'’\s]\d{3}){0,6}(?:[.,]\d+)?"
-_NUMBER = re.compile(rf"{_BEFORE}(?P<digits>\.?{_DIGITS}){_AFTER}")
+_NUMBER = lazy_regex(rf"{_BEFORE}(?P<digits>\.?{_DIGITS}){_AFTER}")
 # Not a link in a chain such as "1.2.3" or "Sky.2012.720p".
-_MARKED_NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,]\d{3}(?=[.,]\d)){0,6}[.,]\d++(?!\w*+[.,]\w)")
+_MARKED_NUMBER = lazy_regex(r"(?<![\d.,])\d++(?:[.,]\d{3}(?=[.,]\d)){0,6}[.,]\d++(?!\w*+[.,]\w)")
 # A line with one number: its words, its currency, the number and its unit.
-QUANTITY = re.compile(
+QUANTITY = lazy_regex(
     rf"\s*+(?:([^\W\d]\D{{0,80}}?)[,:]?\s++)??(?:({_OWN_SIGN}?{_CURRENCY}) ?)?({_OWN_SIGN}?{_DIGITS})"
     rf"(?:[ /]?((?:[^\W\d_]|[%‰°]|{_CURRENCY})[^\s\d]*+))?\s*+"
 )
-_AMOUNT = re.compile(rf"{_CURRENCY}|\d[.,'’\s]\d{{3}}(?!\d)|\d[.,]\d\d(?!\d)")
-_YEAR = re.compile(r"(?:1\d|20)\d\d")
-_OPENING = re.compile(rf"(?:{_CURRENCY} ?|(?<!\w))\( *{_OWN_SIGN}?(?:{_CURRENCY} *)?$")  # Not as in "Brass(1,204)".
-_SIGNED_IN_BRACKETS = re.compile(rf"\( *{_OWN_SIGN}")
-_CLOSING = re.compile(rf"(?: ?{_CURRENCY})? *\)")
-_LEADING = re.compile(rf"(?<![^\s(:;,|])(?:[{MINUS}]{_CURRENCY} ?|{_CURRENCY}(?: ?[{MINUS}])?)$")
-_TRAILING = re.compile(rf"(?: ?{_CURRENCY})?[{MINUS}](?![^\s,;|)])")
+_AMOUNT = lazy_regex(rf"{_CURRENCY}|\d[.,'’\s]\d{{3}}(?!\d)|\d[.,]\d\d(?!\d)")
+_YEAR = lazy_regex(r"(?:1\d|20)\d\d")
+_OPENING = lazy_regex(rf"(?:{_CURRENCY} ?|(?<!\w))\( *{_OWN_SIGN}?(?:{_CURRENCY} *)?$")  # Not as in "Brass(1,204)".
+_SIGNED_IN_BRACKETS = lazy_regex(rf"\( *{_OWN_SIGN}")
+_CLOSING = lazy_regex(rf"(?: ?{_CURRENCY})? *\)")
+_LEADING = lazy_regex(rf"(?<![^\s(:;,|])(?:[{MINUS}]{_CURRENCY} ?|{_CURRENCY}(?: ?[{MINUS}])?)$")
+_TRAILING = lazy_regex(rf"(?: ?{_CURRENCY})?[{MINUS}](?![^\s,;|)])")
 _REACH = 12  # Characters on each side.
 
 

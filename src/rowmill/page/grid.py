@@ -1,10 +1,13 @@
 """A `<table>` as a grid in which a spanning cell fills every slot that it covers."""
 
-import re
+from collections.abc import Container
+from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.errors import LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.page.nodes import Node
 from rowmill.page.visibility import CELLS
 
@@ -12,7 +15,8 @@ from rowmill.page.visibility import CELLS
 _MOST_COLUMNS_SPANNED = 1_000
 _MOST_ROWS_SPANNED = 65_534
 _SPANS = frozenset(["colspan", "rowspan"])
-_LEADING_NUMBER = re.compile(r"\s*\+?(\d{1,9})")
+_attrs_of = attrgetter("attrs")
+_LEADING_NUMBER = lazy_regex(r"\s*\+?(\d{1,9})")
 
 
 class Grid(NamedTuple):
@@ -24,6 +28,10 @@ class Grid(NamedTuple):
     @property
     def width(self) -> int:
         return len(self.cells[0]) if self.cells else 0
+
+    def without(self, rows: Container[Node]) -> "Grid":
+        is_kept = [row not in rows for row in self.rows]
+        return Grid(list(compress(self.rows, is_kept)), list(compress(self.cells, is_kept)))
 
 
 def table_grid(table: Node) -> Grid:
@@ -41,7 +49,7 @@ def table_grid(table: Node) -> Grid:
         cells: list[list[Node | None]] = [[] for _ in rows]
         for top, row in enumerate(rows):
             left, own = 0, [cell for cell in row.children if cell.tag in CELLS]
-            if not cells[top] and all(_SPANS.isdisjoint(cell.attrs) for cell in own):
+            if not cells[top] and all(map(_SPANS.isdisjoint, map(_attrs_of, own))):
                 cells[top], slots = list(own), slots + len(own)
                 continue
             for cell in own:

@@ -4,20 +4,22 @@ import re
 from collections.abc import Mapping
 from urllib.parse import urljoin
 
+from rowmill.lazy import lazy_regex
+
 # Lazy loaders keep the real address in one of these, and a placeholder in `src`.
 _IMAGE_SOURCES = (
     "data-src data-lazy-src data-original data-lazy data-url data-srcset data-lazy-srcset src srcset".split()
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy_regex(
     r"[\w-]{0,40}?(?:placeholder|lazy(?:.?load)?)[\w-]{0,40}\."
     r"|(?:blank|spacer|pixel|transparent|empty|clear|loading|loader|spinner|gr[ae]y|1x1|px)\.(?:gif|png|svg)",
     re.I,
 )
 _ABSOLUTE = ("http://", "https://")
 # Most links are such paths, for which `urljoin` would be slow and do nothing more.
-_PLAIN_PATH = re.compile(r"(?:/[\w%~,+-][\w%~,+.-]*+)++/?(?:\?[^#]++)?")
-_SITE = re.compile(r"https?://[^/?#]+")
-_LINE_BREAKS = re.compile(r"[\t\n\r]")
+_PLAIN_PATH = lazy_regex(r"(?:/[\w%~,+-][\w%~,+.-]*+)++/?(?:\?[^#]++)?")
+_SITE = lazy_regex(r"https?://[^/?#]+")
+_LINE_BREAKS = lazy_regex(r"[\t\n\r]")
 
 
 def absolute(base: str | None, address: str | None) -> str | None:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from rowmill.lazy import lazy_regex
+
 # A rendered page carries, in this attribute of each element, "hidden" or the element's box and font.
 RENDERED = "data-rowmill"
 
@@ -26,7 +28,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 PREFORMATTED = frozenset({"listing", "plaintext", "pre", "textarea", "xmp"})
 
 MAY_HIDE = frozenset({RENDERED, "hidden", "style", "type"})  # The attributes that `is_hidden` goes by.
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
+_HIDING_STYLE = lazy_regex(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse))", re.I)
 
 
 def is_hidden(tag: str, attrs: Mapping[str, str | None]) -> bool:

@@ -1,10 +1,10 @@
 """Whether a source still has the columns that a recipe was saved with."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from rowmill.finish.draft import Draft, Role
+from rowmill.lazy import lazy_regex
 from rowmill.recipes.column_prints import MOSTLY, PLAIN_LOOKS, likeness, print_of, prints_of
 from rowmill.recipes.draft_columns import shown
 from rowmill.recipes.edits import HideEdit, RenameEdit
@@ -12,7 +12,7 @@ from rowmill.recipes.like_sources import conformed
 from rowmill.recipes.recipe import ColumnPrint, Learned, Recipe
 from rowmill.text.tokens import letters
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = lazy_regex(r"\d+")
 _USUAL = 0.5  # A column that was filled at least this often is missed when it is empty.
 _FEW = 0.15  # Of the share that it had.
 _FEW_FIELDS = 0.25

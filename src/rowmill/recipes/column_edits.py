@@ -10,6 +10,7 @@ from rowmill.errors import InputError
 from rowmill.finish.draft import Cells, Draft, DraftField
 from rowmill.finish.naming import name_fields
 from rowmill.finish.splitting import split_field
+from rowmill.lazy import lazy_regex
 from rowmill.recipes.draft_columns import free_name
 from rowmill.recipes.edits import FillEdit, HideEdit, MergeEdit, OrderEdit, RenameEdit, SplitEdit
 from rowmill.table.display import counted
@@ -18,7 +19,7 @@ from rowmill.text.patterns import UserPattern
 
 ColumnEdit = RenameEdit | HideEdit | OrderEdit | SplitEdit | MergeEdit | FillEdit
 FieldsAndNotes = tuple[list[DraftField], list[str]]
-_ODD_SPACE = re.compile(r"\s{2,}|[^\S ]")
+_ODD_SPACE = lazy_regex(r"\s{2,}|[^\S ]")
 
 
 def fields_after(draft: Draft, edit: ColumnEdit, targets: list[DraftField], taken: list[str]) -> FieldsAndNotes:

@@ -1,17 +1,17 @@
 """What a column is like, and how alike two are."""
 
-import re
 from collections import Counter
 from statistics import median
 
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.lazy import lazy_regex
 from rowmill.recipes.recipe import ColumnPrint
 from rowmill.text.kinds import NUMERIC_KINDS, kind_of
 from rowmill.text.tokens import letters
 
 _VALUES_SEEN = 60
 _HINTS_KEPT = 6
-_DIGIT = re.compile(r"\d")
+_DIGIT = lazy_regex(r"\d")
 _ADDRESSES = (Role.LINK, Role.IMAGE)
 PLAIN_LOOKS = ("words", "text with digits")
 

@@ -1,6 +1,5 @@
 """Columns from the page that each record links to: by name, by one example, or by what differs between the pages."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from rowmill import limits
 from rowmill.errors import ExampleError, NoTableError, RowmillError
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.recipes.column_changes import misfits
 from rowmill.recipes.column_prints import prints_of
@@ -26,8 +26,8 @@ from rowmill.text.tokens import letters
 
 _PAGES_AT_ONCE = 40
 _SHARED_PAGES = 3  # The first pages go with every batch, so that a small last one has something to differ from.
-_DIGITS = re.compile(r"\d+")
-_WORD = re.compile(r"[^\W\d]{2}")
+_DIGITS = lazy_regex(r"\d+")
+_WORD = lazy_regex(r"[^\W\d]{2}")
 _REPEATS = 0.9  # A detail that says what a column of the listing says this often is not added.
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace as changed
 
 from rowmill.errors import InputError
 from rowmill.finish.draft import Draft, DraftField
+from rowmill.lazy import lazy_regex
 from rowmill.recipes.column_edits import ColumnEdit, fields_after
 from rowmill.recipes.draft_columns import shown
 from rowmill.recipes.edits import DropEdit, Edit, HideEdit, MergeEdit, OrderEdit, RenameEdit, SetEdit
@@ -19,7 +20,7 @@ from rowmill.text.patterns import UserPattern
 from rowmill.text.tokens import collapse
 
 _MOST_CELLS_KEPT = 6  # Of a row, to know it again by.
-_ADDED = re.compile(r"(.+)(_(?:unit|flag)(?:_\d+)?)", re.S)  # The name of a column that types add.
+_ADDED = lazy_regex(r"(.+)(_(?:unit|flag)(?:_\d+)?)", re.S)  # The name of a column that types add.
 
 
 class Editing:

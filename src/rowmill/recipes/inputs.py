@@ -1,7 +1,6 @@
 """Whatever `tabulate` is given, as a document, a page or a list of items."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from rowmill import files, limits
 from rowmill.errors import InputError, LimitError, NoTableError
+from rowmill.lazy import lazy_regex
 from rowmill.lists.api import index_of
 from rowmill.page import Page
 from rowmill.recipes.recipe import Recipe
@@ -20,7 +20,7 @@ from rowmill.sources.walk import Walk
 from rowmill.table.display import counted
 
 _LONGEST_PATH = 4_096
-_BARE_ADDRESS = re.compile(r"www\.|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}/|(?:com|org|net)$)")
+_BARE_ADDRESS = lazy_regex(r"www\.|(?:[a-z0-9-]+\.)+(?:[a-z]{2,}/|(?:com|org|net)$)")
 
 
 class NamedBytes(NamedTuple):

@@ -248,6 +248,8 @@ class SourceTables:
         """Which of some tables a chosen draft was made from."""
         if self.recipe.table and among is self.drafts and not self.recipe.learned:
             return self.recipe.table - 1
+        if among and draft is among[0]:
+            return 0
         places = replace(draft, fields=[field for field in draft.fields if not field.spare]).places()
         nearest, most = None, 0.0
         for at, other in enumerate(among):

@@ -7,6 +7,7 @@ from rowmill import files, limits
 from rowmill.discover import find_lists, read
 from rowmill.errors import InputError
 from rowmill.layouts.saved_lists import split_document
+from rowmill.lazy import lazy_regex
 from rowmill.lists.api import as_lines, split_list
 from rowmill.page import Page
 from rowmill.server.order import Body, checked_url, decoded, refuse_odd_encoding, too_many_lines
@@ -19,7 +20,7 @@ from rowmill.wrappers.extending import extended
 from rowmill.wrappers.learning import learn_quietly
 from rowmill.wrappers.record_links import links_of
 
-_MARKUP = re.compile(rb"<(?:!doctype|html|body|div|ul|ol|table|p|li|section|article)[\s>]", re.I)
+_MARKUP = lazy_regex(rb"<(?:!doctype|html|body|div|ul|ol|table|p|li|section|article)[\s>]", re.I)
 
 
 def run(job: str, body: Body, format: str, may_fetch: bool) -> bytes:

@@ -1,12 +1,12 @@
 """The command and the Python that give a request's table. Users' text in them is always quoted."""
 
 import json
-import re
 import shlex
 from collections.abc import Iterator, Mapping
 from pprint import pformat
 from typing import Any
 
+from rowmill.lazy import lazy_regex
 from rowmill.recipes.edits import HideEdit, RenameEdit
 from rowmill.server.order import Body, Order
 from rowmill.server.plain_edits import net_names
@@ -18,8 +18,8 @@ UNNAMED_FILE = "pasted"  # With no suffix, a file's kind is told as a pasted tex
 _LONGEST_INLINE = 20_000  # Characters. Past this a text or a recipe is better kept in a file.
 _LINE = 100
 _ONE_VALUE = ("encoding", "pages", "sheet", "table", "match", "column", "follow", "delay", "retries")
-_PLAIN_NAME = re.compile(r"[^\W\d]\w{0,40}( \w{1,15})?")
-_UNSAFE_IN_A_TERMINAL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A pasted tab would ask for completions.
+_PLAIN_NAME = lazy_regex(r"[^\W\d]\w{0,40}( \w{1,15})?")
+_UNSAFE_IN_A_TERMINAL = lazy_regex(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # A pasted tab would ask for completions.
 
 
 def snippets(order: Order) -> Body:

@@ -1,14 +1,14 @@
 """The library's messages for those who have no command line."""
 
-import re
+from rowmill.lazy import lazy_regex
 
 # How the library's messages name a flag beside their advice. Here there are no flags, so the advice stands alone.
 _FLAG_ASIDES = {
-    re.compile(r" \((?:\w+=\w+, )?--[a-z-]+\)| with `rowmill tabulate --save`"): "",
-    re.compile(r"as in --encoding "): "such as ",
-    re.compile(r"load it with --render \(render=True\)"): "render it, to run them first",
+    lazy_regex(r" \((?:\w+=\w+, )?--[a-z-]+\)| with `rowmill tabulate --save`"): "",
+    lazy_regex(r"as in --encoding "): "such as ",
+    lazy_regex(r"load it with --render \(render=True\)"): "render it, to run them first",
     # Nor is OpenSSL's account of a site that speaks only plain HTTP of use to them.
-    re.compile(r"\[SSL(?:: (?:WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE))?\].*"): "the site has no secure connection",
+    lazy_regex(r"\[SSL(?:: (?:WRONG_VERSION_NUMBER|RECORD_LAYER_FAILURE))?\].*"): "the site has no secure connection",
 }
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import httpx2
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.fetch import COOKIE_BYTES, Identity, cookie_pairs
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
 
-_FOR_SCRIPTS = re.compile(r"[cx]srf", re.I)  # A site's scripts must read these to make their requests.
+_FOR_SCRIPTS = lazy_regex(r"[cx]srf", re.I)  # A site's scripts must read these to make their requests.
 
 
 async def give_cookies(context: "BrowserContext", identity: Identity, site: str) -> None:

@@ -1,6 +1,5 @@
 """What a browser's requests carry: the user's headers to their own site, and a proxy's password to that proxy."""
 
-import re
 from base64 import b64encode
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -8,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from urllib.request import getproxies
 
 from rowmill.errors import RowmillError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.fetch import Identity, origin_of
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # A page that has no address is given one, under a name that is reserved never to resolve.
 NOWHERE = "http://page.invalid/"
 # A browser takes cookies from its store, and holds up a request that is given any of the rest.
-_BROWSERS_OWN = re.compile(
+_BROWSERS_OWN = lazy_regex(
     r"cookie2?|set-cookie|connection|content-length|host|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade"
 )
 

@@ -1,6 +1,5 @@
 """Undoing a reply's chunks and compression, and noticing when they are cut short."""
 
-import re
 import sys
 import zlib
 from collections.abc import Callable
@@ -8,17 +7,18 @@ from functools import partial
 from typing import Any
 
 from rowmill.errors import RowmillError
+from rowmill.lazy import lazy_regex
 
 CUT_SHORT, PAST_A_LIMIT, DAMAGED_BODY = "cut short", "past a limit", "damaged body"
 UNKNOWN_COMPRESSION = "unknown compression"
 GZIP_MARK = b"\x1f\x8b\x08"
 
 _ZSTD_MARK = b"\x28\xb5\x2f\xfd"
-_CHUNK_SIZE = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
-_LINE_END = re.compile(rb"\r?\n")
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
+_CHUNK_SIZE = lazy_regex(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?\n")
+_LINE_END = lazy_regex(rb"\r?\n")
+_MARKUP = lazy_regex(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 # Some servers name a character set or a mail's encoding here, which browsers pass over.
-_NO_CODING = re.compile(r"|identity|none|binary|[78]-?bit|plain|raw|(?:utf|iso|windows|text|(?:us-)?ascii).*")
+_NO_CODING = lazy_regex(r"|identity|none|binary|[78]-?bit|plain|raw|(?:utf|iso|windows|text|(?:us-)?ascii).*")
 _MOST_MEMBERS = 1_000  # Each copies the rest of the body.
 
 

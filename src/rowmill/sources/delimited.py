@@ -9,21 +9,22 @@ from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.errors import LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import Block, Document, SourceLine, StatedLines, seen_line, seen_texts, source_lines
 from rowmill.text.excerpts import Excerpt, joined, trimmed_part
 from rowmill.text.tokens import CODE_FENCE
 
-DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.I)  # Excel's own hint, as a first line.
+DECLARED_SEPARATOR = lazy_regex(r'"?sep=(.)"?\s*', re.I)  # Excel's own hint, as a first line.
 NO_SEPARATOR = "\0"
 SAMPLE_LINES = 200
 
 _SEPARATORS = ("\t", ";", ",", "|")  # The earlier wins a tie: values hold commas more often than tabs.
-_ROW_END = re.compile(r"\r\n?|\n")
+_ROW_END = lazy_regex(r"\r\n?|\n")
 _BREAK = Excerpt("\n", ())
-_QUOTED = re.compile(r'"[^"]*+"')
-_DOUBLED_QUOTE = re.compile('""')
+_QUOTED = lazy_regex(r'"[^"]*+"')
+_DOUBLED_QUOTE = lazy_regex('""')
 _OPEN_QUOTES = ' *+"[^"]*+(?:""[^"]*+)*+'
-_IN_QUOTES = re.compile(f'{_OPEN_QUOTES}" *+')
+_IN_QUOTES = lazy_regex(f'{_OPEN_QUOTES}" *+')
 _LEAST_EVENNESS, _EVEN_ENOUGH = 0.35, 0.5
 _SHARE_UNDER_A_TITLE = 0.6
 _ROWS_AT_ONCE = 4_000
@@ -46,7 +47,7 @@ def delimited_document(text: str, is_tsv: bool = False) -> Document:
     separator = "\t" if is_tabbed else separator_of(start[:SAMPLE_LINES]) or NO_SEPARATOR
     if text.count(separator) > limits.CSV_CELLS and _QUOTED.sub("", text).count(separator) > limits.CSV_CELLS:
         raise _too_large()
-    source = source_lines(text, _ROW_END)
+    source = source_lines(text, other_ends="")
     texts = seen_texts(source)
     is_fenced = bool(texts and CODE_FENCE.fullmatch(texts[0]))
     markup = [at for at, line in enumerate(texts) if CODE_FENCE.fullmatch(line)] if is_fenced else []
@@ -64,11 +65,16 @@ def delimited_document(text: str, is_tsv: bool = False) -> Document:
             return SourceLine(Excerpt("", ()), cells=cells)
         return SourceLine(cells[0] if len(cells) == 1 and cells[0] else joined(lines), cells=cells)
 
-    lines = StatedLines(len(rows), line, lambda: [_block(rows, starts, separator)])
+    def blocks() -> list[Block]:
+        columns, misfits = _columns(rows, separator)
+        return [Block(0, columns, starts, misfits, lambda at: lines[at].cells)]
+
+    lines = StatedLines(len(rows), line, blocks)
     return Document(lines, source, reasons=dict.fromkeys(markup, "markup"), separator=separator)
 
 
-def _block(rows: Sequence[str], starts: Sequence[int], separator: str) -> Block:
+def _columns(rows: Sequence[str], separator: str) -> tuple[list[list[str | None]], list[int]]:
+    """The texts of the rows of the usual width, and the places of the others."""
     cells_of = _grammar(separator).cells
     width = Counter(len(cells_of(row)) for row in rows[:: len(rows) // SAMPLE_LINES + 1]).most_common(1)[0][0]
     if width * len(rows) > 2 * limits.CSV_CELLS:
@@ -82,7 +88,7 @@ def _block(rows: Sequence[str], starts: Sequence[int], separator: str) -> Block:
             written[at] = [""] * width
         for column, own in zip(columns, zip(*written, strict=True), strict=True):
             column += _values(own)
-    return Block(0, columns, starts, misfits)
+    return columns, misfits
 
 
 def _values(written: Sequence[str]) -> list[str | None]:
@@ -163,7 +169,7 @@ class _Grammar:
         self.separator, mark = separator, re.escape(separator)
         cell = rf"(?>{_IN_QUOTES.pattern}(?![^{mark}\n])|[^{mark}\n]*+)"
         self._cell = re.compile(rf"({cell})[{mark}\n]")
-        self._row = re.compile(rf'([^"\n]*+(?=\n)|(?:{cell}{mark})*+{cell})\n')
+        self._row = re.compile(rf'([^"\n]*+(?=\n)|(?:(?:[^"\n]*{mark})?+{cell}{mark}?)*+)\n')
         self.open_row = re.compile(rf"(?:{cell}{mark})*?{_OPEN_QUOTES}\Z")
 
     def rows(self, lines: Sequence[str]) -> Sequence[str]:

@@ -13,6 +13,7 @@ import httpx2
 
 from rowmill import __version__, limits
 from rowmill.errors import FetchError, InputError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
 from rowmill.sources.exchange import Exchanger
@@ -31,9 +32,9 @@ _DEFAULT_HEADERS = {
 COOKIE_BYTES = "cp437"
 _FIRST_BACKOFF_SECONDS = 0.5
 _LONGEST_BACKOFF_SECONDS = 30
-_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
-_HOST = re.compile(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")  # A name, or an IPv6 address.
-_CREDENTIALS = re.compile(r"(?<=://)[^/?#]*@")
+_HEADER_NAME = lazy_regex(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")  # RFC 9110, 5.6.2
+_HOST = lazy_regex(rb"[\w.-]+|[0-9A-Fa-f.]*:[\w:.%]+")  # A name, or an IPv6 address.
+_CREDENTIALS = lazy_regex(r"(?<=://)[^/?#]*@")
 
 
 class Reply(NamedTuple):

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from rowmill import files, limits
 from rowmill.errors import InputError, LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html, too_large
 from rowmill.sources.data import json_data, xml_data
@@ -59,23 +60,23 @@ IMAGE_SUFFIXES = tuple(label for label in _LABELS[InputKind.IMAGE].split() if la
 SUFFIXES = tuple(label for label in _KIND_OF_LABEL if label.startswith(".") and label not in IMAGE_SUFFIXES)
 
 _FIRST_BYTES = 4_096
-_PDF = re.compile(rb"%PDF-\d\.\d")
+_PDF = lazy_regex(rb"%PDF-\d\.\d")
 _PDF_START = 1_024  # Readers accept a header this far into the file.
-_IMAGE = re.compile(
+_IMAGE = lazy_regex(
     rb"\x89PNG\r\n|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF.{4}WEBP|GIF8[79]a.{0,8}[\0-\x08\x80-\xff]|BM.{4}\0{4}.{4}[\x0c(8l|]\0{3}",
     re.S,
 )
-_PHONE_PHOTO = re.compile(rb"\0\0..ftyp(?:hei[cx]|mif1|avif)", re.S)
+_PHONE_PHOTO = lazy_regex(rb"\0\0..ftyp(?:hei[cx]|mif1|avif)", re.S)
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # Office before 2007, and any Office file with a password.
-_PAGE_START = re.compile(
+_PAGE_START = lazy_regex(
     r"[\s\ufeff]*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+<(?:!doctype\s+html|(?:html|head|body|meta|title|link|script"
     r"|style|table|tbody|thead|tr|div|section|main|article|nav|form|ul|ol|dl|li|p|h[1-6]|a|span|select)[\s>])",
     re.I | re.S,
 )
-_XML_START = re.compile(r"[\s\ufeff]*+<(?:\?xml|rss|feed|urlset|sitemapindex)[\s>]")
-_JSON_START = re.compile(r'\s*+(?:\{\s*+"|\[\s*+[\[{"])')
-_MARKDOWN_SIGN = re.compile(
+_XML_START = lazy_regex(r"[\s\ufeff]*+<(?:\?xml|rss|feed|urlset|sitemapindex)[\s>]")
+_JSON_START = lazy_regex(r'\s*+(?:\{\s*+"|\[\s*+[\[{"])')
+_MARKDOWN_SIGN = lazy_regex(
     r"^#{1,6} +\S.*\n\s*?\n|\[[^\[\]\n]{1,300}\]\((?:https?://|[#./])|\*\*\w[^*\n]{0,200}\*\*", re.M
 )
 _FEWEST_MARKDOWN_SIGNS = 3

@@ -1,6 +1,5 @@
 """A document as lines, with whatever its format says about them. Text, Markdown, Word and PDF all become this."""
 
-import re
 from collections.abc import Callable, Collection, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,12 +7,12 @@ from typing import Any, NamedTuple
 
 from rowmill import limits
 from rowmill.errors import LimitError
-from rowmill.lazy import OnDemand
+from rowmill.lazy import OnDemand, lazy_regex
 from rowmill.table.origins import PieceOrigin, TextOrigin
 from rowmill.table.values import Stored
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.placed import Words
-from rowmill.text.tokens import LINE_END, Span
+from rowmill.text.tokens import Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
 # From a piece's place, start and end to how sure it is, from 0 to 1, that its least sure word was read right.
@@ -24,7 +23,7 @@ Progress = Callable[[str, int, int | None], object]
 # Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
 Reasons = MutableMapping[int | tuple[int, int], str]
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c|^\u200e")
+_COLOUR_CODE = lazy_regex(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\ufeff|\x0c|^\u200e")
 _CODE_STARTS = "\x1b\ufeff\x0c\u200e"
 
 
@@ -64,13 +63,15 @@ class PlacedLine(SourceLine):
 
 
 class Block(NamedTuple):
-    """A sheet's rows by columns of text, which are quick to get for any number of rows."""
+    """A table's rows by columns of text, which are quick to get for any number of rows."""
 
     first: int  # Its first row's place among the document's lines.
     columns: Sequence[list[str | None]]
     starts: Sequence[int]  # The line of the source that each row starts on, and the one after the last.
     marked: Collection[int]  # The rows that the format sets apart, whose texts here may be incomplete.
+    cells_of: Callable[[int], Sequence[Excerpt | None] | None]  # A row's, with places. None where only judging tells.
     stored: Sequence[Sequence[Stored | None]] = ()  # A workbook's own values, by columns.
+    nodes: Sequence[object] = ()  # A page has no lines, so its starts are -1 and these are its rows.
 
 
 class StatedLines(OnDemand[SourceLine]):
@@ -105,9 +106,11 @@ class Document:
     guesses: dict[str, Any] | None = field(default=None, init=False, compare=False, repr=False)
 
 
-def source_lines(text: str, line_end: re.Pattern[str] = LINE_END) -> list[str]:
+def source_lines(text: str, other_ends: str = "\u2028\u2029\x85") -> list[str]:
     """A text's lines, within the limits."""
-    lines = line_end.split(text, limits.DOCUMENT_LINES + 1)
+    for end in ("\r\n", "\r", *other_ends):
+        text = text.replace(end, "\n")
+    lines = text.split("\n", limits.DOCUMENT_LINES + 1)
     if len(lines) - (not lines[-1]) > limits.DOCUMENT_LINES:
         raise LimitError(f"the text has more than {limits.DOCUMENT_LINES:,} lines, the limit; cut it into parts")
     if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
@@ -118,9 +121,9 @@ def source_lines(text: str, line_end: re.Pattern[str] = LINE_END) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def plain_document(text: str, line_end: re.Pattern[str] = LINE_END) -> Document:
+def plain_document(text: str) -> Document:
     """A text with no markup. A terminal's colour codes are not part of what one sees."""
-    source = source_lines(text, line_end)
+    source = source_lines(text)
     return Document(TextLines(source), source)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rowmill import limits
 from rowmill.errors import LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import Document, Link, SourceLine, source_lines
 from rowmill.sources.markdown_cells import cell_tokens
 from rowmill.sources.markdown_html import ADDRESS_IN_TAG, HtmlTables, as_row
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 _NESTING = 2 * limits.MARKDOWN_DEPTH + 3  # The parser counts a list, its item, a paragraph and its text.
 _NOTHING = Excerpt("", ())
 _SPACE = Excerpt(" ", ())
-_MARKUP = re.compile(r"<!--.*?(?:-->|$)|</?[A-Za-z][^<>]{0,2000}>")
-_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.S)
-_TABLE_TAG = re.compile(r"<(/?)table[\s>]", re.I)
-_BREAK_TAG = re.compile(r"<br[\s/>]", re.I)
-_TASK_BOX = re.compile(r"^\[ \] ")
+_MARKUP = lazy_regex(r"<!--.*?(?:-->|$)|</?[A-Za-z][^<>]{0,2000}>")
+_COMMENT = lazy_regex(r"<!--.*?(?:-->|$)", re.S)
+_TABLE_TAG = lazy_regex(r"<(/?)table[\s>]", re.I)
+_BREAK_TAG = lazy_regex(r"<br[\s/>]", re.I)
+_TASK_BOX = lazy_regex(r"^\[ \] ")
 _MARK_OPENERS = ("strong_open", "em_open", "link_open")
 _MARK_CLOSERS = ("strong_close", "em_close", "link_close")
 

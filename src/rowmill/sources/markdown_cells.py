@@ -1,9 +1,9 @@
 """What differs in a Markdown table's cell, where text that only looks like markup is part of a value."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.visibility import BLOCKS, CELLS, NEVER_SHOWN, REPLACED
 from rowmill.sources.markdown_html import STRUCK
@@ -11,14 +11,14 @@ from rowmill.sources.markdown_html import STRUCK
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
+_TAG = lazy_regex(r"<(/?)([A-Za-z][\w-]*)")
 _ELEMENTS = (BLOCKS | CELLS | NEVER_SHOWN | REPLACED | STRUCK).union(
     (
         "a abbr b bdi bdo big button cite code dfn em font i img input ins kbd label mark nobr path picture q rt ruby "
         "samp small source span strong sub sup svg time tt u var wbr"
     ).split()
 )
-_LETTER_OR_DIGIT = re.compile(r"[0-9A-Za-z]")
+_LETTER_OR_DIGIT = lazy_regex(r"[0-9A-Za-z]")
 
 
 def cell_tokens(tokens: Sequence["Token"]) -> Iterator["Token"]:

@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page, table_grid
 from rowmill.page.nodes import Node
 from rowmill.sources.lines import Link, SourceLine
@@ -14,12 +15,12 @@ from rowmill.text.excerpts import Excerpt, joined
 
 STRUCK = frozenset({"del", "s", "strike"})
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""(?P<tag><!--.*?(?:-->|\Z)|</?[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>)|(?P<gap>\s+)|&#?\w+;|.[^<&\s]*+""",
     re.S,
 )
-ADDRESS_IN_TAG = re.compile(r"""<a\s[^>]*?href=["']([^"']+)""", re.I)
-_NUMBERED = re.compile("\ue000([0-9]+)\ue001")
+ADDRESS_IN_TAG = lazy_regex(r"""<a\s[^>]*?href=["']([^"']+)""", re.I)
+_NUMBERED = lazy_regex("\ue000([0-9]+)\ue001")
 _MARKS = ("a", "b", "em", "i", "strong")
 _SPACE = SourceLine(Excerpt(" ", ()))
 

@@ -8,12 +8,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html, too_large
 from rowmill.page.visibility import is_hidden
 
-_MAIL_HEAD = re.compile(rb"(?:\xef\xbb\xbf)?((?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++)\r?\n")
-_RELATED = re.compile(rb"^content-type:\s*+multipart/related", re.I | re.M)
+_MAIL_HEAD = lazy_regex(rb"(?:\xef\xbb\xbf)?((?:[\w-]++:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++)\r?\n")
+_RELATED = lazy_regex(rb"^content-type:\s*+multipart/related", re.I | re.M)
 _LONGEST_HEAD = 20_000
 _DEEPEST_FRAME = 32
 

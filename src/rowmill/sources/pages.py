@@ -1,7 +1,6 @@
 """Pages from files, folders, addresses and WARC files."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from rowmill import limits
 from rowmill.errors import InputError
 from rowmill.files import PathLike, files_under, name_of, read_bytes
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
 from rowmill.sources.formats import refuse_other_kinds
@@ -22,7 +22,7 @@ HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 WARC_SUFFIXES = (".warc", ".warc.gz")
 
 # A browser that saves a page notes its address in a comment.
-_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+) -->")
+_SAVED_FROM = lazy_regex(r"<!-- saved from url=\(\d+\)(https?://\S+) -->")
 
 
 def is_url(source: object) -> bool:

@@ -8,14 +8,15 @@ from typing import NamedTuple, TypeVar
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.pages import is_url
 
 Source = TypeVar("Source")
 
-_RANGE = re.compile(
+_RANGE = lazy_regex(
     r"\{(?:([0-9]{1,18})\.\.([0-9]{1,18})|([a-z])\.\.([a-z])|([A-Z])\.\.([A-Z]))(?:\.\.([0-9]{1,18}))?\}"
 )
-_SITE = re.compile(r"[^/]*//[^/?#]*")
+_SITE = lazy_regex(r"[^/]*//[^/?#]*")
 
 
 class Starts(NamedTuple):

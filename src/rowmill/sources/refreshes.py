@@ -5,11 +5,12 @@ from contextlib import suppress
 from urllib.parse import urldefrag
 
 from rowmill.errors import InputError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.parsing import decode_html
 
-_MENTION = re.compile(rb"http-equiv\s*+=\s*+[\"']?refresh", re.I)
-_INSTRUCTION = re.compile(r"\s*+(\d{1,9})[\d.]*+[\s;,]++(?:url\s*+=\s*+)?[\"']?([^\"']++)", re.I)
+_MENTION = lazy_regex(rb"http-equiv\s*+=\s*+[\"']?refresh", re.I)
+_INSTRUCTION = lazy_regex(r"\s*+(\d{1,9})[\d.]*+[\s;,]++(?:url\s*+=\s*+)?[\"']?([^\"']++)", re.I)
 # A page with something to read, or a long wait, moves on only later: to a slide, or at the end of a login.
 _AT_ONCE_SECONDS = 1
 _LONGEST_NOTICE_SECONDS = 10

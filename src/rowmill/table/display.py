@@ -1,9 +1,9 @@
 """A table as a person sees it at a prompt or in a notebook."""
 
 import html
-import re
 from typing import TYPE_CHECKING
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.checks import verdict
 from rowmill.table.text_formats import html_row
 from rowmill.table.values import Value, as_text
@@ -15,7 +15,7 @@ DOUBTFUL_BELOW = 0.5
 
 _ROWS_SHOWN = 30
 _CHARACTERS_SHOWN = 40
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = lazy_regex(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _DOUBTFUL_STYLE = ' style="background: rgba(255, 190, 0, 0.25)" title="doubtful"'
 
 

@@ -3,21 +3,21 @@
 import csv
 import html
 import json
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import chain, islice
 from types import NoneType, SimpleNamespace
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.sheet import Sheet
 from rowmill.table.values import Value, as_text
 
-_FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_SIGNED_NUMBER = re.compile(r"[-+][$€£¥]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
+_FORMULA_START = lazy_regex(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = lazy_regex(r"[-+][$€£¥]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
+_MARKDOWN_SYNTAX = lazy_regex(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _ROWS_AT_ONCE = 1_000
 _WRITTEN_AS_THEY_ARE = {str, int, float, date, NoneType}
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = lazy_regex(r"\r\n|\r|\n")
 
 
 def delimited(sheet: Sheet, delimiter: str, *, spreadsheet: bool = False) -> Iterator[str]:

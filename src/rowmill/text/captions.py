@@ -1,17 +1,17 @@
 """The one notion of a caption: words before a value that say what it is, as in "Author: Ann" or "host=oak"."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import collapse
 
 _WORD = r"[^\W\d][\w.'’/#%&()-]{0,30}"
 NAME = rf"{_WORD}(?: {{1,2}}[\w(#%&/][\w.'’/#%&()-]{{0,30}}){{0,4}}?"
 # Not the colon of an address, a time or a path, nor the sign of a comparison.
 MARK = r"(?:[ \t\u00a0]*+|[ .]*+)(?:：|=(?![=>])|(?:(?<!\d):|:(?!\d))(?![/\\:]))"
-_CAPTION = re.compile(rf"\s*+({NAME}){MARK}\s*+")
+_CAPTION = lazy_regex(rf"\s*+({NAME}){MARK}\s*+")
 
 SUBJECT_MARKS = frozenset(("re", "aw", "fw", "fwd", "sv"))  # They look like captions, but belong to a subject.
 USUAL_SHARE = 0.7  # Of a column's cells. Fewer that start alike are values that happen to.

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import Span
 
 _SIGN = r"[-+−–±]?"
@@ -76,7 +77,7 @@ _PATTERNS = {
     ),
 }
 
-_IN_EVERY_KIND = re.compile(r"[\d@¼-¾⅐-⅞]|\.\w|://")  # Spares plain words the long pattern.
+_IN_EVERY_KIND = lazy_regex(r"[\d@¼-¾⅐-⅞]|\.\w|://")  # Spares plain words the long pattern.
 
 KINDS = tuple(_PATTERNS)
 NUMERIC_KINDS = frozenset(("year", "integer", "decimal"))

@@ -2,13 +2,15 @@
 
 import re
 
+from rowmill.lazy import lazy_regex
+
 _PAGE = r"(?:page|seite|página|pagina|pág|strona|стр|p)\W{0,3}"
 _OF = r" ?(?:of|/|von|de|sur|van|di|z|из) ?\d+"
-_PAGE_NUMBER = re.compile(rf"\W{{0,3}}(?:{_PAGE})?(?:\d{{1,4}}|[ivx]{{1,6}})(?:{_OF})?\W{{0,3}}", re.I)
-_ENDS_IN_A_COUNT = re.compile(rf"\d{_OF}$", re.I)
-NAMED_PAGE = re.compile(rf"\b(?!p\W*\d){_PAGE}\d{{1,4}}\b(?:{_OF})?", re.I)  # A bare "P 12" may be a precinct.
+_PAGE_NUMBER = lazy_regex(rf"\W{{0,3}}(?:{_PAGE})?(?:\d{{1,4}}|[ivx]{{1,6}})(?:{_OF})?\W{{0,3}}", re.I)
+_ENDS_IN_A_COUNT = lazy_regex(rf"\d{_OF}$", re.I)
+NAMED_PAGE = lazy_regex(rf"\b(?!p\W*\d){_PAGE}\d{{1,4}}\b(?:{_OF})?", re.I)  # A bare "P 12" may be a precinct.
 
-_PLACE = re.compile(
+_PLACE = lazy_regex(
     rf"\b(?!p\W*\d){_PAGE}(\d{{1,6}}) ?(?:of|/|von|de|sur|van|di|z|из) ?(\d{{1,3}}(?:,\d{{3}})+|\d{{1,6}})\b", re.I
 )
 
@@ -20,6 +22,7 @@ _RESULTS = (
     r"|resultaten|träffar|wynik(?:i|ów)|результат(?:а|ов)?)\b"
 )
 _THINGS = r"(?:items|products|listings|jobs|rows|produkte|artikel|produits|productos|produtos|prodotti|товар(?:а|ов))\b"
+_FOUND, _FOUND_FIRST = "(?:found|gefunden|trouvée?s|encontrad[oa]s)", "(?:found|showing all|найдено:?)"
 # The plainest way to say it comes first.
 _CLAIMS = (
     rf"\d ?(?:[-–—]|to|through|bis|à|a|tot) ?{_NUMBER}(?: [^\W\d]+)? \(?{_OUT_OF} {_COUNT}"
@@ -27,22 +30,23 @@ _CLAIMS = (
     rf"|\d {_OUT_OF} {_COUNT} (?:{_RESULTS}|{_THINGS})",
     rf"{_COUNT} (?:(?:search|total|matching) )?{_RESULTS}"
     rf"|(?!hits){_RESULTS}(?: found)?(?:: ?| ?\(){_COUNT}(?! ?[-–] ?\d)"
-    rf"|{_COUNT}(?: [^\W\d]+){{1,3}} (?:found|gefunden|trouvée?s|encontrad[oa]s)\b"
-    rf"|\b(?:found|showing all|найдено:?) {_COUNT}",
+    rf"|{_COUNT}(?: [^\W\d]+){{1,3}} {_FOUND}\b"
+    rf"|\b{_FOUND_FIRST} {_COUNT}",
     rf"^(?:total:? )?{_COUNT} {_THINGS}(?: (?:in )?total)?\W*$",
 )
-_MAY_CLAIM = re.compile(r"\d [^\W\d]|[^\W\d](?::? | ?\(|:)\d")
-_BEFORE_NO_COUNT = re.compile(
+_MAY_CLAIM = lazy_regex(r"\d [^\W\d]|[^\W\d](?::? | ?\(|:)\d")
+_CLAIMING = lazy_regex(rf" {_OUT_OF} \d|\({_OUT_OF} \d|{_RESULTS}|{_THINGS}|{_FOUND}|{_FOUND_FIRST}")
+_BEFORE_NO_COUNT = lazy_regex(
     r"(?:\b(?:about|around|approx\w*|over|more than|at least|up to|top|first|last|next|previous|show|display|etwa"
     r"|ungefähr|environ|pages?(?: [\d -]+of)?)|[~>]|\b(?:cart|basket|bag)\b.*) ?$",
     re.I,
 )
-_AFTER_NO_COUNT = re.compile(
+_AFTER_NO_COUNT = lazy_regex(
     r"(?: \w+)? ?(?:(?:per|pro|par|por|a|/|on this|on each) ?(?:page|seite|p[aá]gina)|in (?:\w+ )?(?:cart|basket|bag))"
     r"| (?:pages|stars|reviews|comments|people)\b",
     re.I,
 )
-_YEAR_OF = re.compile(r"(?!.*(?:found|returned|are|gave|has|showing|of|all) \d+$).*[^\W\d] (?:19|20)\d\d$", re.I)
+_YEAR_OF = lazy_regex(r"(?!.*(?:found|returned|are|gave|has|showing|of|all) \d+$).*[^\W\d] (?:19|20)\d\d$", re.I)
 _LONGEST_CLAIM = 120  # Characters of its line.
 
 
@@ -68,8 +72,9 @@ def claimed_count(text: str) -> int | None:
 
     Only short lines count. An estimate, a page's size and claims that disagree give None.
     """
-    lines = [line.strip() for line in re.split(r"[\n\t|]", text) if len(line) <= _LONGEST_CLAIM]
-    lines = list(filter(_MAY_CLAIM.search, lines))
+    parts = dict.fromkeys(text.replace("\t", "\n").replace("|", "\n").split("\n"))
+    short = (line.strip() for line in parts if len(line) <= _LONGEST_CLAIM)
+    lines = [line for line in filter(_MAY_CLAIM.search, short) if _CLAIMING.search(line.lower())]
     for claim in _CLAIMS:
         found = [(line, match) for line in lines for match in re.finditer(claim, line, re.I)]
         counts = {

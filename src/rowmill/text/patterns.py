@@ -10,12 +10,13 @@ from typing import TypeVar
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.lazy import lazy_regex
 
 Matcher = Callable[[str], "re.Match[str] | None"]
 Found = TypeVar("Found")
 _TEXTS_AT_ONCE = 16  # Each may take all the time that is left, so they are few.
-_COUNT = re.compile(r"\{(\d+)")
-_COUNTED_GROUP = re.compile(r"\)\{(\d+)")
+_COUNT = lazy_regex(r"\{(\d+)")
+_COUNTED_GROUP = lazy_regex(r"\)\{(\d+)")
 
 
 class UserPattern:

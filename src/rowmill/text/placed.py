@@ -1,17 +1,18 @@
 """Words with the places where they are seen, counted in characters' widths from the left."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
+
+from rowmill.lazy import lazy_regex
 
 WIDE = 1.5  # A gap from here on is more than the space between two words.
 NEAR = 0.35  # Edges this close are in line. Those of a PDF are never exactly so.
 
 _TAB_STOP = 8
-_WORD = re.compile(r"[^ \t\u00a0\u3000]+")
-_LEADER = re.compile(r"[.·…]{4,}+|…{2,}+|[.·](?: {1,3}[.·](?![.\w])){2,}+|(?<=\S)_{5,}+(?=\s?\w)")
-_RULE = re.compile(r"[\s|+:#*]*+(?=.*?[-=_~─-╿–—]{2})[-=_~*─-╿–—|+:#\s]++")
+_WORD = lazy_regex(r"[^ \t\u00a0\u3000]+")
+_LEADER = lazy_regex(r"[.·…]{4,}+|…{2,}+|[.·](?: {1,3}[.·](?![.\w])){2,}+|(?<=\S)_{5,}+(?=\s?\w)")
+_RULE = lazy_regex(r"[\s|+:#*]*+(?=.*?[-=_~─-╿–—]{2})[-=_~*─-╿–—|+:#\s]++")
 
 
 class Word(NamedTuple):

@@ -1,21 +1,21 @@
 """Formatted text as its reader takes it: struck text and footnote marks are no part of it, and a power stays raised."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import Excerpt, joined
 
 STRUCK, FOOTNOTE_MARK = "struck text", "footnote mark"
 
-_NOTE_MARK = re.compile(r"(?:[*†‡§¶#]{1,3}|[(\[]?(?:\d{1,2}|[a-h])[)\]]?)(?:, ?\w{1,2}\)?){0,4},?/?|\[[\w ]{1,20}\]")
-_POWER = re.compile(r"[-−–+]?\d{1,3}|\d?[-−+]")
+_NOTE_MARK = lazy_regex(r"(?:[*†‡§¶#]{1,3}|[(\[]?(?:\d{1,2}|[a-h])[)\]]?)(?:, ?\w{1,2}\)?){0,4},?/?|\[[\w ]{1,20}\]")
+_POWER = lazy_regex(r"[-−–+]?\d{1,3}|\d?[-−+]")
 # Ten, one digit or a bracket; a unit or a variable; or a price, whose cents are raised.
-_TAKES_A_POWER = re.compile(r"(?:(?<![\w.,])(?:10|[2-9]|[^\W\d_]|[kcdmµμ]m|ft|in|mi|yd)|[x×]10|\d[kcdm]?m)$")
-_WHOLE_PRICE = re.compile(r"[$€£]\s?[\d,]+$")
+_TAKES_A_POWER = lazy_regex(r"(?:(?<![\w.,])(?:10|[2-9]|[^\W\d_]|[kcdmµμ]m|ft|in|mi|yd)|[x×]10|\d[kcdm]?m)$")
+_WHOLE_PRICE = lazy_regex(r"[$€£]\s?[\d,]+$")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
-_SPACES = re.compile(r"(?<= ) +")
+_SPACES = lazy_regex(r"(?<= ) +")
 
 
 class Run(NamedTuple):

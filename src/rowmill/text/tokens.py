@@ -1,7 +1,8 @@
 """The one tokenizer, and the forms under which two texts count as the same."""
 
-import re
 import unicodedata
+
+from rowmill.lazy import lazy_regex
 
 Span = tuple[int, int]
 
@@ -9,11 +10,11 @@ Span = tuple[int, int]
 _MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark).startswith("M"))
 _WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 
-WORD = re.compile(_WORD)
-LINE_END = re.compile(r"\r\n|[\r\n\u2028\u2029\x85]")
-TOKEN = re.compile(rf"{_WORD}|\S")
+WORD = lazy_regex(_WORD)
+LINE_END = lazy_regex(r"\r\n|[\r\n\u2028\u2029\x85]")
+TOKEN = lazy_regex(rf"{_WORD}|\S")
 
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ALPHANUMERIC = lazy_regex(r"[\W_]+")
 _PLAIN_PUNCTUATION = str.maketrans(
     {
         **dict.fromkeys("‘’‚‛′`´", "'"),
@@ -22,7 +23,7 @@ _PLAIN_PUNCTUATION = str.maketrans(
         **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
     }
 )
-CODE_FENCE = re.compile(r"\s*+```\w*+\s*+")  # The line above or below text that was copied from Markdown.
+CODE_FENCE = lazy_regex(r"\s*+```\w*+\s*+")  # The line above or below text that was copied from Markdown.
 
 
 def words(text: str) -> list[str]:

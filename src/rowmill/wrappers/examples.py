@@ -10,6 +10,7 @@ from selectolax.lexbor import SelectolaxError
 from rowmill.errors import ExampleError, InputError
 from rowmill.files import PathLike
 from rowmill.layouts.pages.regions.region import worded
+from rowmill.lazy import lazy_regex
 from rowmill.lists.examples import as_line
 from rowmill.page import Node, Page
 from rowmill.table import NodeOrigin
@@ -27,7 +28,7 @@ Labels = Iterable[tuple[Page | PathLike | Selectable, Sequence[Mapping[str, Valu
 Located = dict[str, list[list[Place]]]  # For each field that an example speaks of, the places of each value.
 
 _CLICK_KEYS = frozenset({"path", "attribute", "text"})
-_ELLIPSIS = re.compile(r"\s*(?:\.\.\.|…)\s*$")
+_ELLIPSIS = lazy_regex(r"\s*(?:\.\.\.|…)\s*$")
 # The first words of a long text, as opposed to a name with more after it.
 _FEWEST_FIRST_WORDS = 4
 _FEWEST_WORDS_LEFT = 10

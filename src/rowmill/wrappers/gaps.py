@@ -8,6 +8,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from rowmill.layouts.pages.outline import steady_classes
+from rowmill.lazy import lazy_regex
 from rowmill.page.visibility import HEADINGS
 from rowmill.wrappers.predicates import Attribute, Css, Predicate, Texts, Then
 from rowmill.wrappers.predicates.filters import is_struck
@@ -18,7 +19,7 @@ Signature = tuple[object, ...]
 
 _RECORDS_COMPARED = 12
 _LEVELS_NAMED = 3  # A value is named by its own element, or by one this near above it.
-_CLASS_WORD = re.compile(r"[A-Z]?[a-z]{3,}")
+_CLASS_WORD = lazy_regex(r"[A-Z]?[a-z]{3,}")
 # A class word that all parts of a card share, as "product" does, says nothing of one part.
 _MOST_PARTS_NAMED = 2
 

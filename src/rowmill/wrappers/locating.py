@@ -1,7 +1,6 @@
 """Finding an example's value on its page, whatever its case, spacing, quote marks or entities."""
 
 import html
-import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
@@ -14,14 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from rowmill.errors import ExampleError
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 from rowmill.text.tokens import Span, fold, letters, words
 from rowmill.wrappers.predicates import Declared
 
 _MOST_PLACES = 400
 _VALUE_ATTRIBUTES = ("alt", "title", "content", "datetime", "value", "aria-label")
-_NUMBER_MARK = re.compile(r"\d[.,]\d")
-_ZERO_CENTS = re.compile(r"[.,]00(?!\d)")
+_NUMBER_MARK = lazy_regex(r"\d[.,]\d")
+_ZERO_CENTS = lazy_regex(r"[.,]00(?!\d)")
 _DROPPED = "\0"
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import KINDS, NUMERIC_KINDS, kind_of
 from rowmill.wrappers.predicates.base import Integer, Predicate, Real
 from rowmill.wrappers.spots import Spot
@@ -21,8 +22,8 @@ RuleKind = Literal["caption", "name", "context", "place", "guess"]
 
 _LONGEST_NUMBER = 32
 _LONGEST_TYPED = 200
-_NO_VALUE = re.compile(r"n[/.]a\.?|[-–—]{1,3}", re.I)
-_NO_NAME = re.compile(r"unknown|none(?: found| listed)?|not (?:available|specified)", re.I)
+_NO_VALUE = lazy_regex(r"n[/.]a\.?|[-–—]{1,3}", re.I)
+_NO_NAME = lazy_regex(r"unknown|none(?: found| listed)?|not (?:available|specified)", re.I)
 
 # A caption outvotes a name and a rule that echoes it, since templates reuse names more than captions.
 _CAPTION_SAY = 1.6

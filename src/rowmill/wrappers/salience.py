@@ -1,9 +1,9 @@
 """Judges which of the places where a page has a value is the one meant."""
 
-import re
 from itertools import islice
 
 from rowmill.layouts.pages import analysis_of
+from rowmill.lazy import lazy_regex
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.captions import is_bare_caption
 from rowmill.text.tokens import letters
@@ -20,7 +20,7 @@ _NAMED = 0.3  # Added for a caption or markup with the field's name in it.
 _CAPTIONED_SO = 0.1  # Added besides for a caption that is just the field's name: "Price", not "Total price".
 _IN_MAIN_HEADING, _IN_HEADING, _ASIDE = 1.3, 1.05, 0.75
 _LEVELS_COMPARED = 40
-_NAME_PART = re.compile(r"[A-Z]?[^\W\d_A-Z]{3,}|[A-Z]{3,}")
+_NAME_PART = lazy_regex(r"[A-Z]?[^\W\d_A-Z]{3,}|[A-Z]{3,}")
 _SAME_MEANING = {"rating": "star", "star": "rating"}
 
 

@@ -6,14 +6,15 @@ from itertools import chain, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.lazy import lazy_regex
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.tokens import collapse
 from rowmill.wrappers.spots import Spot, elements_above
 
-_SIDE_NAME = re.compile(
+_SIDE_NAME = lazy_regex(
     r"related|recommend|suggest|similar|up-?sell|cross-?sell|also[-_]?(?:like|bought|viewed)|recently[-_]?viewed", re.I
 )
-_SIDE_HEADING = re.compile(
+_SIDE_HEADING = lazy_regex(
     r"(?:may|might|could|'ll|’ll) (?:also )?(?:like|enjoy|be interested)|also (?:like|bought|viewed|searched)"
     r"|^(?:related|recommend|suggest|similar|recently viewed|more like this|did you mean)"
     r"|auch (?:gefallen|interessieren)|^ähnliche|aimerez aussi|similaires|te puede (?:interesar|gustar)|relacionad",

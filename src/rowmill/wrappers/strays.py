@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import letters
 from rowmill.wrappers.rules import FieldAnswer, FieldRules
 from rowmill.wrappers.spots import Spot
 
-_HEADER_NAME = re.compile(r"(?<![a-z])(?:t?head(?:er|ing)?s?|hdr|labels|captions)(?![a-z])", re.I)
+_HEADER_NAME = lazy_regex(r"(?<![a-z])(?:t?head(?:er|ing)?s?|hdr|labels|captions)(?![a-z])", re.I)
 _LONGEST_HEADER = 200
 _MOST_HEADERS = 10
 

@@ -4,11 +4,11 @@ A list here is the survey's simple list (section 3) cut to one place on the page
 one field of the items of a `<ul>`, the links of a paragraph, or the texts at one tag path.
 """
 
-import re
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Grid, Node, Page, table_grid
 from rowmill.page.visibility import BLOCKS, CELLS, HEADINGS
 
@@ -23,9 +23,9 @@ _CROWDED_CELL = 5
 _ITEMS = frozenset({"li", "dd", "dt", "option"})
 _HOLDERS = BLOCKS | CELLS
 _READ = HEADINGS | {TEXT, "a", "sup", "table", "p"}
-_QUALIFIED = re.compile(r"([^,(]+)(?:, | \()(.+)")
-_LETTER = re.compile(r"[^\W\d_]")
-_SEPARATOR = re.compile(r"[,;:] | [-–—|/·•] |[()\"“”\n]")
+_QUALIFIED = lazy_regex(r"([^,(]+)(?:, | \()(.+)")
+_LETTER = lazy_regex(r"[^\W\d_]")
+_SEPARATOR = lazy_regex(r"[,;:] | [-–—|/·•] |[()\"“”\n]")
 
 
 @dataclass(slots=True)

@@ -1,13 +1,13 @@
 """Forgiving name matching: the key under which a name is stored, and the other ways to read a query."""
 
-import re
 import unicodedata
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import fold, words
 
 # "Heat (1995 film)" and "Oslo[3]" are Heat and Oslo.
-_REMARKS = re.compile(r"(?<=.)(?:\([^()]*\)|\[[^\[\]]*\])")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_REMARKS = lazy_regex(r"(?<=.)(?:\([^()]*\)|\[[^\[\]]*\])")
+_ACCENTS = lazy_regex("[\u0300-\u036f]")
 # Unicode does not decompose these into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # C, C++ and C# are three things.

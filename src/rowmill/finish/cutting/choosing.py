@@ -1,6 +1,5 @@
 """The search: the likeliest cut is made, and each half is cut again, until none is likely."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from rowmill.finish.cutting.candidates import Cut, Halves, Rows, Stretch, cuts_o
 from rowmill.finish.cutting.cut_features import cut_features
 from rowmill.finish.cutting.gaps import SEPARATORS
 from rowmill.fitted import Forest
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Marks
 from rowmill.text.tokens import WORD, Span
 
@@ -23,7 +23,7 @@ _LIKELY_IN_TEXT, _CERTAIN = 0.6, 0.9
 _RUNNING = 0.4  # Of the words, those in lower case.
 _NEARLY_ALL, _TAG_WORDS = 0.9, 2.5
 _DEEPEST = 40
-_ZONE = re.compile(r"(?:(?<=:\d\d )[-+]|(?<=:\d\d [-+]))\d{4}\b")  # It belongs to its time.
+_ZONE = lazy_regex(r"(?:(?<=:\d\d )[-+]|(?<=:\d\d [-+]))\d{4}\b")  # It belongs to its time.
 
 
 @dataclass(frozen=True)

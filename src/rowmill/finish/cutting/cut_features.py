@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from rowmill.finish.cutting.candidates import Cut, Halves, Stretch, look_of
 from rowmill.finish.cutting.gaps import KINDS
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
 _WHOLE_KINDS = ("date", "time", "decimal", "url", "money", "period")
-_SENTENCE_WORD = re.compile(r"\b[a-zß-ÿа-я]{2,}\b")
+_SENTENCE_WORD = lazy_regex(r"\b[a-zß-ÿа-я]{2,}\b")
 _TRAITS = (
     "kind", "date", "length", "words", "running", "digit first", "lower first", "digit last", "stop last", "digits",
     "upper", "bracketed", "commas",

@@ -1,10 +1,10 @@
 """The places where a text could be cut, and the kinds of separator that stand there."""
 
-import re
 from functools import lru_cache
 from itertools import compress, pairwise
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.signs import CREDIT_OR_DEBIT
 from rowmill.text.tokens import WORD, Span
 
@@ -31,10 +31,10 @@ SEPARATORS = {
 }
 _CHANGES = ("space", "after number", "before number", "after capitals", "other script")
 KINDS = (*SEPARATORS, *_CHANGES)
-_PATTERNS = [(name, re.compile(pattern)) for name, pattern in SEPARATORS.items()]
+_PATTERNS = [(name, lazy_regex(pattern)) for name, pattern in SEPARATORS.items()]
 
 _OPENERS, _CLOSERS = "([（【「《“«", ")]）】」》”»"
-_CONTENT = re.compile(
+_CONTENT = lazy_regex(
     rf"{WORD.pattern}|[\U0001f000-\U0001faff\u2600-\u27bf][\U0001f000-\U0001faff\u2600-\u27bf\ufe0f\u200d]*"
 )
 _MOST_WORDS = 400

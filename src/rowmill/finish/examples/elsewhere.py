@@ -1,6 +1,5 @@
 """An example's value that is in the source but in no field: the like text of every record, as one more field."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -10,12 +9,13 @@ from itertools import accumulate, islice, pairwise
 
 from rowmill.finish.draft import Cells, Draft, DraftField, Role
 from rowmill.finish.examples.records import key_at, key_of, roots_of
+from rowmill.lazy import lazy_regex
 from rowmill.page.nodes import Node, Tree
 from rowmill.text.excerpts import Excerpt, Piece, trimmed_part
 from rowmill.text.finding import Haystack
 from rowmill.text.tokens import words
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = lazy_regex(r"\d+")
 _INDENT_STEP = 3
 _OWN_SHARE = 0.7  # With so many like texts for each record, none is a heading of several.
 _LEVELS_COMPARED = 2

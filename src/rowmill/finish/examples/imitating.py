@@ -1,6 +1,5 @@
 """Cells spelled as the examples spell them."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -8,12 +7,13 @@ from rowmill.finish.draft import DraftField, Role
 from rowmill.finish.examples.elsewhere import Surroundings
 from rowmill.finish.examples.records import key_at, key_of, lineage, root_of, roots_of
 from rowmill.finish.examples.sources import Shown
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.finding import Haystack
 from rowmill.text.tokens import fold, word_spans
 
-_BREAK = re.compile(r"\s{2,}|[\t\n]")
-_DELIMITER = re.compile(r"[,;|]+(?! )")  # It stands in a value that strayed into two cells.
+_BREAK = lazy_regex(r"\s{2,}|[\t\n]")
+_DELIMITER = lazy_regex(r"[,;|]+(?! )")  # It stands in a value that strayed into two cells.
 
 
 def with_their_edges(field: DraftField, shown: Shown) -> DraftField:

@@ -1,17 +1,17 @@
 """The fields of a draft as a tree of cuts, and which record each example shows."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from heapq import nlargest
 
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import fold, letters, words
 
 Example = Sequence[str | None]
 
-_RUN = re.compile(r"\d+|[^\W\d]+")
+_RUN = lazy_regex(r"\d+|[^\W\d]+")
 _COMPARED_CHARACTERS = 200
 _RECORDS_COMPARED = 5
 _RECORDS_LOOKED_INTO = 80

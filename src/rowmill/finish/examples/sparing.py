@@ -1,16 +1,16 @@
 """A correction reaches only the rows in which it makes the same kind of change as in an example's own."""
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from rowmill.finish.draft import DraftField
 from rowmill.finish.examples.records import key_at, key_of
 from rowmill.finish.examples.sources import Shown
+from rowmill.lazy import lazy_regex
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import fold, words
 
-_MARKS = re.compile(r"[^\w\s]")
+_MARKS = lazy_regex(r"[^\w\s]")
 _OF_WORDS = ("words", "prose")
 
 

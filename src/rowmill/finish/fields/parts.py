@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rowmill.finish.naming.vocabulary import entry_of, listed, nearness, vocabulary
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
 
@@ -17,30 +18,30 @@ _NEAR_ENOUGH = 0.85
 _MONTH = r"[^\W\d_]{3,12}\.?"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _YEAR = r"(?:1[5-9]|20)\d\d"
-_DATE = re.compile(
+_DATE = lazy_regex(
     rf"(?<![\d.])(?:{_DAY}(?:\.|er|º)?\s(?:de\s)?{_MONTH},?\s(?:de\s)?{_YEAR}|\d{{4}}\s?[年년]\s?\d\d?\s?[月월]\s?\d\d?\s?[日일]"
     rf"|{_YEAR}-\d\d-\d\d|\d\d?\s(?:second|minute|hour|day|week|month|year)s?\sago)(?!\d)"
 )
-_CLOCK = re.compile(r"(?<![\d:.])\d\d?(?:h\d\d|時\d\d?分|:[0-5]\d\sUhr)")
-_NUMBER = re.compile(r"(?<![\w.,])(?<!\d[-:])\d++(?:[.,]\d++)*+(?:[kKM]\b)?(?![-:]\w)")
+_CLOCK = lazy_regex(r"(?<![\d:.])\d\d?(?:h\d\d|時\d\d?分|:[0-5]\d\sUhr)")
+_NUMBER = lazy_regex(r"(?<![\w.,])(?<!\d[-:])\d++(?:[.,]\d++)*+(?:[kKM]\b)?(?![-:]\w)")
 _AMOUNT = r"(?:\d+\s\d/\d|\d*\s?[¼-¾⅐-⅞]|\d+(?:[.,/]\d+)?)"
-_MEASURED = re.compile(rf"({_AMOUNT}(?:\s?(?:-|–|to)\s?{_AMOUNT})?)\s?([^\W\d_]+\.?)?(?:\s(?:of\s|de\s)?(\S.*))?")
+_MEASURED = lazy_regex(rf"({_AMOUNT}(?:\s?(?:-|–|to)\s?{_AMOUNT})?)\s?([^\W\d_]+\.?)?(?:\s(?:of\s|de\s)?(\S.*))?")
 _PARTICLE = r"(?:van|von|de|der|den|del|della|di|da|du|la|le|bin|al|dos|ter|ten)"
 _SALUTATION = r"(?:(?P<salutation>(?:Mrs?|Ms|Miss|Dr|Prof|Rev|Sir|Herr|Frau|Mme)\.?)\s)?"
 _SUFFIX = r"(?:,?\s(?P<suffix>(?:[JS]r|II|III|IV|Ph\.?D|M\.?D|Esq)\.?))?"
 _GIVEN = r"(?P<given>(?P<first>[^\s\d,]+)(?:\s(?P<middle>[^\d,]+?))??)"
 _PERSONS = (
-    re.compile(rf"{_SALUTATION}{_GIVEN}\s(?P<family>(?P<last>(?:{_PARTICLE}\s)*[^\s\d,]+){_SUFFIX})"),
-    re.compile(rf"(?P<family>(?P<last>[^\d,]+)),\s{_SALUTATION}{_GIVEN}{_SUFFIX}"),
+    lazy_regex(rf"{_SALUTATION}{_GIVEN}\s(?P<family>(?P<last>(?:{_PARTICLE}\s)*[^\s\d,]+){_SUFFIX})"),
+    lazy_regex(rf"(?P<family>(?P<last>[^\d,]+)),\s{_SALUTATION}{_GIVEN}{_SUFFIX}"),
 )
-_POSTCODE = re.compile(r"(?<![\d-])(?:\d{5}(?:-\d{4})?|\d{4}\s?[A-Z]{2}\b)(?!\d)(?!.*\d{5})")
-_STATE = re.compile(r"(?<=, )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
-_CITY = re.compile(r"(?:^|, )([^\d,]+?)(?:, [A-Z][\w ]+|,? [A-Z]{2},? \d{5}.*)$|\b\d{4,5} ([^\d,]+)$")
-_RANGE = re.compile(r"(?!\d{1,4}-\w{1,3}-\d{1,4}$)(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
+_POSTCODE = lazy_regex(r"(?<![\d-])(?:\d{5}(?:-\d{4})?|\d{4}\s?[A-Z]{2}\b)(?!\d)(?!.*\d{5})")
+_STATE = lazy_regex(r"(?<=, )[A-Z]{2}(?=,? \d{5}|$)|(?<=\w )[A-Z]{2}(?= \d{5})")
+_CITY = lazy_regex(r"(?:^|, )([^\d,]+?)(?:, [A-Z][\w ]+|,? [A-Z]{2},? \d{5}.*)$|\b\d{4,5} ([^\d,]+)$")
+_RANGE = lazy_regex(r"(?!\d{1,4}-\w{1,3}-\d{1,4}$)(.*?\d.*?)\s?(?:[–—]|-(?!\d\d-)|\sto\s)\s?(.*\d.*)")
 _LIMIT = r"[$€£¥₹]?\d+(?:[.,]\d+)*(?:[kKM]\b|\s?[€%])?"
-_LIMITS = re.compile(rf"(?<![\w.,-])({_LIMIT})\s?(?:[-–—]|to)\s?({_LIMIT})(?![-\d])")
-_DOI = re.compile(r"\b10\.\d{4,9}/\S*[^\s.,;)]")
-_BRACKETED = re.compile(r"\s\(([^()]+)\)$")
+_LIMITS = lazy_regex(rf"(?<![\w.,-])({_LIMIT})\s?(?:[-–—]|to)\s?({_LIMIT})(?![-\d])")
+_DOI = lazy_regex(r"\b10\.\d{4,9}/\S*[^\s.,;)]")
+_BRACKETED = lazy_regex(r"\s\(([^()]+)\)$")
 _EDGE_MARKS = " \t,;:|·•–—-/()[]"
 
 
@@ -49,8 +50,11 @@ def _kind(*kinds: str) -> Finder:
 
 
 def _group(pattern: re.Pattern[str], group: int | str = 0, *, whole: bool = False) -> Finder:
-    match_in = pattern.fullmatch if whole else pattern.search
-    return lambda text: match.span(group) if (match := match_in(text)) and match[group] else None
+    def find(text: str) -> Span | None:
+        match = pattern.fullmatch(text) if whole else pattern.search(text)
+        return match.span(group) if match and match[group] else None
+
+    return find
 
 
 def _either(*finders: Finder) -> Finder:
@@ -118,18 +122,18 @@ _INNER: dict[str, dict[str, Finder]] = {
 
 def _halves(mark: str, pattern: str) -> dict[str, Finder]:
     """A text is cut in two where the pattern says. One that it does not fit is all the first half."""
-    compiled = re.compile(pattern)
+    compiled = lazy_regex(pattern)
     first = _either(_group(compiled, 1, whole=True), lambda text: (0, len(text)))
     return {f"first by {mark}": first, f"last by {mark}": _group(compiled, 2, whole=True)}
 
 
 _FORMS = {
-    "email": re.compile(r"\w@\w|\Wat\W"),
-    "phone": re.compile(r"\d(?:[-. ()/]{0,2}\d){3}"),
+    "email": lazy_regex(r"\w@\w|\Wat\W"),
+    "phone": lazy_regex(r"\d(?:[-. ()/]{0,2}\d){3}"),
     "doi": _DOI,
-    "isbn": re.compile(r"(?<!\d)(?:97[89][- ]?)?\d(?:[- ]?\d){8}[- ]?[\dX](?!\d)"),
-    **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), re.compile(r"\d")),
-    **dict.fromkeys(("replies", "views", "likes", "goals", "beds", "baths", "balance"), re.compile(r"\d")),
+    "isbn": lazy_regex(r"(?<!\d)(?:97[89][- ]?)?\d(?:[- ]?\d){8}[- ]?[\dX](?!\d)"),
+    **dict.fromkeys(("price", "old price", "salary", "postcode", "year", "weight", "height"), lazy_regex(r"\d")),
+    **dict.fromkeys(("replies", "views", "likes", "goals", "beds", "baths", "balance"), lazy_regex(r"\d")),
 }
 UNCUT_PARTS = (*LIMIT_PARTS, BESIDE_LIMITS, "doi")  # The splitter cuts through these, so they are found without it.
 SELDOM_PARTS = ("middle name", "suffix", "salutation")  # Few cells need have them.

@@ -11,6 +11,7 @@ from functools import lru_cache
 from rowmill.finish.naming.likeness import NARROWER_LABEL, WIDER_LABEL, kinship
 from rowmill.finish.naming.vectors import UNSPACED_SCRIPTS, phrase_vector, plain_words
 from rowmill.finish.naming.vocabulary import entry_of, listed
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import letters
 
@@ -18,10 +19,10 @@ _JOINING_WORDS = frozenset("of in per for by to de du del di da des der von van"
 _ARTICLES = frozenset("the a s and la".split())
 # A label may add one of these to a name and mean the same, as "Tax amount" does. A group's words stand for each other.
 _FILLERS = ({"name"}, {"number", "id", "code"}, {"total", "amount", "value", "count"})
-_NUMBER_OF = re.compile(r"\b(?:number|no|num)\W+of\b", re.I)
-_VOWELS = re.compile(r"(?<=.)[aeiou]")
-_BRACKETED = re.compile(r"[(\[（].*")
-_DIGITS = re.compile(r"\d+")
+_NUMBER_OF = lazy_regex(r"\b(?:number|no|num)\W+of\b", re.I)
+_VOWELS = lazy_regex(r"(?<=.)[aeiou]")
+_BRACKETED = lazy_regex(r"[(\[（].*")
+_DIGITS = lazy_regex(r"\d+")
 _MOST_WORDS, _LONGEST_WORD = 24, 30
 _LONG_NAME, _MOST_SHARED = 4, 0.8  # Words, and the share of the shorter text's.
 _SAME_WORD = 0.86  # The cosine of two vectors. That of opposites, such as "sunrise" and "sunset", is up to 0.84.

@@ -14,6 +14,7 @@ from rowmill.finish.naming.plain_names import plain_name
 from rowmill.finish.naming.vectors import key_of, mean_vector, plain_words, unit
 from rowmill.finish.naming.vocabulary import listed, vocabulary
 from rowmill.fitted import Numbers
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 
 SLOTS = 1 << 14  # Marks are hashed to these.
@@ -24,9 +25,9 @@ _CELLS_SEEN = 12
 _CHARACTERS_SEEN = 100
 _HINTS_SEEN = 10
 _CLASS_NAMES_SEEN = 3
-_NUMBER = re.compile(r"\d+(?:[., ]\d{3}(?!\d))*")
-_RUN = re.compile(r"([Aa字])\1+|(9999)9+")
-_WORD_RUN = re.compile(r"(Aa?|a|字)(?: \1)+")
+_NUMBER = lazy_regex(r"\d+(?:[., ]\d{3}(?!\d))*")
+_RUN = lazy_regex(r"([Aa字])\1+|(9999)9+")
+_WORD_RUN = lazy_regex(r"(Aa?|a|字)(?: \1)+")
 
 
 class Evidence(NamedTuple):

@@ -1,18 +1,18 @@
 """How nearly a header, caption or class says what a user's name says."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from rowmill.finish.naming.vectors import phrase_vector, plain_words
 from rowmill.finish.naming.vocabulary import entry_of, vocabulary
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import letters
 
 NARROWER_LABEL = 0.7  # The least kinship of a name with a label for one kind of it, such as "date" with "born".
 WIDER_LABEL = 0.5  # And the least the other way round.
 OTHER_KIND = 0.25  # The kinship of two kinds of one thing, such as wins and losses.
 
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_regex(r"\d+")
 _MOST_WORDS = 8
 _STEM = 5  # "director" and "directed", "developer" and "developed".
 

@@ -1,10 +1,10 @@
 """The dull name of a field: the kind of its values, which their form alone settles."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from rowmill.finish.draft import Role
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 
 _NAME_OF_KIND = {
@@ -19,9 +19,9 @@ _NAME_OF_ROLE = {Role.LINK: "link", Role.IMAGE: "image"}
 PLAIN_NAMES = frozenset({*_NAME_OF_KIND.values(), *_NAME_OF_ROLE.values(), "name", "text", "category", "section"})
 
 _FORMS = {
-    "number": re.compile(r"[^\w\s]{0,2}\d+(?:[., ]\d+){0,4}(?:[eE][-+]?\d+)?[^\w\s]{0,2}"),
-    "value": re.compile(r"[^\w\s]{0,2}\d[\d.,:/]*(?: \S+){1,2}|\d[\d.,]*[^\d\s]+"),
-    "code": re.compile(r"[!-~]*[\d_][!-~]*|[A-Z]{1,4}"),
+    "number": lazy_regex(r"[^\w\s]{0,2}\d+(?:[., ]\d+){0,4}(?:[eE][-+]?\d+)?[^\w\s]{0,2}"),
+    "value": lazy_regex(r"[^\w\s]{0,2}\d[\d.,:/]*(?: \S+){1,2}|\d[\d.,]*[^\d\s]+"),
+    "code": lazy_regex(r"[!-~]*[\d_][!-~]*|[A-Z]{1,4}"),
 }
 _NAME_WORDS, _NAME_LENGTH = 6, 45  # What is longer is a text.
 _MOST = 0.6

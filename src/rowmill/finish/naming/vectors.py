@@ -1,6 +1,5 @@
 """What words mean, in any of some fifty languages: small fixed vectors, close for words that are alike."""
 
-import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rowmill.fitted import Numbers
+from rowmill.lazy import lazy_regex
 
 WEIGHTS = Path(__file__).parent / "weights"
 SIZE = 128
@@ -18,8 +18,8 @@ LEVELS = 16  # Each component takes four bits.
 
 _HALVES = (np.array(np.divmod(np.arange(256), LEVELS)) - (LEVELS - 1) / 2).astype(np.float32)  # Of each byte.
 _ZERO: Numbers = np.zeros(SIZE, np.float32)
-_CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])")
-_LETTERS = re.compile(r"(?:[^\W\d_]|[\u0900-\u0e4e])+")
+_CAMEL_JOINT = lazy_regex(r"(?<=[a-z])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])")
+_LETTERS = lazy_regex(r"(?:[^\W\d_]|[\u0900-\u0e4e])+")
 _LONGEST_WORD = 24
 _SHORTEST_PART = 4  # Shorter parts of an unknown word are mostly other words by chance.
 UNSPACED_SCRIPTS = "\u2e80"  # From here on, one character can be a word.

@@ -9,18 +9,19 @@ import numpy as np
 
 from rowmill.finish.draft import Role
 from rowmill.judge.checks.figures import Amounts, Column, Figures, figures_in, mending, rows_named
+from rowmill.lazy import lazy_regex
 from rowmill.table.checks import Check
 from rowmill.text.kinds import kind_of
 
 _MOST_COLUMNS = 8
 _FEWEST_STEPS = 3
 _MOSTLY = 0.7
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"(?:opening|beginning|starting|previous) balance|brought forward|\bb/f\b|alter (?:konto|saldo)|anfangssaldo"
     r"|(?:ancien solde|solde (?:initial|précédent))|saldo (?:anterior|inicial|iniziale)|beginsaldo",
     re.I,
 )
-_CLOSING = re.compile(
+_CLOSING = lazy_regex(
     r"(?:closing|ending|new|final) balance|carried forward|\bc/f\b|neuer (?:konto|saldo)|endsaldo"
     r"|nouveau solde|solde final|saldo (?:final|actual|atual)|eindsaldo",
     re.I,

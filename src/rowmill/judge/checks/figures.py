@@ -1,10 +1,9 @@
 """A draft's columns of numbers, and the lines of its source that are in no cell."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, islice, repeat
+from itertools import accumulate, compress
 from math import nan
 from typing import NamedTuple
 
@@ -15,11 +14,12 @@ from rowmill.finish.draft import Draft, DraftField, PrintedTotal, Role
 from rowmill.finish.leftovers import OTHER_TABLE
 from rowmill.judge.grid import sampled
 from rowmill.judge.rows.totals import ONLY_TOTAL, SUMMARY_WORD, figure_in, says_total
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.flags import without_flag
 from rowmill.table.typed.quantities import decimal_mark
 from rowmill.table.typed.quantity import quantity_in
 from rowmill.text.excerpts import Excerpt
-from rowmill.text.shapes import forms_of
+from rowmill.text.forms import Forms
 
 Amounts = NDArray[np.float64]
 ROWS_TRIED = 60  # A relation is looked for in so many rows, and then tested in all.
@@ -29,8 +29,9 @@ _NUMERIC = 0.7
 _MOST_ASIDES = 2_000
 _LONGEST_LINE = 400
 _ROWS_NAMED = 5
-_BARE_NUMBER, _LEADING_ZERO = re.compile(r"-?1+(?:\.1+)?"), re.compile(r"-?0\d")
-_FIGURE = re.compile(r"(?<![\w/:.,-])[(−-]?[^\w\s(]?\d(?:[\d.,'’]*\d)?\)?(?:-| ?[CD]R)?(?![\w/:%-]|[.,]\d)")
+_BARE_NUMBER, _LEADING_ZERO = lazy_regex(r"-?[0-9]+(?:\.[0-9]+)?"), lazy_regex(r"-?0\d")
+_DIGIT = lazy_regex(r"\d")
+_FIGURE = lazy_regex(r"(?<![\w/:.,-])[(−-]?[^\w\s(]?\d(?:[\d.,'’]*\d)?\)?(?:-| ?[CD]R)?(?![\w/:%-]|[.,]\d)")
 
 
 class Column:
@@ -39,8 +40,8 @@ class Column:
     def __init__(self, field: DraftField, name: str, point: str) -> None:
         self.field, self.name, self.point = field, name, point
         first = field.values[:ROWS_TRIED]
-        self.first_values, self.first_steps = self._read(first, forms_of(first))
-        self.is_share = any("%" in text for text in (field.header or "", *islice(filter(None, field.values), 3)))
+        self.first_values, self.first_steps = self._read(first, Forms.of(first))
+        self.is_share = any("%" in text for text in (field.header or "", *field.first_texts(3)))
 
     @cached_property
     def _whole(self) -> tuple[Amounts, Amounts]:
@@ -55,7 +56,7 @@ class Column:
     def steps(self) -> Amounts:
         return self._whole[1]
 
-    def _read(self, texts: Sequence[str | None], forms: Sequence[str]) -> tuple[Amounts, Amounts]:
+    def _read(self, texts: Sequence[str | None], forms: Forms) -> tuple[Amounts, Amounts]:
         values, steps = _figures_of(texts, forms, self.point)
         whole = np.nan_to_num(values)
         is_many = np.count_nonzero(whole) >= _FEWEST_ROUND
@@ -89,7 +90,7 @@ class Figures:
         found: list[tuple[DraftField, str, str | None]] = []
         for at, field in enumerate(self.fields):
             values = filter(None, sampled(field.values, ROWS_TRIED // 2))
-            texts = [text for value in values if (text := without_flag(value)[0])] or field.texts[:9]
+            texts = [text for value in values if (text := without_flag(value)[0])] or field.first_texts(9)
             numbers = sorted(filter(quantity_in, set(texts)))
             if texts and len(numbers) >= _NUMERIC * len(set(texts)) and len(found) < _MOST_COLUMNS:
                 found.append((field, name_of(field, at), decimal_mark(numbers)))
@@ -154,16 +155,16 @@ class Figures:
         return dict(sorted((row, texts[row] or "") for texts, rows in found for row in rows))
 
 
-def _figures_of(texts: Sequence[str | None], forms: Sequence[str], point: str) -> tuple[Amounts, Amounts]:
+def _figures_of(texts: Sequence[str | None], forms: Forms, point: str) -> tuple[Amounts, Amounts]:
     """Each text's number, or NaN, and what its last digit counts. Forms that are bare numbers are read all at once."""
-    bare = {
-        form: figure[1]
-        for form in set(forms)
-        if _BARE_NUMBER.fullmatch(form) and (point == "." or "." not in form) and (figure := figure_in(form, point))
-    }
-    values, steps = np.full(len(texts), nan), np.fromiter(map(bare.get, forms, repeat(0)), np.float64)
-    is_code = [bool(text and text[0] in "-0" and _LEADING_ZERO.match(text)) for text in texts]
-    is_bare = (steps > 0) & ~np.array(is_code, bool)
+
+    def step_of(text: str | None) -> float:
+        is_bare = text and _BARE_NUMBER.fullmatch(text) and (point == "." or "." not in text)
+        return figure[1] if is_bare and (figure := figure_in(_DIGIT.sub("1", text or ""), point)) else 0
+
+    values, steps = np.full(len(texts), nan), np.array(list(map(step_of, forms.texts)), np.float64)[forms.codes]
+    is_bare = steps > 0
+    is_bare[[row for row, text in enumerate(texts) if text and text < "1" and _LEADING_ZERO.match(text)]] = False
     values[is_bare] = list(map(float, filter(None, compress(texts, is_bare.tolist()))))
     for row in np.flatnonzero(~is_bare).tolist():
         values[row], steps[row] = ((text := texts[row]) and figure_in(text, point)) or (nan, 0)

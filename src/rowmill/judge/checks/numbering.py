@@ -1,11 +1,11 @@
 """Whether all the records are there: by the source's own count, and by their numbers."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from rowmill.judge.checks.figures import Column, Figures, rows_named
+from rowmill.lazy import lazy_regex
 from rowmill.table.checks import Check
 from rowmill.table.display import counted
 from rowmill.text.paging import claimed_count
@@ -15,8 +15,8 @@ _FEWEST_ROWS = 5
 _NEARLY_ALL, _FEW = 0.85, 0.03
 _MOST_TIED = 50
 _LONGEST_MARK = 6  # Such as "DNF" or "=3", in the place of a rank.
-_NUMBER = re.compile(r"\W?\d+\W?")
-_PART = re.compile(r"\d\D{1,20}\d")  # As in "1-20 of 340", which does not claim to be whole.
+_NUMBER = lazy_regex(r"\W?\d+\W?")
+_PART = lazy_regex(r"\d\D{1,20}\d")  # As in "1-20 of 340", which does not claim to be whole.
 _YEARS = range(1_500, 2_200)
 
 

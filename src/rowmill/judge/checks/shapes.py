@@ -1,6 +1,5 @@
 """Rows that are not like the others, and lines that are like the rows and are not among them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,6 +9,7 @@ from rowmill.judge.checks.figures import Figures, rows_named
 from rowmill.judge.grid import sampled
 from rowmill.judge.habits import look_of
 from rowmill.judge.rows.totals import SUMMARY_WORD, says_total
+from rowmill.lazy import lazy_regex
 from rowmill.table.checks import Check
 from rowmill.table.display import counted
 from rowmill.text.kinds import NUMERIC_KINDS, kind_of
@@ -20,8 +20,8 @@ _ROWS_SAMPLED = 40
 _NEARLY_ALL = 0.8
 _FEW = 0.35  # Of the rows. More that differ are another kind of record, and no fault.
 _FEWEST_VALUES = 2  # In a line, for its pattern to tell a record from a remark.
-_WORDS = re.compile(r"[^\W\d]\S*(?:\s+[^\W\d]\S*)*")
-_NUMBER = re.compile(r"[^\w\s]*\d\S*")
+_WORDS = lazy_regex(r"[^\W\d]\S*(?:\s+[^\W\d]\S*)*")
+_NUMBER = lazy_regex(r"[^\w\s]*\d\S*")
 _NOT_LOST = ("total", "set aside by hand", "outside the area", "page header", "dropped by hand")
 
 

@@ -1,6 +1,5 @@
 """Printed totals and subtotals, against the sums of the rows that they are of."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import numpy as np
 
 from rowmill.judge.checks.figures import Column, Figures, figures_in, mending
 from rowmill.judge.rows.totals import SUMMARY_WORD, figure_in, says_total
+from rowmill.lazy import lazy_regex
 from rowmill.table.checks import Check
 from rowmill.text.tokens import collapse
 
@@ -27,7 +27,7 @@ _VERY_NEAR = 0.04  # The same, for a figure in a line above the table.
 _UNRELATED = 5  # A figure so many times its column's sum is the total of something else.
 _LABEL_SHOWN = 60
 _LONGEST_LABEL = 2  # Words.
-_WORD = re.compile(r"[^\W\d]{3,}")
+_WORD = lazy_regex(r"[^\W\d]{3,}")
 Figure = tuple[float, float]
 
 

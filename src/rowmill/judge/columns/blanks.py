@@ -1,6 +1,5 @@
 """When a blank stands for the value above it, and when a merged cell does not."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,11 +7,12 @@ from itertools import pairwise
 from rowmill.finish.draft import Cells
 from rowmill.judge.grid import GridRow
 from rowmill.judge.habits import USUALLY, look_of
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 
-_DITTO = ('"', "”", "〃", "''", "do.", "ditto", "Do.")
+DITTO = ('"', "”", "〃", "''", "do.", "ditto", "Do.")
 _AMOUNTS = ("integer", "decimal", "money", "percent", "measure")
-_GROUPED_OR_CENTS = re.compile(r"\W?\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}(?:[,.]\d\d)?\W?|\W?\d{3,}[.,]\d\d\W?")
+_GROUPED_OR_CENTS = lazy_regex(r"\W?\d{1,3}(?:[,.]\d{2,3})*[,.]\d{3}(?:[,.]\d\d)?\W?|\W?\d{3,}[.,]\d\d\W?")
 _FEWEST_BLANKS = 0.15  # Of a column's cells. Fewer are values that are missing, not ones that repeat.
 _FEWEST_IN_ORDER = 4  # So many names are in the alphabet's order by design.
 
@@ -31,7 +31,7 @@ def give_merged_cells_once(columns: Sequence[Cells], only_amounts: bool) -> None
 def fill_dittos(columns: Sequence[Cells]) -> None:
     for cells in columns:
         for at in range(1, len(cells)):
-            if (cell := cells[at]) and cell.text in _DITTO and cells[at - 1]:
+            if (cell := cells[at]) and cell.text in DITTO and cells[at - 1]:
                 cells[at] = cells[at - 1]
 
 

@@ -1,6 +1,5 @@
 """Columns that were guessed, without the marks that only part them, and cut where they plainly hold several roles."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,12 +8,13 @@ from rowmill.finish.edges import trimmed_field
 from rowmill.finish.splitting import split_field
 from rowmill.judge.grid import Form
 from rowmill.judge.habits import USUALLY
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import WORD
 
 _MOST_ROWS_CUT = 5_000  # Longer tables are a program's, whose columns are as it means them.
-_NUMBERED = re.compile(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
-_NUMBER = re.compile(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
-_DRAWN_LINES = re.compile("^[\u2500-\u257f ]+(?=.)")
+_NUMBERED = lazy_regex(r"(\d{1,4})[.)] ?(?=[^\W\d]|\d+\. )")
+_NUMBER = lazy_regex(r"(?:\d{1,4}|[IVXLC]{1,7})[.):]")
+_DRAWN_LINES = lazy_regex("^[\u2500-\u257f ]+(?=.)")
 
 
 def parted(fields: Sequence[DraftField], form: Form, is_vouched: bool) -> list[DraftField]:

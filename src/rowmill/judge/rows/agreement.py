@@ -1,6 +1,5 @@
 """The forest judges each row alone. Here rows that play one part in a table are given one role."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,6 +10,7 @@ from rowmill.judge.habits import USUALLY
 from rowmill.judge.headers import counts_columns
 from rowmill.judge.rows.evidence import LETTERS, RowEvidence
 from rowmill.judge.rows.totals import ONLY_TOTAL, says_total
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 from rowmill.text.paging import NAMED_PAGE, ends_in_a_page_number
 from rowmill.text.placed import phrases
@@ -18,7 +18,7 @@ from rowmill.text.tokens import collapse
 
 _LOOSE = (RowRole.ASIDE, RowRole.HEADING, RowRole.LEAD)
 _AMOUNTS = ("decimal", "money")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_regex(r"\d+")
 _FEWEST_TWINS, _WEIGHT_OF_TWINS = 3, 4
 _MOST_HEAD_LINES, _MOST_PARTS = 20, 3
 _FEWEST_RECORDS, _FEWEST_COLUMNS = 8, 3

@@ -1,6 +1,5 @@
 """The roles that a row may be given. A guess that takes a row out of the records needs evidence from the source."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -10,6 +9,7 @@ from rowmill.judge.habits import USUALLY, ColumnHabit, habits_of, likely_records
 from rowmill.judge.headers import counts_columns
 from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance
 from rowmill.judge.rows.totals import ONLY_TOTAL, Sum, closing_totals, says_total, sums_of, what_is_totalled, wording_of
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.units import is_currency, is_unit
 from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
@@ -25,10 +25,10 @@ _LONG_GRID = 2_000  # The same, even with no numbers to tell a record from a wra
 _RARELY = 0.2
 _SURELY_NO_HEADER, _SURELY_A_HEADER = 0.01, 0.99
 _NOTE_WORDS, _FEWEST_FIGURES = 5, 3
-LEADER = re.compile(r"(?: ?[.…·]){4,}\s*$")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\W\d{2,4})?")
-LETTERS = re.compile(r"[^\W\d_]{2,}")
-_BRACKETED = re.compile(r"[(\[].{1,16}[)\]]|deg ?[CF]|[^\W\d_]{1,4}/[^\W\d_]{1,4}\d?")
+LEADER = lazy_regex(r"(?: ?[.…·]){4,}\s*$")
+_YEAR = lazy_regex(r"(?:19|20)\d\d(?:\W\d{2,4})?")
+LETTERS = lazy_regex(r"[^\W\d_]{2,}")
+_BRACKETED = lazy_regex(r"[(\[].{1,16}[)\]]|deg ?[CF]|[^\W\d_]{1,4}/[^\W\d_]{1,4}\d?")
 
 
 def _as_told(row: GridRow, roles: Roles) -> Roles:

@@ -1,7 +1,6 @@
 """How much a row looks like a header: a model of how its cells stand out from those below them."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -9,6 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rowmill.fitted import Forest
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -18,9 +18,9 @@ Texts = Sequence[str | None]
 
 _COLUMNS_LOOKED_AT = 30
 _LONGEST_LOOKED_AT = 120
-_NAME_WORD = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+|[#%]")
-_LETTERS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
-_DIGITS = re.compile(r"\d+")
+_NAME_WORD = lazy_regex(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+|[#%]")
+_LETTERS = lazy_regex(r"[^\W\d_]+(?: [^\W\d_]+)*")
+_DIGITS = lazy_regex(r"\d+")
 
 
 class _Look(NamedTuple):

@@ -1,6 +1,5 @@
 """What the row judge knows of a row: its own traits, those of its neighbours, and the grid's."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, median
@@ -15,6 +14,7 @@ from rowmill.judge.rows.evidence import RowEvidence
 from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance, header_odds
 from rowmill.judge.rows.surroundings import Columns, between_records, in_sums, recurrence
 from rowmill.judge.rows.totals import Sum, names_a_statistic, what_is_totalled, wording_of
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import PlacedLine
 from rowmill.text.captions import caption_of
 from rowmill.text.paging import is_page_number
@@ -24,8 +24,8 @@ _MOST_CELLS = 24  # Of one row, that are looked at.
 _MOST_HEADER_TESTS = 12
 _REACH = 6  # Counts of rows stop here, since more tell no more.
 _RARE = 0.1
-_DIGITS = re.compile(r"\d+")
-_NOTE_START = re.compile(r"[*†‡]|\(?[a-z\d]\)\s|\d/?\s?[A-Z]|(?i:sources?|notes?|quelle|fuente|fonte|nota)\b|©|注")
+_DIGITS = lazy_regex(r"\d+")
+_NOTE_START = lazy_regex(r"[*†‡]|\(?[a-z\d]\)\s|\d/?\s?[A-Z]|(?i:sources?|notes?|quelle|fuente|fonte|nota)\b|©|注")
 _OF_NEIGHBOURS = (
     "cells", "span", "first column", "lacks", "numbers in place", "words for numbers", "likeness", "bold", "size",
     "indent", "upper", "gap", "ruled", "step", "new page", "loose", "header chance", "total word", "adds up", "length",

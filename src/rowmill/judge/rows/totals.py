@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rowmill.judge.grid import GridRow, sampled
 from rowmill.judge.habits import ColumnHabit, look_of
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.flags import without_flag
 from rowmill.table.typed.quantities import decimal_mark
 from rowmill.table.typed.quantity import quantity_in, size_of
@@ -25,16 +26,16 @@ _OTHER_SUMMARY = (
     r"(?:opening|closing|beginning|ending|starting|previous|new) balance|(?:balance )?(?:brought|carried) forward"
     r"|übertrag|average|mean|overall|vat|tax|mwst|tva|iva"
 )
-_STATISTIC = re.compile(
+_STATISTIC = lazy_regex(
     r"(?<!\w)(?:change|difference|growth|increase|vari[ae]\w{3,6}|veränderung|to date|ytd|latest|median|min(?:imum)?"
     r"|max(?:imum)?|std|standard (?:error|dev\w*)|rse|confidence|moyenne|durchschnitt|promedio|m[eé]dia|среднее)(?!\w)"
     r"|^\W*[%∆Δ]|(?<!\w)(?:per ?cent|share) of",
     re.I,
 )
-_TOTAL_WORD = re.compile(rf"(?<![a-z])(?:{_SUM})(?![a-z])")
-_TOTAL_OF = re.compile(rf"{_TOTAL_WORD.pattern}(?: (?:for|of|de|du|für)\b)?")
-ONLY_TOTAL = re.compile(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
-SUMMARY_WORD = re.compile(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
+_TOTAL_WORD = lazy_regex(rf"(?<![a-z])(?:{_SUM})(?![a-z])")
+_TOTAL_OF = lazy_regex(rf"{_TOTAL_WORD.pattern}(?: (?:for|of|de|du|für)\b)?")
+ONLY_TOTAL = lazy_regex(rf"\W*(?:{_SUM})(?: \w{{3,7}}al)?\W*(?:\(.*\)\W*)?", re.I)
+SUMMARY_WORD = lazy_regex(rf"(?<!\w)(?:{_OTHER_SUMMARY})(?!\w)", re.I)
 _LONGEST_LABEL = 100
 _CELLS_OF_A_LABEL = 4
 _MOST_COLUMNS = 8

@@ -1,10 +1,10 @@
 """Which lines of a text are laid out in the same columns."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.placed import NEAR, WIDE, Words, phrases
 
 _LINES_COMPARED = 3
@@ -13,7 +13,7 @@ _MOST_OPEN_RUNS = 4
 _FEWEST_TIGHT_WORDS = 4  # So many words in line are no accident, though no gap is wide.
 _FEWEST_TIGHT_LINES = 3
 _LONGEST_NAME_WORDS = 6
-_NUMBER = re.compile(r"[^\w\s]{0,2} ?(?!(?:19|20)\d\d(?:\W\d{2,4})?\W?$)\d[\d.,:/ -]*[^\w\s]{0,2}")
+_NUMBER = lazy_regex(r"[^\w\s]{0,2} ?(?!(?:19|20)\d\d(?:\W\d{2,4})?\W?$)\d[\d.,:/ -]*[^\w\s]{0,2}")
 
 
 class LineShape:

@@ -1,20 +1,20 @@
 """A table of contents: lines that end in a page's number, set off by dots or a gap, and may start with their own."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, joined_line
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import joined, trimmed_part
 from rowmill.text.placed import without_leaders
 
-_PAGE = re.compile(r"(?:(?<=\s\s)|(?<=\t))(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})(?=\.?\s*$)")
-_NUMBER = re.compile(
+_PAGE = lazy_regex(r"(?:(?<=\s\s)|(?<=\t))(?:\d{1,4}|[ivxlc]{1,7}|[A-Z]-\d{1,3})(?=\.?\s*$)")
+_NUMBER = lazy_regex(
     r"\s*+(?:(?:Fig(?:ure|\.)|Table|Plate|Chap(?:ter|\.)|CHAPTER|Part|Appendix|Section)\s+)?"
     r"((?:\d{1,3}|[A-Z](?=\.))(?:\.\d{1,2}){0,5}|[IVXLC]{1,7}(?=[.:]|\s\s))[.:)]?(?:--|\s+)(?=\S)"
 )
-_GAP = re.compile(r"\S\s{3,}\S")
+_GAP = lazy_regex(r"\S\s{3,}\S")
 _FEWEST_ENTRIES = 4
 _MOST_LINES_BETWEEN = 5
 _NEARLY_ALL = 0.85

@@ -1,20 +1,24 @@
 """A layout's `cuts`: a grid whose columns part at given places, and those places for a grid that was guessed."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cache, partial
+from itertools import compress, pairwise
 
 from rowmill.errors import InputError
+from rowmill.judge.columns.blanks import DITTO
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, padded
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.area import box_of
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import check_size
-from rowmill.sources.lines import Document
+from rowmill.sources.lines import Block, Document, TextLines
 from rowmill.text.excerpts import Excerpt, joined, trimmed_part
-from rowmill.text.placed import phrases, without_leaders
+from rowmill.text.placed import is_rule, phrases, without_leaders
 
-_WORD = re.compile(r"\S+")
+_WORD = lazy_regex(r"\S+")
+_TWO_MARKS = lazy_regex(r"\S\S")
+_IRREGULAR = lazy_regex(r"[^ -~¡-˿Ͱ-҂‐-‟€]")  # It may be seen wider or narrower than one place, as a tab is.
 _STRADDLES = 0.25  # The share of a word's width that must lie past a cut for the word to be looked into.
 _IN_LINE = 1.0  # Points or characters. Edges this close are one.
 _Edges = tuple[float, float]
@@ -48,6 +52,26 @@ def _by_characters(row: GridRow, cuts: Sequence[float]) -> GridRow:
     plain = without_leaders(line.text)
     cells = [_written_part(line, plain, start, end) for start, end in pairwise([0, *places, len(plain)])]
     return row.with_cells(cells, any(plain[at - 1 : at].strip() and plain[at : at + 1].strip() for at in places))
+
+
+def cut_block(lines: TextLines, cuts: Sequence[float]) -> Block:
+    """A text's lines, all cut at once. Those that the cuts alone may not read right are marked."""
+    texts, places = lines.texts, list(map(int, cuts))
+    check_size(len(texts), len(cuts) + 1)
+    columns = [[text[start:end].strip() or None for text in texts] for start, end in pairwise([0, *places, None])]
+    rows = range(len(texts))
+    marked = {at for at, text in enumerate(texts) if _IRREGULAR.search(text) or without_leaders(text) != text}
+    marked.update(compress(rows, map(is_rule, texts)))
+    for place in places:
+        marked.update(compress(rows, map(partial(_TWO_MARKS.match, pos=place - 1), texts)))
+    for column in columns:
+        marked.update(at for at, text in enumerate(column) if text and ("  " in text or text in DITTO))
+
+    @cache
+    def cells_of(at: int) -> list[Excerpt | None] | None:
+        return None if at in marked else _by_characters(GridRow(lines[at]), cuts).cells
+
+    return Block(0, columns, range(len(texts) + 1), marked, cells_of)
 
 
 def _written_part(line: Excerpt, plain: str, start: int, end: int) -> Excerpt | None:

@@ -1,18 +1,18 @@
 """Grids whose cells are parted by a delimiter or by bars."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from rowmill.judge.grid import Form, Grid, GridRow, joined_line, padded, sampled
+from rowmill.lazy import lazy_regex
 from rowmill.lists.regular.delimited import split_at_hard_delimiter
 from rowmill.sources.delimited import delimited_rows, separator_of
 from rowmill.text.excerpts import Excerpt, joined, trimmed_part
 
-_BAR = re.compile(r"(?<!\\)[|│┃║¦┆┊]")
-_PADDING = re.compile(r"\S {3,}\S|\S  \S+  \S")
+_BAR = lazy_regex(r"(?<!\\)[|│┃║¦┆┊]")
+_PADDING = lazy_regex(r"\S {3,}\S|\S  \S+  \S")
 _MOST_LINES_BETWEEN = 3  # Of other text, inside one table.
 _NEARLY_ALL = 0.8
 

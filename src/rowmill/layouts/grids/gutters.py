@@ -1,6 +1,5 @@
 """Grids whose columns are made with spaces, or by where a PDF puts its words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -11,6 +10,7 @@ from rowmill.judge.habits import USUALLY
 from rowmill.judge.rows.roles import JudgedGrid, judge_rows
 from rowmill.layouts.grids.aligned_runs import LineShape, aligned_runs, is_wordy
 from rowmill.layouts.grids.sections import parted_at_headers
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import check_size
 from rowmill.lists.regular.band_fitting import BandFitter
 from rowmill.lists.regular.bands import find_bands
@@ -26,7 +26,7 @@ _MOST_HEADER_LINES = 6
 _LINES_FIRST_JUDGED = 3_000
 _OFF_THE_GRID = 0.45  # What a line may cost for each of its cells, and still be a row.
 _FEWEST_BLOCK_RECORDS = 4
-_FIGURES = re.compile(r"\d[\d.,:]*(?: +\d[\d.,:]*)+")
+_FIGURES = lazy_regex(r"\d[\d.,:]*(?: +\d[\d.,:]*)+")
 _BODY = (RowRole.RECORD, RowRole.WRAP, RowRole.LEAD)
 
 

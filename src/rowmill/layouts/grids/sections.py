@@ -9,6 +9,7 @@ from rowmill.judge.grid import Grid, GridRow, RowRole
 from rowmill.judge.habits import USUALLY, ColumnHabit, habits_of
 from rowmill.judge.headers import are_one_header, header_names
 from rowmill.judge.rows.roles import JudgedGrid, judge_rows
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import letters
 
 _MOST_LINES_BETWEEN = 40  # Of a page's foot and the next one's head.
@@ -16,7 +17,7 @@ _MOST_LINES_WITHOUT_HEADER = 12
 _TABLES_BETWEEN = 3  # Smaller ones, such as a box at the top of each page.
 _MOST_NEW_COLUMNS = 4
 _SENTENCE_WORDS = 10
-_CAPTION = re.compile(
+_CAPTION = lazy_regex(
     r"\s*(?:tab(?:le|elle|leau|ela|ella|la|el|\.)|cuadro|таблица|表) ?(\w?[.-]?\d+(?:[.-]\d+)*[a-z]?)", re.I
 )
 

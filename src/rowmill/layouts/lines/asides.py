@@ -1,9 +1,9 @@
 """Why each line that is in no record was set aside."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from rowmill.layouts.lines.recurring import PAGE_NUMBER, page_lines
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import Document, Reasons, SourceLine
 
 TITLE = "title"
@@ -11,7 +11,7 @@ TITLE = "title"
 _LONGEST_TITLE = 100
 _FEWEST_MENU_LINES = 8
 _LONGEST_MENU_LINE = 40
-_TOTAL = re.compile(r"\W*(?i:(?:grand |sub-?)?total|summe|gesamt|итого)\b|\W*\d+ (?:rows?|results?|items?)\b")
+_TOTAL = lazy_regex(r"\W*(?i:(?:grand |sub-?)?total|summe|gesamt|итого)\b|\W*\d+ (?:rows?|results?|items?)\b")
 
 
 def reasons_for(lines: Sequence[SourceLine], used: Collection[int], document: Document) -> Reasons:

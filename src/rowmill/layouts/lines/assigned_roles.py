@@ -1,6 +1,5 @@
 """Each line's role: the model's, unless the text's outline or the user says otherwise."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -18,10 +17,11 @@ from rowmill.layouts.lines.releases import outline_releases
 from rowmill.layouts.lines.roles.kinds import Clue, LineRole
 from rowmill.layouts.lines.roles.network import Judgement, judge
 from rowmill.layouts.lines.sections import section_roles
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 
-_PAGE_NUMBER = re.compile(r" {16,}\d{1,3}\s*")  # Centred, or at the right.
-_UNDERLINE, _UNDERLINE_SLACK = re.compile(r"([-=~^*+#])\1{2,}"), 3
+_PAGE_NUMBER = lazy_regex(r" {16,}\d{1,3}\s*")  # Centred, or at the right.
+_UNDERLINE, _UNDERLINE_SLACK = lazy_regex(r"([-=~^*+#])\1{2,}"), 3
 _LONGEST_SKIP = 3  # Lines. A value farther from the last may have been found in the wrong record.
 _MAY_BE_A_FIELD = 0.04
 _NEVER_CERTAIN = 0.999  # A chance of 1 is kept for what a rule or the user says.

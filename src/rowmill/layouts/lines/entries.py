@@ -1,6 +1,5 @@
 """Lines with their roles, gathered into records under headings."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,10 +7,11 @@ from functools import cached_property
 
 from rowmill.layouts.lines.parts import Part, part_of
 from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.tokens import words
 
-RULE = re.compile(r"\s*+(?:([-=_*~#%+.:/|{}^─━═·•—–])(?:\1|\s)*+|[-=+|─━═┼]++;?)\s*+")
+RULE = lazy_regex(r"\s*+(?:([-=_*~#%+.:/|{}^─━═·•—–])(?:\1|\s)*+|[-=+|─━═┼]++;?)\s*+")
 
 _MOST_TRAILING_ASIDES = 12  # More are a menu or a preamble, and not the buttons of the record above.
 

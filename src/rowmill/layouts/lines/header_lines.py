@@ -1,13 +1,13 @@
 """A line that names the columns of a list."""
 
-import re
 from collections.abc import Sequence
 
 from rowmill.finish.draft import DraftField
 from rowmill.judge.rows.header_likeness import ROWS_LOOKED_AT, header_chance
+from rowmill.lazy import lazy_regex
 
-_BETWEEN_NAMES = re.compile(r"\s*(?:\t|\s\s|[|;,:()]|\s[-–—/]\s)\s*")
-_OF_A_RECORD = re.compile(r"\d{4}\.|\b[A-Z]\.|\s(?:=>?|::|/{2,3})\s")  # As in a citation, or a pair.
+_BETWEEN_NAMES = lazy_regex(r"\s*(?:\t|\s\s|[|;,:()]|\s[-–—/]\s)\s*")
+_OF_A_RECORD = lazy_regex(r"\d{4}\.|\b[A-Z]\.|\s(?:=>?|::|/{2,3})\s")  # As in a citation, or a pair.
 _SURE = 0.8  # To lose a record is worse than to leave a header among the rows.
 _LONGEST_NAME_WORDS = 4
 

@@ -1,6 +1,5 @@
 """Records of `key: value` and `key=value`, which are read by rule: a key that recurs decides its value's field."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,14 +8,15 @@ from typing import NamedTuple
 
 from rowmill.layouts.lines.parts import Part
 from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import bullet_end
 from rowmill.text.captions import MARK, SUBJECT_MARKS, caption_of
 from rowmill.text.tokens import collapse
 
-_MARK = re.compile(rf'"[^"]{{0,2000}}"|(?<=[\w)#%.]){MARK}\s*+')
+_MARK = lazy_regex(rf'"[^"]{{0,2000}}"|(?<=[\w)#%.]){MARK}\s*+')
 _NAME = r"[^\W\d][\w.#%/()-]{0,30}"
 # Inside a line, a key of several words needs a separator before it, or else one capital at its start.
-_LATER_KEY = re.compile(
+_LATER_KEY = lazy_regex(
     rf"(?:[,;|\t·•]|  | [-–] )\s*+({_NAME}(?: {_NAME}){{0,3}})$|(?<![^\s&])([A-Z][a-z]+(?: [a-z]+){{1,2}}|{_NAME})$"
 )
 _LONGEST_KEY = 60

@@ -1,9 +1,9 @@
 """A part: a line with the lines that go on from it, as one text."""
 
-import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt, joined
 
@@ -11,13 +11,13 @@ _FOOTNOTE = (
     r"(?<=\S)(?:\[(?:\d{1,3}|[a-z]|(?:note|nb|n) \d{1,2})\])++(?=[\s,.;)]|$)"
     r"|\s?\[ ?(?i:edit|citation needed|edit source|bearbeiten|modifier|editar|modifica|править|編集|编辑) ?\]"
 )
-_MARKS = re.compile(
+_MARKS = lazy_regex(
     rf"{_FOOTNOTE}|(?<![\w*])\*\*(?=[^\s*][^*]{{0,300}}\*\*)|(?<=[^\s*])\*\*(?![\w*])|(?<!`)``(?!`)|\u00ad"
 )
-_BROKEN = re.compile(r"([^\W\d_]{2,40})[-\u00ad¬]$")
-_REST_OF_WORD = re.compile(r"[^\W\d_]{1,40}")
-_UNSPACED = re.compile(r"[\u2e80-\u9fff\uff00-\uffef\u3000-\u30ff]{2}")
-_CUT_ADDRESS = re.compile(r"(?:https?://|doi:)\S{0,300}[-/_=]$|\w[-–]$")
+_BROKEN = lazy_regex(r"([^\W\d_]{2,40})[-\u00ad¬]$")
+_REST_OF_WORD = lazy_regex(r"[^\W\d_]{1,40}")
+_UNSPACED = lazy_regex(r"[\u2e80-\u9fff\uff00-\uffef\u3000-\u30ff]{2}")
+_CUT_ADDRESS = lazy_regex(r"(?:https?://|doi:)\S{0,300}[-/_=]$|\w[-–]$")
 
 
 @dataclass(slots=True)

@@ -1,17 +1,17 @@
 """Paragraphs look like records to a model of lines, but they make no table."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from rowmill.layouts.lines.assigned_roles import Written
 from rowmill.layouts.lines.entries import RULE, Entry
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import bullet_end
 
-_SENTENCE_END = re.compile(r"[.!?…。！？]['\"”’)»]?$")
+_SENTENCE_END = lazy_regex(r"[.!?…。！？]['\"”’)»]?$")
 # A number, a term and its mark, or a word in capitals.
-_ENTRY_START = re.compile(
+_ENTRY_START = lazy_regex(
     r"\W?\d|[^.]{1,90}?(?::\s|：|\s[-–—]\s|--|\t)|\S+(?: \S+){0,3}?(?:\.\s|\s\()|[^\Wa-z]{3,}[ ,]"
 )
 _RUNNING_SHARE = 0.65

@@ -1,17 +1,17 @@
 """Lines that come again among the records: the headers and footers of pages, or else records like any other."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.tokens import WORD
 
-PAGE_NUMBER = re.compile(r"\W*(?:(?i:page|seite|p\.) )?\d{1,4}(?: ?(?:of|von|/) ?\d{1,4})?\W*")
+PAGE_NUMBER = lazy_regex(r"\W*(?:(?i:page|seite|p\.) )?\d{1,4}(?: ?(?:of|von|/) ?\d{1,4})?\W*")
 
-_DIGITS = re.compile(r"\d+")
+_DIGITS = lazy_regex(r"\d+")
 _SHORTEST_PAGE = 20  # Lines.
 _PAGE_SLACK = 2
 _BUTTON_SHARE = 0.4  # Of the records. What follows so many is a part of them.

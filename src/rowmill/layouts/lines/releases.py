@@ -1,6 +1,5 @@
 """Lists of changes under versions or dates. Their outline is plain to see, so it is read by rule."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -8,17 +7,18 @@ from itertools import pairwise
 from rowmill.layouts.lines.entries import RULE
 from rowmill.layouts.lines.openings import has_bullet
 from rowmill.layouts.lines.roles.kinds import LineRole
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import bullet_end
 from rowmill.lists.templates.parts import DATES
 from rowmill.sources.lines import SourceLine
 
-SIGNATURE = re.compile(r" ?-- \S")  # Under the changes that it signs.
+SIGNATURE = lazy_regex(r" ?-- \S")  # Under the changes that it signs.
 
-_VERSION = re.compile(r"(?:\S+ +){0,5}?\W*(?:[vV]|\d:)?(\d{1,3})\.(\d+)(?:\.(\d+))?")
-_DATED = re.compile(rf"\W*(?:{'|'.join(DATES)})")
-_STARS = re.compile(r"\*{2,3} \w")  # A lower level of an outline whose first has one star.
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_UNRELEASED = re.compile(r"(?i)\W*(?:unreleased|upcoming|next|master|head|dev)")
+_VERSION = lazy_regex(r"(?:\S+ +){0,5}?\W*(?:[vV]|\d:)?(\d{1,3})\.(\d+)(?:\.(\d+))?")
+_DATED = lazy_regex(rf"\W*(?:{'|'.join(DATES)})")
+_STARS = lazy_regex(r"\*{2,3} \w")  # A lower level of an outline whose first has one star.
+_YEAR = lazy_regex(r"\b(?:19|20)\d\d\b")
+_UNRELEASED = lazy_regex(r"(?i)\W*(?:unreleased|upcoming|next|master|head|dev)")
 _FEWEST_RELEASES, _LONGEST_HEADING, _MOST_GROUP_WORDS = 3, 100, 4
 _USUAL = 0.7
 

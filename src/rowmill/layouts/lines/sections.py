@@ -1,6 +1,5 @@
 """Sections that are a record each: a term over its paragraphs, or a question over its choices."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from string import ascii_uppercase
 from rowmill.layouts.lines.entries import Entry
 from rowmill.layouts.lines.roles.kinds import LineRole
 from rowmill.layouts.lines.roles.network import Judgement
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.captions import caption_of
 
@@ -17,8 +17,8 @@ _FEWEST_QUESTIONS, _FEWEST_TERMS = 4, 10
 _CHOICES = range(3, 7)
 _MOST_PARAGRAPHS = 4
 _USUAL = 0.7
-_TICK = re.compile(r"\[[xX]\] ")
-_SENTENCE = re.compile(r".{50}|.*[.!?。]$")
+_TICK = lazy_regex(r"\[[xX]\] ")
+_SENTENCE = lazy_regex(r".{50}|.*[.!?。]$")
 
 
 def section_roles(lines: Sequence[SourceLine]) -> dict[int, LineRole]:

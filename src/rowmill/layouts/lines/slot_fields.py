@@ -11,6 +11,7 @@ from rowmill.finish.splitting import lettered_fields, split_field
 from rowmill.layouts.lines.parts import Part
 from rowmill.layouts.lines.roles.network import Judgement
 from rowmill.layouts.lines.slots import Slot
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import bullet_end
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import Excerpt, joined
@@ -21,13 +22,13 @@ _HARDLY_SEVERAL = 0.01  # Below this chance of several cells, no cut is tried.
 _LEAN = 0.3  # How far that chance moves the first cut's.
 _FEWEST_CUT = 3  # A rarer line of a record shows no pattern to cut by.
 _LINES_WITH_MARKUP = 100  # Of a cell. Each mark is looked for in all of it, and a later one is only text.
-_BETWEEN_TABS = re.compile(r"[^\t\s][^\t]*")
-_BETWEEN_GAPS = re.compile(r"\S(?:\S| (?=\S)|(?<=[.!?:])  )*")
-_PADDING = re.compile(r"\s{2,}|\t")
-_NUMBER = re.compile(
+_BETWEEN_TABS = lazy_regex(r"[^\t\s][^\t]*")
+_BETWEEN_GAPS = lazy_regex(r"\S(?:\S| (?=\S)|(?<=[.!?:])  )*")
+_PADDING = lazy_regex(r"\s{2,}|\t")
+_NUMBER = lazy_regex(
     r"(?:\W*(?=\d{1,4}[.)]\s))?(\d{1,4}(?=[.)]\s)|(?::[a-z_]+: ?)+)[.)]?\s*"
 )  # Or emoji, by their names.
-_NUMBERING = re.compile(rf"(?:{_NUMBER.pattern})?\W*")
+_NUMBERING = lazy_regex(rf"(?:{_NUMBER.pattern})?\W*")
 _ONE = "1. "
 _SEPARATORS = " \t-–—:：,，;|·"
 

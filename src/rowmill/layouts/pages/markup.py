@@ -4,6 +4,7 @@ import re
 from enum import IntFlag, auto
 from functools import lru_cache
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 
 NAMES_REMEMBERED = 16_384  # Class attributes: more than a large page has, and little memory.
@@ -87,15 +88,15 @@ _WORDS = {
     Sense.FORMER: "old oldprice was regular compare list listprice rrp msrp original before previous retail",
     Sense.CURRENT: "sale saleprice special now new current final discounted offer actual",
 }
-_UNSEEN = re.compile(
+_UNSEEN = lazy_regex(
     r"sr-?(?:only|text)|a11y-?hid|accessibility-?(?:text|only)|screen-?reader|visually-?hidden|hidden-?visually|show-for-sr|element-invisible|off-?screen|assistive"
     r"|(?:thread|topic)[-_]?pages|multipage"
     r"|material-(?:icons|symbols)|mw-editsection|(?:^|\s)(?:reference|noprint|sortkey|headerlink)(?:\s|$)",
     re.I,
 )
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
+_WORD = lazy_regex(r"[A-Z]?[a-z]+|[A-Z]+")
 # A name such as "has-sidebar" or "category-news" tells of what is beside or in the element.
-_OF_ANOTHER = re.compile(r"(?<![a-z])(?:with|has|no|tag|category|product_cat|product_tag)[-_]\S+|\S+:\S+|overflow-\S+")
+_OF_ANOTHER = lazy_regex(r"(?<![a-z])(?:with|has|no|tag|category|product_cat|product_tag)[-_]\S+|\S+:\S+|overflow-\S+")
 
 
 def _by_word(table: dict[Sense, str]) -> dict[str, int]:

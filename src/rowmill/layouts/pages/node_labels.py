@@ -1,11 +1,11 @@
 """Labels a node, to tell it from its siblings: by the names in its markup, and the words that it starts with."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
 from rowmill.layouts.pages.markup import NAMES_REMEMBERED
 from rowmill.layouts.pages.outline import steady_classes
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.captions import caption_of
@@ -19,7 +19,7 @@ HEADING_REACH = 600
 CAPTION_TAGS = frozenset({"dt", "th", "label"})
 
 _NAMING_ATTRIBUTES = frozenset({"itemprop", "data-testid", "data-test", "data-field", "data-label", "id"})
-_DIGITS = re.compile(r"\d[\d.,]*")
+_DIGITS = lazy_regex(r"\d[\d.,]*")
 _CONJUNCTIONS = frozenset({"and", "&", "or", "und", "et", "y", "и"})
 
 _LONGEST_LITERAL = 40

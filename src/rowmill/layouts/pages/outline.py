@@ -7,6 +7,7 @@ from zlib import crc32
 
 from rowmill.layouts.pages.markup import NAMES_REMEMBERED, Sense, has, senses_of_names
 from rowmill.layouts.pages.regions.region import Record
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.page.nodes import Tree
 
@@ -19,8 +20,8 @@ _TAGS = (
 ).split()
 TAG_BIT = {tag: 1 << at for at, tag in enumerate(_TAGS)}
 
-_DIGITS = re.compile(r"\d+")
-_STATE = re.compile(
+_DIGITS = lazy_regex(r"\d+")
+_STATE = lazy_regex(
     r"(?:^|[-_]|row)(?:odd|even|first|last|active|selected|current|alt|winner|loser)(?:$|[-_])|^(?:is|has)-", re.I
 )
 

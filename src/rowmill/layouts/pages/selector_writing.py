@@ -1,6 +1,5 @@
 """The selectors that give a guessed table of a page, for its recipe."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any
@@ -9,10 +8,11 @@ from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.layouts.layout import Layout
 from rowmill.layouts.pages.selectors import holders, selected_field, shown_matches
 from rowmill.layouts.pages.tables.attributes import AttributeOf
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.nodes import Node
 
-_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z_-]*\d{0,2}")  # A name with more digits is one record's own.
+_PLAIN_NAME = lazy_regex(r"[A-Za-z_][A-Za-z_-]*\d{0,2}")  # A name with more digits is one record's own.
 _LEVELS_ABOVE, _CELLS_TRIED, _CLASSES_TRIED, _FIRST_ROWS = 4, 3, 3, 8
 
 

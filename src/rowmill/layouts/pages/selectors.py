@@ -1,6 +1,5 @@
 """A layout of CSS selectors, run on a page."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,13 +18,14 @@ from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
 from rowmill.layouts.pages.tables.attributes import AttributeOf
 from rowmill.layouts.pages.tables.origins import locate
 from rowmill.layouts.pages.tables.region_draft import region_draft
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.nodes import Node, Tree
 from rowmill.text.excerpts import Excerpt, joined
 
-_SUFFIX = re.compile(r"(\s*)::(?:text|attr\(\s*['\"]?([^\s'\"()]+)['\"]?\s*\))\s*$")
-_ALTERNATIVE = re.compile(r"""(?:[^,"'(\[]|"[^"]*"|'[^']*'|\([^)]*\)|\[[^\]]*\]|["'(\[])+""")
-_FROM_THE_RECORD = re.compile(r"\s*(?::scope\b|(?=>)|$)")
+_SUFFIX = lazy_regex(r"(\s*)::(?:text|attr\(\s*['\"]?([^\s'\"()]+)['\"]?\s*\))\s*$")
+_ALTERNATIVE = lazy_regex(r"""(?:[^,"'(\[]|"[^"]*"|'[^']*'|\([^)]*\)|\[[^\]]*\]|["'(\[])+""")
+_FROM_THE_RECORD = lazy_regex(r"\s*(?::scope\b|(?=>)|$)")
 _ROLES = {"href": Role.LINK, "src": Role.IMAGE}
 _ORDER = attrgetter("index")
 

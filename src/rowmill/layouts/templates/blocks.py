@@ -12,6 +12,7 @@ from rowmill.layouts.layout import Layout
 from rowmill.layouts.templates.further_lines import FurtherLines, caption_pattern, has_columns
 from rowmill.layouts.templates.keys import NUMBER, Key, keys_of
 from rowmill.layouts.templates.sample import Sample
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.growing import template_of
 from rowmill.lists.templates.parts import NEARLY_ALL, Kind, Part, literal
 from rowmill.lists.templates.writing import group_name, pattern_of
@@ -23,8 +24,8 @@ _COVERED = 0.5
 # In bits: a key that its record already has, and what a blank line above a start saves.
 _AGAIN, _GAP = 4.0, 2.0
 _IN_ORDER, _KEYS_COMPARED = 0.9, 30
-_MARK = re.compile(r"[^\w\s]")
-_CONSTANT = re.compile(r"[A-Z]+:[A-Z]+")
+_MARK = lazy_regex(r"[^\w\s]")
+_CONSTANT = lazy_regex(r"[A-Z]+:[A-Z]+")
 _FLUSH = Key(r"(?!\s)\W*\w")
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rowmill.layouts.layout import Wraps
 from rowmill.layouts.templates.keys import COLON, EQUALS, OPTION, Key
 from rowmill.layouts.templates.sample import Sample
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import unbalanced
 from rowmill.lists.templates.growing import template_of
 from rowmill.lists.templates.parts import LEVEL, Kind, Part, literal
@@ -23,13 +24,13 @@ _MOST_FREE_LINES = 6
 _FEWEST_OPTIONS = 3
 _MOST_WORDS_BETWEEN_CAPTIONS = 4
 _TEXTS_COMPARED = 60
-_OPTION_MARK = re.compile(r"\s*(?:(?:[-*] )?\[[ xX]\] |[~=+*-](?=[^-=]))")
-_ENCLOSED = re.compile(r"""(?:\{.*\}|".*"|'.*')\]?[;,]?""")
-_CODE = re.compile(rf".*\d.*|{LEVEL.pattern}")
+_OPTION_MARK = lazy_regex(r"\s*(?:(?:[-*] )?\[[ xX]\] |[~=+*-](?=[^-=]))")
+_ENCLOSED = lazy_regex(r"""(?:\{.*\}|".*"|'.*')\]?[;,]?""")
+_CODE = lazy_regex(rf".*\d.*|{LEVEL.pattern}")
 _QUOTES = {"{": ('[{"]?', '[}"]?'), '"': ('"?', r'(?:"\]?)?'), "'": ("'?", "'?")}
-_PROSE = re.compile(r"(?: [^\W\d]+[,.]?){4} [^\W\d]+,?$")  # It breaks off within a sentence.
-_COLUMNS = re.compile(r"[^\s:=.] {3,}[^\s:=.][^:=]*$")
-_INNER_CAPTION = re.compile(
+_PROSE = lazy_regex(r"(?: [^\W\d]+[,.]?){4} [^\W\d]+,?$")  # It breaks off within a sentence.
+_COLUMNS = lazy_regex(r"[^\s:=.] {3,}[^\s:=.][^:=]*$")
+_INNER_CAPTION = lazy_regex(
     r"(?:(?:\s\s|\t|[,;|#] )\s*([^\W\d][\w@-]*(?: [\w-]+){0,2})|\s([^\W\d][\w@-]*))\s*(?:=|:\s)"
 )
 _LAST = Key("$")  # Whichever key a record has last.

@@ -14,6 +14,7 @@ from rowmill.layouts.templates.further_lines import FurtherLines
 from rowmill.layouts.templates.keys import TAG, first_word, keys_of
 from rowmill.layouts.templates.openings import Opener, Opening, openings_of
 from rowmill.layouts.templates.sample import Sample
+from rowmill.lazy import lazy_regex
 from rowmill.lists.regular.pairs import split_pairs
 from rowmill.lists.templates.parts import NEARLY_ALL, Kind
 from rowmill.lists.templates.stamps import entry_pattern
@@ -28,12 +29,12 @@ _USUAL = 0.8
 _POSTING = (
     r"\s+(?![;#])(?P<account>\S.*?)(?:(?:\s{2,}|\t)(?P<amount>[^;=]*)(?:=(?P<balance>[^;]*))?)?(?:;(?P<note>.*))?$"
 )
-_NAMES = re.compile(r"\w+: ((?:[^\W\d]\w*, ){3,}\w+)")
-_HEADER = re.compile(r"([A-Z][\w-]*):(?:\s|$)")
+_NAMES = lazy_regex(r"\w+: ((?:[^\W\d]\w*, ){3,}\w+)")
+_HEADER = lazy_regex(r"([A-Z][\w-]*):(?:\s|$)")
 _WANTED_HEADERS = ("cc", "in-reply-to", "references")  # However few messages have them.
-_BULLET = re.compile(r"\s*[*•-] ")
-_NOT_MARKS = re.compile(r"[\w\s.]+")
-_AMOUNT_APART = re.compile(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
+_BULLET = lazy_regex(r"\s*[*•-] ")
+_NOT_MARKS = lazy_regex(r"[\w\s.]+")
+_AMOUNT_APART = lazy_regex(r"\s+\S.*?(?:\s{2,}|\t)\S*\s?\S*\d")
 
 
 def template_of_text(lines: Sequence[str]) -> Layout | None:

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.parts import literal
 from rowmill.lists.templates.stamps import words_before_level
 
 NUMBER = r"\d+[.)](?!\d)"
-_NUMBERED = re.compile(r"(?:([^\W\d]+) ?)?\d+(?(1)[.):]|[.)])(?:\s|$)")
-_CODE = re.compile(r"[A-Z]+\d[A-Z\d]*(?=\s)")
-_FIRST_WORD = re.compile(r"\s*(?:[^\w\s]+\s*)?(?:[^\W\d][^\W\d-]*(?:[-_][^\W\d]+)*(?![\w'’])|(?<=\S)(?=\w)|$)")
-_FILE_AND_LINE = re.compile(r"\S+\.\w{1,4}:\d")
-_BULLET = re.compile(r"\s*(?:[-*+•–] |[~=][^~=])")
+_NUMBERED = lazy_regex(r"(?:([^\W\d]+) ?)?\d+(?(1)[.):]|[.)])(?:\s|$)")
+_CODE = lazy_regex(r"[A-Z]+\d[A-Z\d]*(?=\s)")
+_FIRST_WORD = lazy_regex(r"\s*(?:[^\w\s]+\s*)?(?:[^\W\d][^\W\d-]*(?:[-_][^\W\d]+)*(?![\w'’])|(?<=\S)(?=\w)|$)")
+_FILE_AND_LINE = lazy_regex(r"\S+\.\w{1,4}:\d")
+_BULLET = lazy_regex(r"\s*(?:[-*+•–] |[~=][^~=])")
 _LEAD = r"(?:[^\w\s\"'(]+ *)?"
 _WORD = r"[\w(#%&/][\w.'’/#%&()@-]*"
-_CHOICE_NUMBER, _MOST_CHOICES = re.compile(r"\s*\(?(\d{1,4})[.)](?!\d)"), 6
+_CHOICE_NUMBER, _MOST_CHOICES = lazy_regex(r"\s*\(?(\d{1,4})[.)](?!\d)"), 6
 _NEARLY_ALL = 0.9
 
 

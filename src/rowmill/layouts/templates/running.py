@@ -17,6 +17,7 @@ from rowmill.layouts.lines.asides import places_of
 from rowmill.layouts.lines.clues import NO_START
 from rowmill.layouts.templates.plain_lines import PlainLines
 from rowmill.layouts.templates.sample import is_drawn
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import check_size
 from rowmill.lists.punctuation import unbalanced
 from rowmill.sources.lines import Document, PlacedLine, Reasons, SourceLine, TextLines
@@ -25,9 +26,9 @@ from rowmill.text.excerpts import Excerpt, joined, trimmed_part
 from rowmill.text.patterns import UserPattern
 from rowmill.text.tokens import collapse
 
-_BREAK, _QUOTES_AT_A_BREAK = re.compile("\n"), re.compile('"\n"')
-_SPACED_BREAK = re.compile(r"[ \t]*\n\s*")
-_ESCAPE_OR_CLASS = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|\n")
+_BREAK, _QUOTES_AT_A_BREAK = lazy_regex("\n"), lazy_regex('"\n"')
+_SPACED_BREAK = lazy_regex(r"[ \t]*\n\s*")
+_ESCAPE_OR_CLASS = lazy_regex(r"\\.|\[(?:\\.|[^\]\\])*\]|\n")
 _MOST_LINES_SPANNED = 20
 
 

@@ -1,6 +1,5 @@
 """The lines of a text that its template is guessed from."""
 
-import re
 from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rowmill.judge.grid import sampled
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.growing import template_of
 from rowmill.lists.templates.parts import NEARLY_ALL, Part
 from rowmill.text.placed import is_rule
@@ -15,7 +15,7 @@ from rowmill.text.placed import is_rule
 _FIRST_LINES, _WINDOWS, _WINDOW_LINES = 1_500, 5, 200
 _LINES_GROWN, _LONGEST_LINE = 200, 1_000
 _USUAL = 0.8
-_ONE_MARK = re.compile(r"\s*([^\w\s^])\1{3,}\s*")
+_ONE_MARK = lazy_regex(r"\s*([^\w\s^])\1{3,}\s*")
 
 
 def is_drawn(text: str) -> bool:

@@ -1,6 +1,5 @@
 """Lines as the network sees them: pieces of words, the gaps between them, and a hashed description of each."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,23 +10,24 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.tokens import WORD, Span, fold
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
-_AROUND_WORDS = re.compile(f"({WORD.pattern})")
-_AROUND_ASCII_WORDS = re.compile("([0-9A-Za-z]+)")
-_MAY_BE_GLUED = re.compile(r"\d[^\W\d]|[^\s\d!-/:-@]\d|[a-z][A-Z]|[\u3041-\ud7a3]")  # A quick test for `_SEAM`.
+_AROUND_WORDS = lazy_regex(f"({WORD.pattern})")
+_AROUND_ASCII_WORDS = lazy_regex("([0-9A-Za-z]+)")
+_MAY_BE_GLUED = lazy_regex(r"\d[^\W\d]|[^\s\d!-/:-@]\d|[a-z][A-Z]|[\u3041-\ud7a3]")  # A quick test for `_SEAM`.
 # Where fields may be glued together: at a digit, at a capital, and where Latin meets an East Asian script.
-_SEAM = re.compile(
+_SEAM = lazy_regex(
     r"(?<=\d)(?=[^\W\d])|(?<=\D)(?=\d)|(?<=[a-z]{3})(?=[A-Z])"
     r"|(?<=[A-Za-z])(?=[\u3041-\u3096\u30a1-\ud7a3])|(?<=[\u3041-\ud7a3])(?=[A-Za-z])"
 )
 # Emoji that are all that follows a colon count as a piece. Else the line would seem to lack its last field.
-_WORDLESS_MESSAGE = re.compile(r"(: )([\u2600-\u27bf\U0001f000-\U0001faff]\S*+(?: \S++)*+)(\s*)")
-_SPACES = re.compile(r"\s{2,}")
-_REPEATS = re.compile(r"(.)\1{2,}")
+_WORDLESS_MESSAGE = lazy_regex(r"(: )([\u2600-\u27bf\U0001f000-\U0001faff]\S*+(?: \S++)*+)(\s*)")
+_SPACES = lazy_regex(r"\s{2,}")
+_REPEATS = lazy_regex(r"(.)\1{2,}")
 _FAMILY = {
     **dict.fromkeys("([{【〈《", "("),
     **dict.fromkeys(")]}】〉》", ")"),

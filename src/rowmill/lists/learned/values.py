@@ -1,8 +1,8 @@
 """Values that a reader would not cut, although the training tables often give a year or an area code its own column."""
 
-import re
 from collections.abc import Iterator, Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.signs import CREDIT_OR_DEBIT
 from rowmill.text.kinds import find
 from rowmill.text.tokens import Span
@@ -14,20 +14,20 @@ _LIKELY = 4.0
 _KINDS = {
     "date": (
         _LIKELY,
-        re.compile(r"\d[-/.]\d\d?[-/.]\d|\b(?:[Jj](?:an|u[nl]|AN|U[NL])|(?i:feb|ma[ry]|apr|aug|sep|oct|nov|dec))"),
+        lazy_regex(r"\d[-/.]\d\d?[-/.]\d|\b(?:[Jj](?:an|u[nl]|AN|U[NL])|(?i:feb|ma[ry]|apr|aug|sep|oct|nov|dec))"),
     ),
-    "phone": (CERTAIN, re.compile(r"\d{3}[-.\s]?\d{3}|\+\d")),
-    "postcode": (CERTAIN, re.compile(r"\s\d[A-Z]")),
+    "phone": (CERTAIN, lazy_regex(r"\d{3}[-.\s]?\d{3}|\+\d")),
+    "postcode": (CERTAIN, lazy_regex(r"\s\d[A-Z]")),
 }
-_NUMBER = re.compile(
+_NUMBER = lazy_regex(
     # With a mark inside it and nothing but a sign or a unit beside it. "3.Rome" and "1,2,3" are no such numbers.
     r"(?<!\S)[^\w\s]{0,3}(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d+[.,]\d\d?"
     r"|\d\d?:\d\d:\d\d[.,]\d+)[^\w\s]{0,3}(?!\S)"
     r"|\b(\d+[a-z]{1,2}|[ck]?m[23])\b"  # "720p", "3rd" and "m2" are words.
 )
-_DUTCH_POSTCODE = re.compile(r"\b([1-9]\d{3}) ?[A-Z]{2}(?= +(?:[A-Z][a-z]|'s))")
+_DUTCH_POSTCODE = lazy_regex(r"\b([1-9]\d{3}) ?[A-Z]{2}(?= +(?:[A-Z][a-z]|'s))")
 _LAST_YEAR = 2100  # "1999 US Open" has the same shape, so some code of the list must be past any year.
-_DIGIT = re.compile(r"\d")
+_DIGIT = lazy_regex(r"\d")
 
 
 def whole_values(texts: Sequence[str]) -> Iterator[tuple[int, Span, float, bool]]:

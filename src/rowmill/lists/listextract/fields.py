@@ -1,10 +1,10 @@
 """Lines as words, and the field candidates in them (section 2.1)."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.punctuation import ends_in_abbreviation
 from rowmill.text.kinds import NUMERIC_KINDS, kind_of
 from rowmill.text.tokens import Span, word_spans
@@ -13,7 +13,7 @@ from rowmill.text.tokens import Span, word_spans
 MOST_WORDS = 60
 
 # Marks that are not among the paper's delimiters (section 4.4), and the marks inside a number.
-_INSIDE_WORD = re.compile(r"[-–'’_@+]|(?<=\d)[.,:/](?=\d)")
+_INSIDE_WORD = lazy_regex(r"[-–'’_@+]|(?<=\d)[.,:/](?=\d)")
 _SIGNS = "$€£¥%"
 _LONGEST_TYPED_WORDS = 8
 

@@ -1,17 +1,18 @@
 """The paper's parameters (section 6.1). A weight of 0 switches a score off."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from rowmill.lazy import lazy_regex
+
 FITTED = Path(__file__).with_name("weights.json")  # Written by `training/listextract.py`.
 
-_SEPARATOR = re.compile(r"[,;:]\s(?!\d{4})|\s[-–—/|]\s|[(\[\t，：（]")
-_BARE_NUMBER = re.compile(r"[\w)] \d|\d [^\W\d]")  # A likely edge of a field that no separator marks.
+_SEPARATOR = lazy_regex(r"[,;:]\s(?!\d{4})|\s[-–—/|]\s|[(\[\t，：（]")
+_BARE_NUMBER = lazy_regex(r"[\w)] \d|\d [^\W\d]")  # A likely edge of a field that no separator marks.
 _WORDS_A_SEPARATOR = 6  # With more words than this to each, separators cannot be what parts the fields.
 _LINES_LOOKED_AT = 50
 

@@ -1,8 +1,8 @@
 """Columns made with spaces: of fixed width, or parted by runs of them."""
 
-import re
 from collections.abc import Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Layout, Row, check_size
 from rowmill.lists.punctuation import bullet_end
 from rowmill.lists.regular.band_fitting import BandFitter
@@ -11,10 +11,10 @@ from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
 from rowmill.text.kinds import kind_of
 from rowmill.text.placed import Words, placed_words
 
-_PADDING = re.compile(r"\S\s{2,}\S")
-_AFTER_SENTENCE = re.compile(r"[a-z][.:,!?]  (?=\S)|^\W*\d+[.)]\s+")
-_FIELD = re.compile(r"\S+(?:\s\S+)*")
-_DIGIT = re.compile(r"\d")
+_PADDING = lazy_regex(r"\S\s{2,}\S")
+_AFTER_SENTENCE = lazy_regex(r"[a-z][.:,!?]  (?=\S)|^\W*\d+[.)]\s+")
+_FIELD = lazy_regex(r"\S+(?:\s\S+)*")
+_DIGIT = lazy_regex(r"\d")
 _MOST_MISFITS = 0.25  # Of the lines.
 _ODD_COST = 3.0
 

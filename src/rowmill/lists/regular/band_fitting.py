@@ -1,6 +1,5 @@
 """A line's words, shared out among the bands. A value that is too long pushes those after it to the right."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
@@ -9,12 +8,13 @@ from itertools import pairwise, product
 from math import inf
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.regular.bands import Band
 from rowmill.lists.regular.gutters import alignment
 from rowmill.text.placed import NEAR, WIDE, Word, Words, phrases
 
-_DIGIT = re.compile(r"\d")
-_LETTER = re.compile(r"[^\W\d_]")
+_DIGIT = lazy_regex(r"\d")
+_LETTER = lazy_regex(r"[^\W\d_]")
 _USUAL = 0.85
 _MOST_STEPS = 4_000  # Words times bands. A line with more is cut where the bands are.
 _LEEWAY = 3  # Characters by which a centred name may be off.

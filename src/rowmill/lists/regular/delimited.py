@@ -1,9 +1,9 @@
 """Whether a list keeps to one delimiter, and which."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Layout, Row, cells_of
 from rowmill.lists.regular.fields import delimited_layout, fields
 from rowmill.lists.regular.sampling import LIKELY, SURE, sample_of
@@ -12,24 +12,24 @@ from rowmill.text.tokens import WORD
 
 # A hard delimiter is seldom part of a value, so a list that keeps to one is split there and nowhere else.
 _HARD = ("\t", "\x1f", "\x01", "||", "|", "│", "¦", "｜", ";", "；", ",")
-_UNUSUAL = re.compile(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-{1,3}>|[~^*#§¤=:→⇒]")
+_UNUSUAL = lazy_regex(r"[~^*#=>:/\\_@%!+§¤†→⇒]{2,3}|-{1,3}>|[~^*#§¤=:→⇒]")
 # People write a soft one too, beside brackets and connectives that also part fields.
 _SOFT = (" - ", " – ", " — ", " -- ", " / ", " · ", " • ", " > ", " = ", " : ", ": ", ", ", "，", "、", "：")
 _USUAL_SHARE = 0.8
-_PUNCTUATED = re.compile(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-–—]\s|[a-z]{2}\. \S|,\s')
-_NUMBER_BESIDE_WORDS = re.compile(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
-_CONNECTIVE = re.compile(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
-_NUMBERING = re.compile(r"\d{1,4}[.)]\s")
-_WRITTEN_COMMA = re.compile(r'(?m)(?:^|,) *[,"]|,  ')  # Beside an empty, quoted or padded field.
-_QUOTE = re.compile("[\"'“]")
-_AMONG_WORDS = re.compile(r"[ (\u3041-\ud7a3]")
-_GROUPED_NUMBER = re.compile(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
+_PUNCTUATED = lazy_regex(r'[(\[（【"“«]|[,;:：，] ?\D|\s[-–—/@|]|[-–—]\s|[a-z]{2}\. \S|,\s')
+_NUMBER_BESIDE_WORDS = lazy_regex(r"(?:^|\s)\W?\d|\S\s\S+\.\w\w")
+_CONNECTIVE = lazy_regex(r"(?<=\S )[a-z]{1,9}\.?(?= [A-Z\d])")
+_NUMBERING = lazy_regex(r"\d{1,4}[.)]\s")
+_WRITTEN_COMMA = lazy_regex(r'(?m)(?:^|,) *[,"]|,  ')  # Beside an empty, quoted or padded field.
+_QUOTE = lazy_regex("[\"'“]")
+_AMONG_WORDS = lazy_regex(r"[ (\u3041-\ud7a3]")
+_GROUPED_NUMBER = lazy_regex(r"\W?\d{1,3}(?:,\d{3})+(?:\.\d+)?\W?")
 # A number with a comma for its thousands or its decimals, which stands between spaces or in brackets.
-_NUMBER_AMONG_WORDS = re.compile(
+_NUMBER_AMONG_WORDS = lazy_regex(
     r"(?<![^\s(])[^\w\s,]{0,3}(?:[A-Z]{1,3}\W?)?(?:\d{1,3}(?:,\d{2,3}){1,6}(?:\.\d+)?|[\d.:'’]{1,20},\d{1,3})"
     r"[^\s\d,]{0,4}(?!\S)"
 )
-_QUOTED_FIELD = re.compile(r'(?:^|(?<=,))"(?:[^"]|"")*+"(?=,|$)')  # Of a CSV file, where it hides any other delimiter.
+_QUOTED_FIELD = lazy_regex(r'(?:^|(?<=,))"(?:[^"]|"")*+"(?=,|$)')  # Of a CSV file, where it hides any other delimiter.
 _MOST_TYPED_LINES = 60  # A longer list that keeps to a delimiter was written by a program.
 _WIDE_ENOUGH = 4  # So many fields in every line are no accident.
 

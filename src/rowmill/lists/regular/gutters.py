@@ -1,6 +1,5 @@
 """Whether a strip that the lines leave blank parts two columns, or is a space that their values happen to share."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,23 +8,24 @@ from statistics import median
 from typing import NamedTuple
 
 from rowmill.fitted import Forest
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 from rowmill.text.placed import NEAR, WIDE, Word, Words, phrases
 
 WEIGHTS = Path(__file__).parent / "weights" / "gutters.npz"
 
 _PAIRS_LOOKED_AT = 12
-_SIGN = re.compile(r"[$€£¥₹*<>~≈+±%]|R\$|[CD]R|[AP]M")
-_GROUPED = re.compile(r"[^\w\s]{0,3}\d{1,3} \d{3}(?:[.,]\d+)?[^\w\s]{0,2}")
+_SIGN = lazy_regex(r"[$€£¥₹*<>~≈+±%]|R\$|[CD]R|[AP]M")
+_GROUPED = lazy_regex(r"[^\w\s]{0,3}\d{1,3} \d{3}(?:[.,]\d+)?[^\w\s]{0,2}")
 _TRAITS = {
-    "number": re.compile(r"\W?\d[\d.,]*\W?"),
-    "code": re.compile(r"(?=.*\d)(?=.*[^\d.,]).{2,}"),
-    "lower": re.compile(r"[a-z]+"),
-    "title": re.compile(r"[A-Z][a-z]+"),
-    "upper": re.compile(r"[A-Z]+"),
-    "marks": re.compile(r"\W+"),
-    "comma": re.compile(r".*[,:]"),
-    "bracket": re.compile(r"[(\[].*"),
+    "number": lazy_regex(r"\W?\d[\d.,]*\W?"),
+    "code": lazy_regex(r"(?=.*\d)(?=.*[^\d.,]).{2,}"),
+    "lower": lazy_regex(r"[a-z]+"),
+    "title": lazy_regex(r"[A-Z][a-z]+"),
+    "upper": lazy_regex(r"[A-Z]+"),
+    "marks": lazy_regex(r"\W+"),
+    "comma": lazy_regex(r".*[,:]"),
+    "bracket": lazy_regex(r"[(\[].*"),
     "sign": _SIGN,
 }
 

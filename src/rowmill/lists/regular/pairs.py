@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rowmill import limits
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Layout, Row
 from rowmill.lists.punctuation import bullet_end
 from rowmill.lists.regular.sampling import SURE, sample_of
@@ -13,10 +14,10 @@ _NAME = r"[^\W\d][\w.-]{0,30}"
 _QUOTED = r'"[^"]{0,2000}"'
 # The first finds keys of several words after a separator; the second, keys of one word after a space.
 _KEYS = (
-    re.compile(
+    lazy_regex(
         rf"(?:^|(?<=[,;|\t\n])|(?<=  )|(?<= [-–•] )) ?({_NAME}(?: {_NAME}){{0,3}}) ?(?:[=：]|:(?!//))|{_QUOTED}"
     ),
-    re.compile(rf"(?<![^\s,;|&])({_NAME})(?:[=：]|:(?!//))|{_QUOTED}"),
+    lazy_regex(rf"(?<![^\s,;|&])({_NAME})(?:[=：]|:(?!//))|{_QUOTED}"),
 )
 _BETWEEN = " \t\n,;|&•"
 _MOST_KEYS = 100

@@ -1,15 +1,15 @@
 """Lines of fixed width, cut at the positions that the examples show."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Example, Job, Layout, Row, trimmed
 from rowmill.lists.regular.sampling import SURE, UNSURE, sample_of
 from rowmill.text.tokens import WORD
 
-_PADDED = re.compile(r"\S\s\s+\S")
+_PADDED = lazy_regex(r"\S\s\s+\S")
 _USUAL_SHARE = 0.8
 _FEWEST_OF_ONE_LENGTH = 4  # Fewer lines may be of one length by chance.
 

@@ -1,10 +1,10 @@
 """Lines with fewer words than the columns that were asked for, such as `£8.99` or `Red.Sky.2012.720p.mkv`."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.layout import Job, Layout, Row, cells_of, trimmed
 from rowmill.lists.regular.sampling import LIKELY, sample_of
 from rowmill.lists.signs import QUANTITY, marked_numbers
@@ -13,7 +13,7 @@ from rowmill.text.tokens import WORD
 _JOINTS = "._-/"
 _PLAIN_SHARE = 0.7
 _NUMBER_PART = 3  # Of `QUANTITY`.
-_DIGIT, _LETTERS = re.compile(r"\d+"), re.compile(r"[^\W\d_]+")
+_DIGIT, _LETTERS = lazy_regex(r"\d+"), lazy_regex(r"[^\W\d_]+")
 
 
 def split_quantities(job: Job) -> Layout | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.parts import (
     DATES,
     LEVEL,
@@ -28,30 +29,30 @@ _MOST_PHRASE_WORDS = 4
 _MOST_UNITS = 3
 _ANCHORS_TRIED = 12
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<": ">", '"': '"', "'": "'"}
-_MARKS = re.compile(r"[^\w\s]++(?=\s|$)|[:,;|=#>@]+|[-=*]{3,}|[\])}{]|/(?=[A-Z]+$)|-(?=\[)|\(\)")
-_WORD = re.compile(r"[^\W\d](?:[\w@%-]*\w)?(?=[\s=,;]|:(?!//)|\.?$|\. )")
-_PLAIN_WORD = re.compile(r"[¿¡]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,!?]?")
-_VALUE = re.compile(r"(?!.*\(\))\S*(?:\d|\w[./@\\]\w)\S*|-|/\S*|<[A-Z]+>")
-_CAPITALS = re.compile(r"[A-Z]+")
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*")
-_ONE_WORD = re.compile(r"\S+")
-_NAME = re.compile(r"[^\sa-z\d]\S*(?: +[^\s\d]+)* +[^\sa-z]\S*|\+[\d ()-]+|\S+")  # With particles, or a phone number.
-_LEVEL_AHEAD = re.compile(rf"(?:\S+\s+){{0,5}}?(?:\S*?[\[<:|/-])?{STATED_LEVEL}")
-_SEPARATOR_AHEAD = re.compile(r"(?:\s+[^\s:|-]\S*){0,2}\s+(?:[-|:]|->|-->|::) ")
-_ONE_VALUE = re.compile(r"\w+://|\W?\d{1,3}(?:,\d{3})+|\d+,\d+(?:\s|$)|\w\w:\w\w:|\d+(?:\.\d+){3}:\d|[A-Za-z]:[\\/]")
-_COUNTED = re.compile(
+_MARKS = lazy_regex(r"[^\w\s]++(?=\s|$)|[:,;|=#>@]+|[-=*]{3,}|[\])}{]|/(?=[A-Z]+$)|-(?=\[)|\(\)")
+_WORD = lazy_regex(r"[^\W\d](?:[\w@%-]*\w)?(?=[\s=,;]|:(?!//)|\.?$|\. )")
+_PLAIN_WORD = lazy_regex(r"[¿¡]?[^\W\d_]+(?:['’-][^\W\d_]+)*[.,!?]?")
+_VALUE = lazy_regex(r"(?!.*\(\))\S*(?:\d|\w[./@\\]\w)\S*|-|/\S*|<[A-Z]+>")
+_CAPITALS = lazy_regex(r"[A-Z]+")
+_NUMBER = lazy_regex(r"[-+]?\d[\d.,]*")
+_ONE_WORD = lazy_regex(r"\S+")
+_NAME = lazy_regex(r"[^\sa-z\d]\S*(?: +[^\s\d]+)* +[^\sa-z]\S*|\+[\d ()-]+|\S+")  # With particles, or a phone number.
+_LEVEL_AHEAD = lazy_regex(rf"(?:\S+\s+){{0,5}}?(?:\S*?[\[<:|/-])?{STATED_LEVEL}")
+_SEPARATOR_AHEAD = lazy_regex(r"(?:\s+[^\s:|-]\S*){0,2}\s+(?:[-|:]|->|-->|::) ")
+_ONE_VALUE = lazy_regex(r"\w+://|\W?\d{1,3}(?:,\d{3})+|\d+,\d+(?:\s|$)|\w\w:\w\w:|\d+(?:\.\d+){3}:\d|[A-Za-z]:[\\/]")
+_COUNTED = lazy_regex(
     r"\d(?:[\d.,]*\d)?  ?((?!(?:was|has|and|for)\b)[a-z]{3,}|[mµn]?s|[kKMGT](?:i?B|Hz|[Bb][a-z]+)(?:/s\w*)?)"
     r"(?=[\s,;)\]}]|\.?$)(?! *[:=])"
 )
-_UNIT_IN_BRACKETS = re.compile(r"\([a-z]{1,4}\)")
-_ANCHOR = re.compile(r" [-–—|@/>=]{1,3} |\s{2,}|\t|(?<=\S)[:;|] |\s[^\W\d][\w-]*(?=[\s:=])")
-_DELIMITER = re.compile(r"[|;,](?=\S)")
+_UNIT_IN_BRACKETS = lazy_regex(r"\([a-z]{1,4}\)")
+_ANCHOR = lazy_regex(r" [-–—|@/>=]{1,3} |\s{2,}|\t|(?<=\S)[:;|] |\s[^\W\d][\w-]*(?=[\s:=])")
+_DELIMITER = lazy_regex(r"[|;,](?=\S)")
 _BEFORE_A_VALUE = r"(?:=|: [-+]?\d)"
 _STATUS = r"[A-Z]{3,}:\s"
 _NEXT_CAPTION = r"(?=\s{2,}\S|(?: - |[\s,;|]+)[^\W\d][\w-]*\s*[:=]|[;,]?$)"
-_TRAILING = re.compile(r"\s+([\[(])[^\[\]()]*[\])]$")
-_LAST_CODE = re.compile(r"\s\[([a-zA-Z-][^\s\[\]]*)\]$")
-_LAST_MARKS = re.compile(r"\s*[:;,{]$")
+_TRAILING = lazy_regex(r"\s+([\[(])[^\[\]()]*[\])]$")
+_LAST_CODE = lazy_regex(r"\s\[([a-zA-Z-][^\s\[\]]*)\]$")
+_LAST_MARKS = lazy_regex(r"\s*[:;,{]$")
 
 
 def template_of(lines: Sequence[str]) -> list[Part]:

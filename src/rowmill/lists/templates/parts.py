@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from rowmill.lazy import lazy_regex
+
 NEARLY_ALL = 0.95  # Of the lines. The rest keep to the template as far as they can.
 
 _MONTH = r"[^\W\d]{3,9}\.?"
@@ -39,13 +41,13 @@ PATH = (
     r"(?:[A-Za-z]:[\\/][^:]*?|[^\s:()\[\]]+?)\.(?!(?:com|org|net|edu)\b)[A-Za-z][\w+]{0,7}"
     r"(?=(?::|: ?[(\[]|\(| \(at line |\", line )\d)"
 )
-LEVEL = re.compile(
+LEVEL = lazy_regex(
     r"(?i:trace|debug|verbose|fine[rs]?t?|config|info|information|notice|note|log|warn|warning|err|error|severe|crit"
     r"|critical|alert|emerg|fatal|panic|dbg|inf|wrn|ftl)"
 )
 # One that is set off, as none is that is only a word of a message.
 STATED_LEVEL = rf"(?:(?<=[\[<]) *{LEVEL.pattern} *[\]>]|(?=[A-Z]{{4}}){LEVEL.pattern}[\s:|\[\]])"
-LEVEL_MARK = re.compile(rf"(?:\w+\.)?{LEVEL.pattern}|[VDIWEF]")
+LEVEL_MARK = lazy_regex(rf"(?:\w+\.)?{LEVEL.pattern}|[VDIWEF]")
 
 
 class Kind(Enum):

@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.parts import LEVEL, LEVEL_MARK, PATH, STAMPS, STATED_LEVEL, Kind, Part
 from rowmill.lists.templates.writing import pattern_of
 
 _HEAD = 160  # The characters of a line in which its stamp or file is looked for.
 _MOST_WORDS_BEFORE, _MOST_VALUES_BEFORE = 4, 2
-_BEFORE_A_STAMP = re.compile(rf"\W*{LEVEL.pattern}\W*|\S*[\d.]\S*|\W+|\W*[A-Z]\W*")
-_FIRST_LEVEL = re.compile(rf"[\[< ]?{STATED_LEVEL}|[VDIWEF]/(?=\S+ *[(:])")
-_LATER_LEVEL = re.compile(rf"((?:(?:\[[^]]*\]|\S*\d\S*|[-|]) +){{1,{_MOST_WORDS_BEFORE}}})[\[<]?{STATED_LEVEL}")
-_INDENT = re.compile(r" {3}| *\t")  # Less only pads a level or an hour.
-_BRACKETED = re.compile(r"\[[^]]*\]")
-_FULL_STAMP = re.compile(r"\d{4}-.{5}.\d\d:\d\d:")
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d?(?: ?[APap][Mm])?")
+_BEFORE_A_STAMP = lazy_regex(rf"\W*{LEVEL.pattern}\W*|\S*[\d.]\S*|\W+|\W*[A-Z]\W*")
+_FIRST_LEVEL = lazy_regex(rf"[\[< ]?{STATED_LEVEL}|[VDIWEF]/(?=\S+ *[(:])")
+_LATER_LEVEL = lazy_regex(rf"((?:(?:\[[^]]*\]|\S*\d\S*|[-|]) +){{1,{_MOST_WORDS_BEFORE}}})[\[<]?{STATED_LEVEL}")
+_INDENT = lazy_regex(r" {3}| *\t")  # Less only pads a level or an hour.
+_BRACKETED = lazy_regex(r"\[[^]]*\]")
+_FULL_STAMP = lazy_regex(r"\d{4}-.{5}.\d\d:\d\d:")
+_TIME_OF_DAY = lazy_regex(r"\d\d?:\d\d?(?: ?[APap][Mm])?")
 
 
 def entry_pattern(parts: Sequence[Part], taken: set[str]) -> str | None:

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.lists.templates.parts import LEVEL_MARK, Kind, Part
 
 _USUAL = 0.8
 _MOST_CAPTION_WORDS = 3
-_NUMBER = re.compile(r"\d+|-")
+_NUMBER = lazy_regex(r"\d+|-")
 _LOOKS = {
     "level": LEVEL_MARK,
-    "request": re.compile(r"[A-Z]{3,7} (?:/|\w+://).*"),
-    "method": re.compile(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS"),
-    "protocol": re.compile(r"HTTP/[\d.]+"),
-    "ip": re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|[\da-f]*:[\da-f]*:[\da-f:]+"),
-    "path": re.compile(r"/\S*"),
+    "request": lazy_regex(r"[A-Z]{3,7} (?:/|\w+://).*"),
+    "method": lazy_regex(r"GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS"),
+    "protocol": lazy_regex(r"HTTP/[\d.]+"),
+    "ip": lazy_regex(r"\d{1,3}(?:\.\d{1,3}){3}|[\da-f]*:[\da-f]*:[\da-f:]+"),
+    "path": lazy_regex(r"/\S*"),
 }
-_CODE = re.compile(r"[A-Za-z]{1,4}\d{2,5}")
-_FILE = re.compile(r".*(?:[/\\].*|\.\w{1,4})")
-_CLASS = re.compile(r"[\w$.\[\]/-]*[a-zA-Z\]]\.[\w$.\[\]/-]+")
+_CODE = lazy_regex(r"[A-Za-z]{1,4}\d{2,5}")
+_FILE = lazy_regex(r".*(?:[/\\].*|\.\w{1,4})")
+_CLASS = lazy_regex(r"[\w$.\[\]/-]*[a-zA-Z\]]\.[\w$.\[\]/-]+")
 # What a field is likely to be, by the one before it.
 _NUMBER_AFTER = {
     "file": "line",

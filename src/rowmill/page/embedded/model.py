@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.lazy import lazy_regex
 from rowmill.page.document import Page
 from rowmill.table import NodeOrigin
 from rowmill.text.tokens import collapse
@@ -21,10 +22,10 @@ _DEEPEST_KEY = 4
 # References let a small file describe a huge tree, so one item's walk has an end.
 _MOST_STEPS = 2_000
 _NAMING_KEYS = ("name", "headline", "title")
-_ADDRESS_KEY = re.compile(r"(?:url|uri|href|link|src|image|logo|thumbnail|photo|sameas|^item)s?$", re.I)
-_LOOKS_RELATIVE = re.compile(r"(?:\.{0,2}/|[?#])\S*+|[\w%~-]++[/.][^\s:]++")
+_ADDRESS_KEY = lazy_regex(r"(?:url|uri|href|link|src|image|logo|thumbnail|photo|sameas|^item)s?$", re.I)
+_LOOKS_RELATIVE = lazy_regex(r"(?:\.{0,2}/|[?#])\S*+|[\w%~-]++[/.][^\s:]++")
 # Without its semicolon, "&copy=2" is part of an address.
-_ENTITY = re.compile(r"&#?\w{1,32};")
+_ENTITY = lazy_regex(r"&#?\w{1,32};")
 
 
 class EmbeddedValue(NamedTuple):

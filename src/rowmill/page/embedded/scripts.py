@@ -1,15 +1,16 @@
 """JSON in a script, as pages write it."""
 
 import json
-import re
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.lazy import lazy_regex
+
 # Numbers stay as they are written, so that 1.10 keeps its zero. Pages put raw line breaks in strings.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: None, strict=False)
 # What hid a script from old browsers and from XML parsers.
-_OPENING_GUARDS = re.compile(r"(?:[\s\ufeff]++|<!--|<!\[CDATA\[|/\*|\*/|//)*+")
+_OPENING_GUARDS = lazy_regex(r"(?:[\s\ufeff]++|<!--|<!\[CDATA\[|/\*|\*/|//)*+")
 
 
 def media_type(script: LexborNode) -> str:

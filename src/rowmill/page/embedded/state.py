@@ -8,19 +8,20 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from rowmill.lazy import lazy_regex
 from rowmill.page.document import Page
 from rowmill.page.embedded.model import EmbeddedItem, value_of
 from rowmill.page.embedded.scripts import json_at, media_type
 
 # `window.__STATE__ = {"…`, `var products = [{"…` or `… = JSON.parse("…`, as a statement of its own.
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy_regex(
     r"""(?:^|[;\n])[ \t]*+(?:(?:var|let|const)\s++)?(?P<name>[\w$.]{1,80}+(?:\[["'][\w$]++["']\])?)\s*+=\s*+"""
     r"""(?:(?=\{\s*+"|\[\s*+\{\s*+")|(?P<quoted>JSON\.parse\()(?="))"""
 )
 # A failed reading costs as much as the script is long, and a script with more assignments is a program.
 _MOST_ASSIGNMENTS = 20
 _STREAMED_PIECE = "self.__next_f.push("
-_STREAMED_ROW = re.compile(r"^[0-9a-f]++:(?=[\[{])(.++)", re.M)
+_STREAMED_ROW = lazy_regex(r"^[0-9a-f]++:(?=[\[{])(.++)", re.M)
 _NUXT_WRAPPERS = ("Reactive", "ShallowReactive", "Ref", "ShallowRef", "Date")
 
 

@@ -1,14 +1,14 @@
 """A lone 0 and an O look alike, and so do a 1 and an l. The column that one stands in tells which it is."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.scans.engine import Letter
 from rowmill.sources.scans.words import Reading
 
-_FIGURE = re.compile(r"[^\w]*\d[\d\W]*")
+_FIGURE = lazy_regex(r"[^\w]*\d[\d\W]*")
 _LOOK_ALIKE = {"O": "0", "o": "0", "〇": "0", "○": "0", "l": "1", "I": "1", "|": "1"}
 _LONGEST = 12  # Characters.
 _NEIGHBOURS, _FEWEST_FIGURES = 6, 5

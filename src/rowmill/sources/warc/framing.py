@@ -15,13 +15,14 @@ from typing import NamedTuple
 
 from rowmill import limits
 from rowmill.errors import InputError, needs_extra
+from rowmill.lazy import lazy_regex
 from rowmill.sources.codings import GZIP_MARK
 from rowmill.sources.warc.window import Fetch, Window
 
 _PLAIN_MARK = b"WARC/"
-_VERSION_LINE = re.compile(rb"WARC/\d\.\d\d?\r?\n")
-_BEGINNING = re.compile(_VERSION_LINE.pattern + rb"[\w-]+:")
-_BLANK_LINE = re.compile(rb"\n\r?\n")
+_VERSION_LINE = lazy_regex(rb"WARC/\d\.\d\d?\r?\n")
+_BEGINNING = lazy_regex(_VERSION_LINE.pattern + rb"[\w-]+:")
+_BLANK_LINE = lazy_regex(rb"\n\r?\n")
 _TRAILER = b"\r\n\r\n"
 _STATED_ONCE = ("warc-type", "warc-record-id", "warc-date", "warc-target-uri", "content-length")
 _DIGESTS = frozenset({"md5", "sha1", "sha256", "sha512"})

@@ -1,11 +1,11 @@
 """A WARC record as the page that it holds, or the reason why it gives none."""
 
-import re
 from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
 from rowmill import limits
+from rowmill.lazy import lazy_regex
 from rowmill.sources.codings import CUT_SHORT, PAST_A_LIMIT, UnreadableBodyError, decoded
 from rowmill.sources.warc.framing import Headers, WarcRecord, parted, records
 from rowmill.sources.warc.window import Window
@@ -15,7 +15,7 @@ NO_LOSS = (NOT_HTML, NOT_A_SUCCESS, REVISIT)
 WRONG_ENCODING = "wrong encoding"
 
 _NOT_RESPONSES = frozenset({"warcinfo", "request", "metadata", "conversion", "continuation"})
-_BYTE_RANGE = re.compile(r"bytes 0-(\d{1,15})/(\d{1,15})")
+_BYTE_RANGE = lazy_regex(r"bytes 0-(\d{1,15})/(\d{1,15})")
 _LAST_BYTES = 200  # In which a whole page has its end tag.
 
 

@@ -3,6 +3,7 @@
 import re
 from datetime import time, timedelta
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.reading import AmbiguousError, Converted, TextColumn
 
 CLOCK = (
@@ -11,8 +12,8 @@ CLOCK = (
     r"(?::(?P<second>[0-5]\d)(?:[.,](?P<fraction>\d{1,6}))?)?|(?=\s?(?:[ap]\.?m|uhr)))"
     r"\s?(?:(?P<half>[ap])\.?\s?m\b\.?|(?P<word>uhr|uur|h)\b)?"
 )
-_CLOCK = re.compile(CLOCK, re.I)
-_STOPWATCH = re.compile(r"(?:(\d{1,4}):(?=\d\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)")
+_CLOCK = lazy_regex(CLOCK, re.I)
+_STOPWATCH = lazy_regex(r"(?:(\d{1,4}):(?=\d\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d{1,6})?)")
 _SECONDS_IN = {
     **dict.fromkeys("h hr hrs hour hours std stunde stunden heure heures hora horas ora ore uur ч час часа часов "
                     "godz 時間 小时 시간".split(), 3600),
@@ -20,8 +21,8 @@ _SECONDS_IN = {
                     "минута 分 分钟 분".split(), 60),
     **dict.fromkeys("s sec secs second seconds sek sekunden secondes segundos secondi сек 秒 초".split(), 1),
 }  # fmt: skip
-_PART = re.compile(r"(\d{1,6}(?:[.,]\d\d?)?)\s?([^\W\d_]+)\.?(?:,?\s(?:and\s)?)?")
-_ISO_PREFIX = re.compile(r"^P(?:0D)?T(?=\d)")
+_PART = lazy_regex(r"(\d{1,6}(?:[.,]\d\d?)?)\s?([^\W\d_]+)\.?(?:,?\s(?:and\s)?)?")
+_ISO_PREFIX = lazy_regex(r"^P(?:0D)?T(?=\d)")
 _DURATION_NAMES = frozenset(
     "duration length runtime running elapsed lap pace gap uptime cpu dauer länge durée duración duração durata".split()
 )

@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.calendars import LANGUAGES, Calendar, calendar_of
 from rowmill.table.typed.clocks import CLOCK, clock_of
 from rowmill.table.typed.reading import AmbiguousError, Converted, TextColumn
 
-_TIME = re.compile(
+_TIME = lazy_regex(
     rf"(?:(?<=\d)T|(?<![\d:./])){CLOCK}"
     r"(?:\s?(?:(?:UTC|GMT)?(?P<offset>[-+](?:0\d|1[0-4]):?[0-5]\d)(?!\d)|(?-i:(?P<zone>Z|UTC|MSK|[A-Z]{1,3}T))\b))?",
     re.I,
 )
-_TRAILING_OFFSET = re.compile(r"\s([-+](?:0\d|1[0-4])[0-5]\d)$")
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
-_ONLY_DATE_MARKS = re.compile(r"[\w\s.,/()\[\]@|·•'’–-]+")
-_IN_FIGURES = re.compile(r"\d+\s?([./-])\s?\d+\s?\1\s?\d+")
-_BRACKETED_WEEKDAY = re.compile(r"\([月火水木金土日]\)|星期.|[月火水木金土日]曜日")
+_TRAILING_OFFSET = lazy_regex(r"\s([-+](?:0\d|1[0-4])[0-5]\d)$")
+_TOKEN = lazy_regex(r"\d+|[^\W\d_]+")
+_ONLY_DATE_MARKS = lazy_regex(r"[\w\s.,/()\[\]@|·•'’–-]+")
+_IN_FIGURES = lazy_regex(r"\d+\s?([./-])\s?\d+\s?\1\s?\d+")
+_BRACKETED_WEEKDAY = lazy_regex(r"\([月火水木金土日]\)|星期.|[月火水木金土日]曜日")
 _FILLERS = frozenset(
     "st nd rd th of at on the de del às as a à las le er um am den om kl o v в г года р r alle ore il feira º "
     "年 月 日 년 월 일".split()

@@ -1,12 +1,12 @@
 """Marks beside a value, such as those of "86.9#" and "<5", and what is written where there is no value."""
 
-import re
+from rowmill.lazy import lazy_regex
 
-_NO_VALUE = re.compile(
+_NO_VALUE = lazy_regex(
     r"[-–—−_]{1,5}|\.{1,4}|[…:?*/xX×]|\*\*\*?|\([A-Z]{1,2}\)|\[[a-z]\]"
     r"|(?i:n[/.]?[ad]\.?|nan|null|none|nil|tb[acd])|#(?:N/A|[A-Z/0]{3,7}[!?])"
 )
-_MARKED = re.compile(
+_MARKED = lazy_regex(
     r"(?P<before>[<>]=?|[≤≥~≈*†‡]|ca?\.)?\s?(?P<value>.*?[\d%)])\s?"
     r"(?P<after>[*#†‡§¶]{1,3}|\([a-zA-Z]\)|\[\w{1,2}\]|(?<=\d\s)[epr])?"
 )

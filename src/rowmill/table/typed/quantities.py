@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.quantity import DECIMAL_MARKS, FIRST_WORD, Quantity, quantity_in, size_of
 from rowmill.table.typed.reading import AmbiguousError, Converted, TextColumn
 from rowmill.table.typed.units import LETTER_SCALES, OUT_OF, are_one_noun, has_three_decimals, is_unit
@@ -14,10 +15,10 @@ _COUNT_NAMES = frozenset(
 )
 _AMOUNT_NAMES = frozenset("price cost amount total balance fee salary preis prix precio preço prezzo цена".split())
 _RATING_NAMES = frozenset("rating stars score grade note bewertung".split())
-_POINT_CURRENCY = re.compile(r"(?:US|A|C|NZ|HK)?\$|[£¥￥₹₩₱円元]|USD|GBP|JPY|CNY|INR|AUD|CAD|Rs\.?")
+_POINT_CURRENCY = lazy_regex(r"(?:US|A|C|NZ|HK)?\$|[£¥￥₹₩₱円元]|USD|GBP|JPY|CNY|INR|AUD|CAD|Rs\.?")
 # The hours of a day's events, in steps of five minutes.
-_LIKE_A_CLOCK = re.compile(r"(?:[6-9]|1[0-9]|2[0-3])\.[0-5][05]")
-_LIKE_A_VERSION = re.compile(r"(\d{1,2})\.([1-9]\d?|0)")
+_LIKE_A_CLOCK = lazy_regex(r"(?:[6-9]|1[0-9]|2[0-3])\.[0-5][05]")
+_LIKE_A_VERSION = lazy_regex(r"(\d{1,2})\.([1-9]\d?|0)")
 _ROUND_DECIMALS = ("00", "25", "50")
 _LARGEST: int = 2**63  # What Parquet and pandas hold as a whole number.
 _LONG_CODE = 10  # Digits. Numbers of one such length, with no grouping, are phones, ISBNs or keys.

@@ -5,31 +5,32 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.units import MONEY_SCALES, OUT_OF, WORD_SCALES, is_currency, is_unit
 from rowmill.table.values import EXACT_DIGITS
 
-FIRST_WORD = re.compile(r"([^\W\d_\u2e80-\ud7ff]+\.?|[\u2e80-\ud7ff])(?![/²])\s?(.*)")
+FIRST_WORD = lazy_regex(r"([^\W\d_\u2e80-\ud7ff]+\.?|[\u2e80-\ud7ff])(?![/²])\s?(.*)")
 DECIMAL_MARKS = ".,"
 
-_QUANTITY = re.compile(
+_QUANTITY = lazy_regex(
     r"(?P<sign>[-−–+])?(?P<before>[^\d\s.,+−–-][^\d,+−–-]{0,7}?)??\s?(?P<inner_sign>[-−–])?"
     r"(?P<figures>\d(?:\.\d{1,20})?[eE][-+]\d{1,3}|(?:\d{1,3}\s?)?[¼-¾⅐-⅞]|(?:\d{1,3}\s)?[1-3]/[234](?=\s\D|$)"
     r"|[1357]/8(?=\s\D)|\d(?:[\d.,'’]|\s(?=\d{3}(?!\d)))*(?<=\d)|\.\d+)"
     r"(?:[.,][-–]{1,2})?(?P<gap>\s?)(?P<after>\D{0,40}?(?:(?<=[mt])[23])?|" + OUT_OF + ")"
 )
 # The ways in which accounts write a sign: "(310.45)", "$(7)", "500.00-", "98.34 DR".
-_ACCOUNTED = re.compile(
+_ACCOUNTED = lazy_regex(
     r"(?P<outside>[^\d\s(]{1,3}\s?)?\((?P<inside>[^()]+)\)(?P<behind>\s?[^\d\s)]{1,3})?"
     r"|(?P<amount>.*?\d(?:\s?[^\w\s.,-])?)\s?(?P<mark>[-−]|(?i:[cd]r)\.?)"
 )
 _CONVENTIONS = {
-    point: re.compile(
+    point: lazy_regex(
         rf"(0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group}'’ ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|(?=\.))"
         rf"(?:[{point}](\d+))?"
     )
     for point, group in (".,", ",.")
 }
-_BARE = re.compile(r"\d+(?:\.\d+)?")
+_BARE = lazy_regex(r"\d+(?:\.\d+)?")
 _WITHOUT_GROUPING = str.maketrans("", "", ".,'’ ")
 _LONGEST = 64
 _LARGEST_EXPONENT = 300  # A float holds little more.

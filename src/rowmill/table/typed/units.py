@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.typed.calendars import LANGUAGES, calendar_of
 
 WORD_SCALES = {
@@ -20,16 +21,16 @@ LETTER_SCALES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 MONEY_SCALES = {**WORD_SCALES, **LETTER_SCALES, "m": 10**6, "b": 10**9}  # Without a currency, metres and bits.
 OUT_OF = r"(?:/|out of|of|von|sur|de|su|из)\s?(?:5|10|100)(?:\s[^\W\d_]+){0,2}"
 
-_UNIT = re.compile(
+_UNIT = lazy_regex(
     r"[%‰°]|°\s?[cf]|(?:[kcdmµμn]?m|ft|mi|in|yd)[²³23]?|[kmµμ]?g|[mcdh]?l|t|lbs?|oz|mph|km/h|m/s|ha|kn|[kmg]?(?:wh?|hz)"
     r"|[kmgtp]i?(?:b|bps|bit)?|b|bytes?|hp|ps|cc|rpm|k?cal|kj|[mµμn]s|mah|k?v|px|sq\.?\s?(?:mi|ft|km|m)|qm|feet|inch(?:es)?"
     r"|tsps?|tbsps?|el|tl|gr?m?|pcs?|г|кг|мл|л|шт|км|м|克|毫升"
     r"|(?:day|week|month|year|mile|meter|metre|acre|ton|gram|pound|ounce|cup|teaspoon|tablespoon|litre|liter)s?",
     re.I,
 )
-_PER = re.compile(r"\s?(?:/|\bper\s)\s?[^\W\d_]{1,12}[²2]?\.?$")
-_NOUN = re.compile(r"[^\W\d_]{2,24}\.?(?:\s[^\W\d_]{1,24}\.?){0,2}|[\u2e80-\ud7ff]")
-_RELATIVE = re.compile(
+_PER = lazy_regex(r"\s?(?:/|\bper\s)\s?[^\W\d_]{1,12}[²2]?\.?$")
+_NOUN = lazy_regex(r"[^\W\d_]{2,24}\.?(?:\s[^\W\d_]{1,24}\.?){0,2}|[\u2e80-\ud7ff]")
+_RELATIVE = lazy_regex(
     r"(?:\b(?:ago|old|later|geleden|sedan|siden|sitten|temu|fa|atrás|назад|тому|önce|lalu|am|pm)|前|전)$", re.I
 )
 _STEM = 4  # "comment" and "comments", "отзыва" and "отзывов".
@@ -38,16 +39,18 @@ _STEM = 4  # "comment" and "comments", "отзыва" and "отзывов".
 @lru_cache(maxsize=1 << 10)
 def is_currency(text: str) -> bool:
     """Whether the text is a currency's sign or code, alone or for each of something: "R$", "CHF", "€/month"."""
+    text = _PER.sub("", text)
+    if not text or any(map(str.isdecimal, text)):
+        return False
     from babel.numbers import is_currency as is_code
     from price_parser.parser import extract_currency_symbol
 
-    text = _PER.sub("", text)
     if re.fullmatch(r"(?:[A-Z]{1,3}\s?)?[$€£¥￥](?:\s?[A-Z]{3})?", text) or is_code(text):
         return True
     # One letter, such as the rand's R, is more often part of a code.
     if len(text) == 1 and text.isascii():
         return False
-    return bool(text) and (extract_currency_symbol(text, None) or "").rstrip(".") == text.rstrip(".")
+    return (extract_currency_symbol(text, None) or "").rstrip(".") == text.rstrip(".")
 
 
 def has_three_decimals(currency: str) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.captions import MARK, NAME, caption_of
@@ -33,9 +34,9 @@ from rowmill.wrappers.rules import RuleKind, code_shape
 
 _LONGEST_CAPTION = 45
 _REACH = 40
-_CAPTION_NAME = re.compile(r"label|caption|key|term|head|title|name", re.I)
-_LEADING_CAPTION = re.compile(rf"(?:{NAME})(?:{MARK}| ?#)(?=\s*$)")
-_LEADING_WORDS = re.compile(r"^[^\W\d][^\d\n]{1,30}(?=\s$)")
+_CAPTION_NAME = lazy_regex(r"label|caption|key|term|head|title|name", re.I)
+_LEADING_CAPTION = lazy_regex(rf"(?:{NAME})(?:{MARK}| ?#)(?=\s*$)")
+_LEADING_WORDS = lazy_regex(r"^[^\W\d][^\d\n]{1,30}(?=\s$)")
 
 # How surely a text is a caption: it is marked as one, styled like one, or only stands before the value.
 _MARKED, _STYLED, _DOUBTFUL = 1.0, 0.9, 0.5

@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rowmill.layouts.pages.outline import steady_classes
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.wrappers.builders.protocol import Builder, Target
 from rowmill.wrappers.predicates import Css, Itself, Nth, Preceding, Predicate
 
-_IDENTIFIER = re.compile(r"-?[^\W\d][\w-]*")
-_SERIAL = re.compile(r"\d{3}|[-_]\d+$")
-_PLAIN_VALUE = re.compile(r"[\w :./-]{1,60}")
+_IDENTIFIER = lazy_regex(r"-?[^\W\d][\w-]*")
+_SERIAL = lazy_regex(r"\d{3}|[-_]\d+$")
+_PLAIN_VALUE = lazy_regex(r"[\w :./-]{1,60}")
 _NAMING = ("itemprop", "property", "data-testid", "data-test", "data-field", "data-label", "data-stat", "name")
-_STYLE_ONLY = re.compile(
+_STYLE_ONLY = lazy_regex(
     r"(?:[mp][tblrxy]?|d|w|h|col|text|font|bg|align|justify|flex|gap|float|pull|fs|fw|is|u)-|"
     r"(?:row|col|left|right|center|bold|small|flex|block|clearfix|clear|container|grid|relative)$"
 )

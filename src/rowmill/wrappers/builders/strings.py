@@ -1,9 +1,9 @@
 """Builders that cut a value out of an element's text, by bracketing strings or by position."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from rowmill.lazy import lazy_regex
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD
 from rowmill.wrappers.builders.paths import stating_class
@@ -26,9 +26,9 @@ from rowmill.wrappers.predicates import (
 )
 from rowmill.wrappers.rules import code_shape
 
-_LEFT = (re.compile(r"\n$|[^\w\s]+\s*$"), re.compile(r"[^\W\d_]+[^\w\n]*$"))
-_RIGHT = (re.compile(r"\n|[.,]00(?!\d)|\s*[^\w\s]"), re.compile(r"[^\w\n]*[^\W\d_]+"))
-_UNIT = re.compile(r"^ ?([^\W\d_]{1,3}|[%€£$])")
+_LEFT = (lazy_regex(r"\n$|[^\w\s]+\s*$"), lazy_regex(r"[^\W\d_]+[^\w\n]*$"))
+_RIGHT = (lazy_regex(r"\n|[.,]00(?!\d)|\s*[^\w\s]"), lazy_regex(r"[^\w\n]*[^\W\d_]+"))
+_UNIT = lazy_regex(r"^ ?([^\W\d_]{1,3}|[%€£$])")
 _MOST_CUTS = 10
 
 

@@ -1,11 +1,11 @@
 """Finds a template's parts by a caption that the pages share, wherever on them it stands."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from rowmill.layouts.pages.regions.region import worded
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.captions import caption_of
@@ -23,7 +23,7 @@ _LEAST_PAGES = 0.25
 _MOST_PAGES = 0.6  # A text with nothing to mark it as a caption must be on this share of the pages.
 _MOSTLY = 0.7
 _NEAR = 4
-_CAPTION_CLASS = re.compile("label|key|term")
+_CAPTION_CLASS = lazy_regex("label|key|term")
 
 
 def captioned_parts(pages: Sequence[Page]) -> Iterator[SharedPart]:

@@ -6,12 +6,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from rowmill.lazy import lazy_regex
 from rowmill.page.urls import image_source
 from rowmill.text.kinds import KINDS, find
 from rowmill.wrappers.predicates.base import Integer, Predicate, StoredPredicate
 from rowmill.wrappers.spots import DOM_TEXT, Spot, worded_runs
 
-_NUMERAL = re.compile(r"(?:(?<!\w)[-+−])?\d++(?:[ '’\u00a0\u202f]\d{3}(?!\d)|[.,]\d++)*+")
+_NUMERAL = lazy_regex(r"(?:(?<!\w)[-+−])?\d++(?:[ '’\u00a0\u202f]\d{3}(?!\d)|[.,]\d++)*+")
 
 
 class Attribute(StoredPredicate, frozen=True, tag="attribute"):

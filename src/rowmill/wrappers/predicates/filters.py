@@ -6,12 +6,13 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from rowmill.layouts.pages.markup import Sense, has, senses_of_names
+from rowmill.lazy import lazy_regex
 from rowmill.wrappers.predicates.base import Predicate, StoredPredicate
 from rowmill.wrappers.spots import Spot, elements_above
 
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 # Not every name of a former price: "regular" and "list" are also those of a price with no offer beside it.
-_FORMER_NAME = re.compile(r"(?<![a-z])(?:was|old)(?:price|(?![a-z]))|price(?:was|old)|compare[-_]?(?:at|price)", re.I)
+_FORMER_NAME = lazy_regex(r"(?<![a-z])(?:was|old)(?:price|(?![a-z]))|price(?:was|old)|compare[-_]?(?:at|price)", re.I)
 _LEVELS_STRUCK = 3
 
 

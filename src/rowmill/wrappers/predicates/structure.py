@@ -1,6 +1,5 @@
 """Predicates on the tree: selectors, captions, and runs of siblings."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rowmill.layouts.pages import analysis_of
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import BLOCKS, HEADINGS
 from rowmill.text.captions import is_bare_caption
@@ -18,8 +18,8 @@ from rowmill.wrappers.spots import DOM_TEXT, Spot, elements_above, has_word, sib
 
 _MOST_CLIMBED = 6
 _CAPTION_TAGS = frozenset({"b", "em", "font", "i", "label", "span", "strong", "td", "th"})
-_CAPTIONED_TEXT = re.compile(r"\s*[^\W\d][\w ]{1,25}:")
-_BETWEEN_CAPTIONS = re.compile(r"[&,/]| and ")
+_CAPTIONED_TEXT = lazy_regex(r"\s*[^\W\d][\w ]{1,25}:")
+_BETWEEN_CAPTIONS = lazy_regex(r"[&,/]| and ")
 _LONGEST_CAPTIONS = 160
 _REGIONS_TRIED = 3
 

@@ -3,12 +3,13 @@
 import re
 from itertools import product
 
+from rowmill.lazy import lazy_regex
 from rowmill.wrappers.predicates import Attribute, BodyRows, Both, Css, Itself, Predicate, Texts, Then, Union
 
-_TBODY = re.compile(r" > tbody(?::nth-of-type\(1\))? > ")
+_TBODY = lazy_regex(r" > tbody(?::nth-of-type\(1\))? > ")
 _MOST_TBODIES = 3
-_ONE_HAS = re.compile(r"[\w*-]+(:has\(.+\))")
-_INSIDE = re.compile(r"(\S+) [\w*-]+")
+_ONE_HAS = lazy_regex(r"[\w*-]+(:has\(.+\))")
+_INSIDE = lazy_regex(r"(\S+) [\w*-]+")
 
 
 def alternatives(selector: str) -> list[str]:

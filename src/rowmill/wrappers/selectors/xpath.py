@@ -2,6 +2,7 @@
 
 import re
 
+from rowmill.lazy import lazy_regex
 from rowmill.wrappers.predicates import (
     Attribute,
     Beside,
@@ -24,7 +25,7 @@ from rowmill.wrappers.predicates import (
 from rowmill.wrappers.selectors.css import alternatives, merged
 
 # The builders write only these parts of CSS, so a general translator is not needed.
-_PART = re.compile(
+_PART = lazy_regex(
     r"(?P<axis> > | \+ | )|(?P<tag>[\w*-]+)|\.(?P<name>[\w-]+)|#(?P<id>[\w-]+)"
     r'|\[(?P<key>[\w-]+)(?:(?P<how>[*^]?)="(?P<value>[^"]*)")?\]'
     r"|:nth-(?P<last>last-)?of-type\((?P<place>\d+)\)|:has\((?P<has>[^()]*)\)"

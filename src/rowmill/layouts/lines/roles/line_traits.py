@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 
 KEYS = ("text", "masked", "first word", "last word", "head", "tail", "marks", "layout", "coarse")
@@ -19,11 +20,11 @@ TERM_SIGNS = "=<2>h[t]m"  # Each starts one kind of term.
 # Numbered, since the network knows them by their places.
 FEATURES = [f"{at} {name}" for at, name in enumerate((*KEYS, *MEASURES, *TERM_SIGNS))]
 
-_REPEATS = re.compile(r"(.)(?=\1)")
-_DIGITS = re.compile(r"\d+")
-_FIRST_WORD = re.compile(r"[^\w\s]{0,3}(?:[\u2e80-\ud7af]{1,2}|\w{1,20})?[^\w\s]?")
-_LAST_WORD = re.compile(r"(?:[\u2e80-\ud7af]{1,2}|[^\W\u2e80-\ud7af]{1,20})?[^\w\s]{0,3}$")
-_MARKER = re.compile(r"(?:[^\w\s]{1,2}|\W?\w{1,3}[.)\]])\s+")
+_REPEATS = lazy_regex(r"(.)(?=\1)")
+_DIGITS = lazy_regex(r"\d+")
+_FIRST_WORD = lazy_regex(r"[^\w\s]{0,3}(?:[\u2e80-\ud7af]{1,2}|\w{1,20})?[^\w\s]?")
+_LAST_WORD = lazy_regex(r"(?:[\u2e80-\ud7af]{1,2}|[^\W\u2e80-\ud7af]{1,20})?[^\w\s]{0,3}$")
+_MARKER = lazy_regex(r"(?:[^\w\s]{1,2}|\W?\w{1,3}[.)\]])\s+")
 _NOT_MARKS = str.maketrans("", "", "Aax0 '’")
 _LONGEST_LABEL = 48  # A longer text is never a button or a fixed phrase.
 

@@ -1,6 +1,5 @@
 """Turns the aligned parts of records into columns with one meaning each."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from rowmill.layouts.pages.columns.alignment import TemplatePart, align
@@ -10,12 +9,13 @@ from rowmill.layouts.pages.columns.copies import mark_copies
 from rowmill.layouts.pages.columns.merging import glued, merged
 from rowmill.layouts.pages.columns.prices import with_prices_apart
 from rowmill.layouts.pages.regions.region import Record
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import WORD
 
-_SIGN = re.compile(r"[$€£¥₹₽%+]|[✓✔✗✘★☆✭⭐]+")
-_LEADING_MARKS = re.compile(r"(?:[,;:：|·•)]\s*|[/–—»›~]\s+|--?\s+)*")
-_TRAILING_MARKS = re.compile(r"(?:\s[/–—»›-]|\s?[,;|·•(\[])+$")
+_SIGN = lazy_regex(r"[$€£¥₹₽%+]|[✓✔✗✘★☆✭⭐]+")
+_LEADING_MARKS = lazy_regex(r"(?:[,;:：|·•)]\s*|[/–—»›~]\s+|--?\s+)*")
+_TRAILING_MARKS = lazy_regex(r"(?:\s[/–—»›-]|\s?[,;|·•(\[])+$")
 
 _TRAILING_MARKS_REACH = 120
 _TEMPLATE_TEXT_SHARE = 0.7  # Of the records. A constant that so many have is the template's.

@@ -1,18 +1,17 @@
 """Text beside a value that is no part of it: footnote marks, icons' names and words for screen readers."""
 
-import re
-
 from rowmill.layouts.pages.columns.column import excerpt_of
 from rowmill.layouts.pages.markup import Sense, has, senses_of_names
 from rowmill.layouts.pages.outline import TAG_BIT, mask_of
 from rowmill.layouts.pages.regions.region import Record
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.text.excerpts import Excerpt, joined
 from rowmill.text.runs import Run, read_runs
 from rowmill.text.tokens import WORD
 
 _MARKED = frozenset({"sup", "s", "del", "strike"})
-_SPACES = re.compile(r"\s{2,}")
+_SPACES = lazy_regex(r"\s{2,}")
 
 
 def without_asides(cell: Excerpt, nodes: Record) -> Excerpt:

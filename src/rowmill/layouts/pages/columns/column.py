@@ -1,6 +1,5 @@
 """`Column`: one field of some records, with its nodes, its text, and what its markup says."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,14 +8,15 @@ from rowmill.layouts.pages.markup import senses_of
 from rowmill.layouts.pages.node_labels import first_text
 from rowmill.layouts.pages.regions.region import Record
 from rowmill.layouts.pages.sample_statistics import commonest, sample
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.text.excerpts import Excerpt, Piece, joined
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import WORD
 
-_SPACES = re.compile(r"\s{2,}|[^\S ]")
+_SPACES = lazy_regex(r"\s{2,}|[^\S ]")
 _BREAKS = str.maketrans("\n\t", "  ")
-_RAISED_CENTS = re.compile(r"[$€£¥₹]\s?\d[\d,.]*\d\d")
+_RAISED_CENTS = lazy_regex(r"[$€£¥₹]\s?\d[\d,.]*\d\d")
 
 _OWN_ELEMENT_SLACK = 3  # Characters besides the value and its caption, such as a colon.
 _LONGEST_PRICE = 40

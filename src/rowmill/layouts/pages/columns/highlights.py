@@ -5,11 +5,12 @@ import re
 from rowmill.layouts.pages.node_labels import Children, names_of
 from rowmill.layouts.pages.outline import leaves_of
 from rowmill.layouts.pages.sample_statistics import commonest, sample
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import HEADINGS
 
 _STRESS = frozenset({"b", "strong", "em", "i", "u", "font"})
-_HIGHLIGHT = re.compile(r"highlight|hilite|(?:search|query)[-_]?(?:term|word|match)|^(?:hl|hit|match)$", re.I)
+_HIGHLIGHT = lazy_regex(r"highlight|hilite|(?:search|query)[-_]?(?:term|word|match)|^(?:hl|hit|match)$", re.I)
 
 
 def is_highlighted_text(children: Children) -> bool:

@@ -1,14 +1,13 @@
 """Merges columns that are one field: the pieces of a value, or the same value marked up in two ways."""
 
-import re
-
 from rowmill.layouts.pages.columns.column import Column, excerpt_of
 from rowmill.layouts.pages.columns.running_text import LONGEST_VALUE, spells_a_value
 from rowmill.layouts.pages.node_labels import first_text, names_of
 from rowmill.layouts.pages.sample_statistics import share
+from rowmill.lazy import lazy_regex
 
-_NUMBER = re.compile(r"\d[\d.,]*[kKmM]?")
-_NOUN = re.compile(r"[^\W\dA-ZА-Я][^\W\d]*(?: [^\W\d]+)?\.?|%")
+_NUMBER = lazy_regex(r"\d[\d.,]*[kKmM]?")
+_NOUN = lazy_regex(r"[^\W\dA-ZА-Я][^\W\d]*(?: [^\W\d]+)?\.?|%")
 _PLURALS = (("", "s"), ("", "es"), ("", "(s)"), ("y", "ies"), ("", "e"), ("", "n"), ("", "en"))
 
 _LONGEST_PIECE = 20

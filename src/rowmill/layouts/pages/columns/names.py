@@ -1,11 +1,11 @@
 """Names a field from the page's markup."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
 from rowmill.layouts.pages.regions.region import worded
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 
@@ -19,8 +19,8 @@ _MEANINGFUL = frozenset(
     ).split()
 )
 _QUALIFIERS = frozenset({"old", "original", "regular", "sale", "last", "first", "start", "end", "unit"})
-_PARTS = re.compile(r"[A-Z]?[a-z]+")
-_PLAIN_CLASS = re.compile(r"[a-z]{4,14}")
+_PARTS = lazy_regex(r"[A-Z]?[a-z]+")
+_PLAIN_CLASS = lazy_regex(r"[a-z]{4,14}")
 _LAYOUT_WORDS = frozenset(
     (
         "active block body bold button card cell clearfix column container flex grid hidden inline inner item large "

@@ -6,18 +6,19 @@ from collections import Counter
 from rowmill.layouts.pages.columns.column import Column
 from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.sample_statistics import share
+from rowmill.lazy import lazy_regex
 
 OLD_PRICE, PRICE = ".old-price", ".price"
 
 _CURRENCY = r"[$€£¥₹₽₩₺]|\b(?:EUR|USD|GBP|CHF|PLN|SEK|DKK|NOK|CZK|zł|Kč|kr|Ft|lei|руб|грн|Rs)\b"
 _AMOUNT = r"\d(?:[\d.,]|\s(?=\d))*"
-_PRICE = re.compile(
+_PRICE = lazy_regex(
     rf"(?P<before>[^\d]{{0,24}}?)(?:(?:{_CURRENCY})\.?\s?(?P<one>{_AMOUNT})|(?P<other>{_AMOUNT})-?\s?(?:{_CURRENCY}))"
     r"(?P<after>.*)"
 )
 # Money that is not what the thing costs.
-_OTHER_SUM = re.compile(r"sav(?:e|ing)|spar|off\b|ship|deliver|versand|used|/|\bper\b|^\s*[-−(]", re.I)
-_CENTS = re.compile(r"[.,\s]\d\d$")
+_OTHER_SUM = lazy_regex(r"sav(?:e|ing)|spar|off\b|ship|deliver|versand|used|/|\bper\b|^\s*[-−(]", re.I)
+_CENTS = lazy_regex(r"[.,\s]\d\d$")
 
 _LONGEST_PRICE = 40
 

@@ -1,6 +1,5 @@
 """Finds fields with several values: runs of like children that nothing tells apart."""
 
-import re
 from collections import Counter
 from itertools import groupby
 
@@ -8,13 +7,14 @@ from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import Children, Label, label_of, literal_of
 from rowmill.layouts.pages.outline import TEMPLATE_CLASSES, class_count, dice, leaves_of, mask_of
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.page.visibility import CELLS
 from rowmill.text.shapes import shape_of
 
 Runs = list[list[Node]]
 
-_HAS_NUMBER = re.compile(r"9(?![A-Z])")
+_HAS_NUMBER = lazy_regex(r"9(?![A-Z])")
 _LISTED = frozenset({"a", "li", "dd"})
 
 _LONG_RUN = 8  # So many like children are values, unless each record has as many.

@@ -1,6 +1,5 @@
 """Tells the pieces of one value, or of running text, from the fields of a record."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,6 +8,7 @@ from rowmill.layouts.pages.markup import Sense, has, senses_of
 from rowmill.layouts.pages.node_labels import Children, Label, is_joint, label_of, literal_of, names_of
 from rowmill.layouts.pages.outline import TAG_BIT, class_count, mask_of
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node
 from rowmill.text.kinds import kind_of
 
@@ -16,16 +16,16 @@ Parts = dict[int, list[list[Node]]]  # By record number, its children in groups.
 
 _EMPHASIS = frozenset("b i em strong u mark sup sub wbr font code abbr".split())
 _FLOW = _EMPHASIS | {TEXT, *"a p ul ol blockquote pre span div table center".split()}
-_SPELLED = re.compile(
+_SPELLED = lazy_regex(
     r"\d\d?\.?\s[^\W\d]{3,10}\.?,?\s\d{4}"  # A date in any language.
     r"|(?:[$€£¥₹]\s?)?\d[\d.,\s]*(?:[$€£¥₹]\s?)?(?:\+|(?:/|per )\s?\w+\.?)"  # A rate.
     r"|[$€£¥₹]\s?\d[\d.,]*\s?[.,]?\s?\d\d"  # A price with raised cents.
     r"|[$€£¥₹]\s?[\d.,]+\s?[-–]\s?[$€£¥₹]\s?[\d.,]+|[\d.,]+\s?(\S{1,3})\s?[-–]\s?[\d.,]+\s?\1"  # A range.
 )
-_COUNTED = re.compile(r"\d[\d.,]*[kKmM]?(?:\s|(?![A-Z][a-z]))([^\W\d]+(?: [^\W\d]+)?)\.?")
+_COUNTED = lazy_regex(r"\d[\d.,]*[kKmM]?(?:\s|(?![A-Z][a-z]))([^\W\d]+(?: [^\W\d]+)?)\.?")
 _CONTROLS = TAG_BIT["button"] | TAG_BIT["label"] | TAG_BIT["td"] | TAG_BIT["dfn"]
-_SENTENCE_END = re.compile(r"[^\W\dA-Z]{2}[.!?。…]")
-_TRAIL = re.compile(r"\S+\.\S+?\s?›")  # An address as search engines show it.
+_SENTENCE_END = lazy_regex(r"[^\W\dA-Z]{2}[.!?。…]")
+_TRAIL = lazy_regex(r"\S+\.\S+?\s?›")  # An address as search engines show it.
 
 LONGEST_VALUE = 40  # Characters of a date, a price or a measure.
 _TRAIL_REACH = 120

@@ -1,6 +1,5 @@
 """Decides whether a page is about one thing or is a listing, by a fitted model."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,6 +16,7 @@ from rowmill.layouts.pages.facts.detail_draft import detail_draft
 from rowmill.layouts.pages.facts.text_runs import LONGEST_CAPTION, PageLayout, common_element
 from rowmill.layouts.pages.sample_statistics import commonest, share
 from rowmill.layouts.pages.tables.grids import whole_page_table
+from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.embedded.main import main_item_in
 from rowmill.page.nodes import Node
@@ -28,11 +28,11 @@ WEIGHTS = Path(__file__).with_name("one_thing.npz")
 Features = dict[str, float]
 
 _TYPES = {
-    "is an article": re.compile("Article|Posting|Report|Review|^article"),
-    "is a thing": re.compile("[Pp]roduct|Recipe|[Mm]ovie|Book|Event|Job|Person|Business|Restaurant|Application|Game"),
-    "is a discussion": re.compile("Discussion|QAPage|Question"),
+    "is an article": lazy_regex("Article|Posting|Report|Review|^article"),
+    "is a thing": lazy_regex("[Pp]roduct|Recipe|[Mm]ovie|Book|Event|Job|Person|Business|Restaurant|Application|Game"),
+    "is a discussion": lazy_regex("Discussion|QAPage|Question"),
 }
-_MONEY = re.compile(r"[$€£¥₹₽]\s?\d|\d\s?[€₽]")
+_MONEY = lazy_regex(r"[$€£¥₹₽]\s?\d|\d\s?[€₽]")
 _LONG_PARAGRAPH = 120
 _ROWS_READ = 30
 _RUNS_NEAR_THE_TITLE = 40

@@ -16,6 +16,7 @@ from rowmill.finish.naming.suiting import suiting
 from rowmill.finish.naming.vectors import phrase_vector, plain_words
 from rowmill.layouts.pages.facts.spots import KINDS, ValueSpot, hints_of
 from rowmill.layouts.pages.facts.text_runs import PageLayout, common_element, wrappers_of
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.text.captions import caption_of
 from rowmill.text.excerpts import Excerpt
@@ -27,7 +28,7 @@ _SEEN = 200  # Characters of a value.
 _NAMING = frozenset({"name", "title", "product", "model", "film", "book", "game", "event", "item"})
 _PROSE = frozenset({"text", "description", "summary"})
 _SYNTAXES = ("json-ld", "microdata", "state", "meta")
-_ISO_DAY = re.compile(r"(\d{4})-\d\d-0?(\d\d?)")
+_ISO_DAY = lazy_regex(r"(\d{4})-\d\d-0?(\d\d?)")
 
 
 def features_of(layout: PageLayout, names: Sequence[str], spots: Sequence[ValueSpot]) -> Features:

@@ -1,10 +1,10 @@
 """Lists the places on a page that may hold a field's value, each with the caption before it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rowmill.layouts.pages.facts.text_runs import LONGEST_CAPTION, PageLayout, common_element, wrappers_of
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.embedded import EmbeddedValue
 from rowmill.text.captions import caption_of
@@ -17,7 +17,7 @@ _EDGES = " \t\n\u00a0:：,;|·•–—/»›"
 _LONGEST_VALUE = 60_000
 _MOST_RUNS_AFTER_A_CAPTION = 150
 _MOST_EXTENTS = 4
-_LINE_END = re.compile(r"[\n\t]|$")
+_LINE_END = lazy_regex(r"[\n\t]|$")
 _OWN_VALUE_KEYS = ("name", "text", "value")
 _HINT_ATTRIBUTES = ("id", "data-testid", "data-test", "property", "rel", "name")
 

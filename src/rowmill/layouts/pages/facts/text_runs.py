@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node, Page
 from rowmill.page.embedded import EmbeddedValue, main_items
 from rowmill.page.visibility import HEADINGS
@@ -13,13 +14,13 @@ from rowmill.text.captions import caption_of
 from rowmill.text.tokens import letters
 
 LONGEST_CAPTION = 48
-_SIDE_WORDS = re.compile(r"nav|menu|footer|sidebar|aside|widget|cookie|modal|popup|login|search|filter|facet", re.I)
-_OTHERS_WORDS = re.compile(r"related|recommend|similar|upsell|cross-?sell|carousel|popular|comment|teaser|also", re.I)
+_SIDE_WORDS = lazy_regex(r"nav|menu|footer|sidebar|aside|widget|cookie|modal|popup|login|search|filter|facet", re.I)
+_OTHERS_WORDS = lazy_regex(r"related|recommend|similar|upsell|cross-?sell|carousel|popular|comment|teaser|also", re.I)
 _SIDE_TAGS = frozenset({"nav", "aside", "footer", "select", "button", "dialog"})
 _BOLD_TAGS = frozenset({"b", "strong", "th", "dt", "label", *HEADINGS})
-_BOLD_CLASS = re.compile(r"label|caption|\bkey\b|bold|head", re.I)
-_TITLE_PARTS = re.compile(r"\s+[|–—·»:-]+\s+|\s*\|\s*")
-_DIGITS = re.compile(r"\d+")
+_BOLD_CLASS = lazy_regex(r"label|caption|\bkey\b|bold|head", re.I)
+_TITLE_PARTS = lazy_regex(r"\s+[|–—·»:-]+\s+|\s*\|\s*")
+_DIGITS = lazy_regex(r"\d+")
 _WIDEST_SIDE = 0.6  # An element with more of the page's text than this is its frame, whatever its class says.
 
 

@@ -1,12 +1,12 @@
 """Joins runs of records that are one list, broken up by grid rows, headings or adverts."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from rowmill.layouts.pages.node_labels import label_of, names_of
 from rowmill.layouts.pages.outline import TEMPLATE_CLASSES, Outline, class_count, dice
 from rowmill.layouts.pages.regions.region import Finding, Record, Region, shown
 from rowmill.layouts.pages.sample_statistics import sample, share
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 
@@ -23,7 +23,7 @@ _TEXT_READ = 120
 _MOST_TRAIT_DIFFERENCE = 0.7
 
 # What the items of a plain list have in common: numbers, brackets, separators and length.
-_TRAITS = tuple(map(re.compile, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{{{_LONG_ITEM}}}")))
+_TRAITS = tuple(map(lazy_regex, (r"\d", r"[(\[]", r"[,:;]|\s[-–—]\s", rf"^.{{{_LONG_ITEM}}}")))
 
 
 def joined_regions(runs: list[Run], outline: Outline, finding: Finding) -> Iterator[Region]:

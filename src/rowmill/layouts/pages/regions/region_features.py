@@ -1,6 +1,5 @@
 """Computes the named features of a region that `ranking` weighs."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice, pairwise
@@ -16,6 +15,7 @@ from rowmill.layouts.pages.regions.in_tables import is_header_row
 from rowmill.layouts.pages.regions.placement import Placement
 from rowmill.layouts.pages.regions.region import Finding, Record, Region, walk, worded
 from rowmill.layouts.pages.sample_statistics import commonest, sample, share
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.visibility import HEADINGS
 from rowmill.text.shapes import shape_of
@@ -38,11 +38,11 @@ _PARTS = {
     }.items()
 }
 _WORDING = {
-    "a digit": re.compile(r"\d"),
-    "a date": re.compile(r"\d(?:(?<=[12])[09]\d\d|:\d\d|[./-]\d\d?[./-]\d| \w+ ago)"),
-    "money": re.compile(r"[$€£¥₹₽]|zł|EUR|USD"),
-    "a sentence": re.compile(r"[.!?。](?:\s|$)"),
-    "a question": re.compile(r"\?\n"),
+    "a digit": lazy_regex(r"\d"),
+    "a date": lazy_regex(r"\d(?:(?<=[12])[09]\d\d|:\d\d|[./-]\d\d?[./-]\d| \w+ ago)"),
+    "money": lazy_regex(r"[$€£¥₹₽]|zł|EUR|USD"),
+    "a sentence": lazy_regex(r"[.!?。](?:\s|$)"),
+    "a question": lazy_regex(r"\?\n"),
 }
 _TAGS = {
     **{tag: [tag] for tag in ("li", "p", "article", "dt", "table", "section")},
@@ -69,12 +69,12 @@ _OPENING = 40
 _KEY_TAGS = frozenset({"th", "dt", "b", "strong", "label"})
 _NODES_READ = 400
 _LEVELS_TO_A_TABLE = 3
-_LINE_OR_CELL = re.compile(r"[\n\t]")
-_PAGER = re.compile(
+_LINE_OR_CELL = lazy_regex(r"[\n\t]")
+_PAGER = lazy_regex(
     r"\b1\W{1,3}2\W{1,3}3\b|(?i:next|weiter|suivant|siguiente|далее|下一|次へ)|\d (?:of|von|sur|de|из) \d"
 )
 _PAGER_REACH = 150
-_TELLING_WORD = re.compile(r"[^\W\d_]{4,}")
+_TELLING_WORD = lazy_regex(r"[^\W\d_]{4,}")
 
 
 def region_features(regions: Sequence[Region], outline: Outline, placement: Placement) -> list[Features]:

@@ -12,6 +12,7 @@ from rowmill.layouts.pages.markup import Sense, has
 from rowmill.layouts.pages.node_labels import label_of
 from rowmill.layouts.pages.regions.region import walk
 from rowmill.layouts.pages.sample_statistics import sample, share
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.page.urls import is_placeholder
 from rowmill.page.visibility import HEADINGS
@@ -19,7 +20,7 @@ from rowmill.text.tokens import collapse
 
 _SMALLEST_PICTURE = 30  # Pixels across. Flags, arrows and file types are drawn smaller.
 
-_DATA = re.compile(
+_DATA = lazy_regex(
     r"^(?:mailto|tel):|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|zip|t?gz|epub|mp[34]|ics|bib)(?:$|[?#])", re.I
 )
 

@@ -1,6 +1,7 @@
 """Arranges a region's records as rows and columns. `read` and `tabulate` both start from this."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import and_
@@ -53,16 +54,17 @@ _FEWEST_WITH_ODD_ENDS = 6
 _EMPHASIS = sum(TAG_BIT[tag] for tag in ("b", "strong", "em", "i", "small", "span"))
 
 
-def rows_of(region: Region) -> RecordRows:
+def rows_of(region: Region, but: Container[Node] = ()) -> RecordRows:
+    """`but` are rows of a `<table>` to pass over, so that nothing outside it stands between its records."""
     records = _without_twins(region.records)
     tables = tables_of(records)
-    rows = table_rows(tables, records) if tables else imitated_rows(records)
+    rows = table_rows(tables, records, but) if tables else imitated_rows(records)
     if rows is None:
         items, groups = unnested(records)
         odd = _odd_ends(items)
         rows = RecordRows([worded(item) for item in items if item not in odd], groups=groups)
         rows.left_out = {node: "not a record" for item in odd for node in item}
-    if len(records) == len(region.records):
+    if len(records) == len(region.records) and not but:
         levels = heading_levels(rows.records)
         outside = [one for one in levels if not rows.judged or not _is_in_a_row(next(iter(one.values()))[0], tables)]
         rows.headings = [

@@ -7,17 +7,18 @@ from typing import NamedTuple
 from rowmill.layouts.pages import Column, Record
 from rowmill.layouts.pages.regions.region import walk
 from rowmill.layouts.pages.sample_statistics import sample
+from rowmill.lazy import lazy_regex
 from rowmill.page import Node
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.tokens import collapse
 
-_ELLIPSIS = re.compile(r"\s?(?:\.{2,3}|…)$")
+_ELLIPSIS = lazy_regex(r"\s?(?:\.{2,3}|…)$")
 _TITLING = ("title", "aria-label", "data-title", "data-original-title", "data-name", "alt")
 _FOR_PROGRAMS = ("datetime", "content", "data-sort-value")
-_RATING = re.compile(
+_RATING = lazy_regex(
     r"(?:rating|stars?)(?:[-_ ]+|(?=\d))(?P<value>zero|one|two|three|four|five|[0-5](?:[-_.]?[05])?)(?![\w-])", re.I
 )
-_RATED = re.compile(r"\d(?:[.,]\d+)?\s?(?:/|out of|of|von|sur|de)\s?(?:5|10)\b|\d\s?stars?\b", re.I)
+_RATED = lazy_regex(r"\d(?:[.,]\d+)?\s?(?:/|out of|of|von|sur|de)\s?(?:5|10)\b|\d\s?stars?\b", re.I)
 
 _TOO_SHORT_A_STEM = 3  # Characters, which any attribute may start with.
 

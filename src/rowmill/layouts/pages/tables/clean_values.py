@@ -1,6 +1,5 @@
 """Removes from a column what is no value, and joins the lines of a postal address."""
 
-import re
 from itertools import islice
 
 from rowmill.layouts.pages import Column
@@ -9,13 +8,14 @@ from rowmill.layouts.pages.columns.asides import without_asides
 from rowmill.layouts.pages.node_labels import first_text
 from rowmill.layouts.pages.outline import TAG_BIT, mask_of
 from rowmill.layouts.pages.sample_statistics import commonest, share
+from rowmill.lazy import lazy_regex
 from rowmill.text.excerpts import joined
 from rowmill.text.kinds import kind_of
 from rowmill.text.shapes import shape_of
 
-_LEADING_ON = re.compile(r"(?:,\s\w+ed)?\s(?:by|in|on|at|to|via|von|am|zu|par|dans|por|en|da)$")
+_LEADING_ON = lazy_regex(r"(?:,\s\w+ed)?\s(?:by|in|on|at|to|via|von|am|zu|par|dans|por|en|da)$")
 # A town with its postcode: American, British or Canadian after it, and European before it.
-_LAST_LINE = re.compile(
+_LAST_LINE = lazy_regex(
     r"[A-Za-z] ?,? \d{5}(?:-\d{4})?\W*$|\b[A-Z]\w{1,3} \d[A-Z][A-Z\d]$|^(?:[A-Z]{1,2}-)?\d{4,5} [A-Z]\D+$"
 )
 

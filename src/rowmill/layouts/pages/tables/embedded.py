@@ -4,14 +4,15 @@ import re
 
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.layouts.pages.sample_statistics import share
+from rowmill.lazy import lazy_regex
 from rowmill.page.embedded import EmbeddedList, EmbeddedValue
 from rowmill.table import NodeOrigin
 from rowmill.text.excerpts import Excerpt, joined
 
-_FOR_PROGRAMS = re.compile(r"^_|(?:^|_)(?:id|uuid|slug|key|hash|position|index|width|height)$|[a-z]Id$|typename|track")
-_IMAGE = re.compile(r"image|img|thumb|photo|picture|logo|avatar", re.I)
-_TAGS = re.compile(r"(?:\s?</?(?:p|br|div|span|ul|ol|li|b|i|em|strong|a|h[1-6])(?:\s[^<>]{0,300})?/?>)+\s?")
-_ADDRESS = re.compile(r"(?:https?:)?/\S*")
+_FOR_PROGRAMS = lazy_regex(r"^_|(?:^|_)(?:id|uuid|slug|key|hash|position|index|width|height)$|[a-z]Id$|typename|track")
+_IMAGE = lazy_regex(r"image|img|thumb|photo|picture|logo|avatar", re.I)
+_TAGS = lazy_regex(r"(?:\s?</?(?:p|br|div|span|ul|ol|li|b|i|em|strong|a|h[1-6])(?:\s[^<>]{0,300})?/?>)+\s?")
+_ADDRESS = lazy_regex(r"(?:https?:)?/\S*")
 
 _MOST_KEYS = 100
 _TOO_FEW_FOR_A_CONSTANT = 3

@@ -13,11 +13,12 @@ from rowmill.layouts.pages.regions.region import shown, worded
 from rowmill.layouts.pages.sample_statistics import sample, share
 from rowmill.layouts.pages.tables.assembly import rows_of
 from rowmill.layouts.pages.tables.grids import tables_of, whole_page_table
+from rowmill.lazy import lazy_regex
 from rowmill.page import TEXT, Node, Page
 from rowmill.page.embedded import EmbeddedList, item_lists
 from rowmill.page.visibility import HEADINGS
 
-_CODE = re.compile(r"highlight|lang(?:uage)?-|source-?code|prettyprint|hljs|brush|syntax|code", re.I)
+_CODE = lazy_regex(r"highlight|lang(?:uage)?-|source-?code|prettyprint|hljs|brush|syntax|code", re.I)
 
 LEAST_CHANCE = 0.2  # Below this, rows are unlikely to be the page's content.
 _MOST_EMBEDDED_LISTS = 10

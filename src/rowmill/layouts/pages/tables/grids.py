@@ -1,8 +1,8 @@
 """A page's `<table>`s, and their imitations under a header, as grids for the row judge."""
 
 import re
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Container, Sequence
+from itertools import groupby, islice
 
 from rowmill.judge.drafting import column_levels, records_of
 from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
@@ -49,9 +49,8 @@ def whole_page_table(page: Page) -> Region | None:
 
 
 def _whole_page_table(page: Page) -> Region | None:
-    for element in page.dom.css("table")[:_TABLES_TRIED]:
-        table = page.node_of(element)
-        if table and table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:
+    for table in islice((node for node in page.nodes if node.tag == "table"), _TABLES_TRIED):
+        if table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:
             rows, cells = table_grid(table)
             is_nested = any(mask_of(child) & TAG_BIT["table"] for child in table.children)
             is_named = len(rows) > 1 and all(cell and _is_header(cell) for cell in cells[0][len(cells[0]) > 1 :])
@@ -88,12 +87,12 @@ def cell_text(fill: Record) -> Excerpt:
     return joined((excerpt.part(*line.span()) for line in re.finditer(".+", text)), ", ")
 
 
-def table_rows(tables: Sequence[Node], records: Sequence[Record]) -> RecordRows | None:
-    """The rows of one table, or of several with the same columns.
+def table_rows(tables: Sequence[Node], records: Sequence[Record], but: Container[Node] = ()) -> RecordRows | None:
+    """The rows of one table, or of several with the same columns, `but` some.
 
     Where cells are values, every row counts. Where they are built up, only the rows that are among `records` do.
     """
-    grids = list(map(table_grid, tables))
+    grids = [table_grid(table).without(but) for table in tables]
     width = max(grid.width for grid in grids)
     nodes = [row for grid in grids for row in grid.rows]
     widest = next(grid.cells for grid in grids if grid.width == width)

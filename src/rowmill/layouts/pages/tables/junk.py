@@ -12,6 +12,7 @@ from rowmill.layouts.pages.markup import Sense
 from rowmill.layouts.pages.node_labels import Label, label_of
 from rowmill.layouts.pages.regions.region_features import Features
 from rowmill.layouts.pages.sample_statistics import commonest, share
+from rowmill.lazy import lazy_regex
 from rowmill.text.captions import usual_caption
 from rowmill.text.shapes import shape_of
 from rowmill.text.tokens import letters
@@ -19,7 +20,7 @@ from rowmill.text.tokens import letters
 WEIGHTS = Path(__file__).with_name("columns.npz")
 
 _WORDING = {
-    name: re.compile(pattern, re.I)
+    name: lazy_regex(pattern, re.I)
     for name, pattern in {
         "a digit": r"\d",
         "only a number": r"^\W*[\d.,]+\W*$",

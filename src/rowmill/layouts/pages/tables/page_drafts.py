@@ -12,6 +12,7 @@ from rowmill.layouts.pages import Region, analysis_of
 from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
 from rowmill.layouts.pages.tables.embedded import embedded_draft
 from rowmill.layouts.pages.tables.finding import LEAST_CHANCE, Find, Preformatted, chance_of, finds, has_prose
+from rowmill.layouts.pages.tables.long_tables import long_table_draft
 from rowmill.layouts.pages.tables.origins import locate
 from rowmill.layouts.pages.tables.region_draft import region_draft
 from rowmill.layouts.pages.tables.sites import rows_of_site, with_other_pages
@@ -69,7 +70,7 @@ def site_drafts(pages: Sequence[Page], table: int = 0) -> Draft:
 
 def _draft(page: Page, find: Find) -> Draft:
     if isinstance(find, Region):
-        return region_draft(Assembly(rows_of(find), finished=True), find, page)
+        return long_table_draft(find, page) or region_draft(Assembly(rows_of(find), finished=True), find, page)
     if isinstance(find, Preformatted):
         return _of_text(find)
     return replace(embedded_draft(find), context=[page.title] if page.title else [])

@@ -9,6 +9,7 @@ from rowmill.layouts.pages import Column
 from rowmill.layouts.pages.columns.aligned import trimmed
 from rowmill.layouts.pages.markup import Sense, has
 from rowmill.layouts.pages.sample_statistics import commonest, share
+from rowmill.lazy import lazy_regex
 from rowmill.text.captions import MARK
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.kinds import find, kind_of
@@ -16,19 +17,19 @@ from rowmill.text.shapes import shape_of
 
 Cut = dict[int, list[Excerpt | None]]  # By row, one piece for each role.
 
-_BAR = re.compile(r"\s?[|·•]\s|\s[|·•]\s?")
-_DASH = re.compile(r"\s[-–—]{1,2}\s")
-_JOINT = re.compile(r"\s[-–—]{1,2}\s|,\s|\s?[|·•]\s|\s?:\s")
-_BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]{1,60})[)\]]$")
-_ENCLOSED = re.compile(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
-_INNER_CAPTION = re.compile(rf"(?<!\S)(?![ap]m\b)[(\[]?[^\W\d_]{{2,20}}(?={MARK})")
-_WORD_BEFORE_A_NUMBER = re.compile(r"(?<=, )[A-ZÀ-ÞА-Я][^\W\d_]{3,20}(?= \d)")
-_FIRST_NUMBER = re.compile(r"(\d{1,4}(?=[.)] )|\d{5,})[.)]? (?=[^\W\da-z])")
-_LAST_PRICE = re.compile(r"(?<=[^\W\d]|\))(\s[.… ]*)(?:[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£])$")
-_LEADS_TO_A_PRICE = re.compile(r"^\S+$|\s[a-zà-ÿ]{1,4}$")
+_BAR = lazy_regex(r"\s?[|·•]\s|\s[|·•]\s?")
+_DASH = lazy_regex(r"\s[-–—]{1,2}\s")
+_JOINT = lazy_regex(r"\s[-–—]{1,2}\s|,\s|\s?[|·•]\s|\s?:\s")
+_BRACKETS = lazy_regex(r"\s?[(\[]([^()\[\]]{1,60})[)\]]$")
+_ENCLOSED = lazy_regex(r"\(([^()]+)\)?|\[([^\[\]]+)\]|([^()]+)\)")
+_INNER_CAPTION = lazy_regex(rf"(?<!\S)(?![ap]m\b)[(\[]?[^\W\d_]{{2,20}}(?={MARK})")
+_WORD_BEFORE_A_NUMBER = lazy_regex(r"(?<=, )[A-ZÀ-ÞА-Я][^\W\d_]{3,20}(?= \d)")
+_FIRST_NUMBER = lazy_regex(r"(\d{1,4}(?=[.)] )|\d{5,})[.)]? (?=[^\W\da-z])")
+_LAST_PRICE = lazy_regex(r"(?<=[^\W\d]|\))(\s[.… ]*)(?:[$€£]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£])$")
+_LEADS_TO_A_PRICE = lazy_regex(r"^\S+$|\s[a-zà-ÿ]{1,4}$")
 _DATED = frozenset({"date", "datetime", "money"})
 _TIME = r"\d\d?:\d\d(?: ?[ap]\.?m\.?)?"
-_TIMES = re.compile(rf"{_TIME}(?: ?(?:[-–—]|to) ?{_TIME})?", re.I)
+_TIMES = lazy_regex(rf"{_TIME}(?: ?(?:[-–—]|to) ?{_TIME})?", re.I)
 
 _FEWEST_CELLS = 3
 _PATTERN_SHARE = 0.9  # Of a column's values, for brackets or a typed end to be its pattern.

@@ -1,18 +1,18 @@
 """Damage that PDFium passes over: it reads a page's broken content as far as it can, and says nothing."""
 
-import re
 import zlib
 from base64 import a85decode
 
 from rowmill import limits
+from rowmill.lazy import lazy_regex
 
 # A page's content is a stream with no other keys than these.
-_CONTENT = re.compile(
+_CONTENT = lazy_regex(
     rb"obj\s*+<<((?:\s*+(?:/Length\s++\d++(?:\s++\d++\s++R)?|/Filter|/FlateDecode|/ASCII85Decode|[\[\]]))++)\s*+>>"
     rb"\s*+stream\r?\n"
 )
 _FLUSH = b"\x00\x00\xff\xff"  # Some writers end a stream so, with no last block.
-_STREAM_END = re.compile(rb"endstream|endobj")
+_STREAM_END = lazy_regex(rb"endstream|endobj")
 
 
 def broken_contents(data: bytes) -> int:

@@ -1,10 +1,10 @@
 """Running heads, footers and page numbers: what recurs at the top or bottom of the pages."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import partial
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import SourceLine
 from rowmill.text.paging import is_page_number
 from rowmill.text.placed import is_rule
@@ -14,9 +14,9 @@ Key = tuple[str, int]
 
 _MOST_LINES = 8
 _FEWEST_PAGES = 0.3  # A book's left and right pages have heads of their own.
-_NUMBER = re.compile(r"\d{1,4}")
-_LONG_WORD = re.compile(r"[^\W\d]{7,}")
-_GAP = re.compile(r"\S {2,}(?=\S)")
+_NUMBER = lazy_regex(r"\d{1,4}")
+_LONG_WORD = lazy_regex(r"[^\W\d]{7,}")
+_GAP = lazy_regex(r"\S {2,}(?=\S)")
 
 
 def mark_furniture(pages: Sequence[Sequence[SourceLine]], *, is_scan: bool = False) -> None:

@@ -1,12 +1,12 @@
 """Tables whose cells are boxed in by ruling lines."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.office.pdf.geometry import Box, PageWord, Stroke, text_lines
 from rowmill.sources.office.pdf.strokes import SNAP
 
@@ -18,8 +18,8 @@ _NAMED_SHARE = 0.7
 _NARROWEST_COLUMN, _WIDEST_STRIP = 12, 40  # Points.
 _FEWEST_LEVEL_RULES = 5
 _COLUMN_GAP = 1.0  # Of the type's size.
-_NUMBER = re.compile(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
-_AMOUNT = re.compile(rf"{_NUMBER.pattern}\w?")  # A font may give a letter for its currency's sign.
+_NUMBER = lazy_regex(r"[^\w]{0,3}\d[\d.,:/' -]*[^\w]{0,3}")
+_AMOUNT = lazy_regex(rf"{_NUMBER.pattern}\w?")  # A font may give a letter for its currency's sign.
 
 Cell = list[PageWord]
 _Mesh = tuple[list[Stroke], list[Stroke]]  # The lines across, and those down.

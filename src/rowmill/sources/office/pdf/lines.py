@@ -1,6 +1,5 @@
 """A page's words as the lines of a document, each of which can say where on the page its text stands."""
 
-import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import PlacedLine, SourceLine
 from rowmill.sources.office.pdf.columns import reading_blocks
 from rowmill.sources.office.pdf.geometry import PageContent, PageWord, Stroke, text_lines
@@ -20,7 +20,7 @@ from rowmill.text.tokens import Span
 
 NOTHING = Excerpt("", ())
 
-_PHRASE = re.compile(r"\S+(?: \S+)*")
+_PHRASE = lazy_regex(r"\S+(?: \S+)*")
 
 _NUMBERS_A_WORD = 7
 _INSIDE_A_NUMBER = frozenset(".,:")

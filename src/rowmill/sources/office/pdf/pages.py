@@ -1,6 +1,5 @@
 """Choosing pages, and joining their contents into a document, whether those were stated or recognised."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import dist
@@ -9,13 +8,14 @@ from unicodedata import category
 
 from rowmill import limits
 from rowmill.errors import InputError, LimitError
+from rowmill.lazy import lazy_regex
 from rowmill.sources.lines import Document, PlacedLine, SourceLine
 from rowmill.sources.office.pdf.furniture import mark_furniture
 from rowmill.sources.office.pdf.geometry import PageContent, with_type_size
 from rowmill.sources.office.pdf.lines import NOTHING, PageReader, PdfSource
 from rowmill.table.display import counted
 
-_RANGE = re.compile(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?")
+_RANGE = lazy_regex(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?")
 _HEADING_SIZE = 1.15  # Times that of the body.
 _BODY_SIZE = 9.0  # Points. A recognised page is scaled to type of this size, for which all tolerances are made.
 _SAME_SIZE = 0.12

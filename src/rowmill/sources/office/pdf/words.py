@@ -9,14 +9,15 @@ from statistics import median
 from typing import Any, NamedTuple
 from unicodedata import bidirectional, normalize
 
+from rowmill.lazy import lazy_regex
 from rowmill.sources.office.pdf.geometry import Box, PageWord, turned
 from rowmill.sources.office.pdf.objects import address_of
 from rowmill.text.runs import FOOTNOTE_MARK, raised_text
 
 HIDDEN, WATERMARK = "hidden text", "watermark"
 _WATERMARK_SIZE = 1.5  # Times that of the page's text. A header may be slanted too.
-_MARKED_FONT = re.compile(rb"bold|black|heavy|semib|demi|ital|obli|-(?:bd|it)\b|cmbx|cmti|-medi\b", re.I)
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_MARKED_FONT = lazy_regex(rb"bold|black|heavy|semib|demi|ital|obli|-(?:bd|it)\b|cmbx|cmti|-medi\b", re.I)
+_LIGATURE = lazy_regex("[\ufb00-\ufb06]")
 # Accents that are drawn as characters of their own, and the marks that combine with a letter.
 _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)

@@ -89,7 +89,8 @@ class SheetRows:
         rare = {row for row, look in looks.items() if counts[look] < _RARE_STYLE * self._height}
         columns = [[text.strip() or None for text in texts] for texts in self._texts]
         marked = {row for row in rare | self._odd_rows if 0 <= row < self._height}
-        return Block(self.first, columns, self.starts, marked, OnDemand(self._width, self._stored))
+        values = OnDemand(self._width, self._stored)
+        return Block(self.first, columns, self.starts, marked, lambda row: self.lines[row].cells, values)
 
     def _stored(self, column: int) -> list[Stored | None]:
         return list(map(stored, self._values[column], self._formats(column)))

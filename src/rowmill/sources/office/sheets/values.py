@@ -3,11 +3,12 @@
 import re
 from datetime import date, datetime, time, timedelta
 
+from rowmill.lazy import lazy_regex
 from rowmill.table.values import EXACT_DIGITS, Stored, as_text
 
 # Zeros that pad, perhaps among fixed marks and letters: "00000", "000\-00\-0000", '"INV-"0000'.
-_FIXED = re.compile(r'\\(.)|"([^"]*)"|([-/ ()])')
-_CODE_FORMAT = re.compile(rf"(?:{_FIXED.pattern})*0(?:{_FIXED.pattern})*0(?:0|{_FIXED.pattern})*")
+_FIXED = lazy_regex(r'\\(.)|"([^"]*)"|([-/ ()])')
+_CODE_FORMAT = lazy_regex(rf"(?:{_FIXED.pattern})*0(?:{_FIXED.pattern})*0(?:0|{_FIXED.pattern})*")
 _LARGEST_EXACT = 2**53
 
 

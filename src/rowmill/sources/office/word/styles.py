@@ -3,7 +3,9 @@
 import re
 from xml.etree.ElementTree import Element
 
-_HEADING_NAME = re.compile(r"heading ?([1-6])", re.I)
+from rowmill.lazy import lazy_regex
+
+_HEADING_NAME = lazy_regex(r"heading ?([1-6])", re.I)
 _DEEPEST = 10  # Styles that are based on one another. A damaged file may have a circle of them.
 
 
