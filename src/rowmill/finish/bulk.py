@@ -28,6 +28,7 @@ class BulkRecords:
     stored: Sequence[Sequence[Stored | None]] = ()  # A workbook's own values, by columns.
     forms: Sequence[Forms] = ()  # Of the columns, if they are known.
     nodes: Sequence[object] = ()  # On a page, which has no lines, the element that holds each record.
+    share_lines: bool = False  # As in long form, where it takes all of a line's records to account for it.
 
     @cached_property
     def of_several_lines(self) -> list[int]:
@@ -47,11 +48,11 @@ class BulkRecords:
 
         examined, places = set(self.examined), range(len(self.starts))
         return BulkRecords(
-            [picked(column, None) for column in self.columns],
+            OnDemand(len(self.columns), lambda column: picked(self.columns[column], None)),
             lambda row, column: self.cell_at(rows[row] or 0, column),
             picked(self.starts, -1),
             picked(self.stops, -1),
-            [at for at, row in enumerate(rows) if row in examined],
+            [at for at, row in enumerate(rows) if row in examined or self.share_lines],
             OnDemand(len(self.stored), lambda column: picked(self.stored[column], None)),
             OnDemand(len(self.forms), lambda column: self.forms[column].of_rows(np.array(picked(places, -1), int))),
             picked(self.nodes, None) if self.nodes else (),

@@ -11,6 +11,7 @@ from rowmill.finish.bulk import FEW_ROWS, BulkCells, BulkRecords
 from rowmill.sources.lines import Confidence, Locate, Reasons
 from rowmill.table import TextOrigin
 from rowmill.table.checks import Check
+from rowmill.table.values import Stored
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.forms import Forms
 
@@ -60,6 +61,17 @@ class DraftField:
     @property
     def forms(self) -> Forms:
         return self.cells.forms if isinstance(self.cells, BulkCells) else Forms.of(self.values)
+
+    @property
+    def stored(self) -> list[Stored | None]:
+        """A workbook's own value of each cell. It may be empty where there are none."""
+        cells = self.cells
+        if not isinstance(cells, BulkCells):
+            return [cell.facts.stored if cell else None for cell in cells]
+        values = list(cells.records.stored[cells.column] if cells.records.stored else ())
+        for row in cells.changed if values else ():
+            values[row] = None
+        return values
 
     def rows_where(self, test: Callable[[str], object]) -> list[int]:
         """The rows whose text passes a test that does not tell one digit from another. Each form is tried once."""

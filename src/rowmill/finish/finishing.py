@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from rowmill.finish.bulk import BulkCells
 from rowmill.finish.captions import is_connective, without_caption
 from rowmill.finish.draft import Draft, DraftField, Role
 from rowmill.finish.leftovers import account, set_aside
@@ -53,13 +52,7 @@ def finished(draft: Draft) -> FinishedTable:
 
 
 def _machine_forms(field: DraftField) -> list[tuple[str, MachineForm] | None]:
-    cells = field.cells
-    if isinstance(cells, BulkCells):
-        stored = list(cells.records.stored[cells.column] if cells.records.stored else ())
-        for row in cells.changed if stored else ():
-            stored[row] = None
-    else:
-        stored = [cell.facts.stored if cell else None for cell in cells]
+    stored = field.stored
     forms = zip_longest(field.values, field.machine, stored) if field.machine or any(stored) else ()
     pairs = [(text, given or own) if text and (given or own) else None for text, given, own in forms]
     return pairs if any(pairs) else []

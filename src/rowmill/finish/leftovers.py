@@ -53,6 +53,8 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> Sequence[SetAside]:
     if not bulk or any(field.bulk is not bulk and any(field.values) for field in kept):
         return _subtracted(draft, kept)
     places = {cells.column for cells in columns}
+    if bulk.share_lines and (len(places) < len(bulk.columns) or any(cells.changed for cells in columns)):
+        return _subtracted(draft, kept)
     cut_by_lines = bulk.of_several_lines if len(places) < len(bulk.columns) else ()
     rows = sorted({*bulk.examined, *cut_by_lines}.union(*(cells.changed for cells in columns)))
     examined: set[object] = {line for row in rows for line in range(bulk.starts[row], bulk.stops[row])}

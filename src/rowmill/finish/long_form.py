@@ -4,14 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
+import numpy as np
+
+from rowmill.finish.bulk import BulkCells, BulkRecords
 from rowmill.finish.draft import Draft, DraftField, Role
+from rowmill.lazy import OnDemand
 from rowmill.table.display import counted
 from rowmill.table.typed.flags import without_flag
+from rowmill.table.values import Stored
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.kinds import kind_of
 from rowmill.text.tokens import WORD
 
+Item = TypeVar("Item")
 VALUE, FLAG = "value", "flag"
 _LONGEST_FLAG = 3
 _CELLS_LOOKED_AT = 200
@@ -29,24 +36,59 @@ def long_form(draft: Draft) -> Draft:
         spread = _value_fields(draft)
     if not spread:
         return replace(draft, notes=[*draft.notes, "the table has no header over columns of values, so it stays wide"])
-    rows = enumerate(zip(*(field.values for field in spread), strict=True))
-    filled = [(row, field, text) for row, texts in rows for field, text in zip(spread, texts, strict=True) if text]
-    figures = any(any(map(str.isdigit, text)) for _, _, text in filled)
-    cells = [(row, field) for row, field, text in filled if not (figures and _is_no_value(text))]
+    is_filled, is_mark = (np.array([own.forms.where(test) for own in spread]).T for test in (bool, _is_no_value))
+    is_mark &= any(any(map(str.isdigit, text)) for field in spread for text in field.texts)
+    rows, places = (own.tolist() for own in np.nonzero(is_filled & ~is_mark))
     others = replace(draft, fields=[field for field in draft.fields if not any(field is own for own in spread)])
-    long = others.of_rows([row for row, _ in cells])
+    long = others.of_rows(rows)
     stacks = _factored([field.levels or [field.header or ""] for field in spread])
-    names = {id(field): [Excerpt(name, ()) for name in own] for field, own in zip(spread, stacks, strict=True)}
-    levels = [
-        DraftField([own[at] if at < len(own := names[id(field)]) else None for _, field in cells], is_stated=True)
-        for at in range(max(map(len, names.values())))
-    ]
-    values = DraftField([field.cells[row] for row, field in cells], header=VALUE, is_stated=True)
-    marks = [flags[id(field)].cells[row] if id(field) in flags else None for row, field in cells]
-    last = [values, DraftField(marks, header=FLAG, is_stated=True)] if flags else [values]
-    blanks = len(filled) - len(cells)
+    added = [DraftField(_names_at(level, stacks, places), is_stated=True) for level in range(max(map(len, stacks)))]
+    added.append(DraftField(_gathered(spread, rows, places), header=VALUE, is_stated=True))
+    if flags:
+        marks = [flags.get(id(field)) or DraftField([None] * len(draft)) for field in spread]
+        added.append(DraftField(_gathered(marks, rows, places), header=FLAG, is_stated=True))
+    fields = [] if flags else _in_bulk(long.fields, added)  # A flag beside no value must be found to be left out.
+    fields = fields or [*long.fields, *(replace(own, cells=list(own.cells)) for own in added)]
+    blanks = int(is_mark.sum())
     notes = [f"gave no row to {counted(blanks, 'cell')} with only a mark for no value"] * bool(blanks)
-    return replace(long, fields=[*long.fields, *levels, *last], notes=[*draft.notes, *notes])
+    return replace(long, fields=fields, notes=[*draft.notes, *notes])
+
+
+def _names_at(level: int, stacks: Sequence[Sequence[str]], places: Sequence[int]) -> BulkCells:
+    names = [stack[level] if level < len(stack) else None for stack in stacks]
+    cells = [Excerpt(name, ()) if name else None for name in names]
+    return BulkCells(BulkRecords([[names[at] for at in places]], lambda row, _: cells[places[row]], (), ()), 0)
+
+
+def _gathered(fields: Sequence[DraftField], rows: Sequence[int], places: Sequence[int]) -> BulkCells:
+    """For each of the rows, its cell in the field at that place."""
+
+    def picked(columns: Sequence[Sequence[Item]]) -> list[Item]:
+        return [columns[at][row] for row, at in zip(rows, places, strict=True)]
+
+    def stored(_: int) -> list[Stored | None]:
+        return picked([field.stored or [None] * len(field.cells) for field in fields])
+
+    texts = picked([field.values for field in fields])
+    return BulkCells(
+        BulkRecords([texts], lambda row, _: fields[places[row]].cells[rows[row]], (), (), stored=OnDemand(1, stored)), 0
+    )
+
+
+def _in_bulk(kept: Sequence[DraftField], added: Sequence[DraftField]) -> list[DraftField]:
+    """All the fields as columns of the same records. Empty unless those that were kept were read in bulk."""
+    bulk, fields = kept[0].bulk if kept else None, [*kept, *added]
+    if not bulk or not all(isinstance(own.cells, BulkCells) and not own.cells.changed for own in kept):
+        return []
+    records = replace(
+        bulk,
+        columns=[field.values for field in fields],
+        cell_at=lambda row, at: fields[at].cells[row],
+        stored=OnDemand(len(fields) * bool(bulk.stored), lambda at: fields[at].stored),
+        forms=(),
+        share_lines=True,
+    )
+    return [replace(field, cells=BulkCells(records, at)) for at, field in enumerate(fields)]
 
 
 def _marks_values_of(field: DraftField, values: DraftField) -> bool:

@@ -56,20 +56,23 @@ class GridRow:
     barred: frozenset[RowRole] = frozenset()  # What the user's layout says that it is not.
     _known: object = field(default=None, init=False, repr=False, compare=False)
     _filled: list[int] = field(default_factory=list, init=False, repr=False, compare=False)
+    _own: list[Excerpt] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @property
     def filled(self) -> list[int]:
         """The first column of each cell. It is asked for often, and kept until the row is given other cells."""
         cells = self.cells
         if self._known is not cells:
-            self._known = cells
+            self._known, self._own = cells, []
             self._filled = [at for at, cell in enumerate(cells) if cell and not (at and cell is cells[at - 1])]
         return self._filled
 
     @property
-    def own_cells(self) -> list[Excerpt]:
+    def own_cells(self) -> Sequence[Excerpt]:
         """Each cell once. Loose text is one."""
-        return [cell for at in self.filled if (cell := self.cells[at])] or [self.line.excerpt.stripped()]
+        if self._known is not self.cells or not self._own:
+            self._own = [cell for at in self.filled if (cell := self.cells[at])] or [self.line.excerpt.stripped()]
+        return self._own
 
     @property
     def texts(self) -> list[str | None]:

@@ -254,7 +254,8 @@ def _going_on(upper: GridRow | None, lower: GridRow | None, habits: Sequence[Col
     both = [n for n in lower.filled[:_MOST_CELLS] if upper.cells and upper.cells[n]] if upper and lower else []
     if not upper or not lower:
         return dict.fromkeys(("room", "clashes", "shared", "completes", "open end"), -1)
-    pairs = [(upper.texts[n] or "", lower.texts[n] or "", habits[n]) for n in both[:_REACH]]
+    above, below = upper.texts, lower.texts
+    pairs = [(above[n] or "", below[n] or "", habits[n]) for n in both[:_REACH]]
     together = sum(habits[n].filled for n in {*upper.filled, *lower.filled})
     return {
         "room": min((min((len(a) + len(b.partition(" ")[0])) / h.longest, 2) for a, b, h in pairs), default=-1),

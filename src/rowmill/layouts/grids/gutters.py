@@ -111,7 +111,8 @@ def _tables(
             records += [row for row in rows[_LINES_FIRST_JUDGED:] if row.at in members]
         records = [row for row in records if not row.misfit or row.at in members] or records
         if records and (grid := _laid_out(own, records, part.header, lines, part.rows_of(RowRole.HEADER))):
-            yield from (table for table in parted_at_headers(judge_rows(grid, header)) if RowRole.RECORD in table.roles)
+            again = parts if grid == rough else parted_at_headers(judge_rows(grid, header))
+            yield from (table for table in again if RowRole.RECORD in table.roles)
 
 
 def _own_layouts(judged: JudgedGrid, lines: Sequence[SourceLine]) -> list[int]:

@@ -61,9 +61,12 @@ def typed_sheet(sheet: Sheet, *, adds_columns: bool) -> Sheet:
 def _parted(cells: Sequence[Cell], forms: Sequence[MachineForm]) -> _Cells:
     if list in map(type, cells):
         return _Cells([], [], ())
-    distinct = {cell: " ".join(cell.split()) if isinstance(cell, str) else "" for cell in set(cells)}
-    parts = {cell: without_flag(text) if text else (None, None) for cell, text in distinct.items()}
-    texts, flags = map(list, zip(*map(parts.__getitem__, cells), strict=True))
+    parts = {
+        cell: without_flag(text) if isinstance(cell, str) and (text := " ".join(cell.split())) else (None, None)
+        for cell in dict.fromkeys(cells)
+    }
+    pairs = list(map(parts.__getitem__, cells))
+    texts, flags = [text for text, _ in pairs], [flag for _, flag in pairs]
     exact = [_exact(form) or text for text, form in zip(texts, forms, strict=True)] if forms else texts
     return _Cells(exact, flags, forms)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from rowmill.lazy import lazy_regex
 from rowmill.table.typed.quantity import DECIMAL_MARKS, FIRST_WORD, Quantity, quantity_in, size_of
@@ -19,6 +20,7 @@ _POINT_CURRENCY = lazy_regex(r"(?:US|A|C|NZ|HK)?\$|[£¥￥₹₩₱円元]|USD|
 # The hours of a day's events, in steps of five minutes.
 _LIKE_A_CLOCK = lazy_regex(r"(?:[6-9]|1[0-9]|2[0-3])\.[0-5][05]")
 _LIKE_A_VERSION = lazy_regex(r"(\d{1,2})\.([1-9]\d?|0)")
+_TWO_DECIMALS = lazy_regex(r"\d+\.\d\d")
 _ROUND_DECIMALS = ("00", "25", "50")
 _LARGEST: int = 2**63  # What Parquet and pandas hold as a whole number.
 _LONG_CODE = 10  # Digits. Numbers of one such length, with no grouping, are phones, ISBNs or keys.
@@ -30,7 +32,7 @@ def decimal_mark(texts: Sequence[str]) -> str | None:
     parsed = column.parsed(quantity_in)
     if not parsed or _doubt_about_last_zeros(column):
         return None
-    marks = [point for point in DECIMAL_MARKS if all(size_of(item.figures, point) is not None for item in parsed)]
+    marks = [point for point in DECIMAL_MARKS if _sizes(parsed, point)]
     return marks[0] if len(marks) == 1 else None
 
 
@@ -42,8 +44,8 @@ def read_quantities(column: TextColumn) -> Converted | None:
     parsed = _with_letter_scales(column, parsed)
     if not _have_units(column, parsed) or (not column.takes_scales and any(item.scale > 1 for item in parsed)):
         return None
-    readings = {point: [size_of(item.figures, point) for item in parsed] for point in DECIMAL_MARKS}
-    possible = {point: sizes for point, sizes in readings.items() if None not in sizes}
+    points = DECIMAL_MARKS[:1] if "".join(item.figures for item in parsed).isdecimal() else DECIMAL_MARKS
+    possible = {point: sizes for point in points if (sizes := _sizes(parsed, point))}
     if not possible:
         return None
     if doubt := _doubt_about_last_zeros(column):
@@ -51,7 +53,7 @@ def read_quantities(column: TextColumn) -> Converted | None:
     differ = len(possible) > 1 and possible["."] != possible[","]
     sizes = possible[_proven_point(column, parsed)] if differ else next(iter(possible.values()))
     signs = _signs(column, parsed)
-    exact = [(size or 0) * item.scale * sign for size, item, sign in zip(sizes, parsed, signs, strict=True)]
+    exact = [(size or 0) * (item.scale * sign) for size, item, sign in zip(sizes, parsed, signs, strict=True)]
     whole = all(
         number == int(number)
         and -_LARGEST < number < _LARGEST
@@ -62,8 +64,20 @@ def read_quantities(column: TextColumn) -> Converted | None:
     return Converted([int(number) if whole else float(number) for number in exact], units if any(units) else ())
 
 
+def _sizes(parsed: Sequence[Quantity], point: str) -> list[Decimal]:
+    """Empty unless all the figures can be written with this decimal mark."""
+    sizes = []
+    for item in parsed:
+        if (size := size_of(item.figures, point)) is None:
+            return []
+        sizes.append(size)
+    return sizes
+
+
 def _signs(column: TextColumn, parsed: Sequence[Quantity]) -> list[int]:
     """Brackets and a last minus are signs among amounts only: pages bracket counts, and "2-" is a school's grade."""
+    if not any(item.sign for item in parsed):
+        return [1] * len(parsed)
     is_named = column.is_named(_AMOUNT_NAMES)
     are_amounts = is_named or any(item.is_money or not item.figures.isdecimal() for item in parsed)
     bracketed = [item.sign == "()" for item in parsed]
@@ -82,10 +96,12 @@ def _signs(column: TextColumn, parsed: Sequence[Quantity]) -> list[int]:
 
 def _with_letter_scales(column: TextColumn, parsed: list[Quantity]) -> list[Quantity]:
     """A letter is a scale where things are counted. Elsewhere "2700K" is a colour, "512 B" a size and "14B" a flat."""
-    found = [None if item.is_money else FIRST_WORD.fullmatch(item.unit) for item in parsed]
+    found = [None if item.is_money or not item.unit else FIRST_WORD.fullmatch(item.unit) for item in parsed]
     scaled = {at: words for at, words in enumerate(found) if words and words[1] in LETTER_SCALES}
+    if not scaled:
+        return parsed
     nouns = {words[2] for words in scaled.values()}
-    counts_nouns = bool(nouns) and are_one_noun(nouns) and not _COUNT_NAMES.isdisjoint(map(str.lower, nouns))
+    counts_nouns = are_one_noun(nouns) and not _COUNT_NAMES.isdisjoint(map(str.lower, nouns))
     is_shortened = any(words[1] == "k" and not parsed[at].figures.isdecimal() for at, words in scaled.items())
     if _are_sizes(column) or not (counts_nouns or is_shortened or column.is_named(_COUNT_NAMES | _AMOUNT_NAMES)):
         return parsed
@@ -148,7 +164,7 @@ def _proven_point(column: TextColumn, parsed: Sequence[Quantity]) -> str:
 def _doubt_about_last_zeros(column: TextColumn) -> str | None:
     """Why the texts may not be the decimals that they look like, where a last zero would be lost."""
     texts = column.texts
-    at_risk = [text for text in texts if text.endswith("0") and re.fullmatch(r"\d+\.\d\d", text)]
+    at_risk = [text for text in texts if text.endswith("0") and _TWO_DECIMALS.fullmatch(text)]
     if not at_risk or column.is_named(_AMOUNT_NAMES):
         return None
     if all(map(_LIKE_A_CLOCK.fullmatch, texts)) and not all(text.endswith(_ROUND_DECIMALS) for text in texts):

@@ -39,6 +39,7 @@ class SheetRows:
         self._top, self._left = sheet.start or (0, 0)
         self._height, self._width = sheet.height, sheet.width
         self._values = list(zip(*sheet.to_python(preserve_errors=True), strict=True))
+        self._formatted = {column for (_, column), style in formatting.styles.items() if style.number_format}
         self._texts = [list(map(shown, values, self._formats(at))) for at, values in enumerate(self._values)]
         for (row, column), parts in self._inside(formatting.texts).items():
             self._texts[column][row] = "".join(part.text for part in parts)
@@ -50,7 +51,9 @@ class SheetRows:
         self.starts: list[int] = []
         for row, line in enumerate(map("\t".join, zip(*self._texts, strict=True))):
             self.starts.append(len(source))
-            source += [line.rstrip(), *map(str.rstrip, self._links.get(row, {}).values())]
+            source.append(line.rstrip())
+            if row in self._links:
+                source += map(str.rstrip, self._links[row].values())
         self.starts.append(len(source))
         self.lines = OnDemand(sheet.height, self._line)
         struck = (place for place, style in formatting.styles.items() if style.is_struck)
@@ -65,6 +68,8 @@ class SheetRows:
 
     def _formats(self, column: int) -> list[str | int]:
         styles, column = self._formatting.styles, column + self._left
+        if column not in self._formatted:
+            return [PLAIN.number_format] * self._height
         return [styles.get((row, column), PLAIN).number_format for row in range(self._top, self._top + self._height)]
 
     def _merge(self) -> None:

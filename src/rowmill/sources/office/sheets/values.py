@@ -10,6 +10,8 @@ from rowmill.table.values import EXACT_DIGITS, Stored, as_text
 _FIXED = lazy_regex(r'\\(.)|"([^"]*)"|([-/ ()])')
 _CODE_FORMAT = lazy_regex(rf"(?:{_FIXED.pattern})*0(?:{_FIXED.pattern})*0(?:0|{_FIXED.pattern})*")
 _LARGEST_EXACT = 2**53
+_FRACTION = f"%.{EXACT_DIGITS}g"
+_CLOCKS = datetime | time | timedelta
 
 
 def shown(value: object, number_format: str | int) -> str:
@@ -18,11 +20,11 @@ def shown(value: object, number_format: str | int) -> str:
         return value
     if isinstance(value, float):
         if not (value.is_integer() and abs(value) < _LARGEST_EXACT):
-            return f"{value:.{EXACT_DIGITS}g}"
+            return _FRACTION % value
         value = int(value)
     if isinstance(value, int):
         return str(value).upper() if isinstance(value, bool) else _as_code(value, number_format) or str(value)
-    if isinstance(value, datetime | time | timedelta):
+    if isinstance(value, _CLOCKS):
         text = as_text(value)
         return text.rstrip("0") if "." in text else text
     return str(getattr(value, "value", value))  # An error, such as #N/A, has its text as its value.
@@ -33,7 +35,7 @@ def stored(value: object, number_format: str | int) -> Stored | None:
     if isinstance(value, bool):
         return Stored(value)
     if isinstance(value, float):
-        value = int(value) if value.is_integer() and abs(value) < _LARGEST_EXACT else float(f"{value:.{EXACT_DIGITS}g}")
+        value = int(value) if value.is_integer() and abs(value) < _LARGEST_EXACT else float(_FRACTION % value)
     if not isinstance(value, int | float | date | time | timedelta):
         return None
     return None if isinstance(value, int) and _as_code(value, number_format) else Stored(value, number_format)
