@@ -1,6 +1,7 @@
 """A long table is judged by a sample and read in bulk. It must come out as if every row had been judged."""
 
 import csv
+import html
 import io
 import pickle
 import random
@@ -9,8 +10,10 @@ import pytest
 import xlsxwriter
 
 import rowmill
-from rowmill.layouts.grids import abridging
+from rowmill.judge.rows.evidence import RowEvidence
+from rowmill.layouts.grids import long_blocks
 from rowmill.sources import delimited
+from rowmill.sources.office.sheets.rows import SheetRows
 
 HEADER = ["Order", "Customer", "Quantity", "Price", "Amount", "Note"]
 TREES = "oak elm ash yew fir birch alder rowan".split()
@@ -36,6 +39,21 @@ def saved(folder, rows):
     return path
 
 
+def printed(folder, rows):
+    lines = ("".join(cell.ljust(12) for cell in row[:5]).rstrip() if isinstance(row, list) else row for row in rows)
+    (path := folder / "orders.txt").write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def paged(folder, rows):
+    def markup(row):
+        return row if isinstance(row, str) else "".join(f"<td>{html.escape(cell)}" for cell in row)
+
+    body = "".join(f"<tr>{markup(row)}\n" for row in rows[1:])
+    (path := folder / "orders.html").write_text(f"<table><tr><th>{'<th>'.join(rows[0])}{body}</table>", "utf-8")
+    return path
+
+
 def all_of(table):
     typed = table.to_sheet(types=True).rows
     return table.columns, table.rows, table.notes, table.checks, table.origins, list(table.set_aside), typed
@@ -43,7 +61,7 @@ def all_of(table):
 
 def as_if_judged(monkeypatch, path, **options):
     with monkeypatch.context() as patch:
-        patch.setattr(abridging, "FEW_ROWS", 10**9)
+        patch.setattr(long_blocks, "FEW_ROWS", 10**9)
         return all_of(rowmill.tabulate(path, **options))
 
 
@@ -76,13 +94,17 @@ def test_a_long_csv_comes_out_as_if_every_row_were_judged(tmp_path, monkeypatch,
     "options",
     [
         {"fields": ["Price", "Order"]},
-        {"hide": ["Customer", "Quantity", "Note"]},
+        {"hide": ["Customer", "Quantity", "Amount"]},
         {"edits": [{"edit": "set", "column": "Customer", "row": MIDDLE, "to": "typed"}, {"edit": "drop", "row": 700}]},
         {"long": True},
+        {"long": True, "hide": ["Customer"]},
+        {"long": True, "edits": [{"edit": "drop", "row": 3 * MIDDLE}]},
+        {"long": True, "edits": [{"edit": "set", "column": "value", "row": 3 * MIDDLE, "to": "7"}]},
     ],
 )
-def test_steering_a_long_table_gives_the_same(tmp_path, monkeypatch, options):
-    path = saved(tmp_path, [HEADER, *orders()])
+@pytest.mark.parametrize("save", [saved, printed, paged])
+def test_steering_a_long_table_gives_the_same(tmp_path, monkeypatch, save, options):
+    path = save(tmp_path, [HEADER, *orders()])
     table = rowmill.tabulate(path, **options)
     assert all_of(table) == as_if_judged(monkeypatch, path, **options)
     assert pickle.loads(pickle.dumps(table)).set_aside == list(table.set_aside)
@@ -117,3 +139,62 @@ def test_a_long_sheet_keeps_its_formats_and_comes_first(tmp_path, monkeypatch):
     table = rowmill.tabulate(path)
     assert [row[1] for row in table.rows[MIDDLE - 2 : MIDDLE + 4 : 5]] == [None, "both"]
     assert all_of(table) == as_if_judged(monkeypatch, path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        list,
+        with_total,
+        with_middle(HEADER),
+        with_middle("", "Second half"),
+        with_middle("5650        sycamore-maple 3        2.00        6.00"),
+        with_middle(["5650", '"', "3", "2.00", "6.00"]),
+        with_middle(["5650", "red  oak", "3", "2.00", "6.00"]),
+        with_middle("5650\toak\t\t3\t    2.00\t6.00"),
+        with_middle("            and its wrapped name"),
+    ],
+)
+def test_a_long_printout_comes_out_as_if_every_row_were_judged(tmp_path, monkeypatch, change):
+    path = printed(tmp_path, ["Orders of May", "", HEADER, *change(orders())])
+    assert all_of(rowmill.tabulate(path)) == as_if_judged(monkeypatch, path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        list,
+        with_total,
+        with_middle("<td colspan=6>Second half"),
+        with_middle("<td>5650<td>oak<sup>[1]</sup><td>3<td>2.00<td>6.00<td>"),
+        with_middle("<td>5650<td>red&nbsp; oak<td>3<td>2.00<td>6.00<td>"),
+        with_middle("<td>5650<td title='sycamore maple'>sycamore...<td>3<td>2.00<td>6.00<td>"),
+    ],
+)
+def test_a_long_html_table_comes_out_as_if_every_row_were_judged(tmp_path, monkeypatch, change):
+    path = paged(tmp_path, [HEADER, *change(orders())])
+    assert all_of(rowmill.tabulate(path)) == as_if_judged(monkeypatch, path)
+
+
+@pytest.mark.parametrize("save", [printed, paged])
+def test_the_ordinary_rows_of_a_printout_or_page_are_not_judged(tmp_path, monkeypatch, save):
+    judged, start = [], RowEvidence.__init__
+    monkeypatch.setattr(
+        RowEvidence, "__init__", lambda own, grid, *rest: judged.append(grid) or start(own, grid, *rest)
+    )
+    table = rowmill.tabulate(save(tmp_path, [HEADER, *orders(3_000)]))
+    assert [row[:5] for row in table.rows] == [row[:5] for row in orders(3_000)]
+    assert max(len(grid.rows) for grid in judged) < 500
+
+
+def test_a_long_sheet_in_long_form_keeps_its_values_and_makes_no_places(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(path := tmp_path / "years.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Place", "2029", "2030", "2031"])
+        for at in range(1, 3_000):
+            sheet.write_row(at, 0, [f"{TREES[at % 8]} {at}", 1 + at / 1_000, ".." if at % 7 else 2.125, 1.001])
+    made, line = [], SheetRows._line
+    monkeypatch.setattr(SheetRows, "_line", lambda *given: made.append(1) or line(*given))
+    table = rowmill.tabulate(path, long=True)
+    assert len(made) < 1_000
+    assert all_of(table) == as_if_judged(monkeypatch, path, long=True)

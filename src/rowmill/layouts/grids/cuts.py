@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import compress, pairwise
+from itertools import compress, groupby, pairwise, takewhile
 
 from rowmill.errors import InputError
 from rowmill.judge.columns.blanks import DITTO
-from rowmill.judge.grid import Form, Grid, GridRow, RowRole, padded
+from rowmill.judge.grid import Form, Grid, GridRow, RowRole, padded, sampled
 from rowmill.judge.rows.roles import JudgedGrid
 from rowmill.layouts.area import box_of
 from rowmill.lazy import lazy_regex
@@ -38,13 +38,27 @@ def cut_grid(rows: Sequence[GridRow], cuts: Sequence[float], document: Document)
     for row in found:
         if is_tight:
             row.misfit = False
-        elif row.misfit and not row.line.cells and len(phrases(row.words)) == 1 < len(row.line.text.split()):
+        elif row.misfit and _is_running_text(row):
             row.cells = []
+    for row in () if is_tight else _preambles(found):
+        row.cells, row.misfit = [], True
     grid = padded(found, Form.ALIGNED)
     if grid.width < 2:
         raise InputError(f"layout cuts: no text lies on both sides of a cut at {', '.join(f'{cut:g}' for cut in cuts)}")
     grid.is_cut = True
     return grid
+
+
+def _preambles(rows: Sequence[GridRow]) -> Iterator[GridRow]:
+    """The sentences above each page's first row with a wide gap. A cut may well pass between their words."""
+    gapped = sum(len(phrases(row.words)) > 1 for row in sampled(rows))
+    for _, own in groupby(rows, lambda row: row.page) if 2 * gapped > len(sampled(rows)) else ():
+        above = takewhile(lambda row: not row.line.cells and len(phrases(row.words)) < 2, own)
+        yield from (row for row in above if 1 < len(row.filled) < len(row.cells) < len(row.line.text.split()))
+
+
+def _is_running_text(row: GridRow) -> bool:
+    return not row.line.cells and len(phrases(row.words)) == 1 < len(row.line.text.split())
 
 
 def _by_characters(row: GridRow, cuts: Sequence[float]) -> GridRow:
@@ -88,8 +102,10 @@ def _by_points(row: GridRow, cuts: Sequence[float], document: Document) -> GridR
     for at, length, _, _ in line.pieces:
         spans: dict[int, tuple[int, int]] = {}
         for word in _WORD.finditer(plain, at, at + length):
-            for start, end, column, crosses in _homes(line, *word.span(), cuts, document):
+            homes = list(_homes(line, *word.span(), cuts, document))
+            for start, end, column, crosses in homes:
                 spans[column], misfit = (spans.get(column, (start, end))[0], end), misfit or crosses
+            misfit = misfit or (homes[0][2] != homes[-1][2] and _is_running_text(row))
         for column, span in spans.items():
             columns[column].append(line.part(*span))
     return row.with_cells([joined(parts, "\n") if parts else None for parts in columns], misfit)

@@ -46,6 +46,7 @@ class LongBlock:
             self.is_kept[list(self._odd_rows(at))] = True
         rows = self._rows
         self.is_kept[[*rows[:FIRST_ROWS], *rows[-_LAST_ROWS:], *sampled(rows, _ROWS_BETWEEN), *block.marked]] = True
+        self.is_kept[[row - 1 for row in block.marked]] = True  # A ditto mark stands for the value above it.
         self.is_kept |= filled < min(2, len(block.columns))
 
     def _odd_rows(self, place: int) -> Iterator[int]:

@@ -15,6 +15,7 @@ from rowmill.layouts.pages.outline import TAG_BIT, mask_of, outline_of
 from rowmill.layouts.pages.regions.region import Record, Region, worded
 from rowmill.layouts.pages.tables.rows import Level, RecordRows
 from rowmill.page import Node, Page
+from rowmill.page.grid import Grid as Slots
 from rowmill.page.grid import table_grid
 from rowmill.sources.lines import SourceLine
 from rowmill.text.excerpts import NO_FACTS, CellFacts, Excerpt, Piece, joined
@@ -43,6 +44,11 @@ def tables_of(records: Sequence[Record]) -> list[Node]:
     return sorted((table for table in tables if table), key=lambda table: table.index)
 
 
+def slots_of(table: Node) -> Slots:
+    """Its rows and cells, which are laid out once."""
+    return table.tree.page.derived((slots_of, table), lambda: table_grid(table))
+
+
 def whole_page_table(page: Page) -> Region | None:
     """The rows of a table that has a header and plain cells, and is nearly all that the page shows."""
     return page.derived(whole_page_table, lambda: _whole_page_table(page))
@@ -51,7 +57,7 @@ def whole_page_table(page: Page) -> Region | None:
 def _whole_page_table(page: Page) -> Region | None:
     for table in islice((node for node in page.nodes if node.tag == "table"), _TABLES_TRIED):
         if table.end - table.start >= _WHOLE_PAGE * len(page.text) > 0:
-            rows, cells = table_grid(table)
+            rows, cells = slots_of(table)
             is_nested = any(mask_of(child) & TAG_BIT["table"] for child in table.children)
             is_named = len(rows) > 1 and all(cell and _is_header(cell) for cell in cells[0][len(cells[0]) > 1 :])
             if is_named and not is_nested and not any(map(is_built_up, zip(*cells[1:], strict=True))):
@@ -92,7 +98,7 @@ def table_rows(tables: Sequence[Node], records: Sequence[Record], but: Container
 
     Where cells are values, every row counts. Where they are built up, only the rows that are among `records` do.
     """
-    grids = [table_grid(table).without(but) for table in tables]
+    grids = [slots_of(table).without(but) for table in tables]
     width = max(grid.width for grid in grids)
     nodes = [row for grid in grids for row in grid.rows]
     widest = next(grid.cells for grid in grids if grid.width == width)

@@ -1,19 +1,19 @@
 """A long `<table>` is drafted from some of its rows. The others, whose cells are bare text, are read in bulk."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import compress
 
 from rowmill.finish.draft import Draft
 from rowmill.finish.leftovers import BETWEEN_CELLS
 from rowmill.layouts.grids.long_blocks import LongBlock, is_long
 from rowmill.layouts.pages import Region
 from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
-from rowmill.layouts.pages.tables.grids import cell_text, tables_of
+from rowmill.layouts.pages.tables.grids import cell_text, slots_of, tables_of
 from rowmill.layouts.pages.tables.region_draft import region_draft
 from rowmill.page import Node, Page
-from rowmill.page.grid import Grid, table_grid
+from rowmill.page.grid import Grid
 from rowmill.sources.lines import Block
 from rowmill.text.excerpts import Excerpt
 
@@ -24,7 +24,7 @@ _RARE_LOOK = 0.1  # Of the rows.
 def long_table_draft(region: Region, page: Page) -> Draft | None:
     """None unless the region is one long table, most of whose rows need no judging."""
     tables = tables_of(region.records) if is_long(len(region.records)) else []
-    if len(tables) != 1 or not (block := _block(grid := table_grid(tables[0]), page)):
+    if len(tables) != 1 or not (block := _block(grid := slots_of(tables[0]), page)):
         return None
     long = LongBlock(block)
     left_out = list(compress(grid.rows, (~long.is_kept).tolist()))
@@ -35,9 +35,9 @@ def long_table_draft(region: Region, page: Page) -> Draft | None:
     short, place_of = region_draft(assembly, region, page), {row: at for at, row in enumerate(grid.rows)}
     draft = long.in_full(short, rows.judged, [place_of[record[0]] for record in assembly.records])
 
-    def stretches() -> Iterator[tuple[Excerpt, str]]:
+    def stretches() -> list[tuple[Excerpt, str]]:
         others = ((Excerpt.of(row.shown.replace("\t", " "), row, row.start), BETWEEN_CELLS) for row in left_out)
-        return chain(short.stretches(), others)
+        return sorted([*short.stretches(), *others], key=lambda one: one[0].pieces[0].start if one[0].pieces else 0)
 
     return draft and replace(draft, stretches=stretches)
 
