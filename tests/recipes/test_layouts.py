@@ -256,11 +256,11 @@ def test_saying_that_there_is_a_header_keeps_the_pages_together(told):
 
 
 def test_cuts_leave_the_sentences_above_a_table_out_of_it():
-    pdf = Pdf().text(50, 60, "All of it is in so we do as we go on up to it as is")
+    pdf = Pdf()
+    pdf.text(50, 60, "All of it is in so we do as we go on up to it as is")
     pdf.text(50, 72, "So it is as it is to us or to me if we go on up to it")
     rows = [["Wood", "Cut", "Place", "Count"], *([f"Oak {at}", "plank", "North yard", f"{at}0"] for at in range(1, 9))]
     for at, row in enumerate(rows):
-        for left, text in zip((50, 120, 190, 400), row, strict=True):
-            pdf.text(left, 100 + 14 * at, text)
-    table = tabulate(NamedBytes(pdf.content(), "wood.pdf"), layout={"cuts": [115, 185, 390]})
+        pdf.row((50, 120, 190, 400), 100 + 14 * at, row)
+    table = tabulate(NamedBytes(pdf.saved(), "wood.pdf"), layout={"cuts": [115, 185, 390]})
     assert [table.columns, *table.rows] == rows

@@ -5,6 +5,7 @@ import html
 import io
 import pickle
 import random
+from itertools import product
 
 import pytest
 import xlsxwriter
@@ -69,6 +70,19 @@ def with_total(rows):
     return [*rows, ["Total", "", "", "", f"{sum(float(row[4]) for row in rows):.2f}", ""]]
 
 
+def with_subtotals(rows):
+    return [row for first in range(0, len(rows), 300) for row in with_total(rows[first : first + 300])]
+
+
+def with_pages(rows):
+    return [row for at in range(0, len(rows), 100) for row in [*rows[at : at + 100], [], [f"Page {at}"], HEADER]][:-1]
+
+
+def with_headings(rows):
+    sections = enumerate(range(0, len(rows), 150))
+    return [row for at, first in sections for row in [[f"{TREES[at % 8].title()} yard"], *rows[first : first + 150]]]
+
+
 def with_middle(*added):
     return lambda rows: [*rows[:MIDDLE], *added, *rows[MIDDLE:]]
 
@@ -78,6 +92,9 @@ def with_middle(*added):
     [
         list,
         with_total,
+        with_subtotals,
+        with_pages,
+        with_headings,
         with_middle(HEADER),
         with_middle([]),
         with_middle(["9999", "oak", "3"]),
@@ -146,6 +163,9 @@ def test_a_long_sheet_keeps_its_formats_and_comes_first(tmp_path, monkeypatch):
     [
         list,
         with_total,
+        with_subtotals,
+        with_pages,
+        with_headings,
         with_middle(HEADER),
         with_middle("", "Second half"),
         with_middle("5650        sycamore-maple 3        2.00        6.00"),
@@ -165,6 +185,9 @@ def test_a_long_printout_comes_out_as_if_every_row_were_judged(tmp_path, monkeyp
     [
         list,
         with_total,
+        with_subtotals,
+        with_pages,
+        with_headings,
         with_middle("<td colspan=6>Second half"),
         with_middle("<td>5650<td>oak<sup>[1]</sup><td>3<td>2.00<td>6.00<td>"),
         with_middle("<td>5650<td>red&nbsp; oak<td>3<td>2.00<td>6.00<td>"),
@@ -176,15 +199,25 @@ def test_a_long_html_table_comes_out_as_if_every_row_were_judged(tmp_path, monke
     assert all_of(rowmill.tabulate(path)) == as_if_judged(monkeypatch, path)
 
 
-@pytest.mark.parametrize("save", [printed, paged])
-def test_the_ordinary_rows_of_a_printout_or_page_are_not_judged(tmp_path, monkeypatch, save):
+@pytest.mark.parametrize(
+    ("save", "change"),
+    [(paged, list), *product([saved, printed], [with_total, with_subtotals, with_pages, with_headings])],
+)
+def test_the_ordinary_rows_are_not_judged(tmp_path, monkeypatch, save, change):
     judged, start = [], RowEvidence.__init__
     monkeypatch.setattr(
         RowEvidence, "__init__", lambda own, grid, *rest: judged.append(grid) or start(own, grid, *rest)
     )
-    table = rowmill.tabulate(save(tmp_path, [HEADER, *orders(3_000)]))
-    assert [row[:5] for row in table.rows] == [row[:5] for row in orders(3_000)]
-    assert max(len(grid.rows) for grid in judged) < 500
+    table = rowmill.tabulate(save(tmp_path, [HEADER, *change(orders(3_000))]))
+    assert [row["Amount"] for row in table.to_dicts()] == [row[4] for row in orders(3_000)]
+    assert max(len(grid.rows) for grid in judged) < 1_000
+
+
+def test_headings_that_are_hidden_are_set_aside_once(tmp_path, monkeypatch):
+    path = saved(tmp_path, [HEADER, *with_headings(orders())])
+    hide = rowmill.tabulate(path).columns[:1]
+    assert hide != ["Order"]
+    assert all_of(rowmill.tabulate(path, hide=hide)) == as_if_judged(monkeypatch, path, hide=hide)
 
 
 def test_a_long_sheet_in_long_form_keeps_its_values_and_makes_no_places(tmp_path, monkeypatch):

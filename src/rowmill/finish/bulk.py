@@ -28,6 +28,7 @@ class BulkRecords:
     stored: Sequence[Sequence[Stored | None]] = ()  # A workbook's own values, by columns.
     forms: Sequence[Forms] = ()  # Of the columns, if they are known.
     nodes: Sequence[object] = ()  # On a page, which has no lines, the element that holds each record.
+    headings: int = 0  # So many first columns stand on lines above the records.
     share_lines: bool = False  # As in long form, where it takes all of a line's records to account for it.
 
     @cached_property
@@ -56,6 +57,7 @@ class BulkRecords:
             OnDemand(len(self.stored), lambda column: picked(self.stored[column], None)),
             OnDemand(len(self.forms), lambda column: self.forms[column].of_rows(np.array(picked(places, -1), int))),
             picked(self.nodes, None) if self.nodes else (),
+            self.headings,
         )
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from rowmill.finish.bulk import FEW_ROWS, BulkCells, BulkRecords
@@ -159,7 +159,8 @@ class Draft:
     def places(self) -> set[Any]:
         """The places of the source that its cells come from."""
         in_bulk = {field.bulk for field in self.fields if field.bulk and self.source}
-        cells = (cell for field in self.fields if field.bulk not in in_bulk for cell in field.cells if cell)
+        columns = (_off_their_lines(field.cells) if field.bulk in in_bulk else field.cells for field in self.fields)
+        cells = filter(None, chain.from_iterable(columns))
         return {piece.place for cell in cells for piece in cell.pieces}.union(*(own.lines for own in in_bulk))
 
     def of_rows(self, rows: Sequence[int | None]) -> "Draft":
@@ -174,6 +175,13 @@ class Draft:
         totals = [total._replace(row=bisect_left(kept, total.row)) for total in self.totals]
         checks = self.checks and [_of_rows(check, rows) for check in self.checks]
         return replace(self, fields=fields, row_scores=scores, misfits=misfits, totals=totals, checks=checks)
+
+
+def _off_their_lines(cells: Sequence[Excerpt | None]) -> Iterable[Excerpt | None]:
+    """The headings in a column that was read in bulk. The first record under each was examined."""
+    if isinstance(cells, BulkCells) and cells.column < cells.records.headings:
+        return map(cells.__getitem__, cells.records.examined)
+    return ()
 
 
 def _of_rows(check: Check, rows: Sequence[int | None]) -> Check:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import filterfalse
+from itertools import filterfalse, islice
 from operator import not_
 from typing import Any, NamedTuple
 
@@ -71,7 +71,7 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> Sequence[SetAside]:
 def _pieces_left_out(bulk: BulkRecords, kept: set[int], but: list[int]) -> int:
     """Cells that are left out are one piece, unless a cell that is kept stands between them."""
     count, is_open = 0, np.zeros(len(bulk.starts), bool)
-    for at, column in enumerate(bulk.columns if len(kept) < len(bulk.columns) else ()):
+    for at, column in islice(enumerate(bulk.columns if len(kept) < len(bulk.columns) else ()), bulk.headings, None):
         if at in kept:
             is_open &= np.fromiter(map(not_, column), bool)
         else:

@@ -20,6 +20,8 @@ Confidence = Callable[[Any, int, int], float]
 # Told a stage's name, how many pages are done, and how many there are.
 Progress = Callable[[str, int, int | None], object]
 
+# From a column and its decimal mark to how many figures some records have there, and their sum.
+Sums = Callable[[int, str], tuple[int, float]]
 # Why some of the source is in no cell: by its line's number, or by that and the place where it starts in the line.
 Reasons = MutableMapping[int | tuple[int, int], str]
 
@@ -46,6 +48,7 @@ class SourceLine:
     cells: Sequence[Excerpt | None] = ()  # It is a row of a table.
     starts_table: bool = False  # It is a table's first row, in a format that says where tables end.
     aside: str = ""  # Why it is no record, such as "page header".
+    left_out: Sums | None = None  # Of the records right above it, where a long table was abridged.
 
     @property
     def text(self) -> str:

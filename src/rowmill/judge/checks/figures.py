@@ -57,7 +57,7 @@ class Column:
         return self._whole[1]
 
     def _read(self, texts: Sequence[str | None], forms: Forms) -> tuple[Amounts, Amounts]:
-        values, steps = _figures_of(texts, forms, self.point)
+        values, steps = figures_of(texts, forms, self.point)
         whole = np.nan_to_num(values)
         is_many = np.count_nonzero(whole) >= _FEWEST_ROUND
         rounding = max(unit for unit in (1, 10, 100, 1_000) if unit == 1 or (is_many and not (whole % unit).any()))
@@ -155,7 +155,7 @@ class Figures:
         return dict(sorted((row, texts[row] or "") for texts, rows in found for row in rows))
 
 
-def _figures_of(texts: Sequence[str | None], forms: Forms, point: str) -> tuple[Amounts, Amounts]:
+def figures_of(texts: Sequence[str | None], forms: Forms, point: str) -> tuple[Amounts, Amounts]:
     """Each text's number, or NaN, and what its last digit counts. Forms that are bare numbers are read all at once."""
 
     def step_of(text: str | None) -> float:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import starmap, takewhile
 from math import sqrt
+from operator import add
 from typing import NamedTuple
 
 from rowmill.judge.grid import GridRow, sampled
@@ -102,6 +103,10 @@ class _Running(NamedTuple):
             at + 1,
         )
 
+    def plus_sums(self, sums: Sequence[tuple[int, float]]) -> "_Running":
+        counts, amounts = zip(*sums, strict=True)
+        return _Running(tuple(map(add, self.counts, counts)), tuple(map(add, self.sums, amounts)), self.place)
+
 
 def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Collection[int]) -> dict[int, Sum]:
     """For each suspect, the run of rows that it best adds up. One that is a sum is left out of later sums."""
@@ -109,6 +114,8 @@ def sums_of(rows: Sequence[GridRow], habits: Sequence[ColumnHabit], suspects: Co
     running = _Running((0,) * len(columns), (0.0,) * len(columns))
     breaks, found, waiting = [running], {}, []
     for at, row in enumerate(rows if columns else ()):
+        if row.line.left_out:
+            running = running.plus_sums(list(starmap(row.line.left_out, columns.items())))
         figures = _figures_of(row, columns)
         is_blank = not any(figures) or row.is_declared_header
         if is_blank or row.gap or (at and row.filled[:1] < rows[at - 1].filled[:1]):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from rowmill.judge.choosing import Candidate
-from rowmill.judge.grid import RowRole
 from rowmill.layouts.grids.long_blocks import LongBlock, is_long
 from rowmill.sources.lines import Block, Document
 
@@ -20,7 +19,11 @@ class Abridgement:
         for long in blocks:
             is_kept[long.block.first : long.block.first + len(long.is_kept)] = long.is_kept
         self._kept = np.flatnonzero(is_kept).tolist()
-        self.short = replace(document, lines=[document.lines[at] for at in self._kept])
+        sums = {long.block.first + row: own for long in blocks for row, own in long.sums_left_out()}
+        lines = (
+            replace(document.lines[at], left_out=sums[at]) if at in sums else document.lines[at] for at in self._kept
+        )
+        self.short = replace(document, lines=list(lines))
 
     @classmethod
     def of(cls, document: Document, blocks: Sequence[Block]) -> "Abridgement | None":
@@ -34,8 +37,7 @@ class Abridgement:
         found = list(candidates)
         for long in self._blocks:
             for at, one in enumerate(candidates):
-                rows = one.grid.rows_of(RowRole.RECORD) if one.grid else []
-                places = [self._kept[row.at] - long.block.first for row in rows]
+                places = [self._kept[row.at] - long.block.first for row in one.grid.grid.rows] if one.grid else []
                 if one.grid and (draft := long.in_full(one.draft, one.grid, places)):
                     found[at] = replace(one, draft=draft)
                     break

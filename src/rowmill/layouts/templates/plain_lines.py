@@ -68,7 +68,7 @@ class PlainLines:
             return trimmed_part(line.excerpt, *match.span(groups[at - first])) if match else None
 
         columns = list(map(column, range(len(fields))))
-        records = BulkRecords(columns, cell_at, lines.tolist(), (lines + 1).tolist(), examined.tolist())
+        records = BulkRecords(columns, cell_at, lines.tolist(), (lines + 1).tolist(), examined.tolist(), headings=first)
         return [replace(field, cells=BulkCells(records, at)) for at, field in enumerate(fields)]
 
 

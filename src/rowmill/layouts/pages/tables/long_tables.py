@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
+import numpy as np
+
 from rowmill.finish.draft import Draft
 from rowmill.finish.leftovers import BETWEEN_CELLS
+from rowmill.judge.rows.totals import wording_of
 from rowmill.layouts.grids.long_blocks import LongBlock, is_long
 from rowmill.layouts.pages import Region
 from rowmill.layouts.pages.tables.assembly import Assembly, rows_of
@@ -29,11 +32,11 @@ def long_table_draft(region: Region, page: Page) -> Draft | None:
     long = LongBlock(block)
     left_out = list(compress(grid.rows, (~long.is_kept).tolist()))
     rows = rows_of(region, but=set(left_out)) if left_out else None
-    if not rows or not rows.judged:
+    # A page's grid is not told the sums of what was left out, which alone could prove a total.
+    if not rows or not rows.judged or any(wording_of(row).has_total for row in rows.judged.grid.rows[1:]):
         return None
-    assembly = Assembly(rows, finished=True)
-    short, place_of = region_draft(assembly, region, page), {row: at for at, row in enumerate(grid.rows)}
-    draft = long.in_full(short, rows.judged, [place_of[record[0]] for record in assembly.records])
+    short, kept = region_draft(Assembly(rows, finished=True), region, page), np.flatnonzero(long.is_kept).tolist()
+    draft = long.in_full(short, rows.judged, [kept[row.at] for row in rows.judged.grid.rows])
 
     def stretches() -> list[tuple[Excerpt, str]]:
         others = ((Excerpt.of(row.shown.replace("\t", " "), row, row.start), BETWEEN_CELLS) for row in left_out)
