@@ -1,9 +1,7 @@
 """The app in Chromium: how soon a correction is on the screen, and how a long table scrolls."""
 
 import argparse
-import re
 import shutil
-import subprocess
 import time
 from itertools import product
 from pathlib import Path
@@ -16,7 +14,7 @@ import psutil
 from playwright.sync_api import Page, sync_playwright
 
 import rowmill
-from benchmarks.common import rowmill_command, show
+from benchmarks.common import serving, show
 from benchmarks.split import NAMES, PLACES
 from rowmill.recipes import NamedBytes
 
@@ -150,10 +148,6 @@ if __name__ == "__main__":
     parser.add_argument("--corrections", type=int, default=11, choices=range(1, 13), metavar="1..12")
     parser.add_argument("--frames", type=int, default=300)
     arguments = parser.parse_args()
-    with subprocess.Popen(rowmill_command("serve", "--port", 0), stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-            httpx.get(address, timeout=120, trust_env=False)
-            measure(address, arguments.corrections, arguments.frames)
-        finally:
-            server.terminate()
+    with serving() as (_, address):
+        httpx.get(address, timeout=120, trust_env=False)
+        measure(address, arguments.corrections, arguments.frames)

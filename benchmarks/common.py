@@ -4,13 +4,14 @@ import argparse
 import base64
 import json
 import lzma
+import re
 import runpy
 import subprocess
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -147,6 +148,16 @@ def measured(command: Sequence[str]) -> tuple[float, float]:
 
 def rowmill_command(*arguments: object) -> list[str]:
     return [sys.executable, "-m", "rowmill", *map(str, arguments)]
+
+
+@contextmanager
+def serving() -> Iterator[tuple[psutil.Popen, str]]:
+    """The app's process, and its address."""
+    with psutil.Popen(rowmill_command("serve", "--port", 0), stderr=subprocess.PIPE, text=True) as server:
+        try:
+            yield server, re.search(r"http://[\d.:]+", server.stderr.readline())[0]
+        finally:
+            server.terminate()
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

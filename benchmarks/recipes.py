@@ -2,10 +2,11 @@
 
 import base64
 from collections.abc import Iterator
-from statistics import mean
+from itertools import islice
+from statistics import mean, median
 from typing import Any
 
-from benchmarks.common import Case, bag_f1, dev_cases, key, page_of, parser, show
+from benchmarks.common import WHOLE_SETS, Case, bag_f1, dev_cases, key, page_of, parser, show, timed, whole_files
 from rowmill import Page, RowmillError, Table, tabulate
 from rowmill.recipes import NamedBytes
 from rowmill.table import NodeOrigin
@@ -84,6 +85,12 @@ def lost_field(case: Case) -> bool | None:
     return again is None or any(repr(table.columns[texts[-1]]) in problem for problem in again.problems)
 
 
+def rerun_share(source: NamedBytes, options: dict[str, Any]) -> float:
+    """The CPU time of a recipe's run, as a share of that of the run that it was saved from."""
+    recipe = tabulate(source, **options).recipe
+    return timed(tabulate, source, recipe=recipe)[1] / timed(tabulate, source, **options)[1]
+
+
 def main() -> None:
     arguments = parser(__doc__).parse_args()
 
@@ -108,6 +115,9 @@ def main() -> None:
     runs = [(name, asking, list(same_source(cases(name), asking))) for name in SETS for asking in ASKING]
     rows = [[name, asking, len(same), sum(same)] for name, asking, same in runs]
     show("On the same source", ["Set", "Asked", "Cases", "Same table, no problem"], rows)
+    files = {name: islice(whole_files(arguments.data / "dev", [name]), arguments.first) for name in WHOLE_SETS}
+    shares = {name: [rerun_share(file, case.get("options", {})) for case, file in own] for name, own in files.items()}
+    show("A rerun's time", ["Set", "Median share of the first run"], [[n, median(own)] for n, own in shares.items()])
 
 
 if __name__ == "__main__":

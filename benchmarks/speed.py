@@ -6,6 +6,7 @@ CPU seconds include a command's child processes, and are the least of three runs
 """
 
 import argparse
+import compileall
 import csv
 import os
 import random
@@ -19,6 +20,7 @@ from pathlib import Path
 
 import pandas
 
+import rowmill
 from benchmarks.common import rowmill_command, show
 from rowmill.threads import cores
 
@@ -111,6 +113,7 @@ def main() -> None:
     arguments.add_argument("--million", action="store_true", help="also a CSV file of a million rows")
     arguments.add_argument("--folder", type=int, metavar="N", help="also a folder of so many PDFs")
     options = arguments.parse_args()
+    compileall.compile_dir(Path(rowmill.__file__).parent, quiet=1)  # As an installed wheel is, and as pandas is.
     sys.path.insert(0, str(TESTS))
     from support.office import statement
 

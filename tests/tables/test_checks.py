@@ -257,3 +257,10 @@ def test_one_of_a_lines_many_figures_that_is_a_sum_by_chance_is_no_total(count, 
     draft = Draft([DraftField(own, header="ABCDEF"[at], key=str(at)) for at, own in enumerate(columns)], 1)
     draft.totals = [PrintedTotal(3, Excerpt.of(f"Change {' '.join(figures)}", 3), cells)]
     assert sum(check.kind == "total" for check in checks_of(draft)) == totals
+
+
+def test_figures_that_were_each_rounded_to_ten_digits_add_up():
+    pairs = [(at / 7, 1 / (at + 6)) for at in range(1, 30)] + [(-15.415123366, 11.959666564)]
+    rows = [[f"{value:.10g}" for value in (one, other, one + other)] for one, other in pairs]
+    assert found(csv("Attack Defence Total", rows), "total") == [(True, [])]
+    assert found(csv("Attack Defence Total", changed(rows, 9, 0, "1.428571529")), "total") == [(False, [9])]

@@ -192,7 +192,7 @@ def _guessed_drafts(
 def _long_blocks(
     document: Document, layout: Layout, grids_of: Callable[[Document], list[Candidate]]
 ) -> Sequence[Block]:
-    """Those that the format states, or a text's lines in the columns of a table that its first ones end in."""
+    """Those that the format states, or a text's lines in the columns of the largest table in a sample of them."""
     lines = document.lines
     if not is_long(len(lines)) or not isinstance(lines, StatedLines | TextLines):
         return ()
@@ -200,10 +200,10 @@ def _long_blocks(
         return lines.blocks()
     if layout.cuts:
         return [cut_block(lines, layout.cuts)]
-    top = grids_of(replace(document, lines=lines[:FIRST_ROWS]))[-1:]
-    return [
-        cut_block(lines, cuts) for one in top if one.score > _PROMISING and (cuts := one.draft.layout().get("cuts"))
-    ]
+    sample = [*lines[:FIRST_ROWS], *map(lines.__getitem__, sampled(range(FIRST_ROWS, len(lines)), FIRST_ROWS))]
+    main = max(grids_of(replace(document, lines=sample)), key=lambda one: len(one.draft), default=None)
+    cuts = main.draft.layout().get("cuts") if main and main.score > _PROMISING else None
+    return [cut_block(lines, cuts)] if cuts else ()
 
 
 def _are_settled(grids: Sequence[Candidate]) -> bool:

@@ -39,7 +39,7 @@ def workbook(sheet: Sheet) -> bytes:
             form = forms[column][at - 1] if at and forms and forms[column] else None
             if isinstance(form, Stored):
                 page.write(at, column, form.value, styles(form.number_format or _layout_of(form.value) or 0))
-            elif layout := _layout_of(value):
+            elif not isinstance(value, str) and (layout := _layout_of(value)):
                 page.write_datetime(at, column, value, styles(layout))
             else:
                 _write_cell(page, at, column, value)
@@ -62,9 +62,9 @@ def _write_cell(page: Any, row: int, column: int, value: Value) -> None:
         return
     text = as_text(value)
     # Excel counts UTF-16 units, so an emoji is two.
-    if len(text.encode("utf-16-le", "surrogatepass")) // 2 > limits.XLSX_CELL_CHARACTERS:
+    if 2 * len(text) > (most := limits.XLSX_CELL_CHARACTERS) < len(text.encode("utf-16-le", "surrogatepass")) // 2:
         raise LimitError(
-            f"row {row}, column {column + 1} is longer than the {limits.XLSX_CELL_CHARACTERS:,} characters "
+            f"row {row}, column {column + 1} is longer than the {most:,} characters "
             "that an Excel cell holds; write CSV or Parquet"
         )
     if text.startswith("<r>") and text.endswith("</r>"):

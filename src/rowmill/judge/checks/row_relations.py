@@ -15,6 +15,7 @@ _ROWS_SEARCHED = 16
 _MOST_FACTORS = 16
 _MOST_STRIDE = 4  # Between the columns of a sum, as under a header of two levels.
 _ROUNDED_FROM = 1_000
+_COMPUTED = 1e-4  # A figure with a finer last digit was rounded to its own length, whatever the total's is.
 _CLOSE = 0.02  # Rounding that could explain a greater share of a figure makes a relation say nothing.
 
 
@@ -96,9 +97,9 @@ def _sum_of(parts: list[Column], result: Column) -> _Relation:
         (wanted, steps), values = numbers(result), np.array([numbers(part)[0] for part in parts])
         count = (np.nan_to_num(values) != 0).sum(axis=0)
         is_rounded = (np.abs(wanted) >= _ROUNDED_FROM * steps) | (steps < 1)
-        slack = steps * np.where(is_rounded & (steps != 0.01), np.sqrt(count), 0.5 + (steps == 0.01)) + 1e-9 * np.abs(
-            wanted
-        )
+        slack = steps * np.where(is_rounded & (steps != 0.01), np.sqrt(count), 0.5 + (steps == 0.01))
+        own_steps = np.array([numbers(part)[1] for part in parts])
+        slack += 1e-9 * np.abs(wanted) + (own_steps * (own_steps < _COMPUTED)).sum(axis=0) / 2
         is_withheld = np.array([_is_withheld(part, numbers) for part in parts]).any(axis=0)
         holds = np.abs(np.nansum(values, axis=0) - wanted) <= slack
         return _Test(~np.isnan(wanted) & (count > 0) & (holds | ~is_withheld), holds, count > 1)

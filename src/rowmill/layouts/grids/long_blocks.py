@@ -53,14 +53,15 @@ class LongBlock:
         columns, is_odd = self.block.columns, np.zeros(len(self._rows), bool)
         is_odd[list(self.block.marked)] = True
         empties = [np.fromiter(map(not_, column), bool, len(column)) for column in filterfalse(all, columns)]
-        is_lone = len(columns) - sum(empties, np.zeros(len(is_odd), int)) < min(2, len(columns))
+        blanks = sum(empties, np.zeros(len(is_odd), int))
+        is_lone = len(columns) - blanks < min(2, len(columns))
         for is_empty in empties:
             is_odd |= is_empty & ((is_empty & ~is_lone).mean() <= 1 - _NEARLY_ALWAYS)
         tops = set(islice(zip(*columns, strict=True), _HEADER_ROWS))
         for row in compress(self._rows, map({top[0] for top in tops}.__contains__, columns[0])):
             is_odd[row] |= tuple(column[row] for column in columns) in tops
-        for forms in self._forms[:_COLUMNS_OF_LABELS]:
-            is_odd |= forms.where(says_total)
+        for has_total in (forms.where(says_total) for forms in self._forms[:_COLUMNS_OF_LABELS]):
+            is_odd |= has_total & ((blanks > 0) | (has_total.mean() <= 1 - _NEARLY_ALWAYS))
         return np.asarray(is_odd | is_lone)
 
     def _first_of_rare_forms(self, place: int) -> Iterator[int]:
