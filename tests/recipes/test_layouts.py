@@ -264,3 +264,18 @@ def test_cuts_leave_the_sentences_above_a_table_out_of_it():
         pdf.row((50, 120, 190, 400), 100 + 14 * at, row)
     table = tabulate(NamedBytes(pdf.saved(), "wood.pdf"), layout={"cuts": [115, 185, 390]})
     assert [table.columns, *table.rows] == rows
+
+
+@pytest.mark.parametrize("hiding", ["hidden", "style='display: none'"])
+def test_a_selector_reaches_a_table_that_is_hidden(hiding):
+    rows = "".join(f"<tr><td>{name}<span hidden>0</span><td>{count}" for name, count, _ in STOCK)
+    page = Page.from_html(f"<p>Pick a tab.<div {hiding}><table id=stock><tr><th>Item<th>Count{rows}</table></div>")
+    table = tabulate(page, layout={"records": "#stock tr"})
+    assert (table.columns, table.rows) == (["Item", "Count"], [row[:2] for row in STOCK])
+    assert tabulate(page, recipe=table.recipe).rows == table.rows
+    assert page.text == "Pick a tab."
+
+
+def test_hidden_matches_stay_out_beside_those_that_are_shown():
+    page = Page.from_html("<ul><li hidden>{{name}}<li>Oak<li>Elm</ul>")
+    assert tabulate(page, layout={"records": "li", "select": {"name": "::text"}}).rows == [["Oak"], ["Elm"]]

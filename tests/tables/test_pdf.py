@@ -145,3 +145,16 @@ def test_a_ruled_row_that_a_page_cuts_is_one_record(opened):
         ["Tern", "Old Quay, by the steps under the old light", "16"],
         ["Curlew", "Westmere", "9"],
     ]
+
+
+@pytest.mark.parametrize("empty", [2, 4])
+def test_a_column_with_a_header_and_no_values_is_kept(opened, empty):
+    names, pdf = ["Date", "Team", "Age", "Fee", "Ground"], Pdf()
+    rows = [
+        [f"{at} May 2031", f"Oakfield {'ABCDEFGHI'[at]}", "U16", f"{at}.50", f"Pitch {at % 3}"] for at in range(1, 9)
+    ]
+    rows = [[None if at == empty else cell for at, cell in enumerate(row)] for row in rows]
+    for at, row in enumerate([names, *rows]):
+        pdf.row((50, 150, 300, 380, 460), 80 + 16 * at, row, bold=not at)
+    table = opened("games.pdf", pdf.saved())
+    assert (table.columns, table.rows) == (names, rows)

@@ -10,7 +10,7 @@ from rowmill.finish.draft import Cells, Draft, DraftField, PrintedTotal, Role
 from rowmill.judge.columns.blanks import fill_dittos, fill_groups, give_merged_cells_once
 from rowmill.judge.columns.joining import join_steps, with_parts_joined
 from rowmill.judge.columns.marks import parted
-from rowmill.judge.grid import Form, GridRow, RowRole, sampled
+from rowmill.judge.grid import Form, Grid, GridRow, RowRole, sampled
 from rowmill.judge.headers import Levels, header_levels
 from rowmill.judge.headings import Heading, first_headings, heading_fields, parent_fields, stacks_of
 from rowmill.judge.rows.evidence import LEADER
@@ -96,8 +96,7 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         ]
         above += parent_fields(depths if any(depths) else [row.indent for row in rows], written)
     fields = fields if judged.is_plain else with_parts_joined(fields)
-    has_bounds = grid.is_exact or grid.form is Form.RULED  # Else a header over nothing may be its neighbour's.
-    fields = [own for own in fields if any(own.cells) or (has_bounds and own.header)]
+    fields = [own for own in fields if any(own.cells) or _is_left_empty(own, fields, grid)]
     fields = (
         fields if grid.is_exact or judged.is_as_is else parted(fields, grid.form, bool(judged.header) or grid.is_cut)
     )
@@ -115,6 +114,14 @@ def grid_draft(judged: JudgedGrid) -> Draft | None:
         misfits=_misfits(rows),
         totals=list(printed_totals(judged)),
     )
+
+
+def _is_left_empty(field: DraftField, fields: Sequence[DraftField], grid: Grid) -> bool:
+    """Whether a header over nothing names a column. With no bounds drawn, it may be a neighbour's, or a group's."""
+    if grid.is_exact or grid.form is Form.RULED:
+        return bool(field.header)
+    name, others = field.header, [own.header for own in fields if any(own.cells)]
+    return bool(name and 2 * len(others) > len(fields) and all(other and name not in other for other in others))
 
 
 def _misfits(rows: Sequence[GridRow]) -> list[bool]:

@@ -202,4 +202,9 @@ def opened(source: Single, recipe: Recipe, walk: Walk) -> Opened:
     first, *later = walk.views(page, recipe.follow, has_no_next_link, name)
     if is_url(name) and (is_linked or recipe.follow or recipe.details or recipe.listings or recipe.learned):
         refuse_block(first, name, walk)
+    selector = recipe.layout.get("records")
+    if isinstance(selector, str) and not (recipe.learned and "records" in recipe.learned.guessed):
+        from rowmill.layouts.pages.selectors import revealed
+
+        first = revealed(first, selector)
     return Opened(first, name, tuple(later))

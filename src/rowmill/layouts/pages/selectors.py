@@ -21,6 +21,7 @@ from rowmill.layouts.pages.tables.region_draft import region_draft
 from rowmill.lazy import lazy_regex
 from rowmill.page import Page
 from rowmill.page.nodes import Node, Tree
+from rowmill.page.visibility import MAY_HIDE, is_hidden
 from rowmill.text.excerpts import Excerpt, joined
 
 _SUFFIX = lazy_regex(r"(\s*)::(?:text|attr\(\s*['\"]?([^\s'\"()]+)['\"]?\s*\))\s*$")
@@ -89,6 +90,22 @@ def _records(page: Page, layout: Layout) -> list[Node]:
     columns = ([*_Selector(one, name).elements(page.root)] for name, one in layout.select.items())
     nodes = [node for element in max(columns, key=len) if (node := page.node_of(element))]
     return holders([[node] for node in nodes]) if len(nodes) > 1 else [page.root]
+
+
+def revealed(page: Page, selector: str) -> Page:
+    """The page, with what hides the selector's matches opened if it shows none of them, as a tab or a script would."""
+    if shown_matches(page, selector) or not _matches(page.root.dom, selector, "records"):
+        return page
+    opened, seen = Page(page.html, page.url, page.name), set[int]()
+    assert opened.dom.root is not None
+    for element in _matches(opened.dom.root, selector, "records"):
+        above: LexborNode | None = element
+        while above is not None and above.is_element_node and above.mem_id not in seen:
+            seen.add(above.mem_id)
+            for name in MAY_HIDE.intersection(above.attributes) if is_hidden(above.tag or "", above.attributes) else ():
+                del above.attrs[name]
+            above = above.parent
+    return opened
 
 
 def shown_matches(page: Page, selector: str, key: str = "records") -> list[Node]:
