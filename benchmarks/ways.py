@@ -49,7 +49,9 @@ def compared(client: httpx.Client, count: int) -> Iterator[list[object]]:
             # The service keeps its last file, so each request brings another.
             content = base64.b64encode(path.read_bytes() + b"\n" * run).decode()
             request = {"base64": content, "name": path.name, **options}
-            client.post("/api/tabulate", params={"format": suffix.replace("json", "records")}, json=request).raise_for_status()
+            client.post(
+                "/api/tabulate", params={"format": suffix.replace("json", "records")}, json=request
+            ).raise_for_status()
 
         library, service = seconds(by_library), seconds(by_service)
         command = cost(rowmill_command(path, *flags, "-o", f"out.{suffix}"))[1]

@@ -12,6 +12,7 @@ from rowmill.cli.examples import example_rows, typed_example
 from rowmill.cli.options import Seconds, page_options, staged_progress
 from rowmill.cli.output import Output, check_saving, described, emit, emit_each, holds, note, note_saved, output_options
 from rowmill.cli.steering import edit_options, layout_options
+from rowmill.memory import end_soon
 from rowmill.table import Table
 from rowmill.table.display import counted, printable
 
@@ -123,6 +124,7 @@ def tabulate_command(
     options["listings"] = options["listings"] == _OWN_LINKS or options["listings"]
     examples: list[Any] = [*(example_rows(example_file, options["encoding"]) if example_file else ())]
     examples += map(typed_example, typed)
+    end_soon()
     found = several(sources or [files.STDIN])
     with staged_progress() as progress:
         table = tabulate(

@@ -38,8 +38,10 @@ class BulkRecords:
     @cached_property
     def lines(self) -> set[int]:
         """All that the records stand on."""
-        further = (range(self.starts[row], self.stops[row]) for row in self.of_several_lines)
-        return set(self.starts).union(*further) - {-1}
+        lines = set(self.starts)
+        lines.update(*(range(self.starts[row], self.stops[row]) for row in self.of_several_lines))
+        lines.discard(-1)
+        return lines
 
     def of_rows(self, rows: Sequence[int | None]) -> "BulkRecords":
         """Just these records, in this order. None gives an empty one."""

@@ -61,7 +61,7 @@ def set_aside(draft: Draft, kept: Sequence[DraftField]) -> Sequence[SetAside]:
     examined.update(bulk.nodes[row] for row in rows if bulk.nodes)
     own = {id(field): replace(field, cells=[field.cells[row] for row in rows]) for field in [*draft.fields, *kept]}
     short = replace(draft, fields=list(own.values()))
-    found = _subtracted(short, [own[id(field)] for field in kept], {*bulk.lines, *bulk.nodes} - examined)
+    found = _subtracted(short, [own[id(field)] for field in kept], (set(bulk.nodes) or bulk.lines) - examined)
     if not (count := _pieces_left_out(bulk, places, rows)):
         return found
     counts = Counter(item.reason for item in found) + Counter({NOT_WANTED: count})

@@ -23,8 +23,9 @@ _ROW_END = lazy_regex(r"\r\n?|\n")
 _BREAK = Excerpt("\n", ())
 _QUOTED = lazy_regex(r'"[^"]*+"')
 _DOUBLED_QUOTE = lazy_regex('""')
-_OPEN_QUOTES = ' *+"[^"]*+(?:""[^"]*+)*+'
-_IN_QUOTES = lazy_regex(f'{_OPEN_QUOTES}" *+')
+_QUOTED_TEXT = '[^"]*+(?:""[^"]*+)*+'
+_OPEN_QUOTES = f' *+"{_QUOTED_TEXT}'
+_IN_QUOTES = lazy_regex(f' *+"({_QUOTED_TEXT})" *+')
 _LEAST_EVENNESS, _EVEN_ENOUGH = 0.35, 0.5
 _SHARE_UNDER_A_TITLE = 0.6
 _ROWS_AT_ONCE = 4_000
@@ -93,10 +94,8 @@ def _columns(rows: Sequence[str], separator: str) -> tuple[list[list[str | None]
 
 def _values(written: Sequence[str]) -> list[str | None]:
     if '"' in "".join(written):
-        written = [
-            cell.strip()[1:-1].replace('""', '"') if '"' in cell and _IN_QUOTES.fullmatch(cell) else cell
-            for cell in written
-        ]
+        quoted = map(_IN_QUOTES.fullmatch, written)
+        written = [own[1].replace('""', '"') if own else cell for cell, own in zip(written, quoted, strict=True)]
     texts = list(map(str.strip, written))
     shared: dict[str, str | None] = {"": None}  # Like values are one object, which halves the memory.
     return list(map(shared.setdefault, texts, texts))
@@ -167,14 +166,16 @@ class _Grammar:
 
     def __init__(self, separator: str) -> None:
         self.separator, mark = separator, re.escape(separator)
-        cell = rf"(?>{_IN_QUOTES.pattern}(?![^{mark}\n])|[^{mark}\n]*+)"
+        cell = rf"(?>{_OPEN_QUOTES}\" *+(?![^{mark}\n])|[^{mark}\n]*+)"
         self._cell = re.compile(rf"({cell})[{mark}\n]")
         self._row = re.compile(rf'([^"\n]*+(?=\n)|(?:(?:[^"\n]*{mark})?+{cell}{mark}?)*+)\n')
+        self._may_go_on = re.compile(rf'"(?<![^{mark}\n ]")[^"\n]*+(?:""[^"\n]*+)*+\n')  # Far quicker than `_row`.
         self.open_row = re.compile(rf"(?:{cell}{mark})*?{_OPEN_QUOTES}\Z")
 
     def rows(self, lines: Sequence[str]) -> Sequence[str]:
         """Each row's lines, joined by line breaks."""
-        rows = self._row.findall("\n".join([*lines, ""]))
+        text = "\n".join([*lines, ""])
+        rows = self._row.findall(text) if self._may_go_on.search(text) else lines
         return lines if len(rows) == len(lines) else rows
 
     def cells(self, row: str) -> list[str]:

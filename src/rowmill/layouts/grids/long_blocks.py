@@ -1,5 +1,6 @@
 """A long table is judged by its ends, a sample and its odd rows. The others are then read in bulk."""
 
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -146,7 +147,10 @@ class LongBlock:
     def _records(self, fields: Sequence[DraftField], own: Sequence[int], places: Sequence[int]) -> BulkRecords:
         """`own` are the block's columns that the last fields are, and `places` its rows that they have."""
         block, first = self.block, len(fields) - len(own)
-        rows, starts = np.sort(np.concatenate([places, np.flatnonzero(~self.is_kept)])), np.asarray(block.starts)
+        rows, starts = (
+            np.sort(np.concatenate([places, np.flatnonzero(~self.is_kept)])),
+            np.array(block.starts, np.int64),
+        )
         examined = dict(zip(np.searchsorted(rows, places).tolist(), range(len(places)), strict=True))
         above = np.searchsorted(places, rows, "right") - 1  # For each record, the last one that was judged.
         is_a_run = rows[-1] - rows[0] + 1 == len(rows)
@@ -172,7 +176,7 @@ class LongBlock:
             return pick(block.stored[own[at - first]]) if at >= first else [None] * len(rows)
 
         return BulkRecords(
-            columns, cell_at, starts[rows].tolist(), starts[rows + 1].tolist(), list(examined),
+            columns, cell_at, array("q", starts[rows].tobytes()), array("q", starts[rows + 1].tobytes()), list(examined),
             stored=OnDemand(len(fields) * bool(block.stored), stored), forms=OnDemand(len(fields), forms),
             nodes=pick(block.nodes) if block.nodes else (), headings=first,
         )  # fmt: skip
