@@ -89,7 +89,8 @@ def cost(command: Sequence[str], runs: int = 3) -> tuple[float, float, int]:
         process.returncode = status
         if status:
             raise RuntimeError(f"{command} failed")
-        costs.append((usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss // 1_000))
+        megabytes = usage.ru_maxrss * 1_024 // 10**6
+        costs.append((usage.ru_utime + usage.ru_stime, time.perf_counter() - began, megabytes))
     return min(costs)
 
 

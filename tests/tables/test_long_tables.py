@@ -12,7 +12,7 @@ import xlsxwriter
 
 import rowmill
 from rowmill.judge.rows.evidence import RowEvidence
-from rowmill.layouts.grids import long_blocks
+from rowmill.layouts.grids import cuts, long_blocks
 from rowmill.sources import delimited
 from rowmill.sources.office.sheets.rows import SheetRows
 
@@ -231,3 +231,24 @@ def test_a_long_sheet_in_long_form_keeps_its_values_and_makes_no_places(tmp_path
     table = rowmill.tabulate(path, long=True)
     assert len(made) < 1_000
     assert all_of(table) == as_if_judged(monkeypatch, path, long=True)
+
+
+@pytest.mark.parametrize("moved", [1, 900])
+def test_saved_cuts_are_given_up_where_a_few_or_many_later_rows_have_moved(tmp_path, moved):
+    rows = orders(3_000)
+    recipe = rowmill.tabulate(printed(tmp_path, [HEADER, *rows])).recipe
+    assert "cuts" in recipe.layout
+    for row in rows[1_501 : 1_501 + moved]:
+        row[1] = "sycamore-maple "
+    table = rowmill.tabulate(printed(tmp_path, [HEADER, *rows]), recipe=recipe)
+    assert table.rows[1_501][1] == "sycamore-maple"
+    assert any("layout does not fit" in note for note in table.notes)
+
+
+def test_a_long_text_with_no_gaps_is_cut_in_bulk(monkeypatch):
+    rows = [[f"{at:05}", TREES[at % 4], f"{at * 7:06}"] for at in range(3_000)]
+    cut, by_characters = [], cuts._by_characters
+    monkeypatch.setattr(cuts, "_by_characters", lambda *given: cut.append(1) or by_characters(*given))
+    table = rowmill.tabulate(text="\n".join(map("".join, rows)), layout={"cuts": [5, 8], "header_lines": 0})
+    assert table.rows == rows
+    assert len(cut) < 1_000

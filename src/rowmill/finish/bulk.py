@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar, overload
+from typing import TypeVar, cast, overload
 
 import numpy as np
 
@@ -71,6 +71,10 @@ class BulkCells(Sequence[Excerpt | None]):
         self.values = list(records.columns[column]) if changed else records.columns[column]
         for row, cell in changed.items():
             self.values[row] = cell.text if cell else None
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return cast(list[str], self.values) if all(self.values) else list(filter(None, self.values))
 
     @cached_property
     def forms(self) -> Forms:

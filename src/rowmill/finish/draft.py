@@ -47,7 +47,7 @@ class DraftField:
     @property
     def texts(self) -> list[str]:
         """The text of each cell that is not empty."""
-        return list(filter(None, self.values))
+        return self.cells.texts if isinstance(self.cells, BulkCells) else list(filter(None, self.values))
 
     def first_texts(self, most: int) -> list[str]:
         return list(islice(filter(None, self.values), most))

@@ -198,12 +198,12 @@ def _long_blocks(
         return ()
     if isinstance(lines, StatedLines):
         return lines.blocks()
-    if layout.cuts:
-        return [cut_block(lines, layout.cuts)]
-    sample = [*lines[:FIRST_ROWS], *map(lines.__getitem__, sampled(range(FIRST_ROWS, len(lines)), FIRST_ROWS))]
-    main = max(grids_of(replace(document, lines=sample)), key=lambda one: len(one.draft), default=None)
-    cuts = main.draft.layout().get("cuts") if main and main.score > _PROMISING else None
-    return [cut_block(lines, cuts)] if cuts else ()
+    cuts = layout.cuts
+    if not cuts:
+        sample = [*lines[:FIRST_ROWS], *map(lines.__getitem__, sampled(range(FIRST_ROWS, len(lines)), FIRST_ROWS))]
+        main = max(grids_of(replace(document, lines=sample)), key=lambda one: len(one.draft), default=None)
+        cuts = main.draft.layout().get("cuts", ()) if main and main.score > _PROMISING else ()
+    return [block] if cuts and (block := cut_block(lines, cuts)) else ()
 
 
 def _are_settled(grids: Sequence[Candidate]) -> bool:

@@ -19,6 +19,7 @@ from rowmill.text.placed import is_rule, phrases, without_leaders
 _WORD = lazy_regex(r"\S+")
 _TWO_MARKS = lazy_regex(r"\S\S")
 _IRREGULAR = lazy_regex(r"[^ -~¡-˿Ͱ-҂‐-‟€]")  # It may be seen wider or narrower than one place, as a tab is.
+_FEW_CROSSING = 100
 _STRADDLES = 0.25  # The share of a word's width that must lie past a cut for the word to be looked into.
 _IN_LINE = 1.0  # Points or characters. Edges this close are one.
 _Edges = tuple[float, float]
@@ -68,16 +69,22 @@ def _by_characters(row: GridRow, cuts: Sequence[float]) -> GridRow:
     return row.with_cells(cells, any(plain[at - 1 : at].strip() and plain[at : at + 1].strip() for at in places))
 
 
-def cut_block(lines: TextLines, cuts: Sequence[float]) -> Block:
-    """A text's lines, all cut at once. Those that the cuts alone may not read right are marked."""
+def cut_block(lines: TextLines, cuts: Sequence[float]) -> Block | None:
+    """A text's lines, all cut at once. Those that the cuts alone may not read right are marked.
+
+    None if so many are cut through a word that, among the lines that are judged, it would pass for the text's habit.
+    """
     texts, places = lines.texts, list(map(int, cuts))
     check_size(len(texts), len(cuts) + 1)
+    rows, crossing = range(len(texts)), set[int]()
+    for place in places:
+        crossing.update(compress(rows, map(partial(_TWO_MARKS.match, pos=place - 1), texts)))
+    if _FEW_CROSSING < len(crossing) <= len(texts) / 2:
+        return None
     columns = [[text[start:end].strip() or None for text in texts] for start, end in pairwise([0, *places, None])]
-    rows = range(len(texts))
     marked = {at for at, text in enumerate(texts) if _IRREGULAR.search(text) or without_leaders(text) != text}
     marked.update(compress(rows, map(is_rule, texts)))
-    for place in places:
-        marked.update(compress(rows, map(partial(_TWO_MARKS.match, pos=place - 1), texts)))
+    marked.update(crossing if len(crossing) <= _FEW_CROSSING else ())
     for column in columns:
         marked.update(at for at, text in enumerate(column) if text and ("  " in text or text in DITTO))
 

@@ -147,10 +147,8 @@ class LongBlock:
     def _records(self, fields: Sequence[DraftField], own: Sequence[int], places: Sequence[int]) -> BulkRecords:
         """`own` are the block's columns that the last fields are, and `places` its rows that they have."""
         block, first = self.block, len(fields) - len(own)
-        rows, starts = (
-            np.sort(np.concatenate([places, np.flatnonzero(~self.is_kept)])),
-            np.array(block.starts, np.int64),
-        )
+        rows = np.sort(np.concatenate([places, np.flatnonzero(~self.is_kept)]))
+        starts = np.array(block.starts, np.int64)
         examined = dict(zip(np.searchsorted(rows, places).tolist(), range(len(places)), strict=True))
         above = np.searchsorted(places, rows, "right") - 1  # For each record, the last one that was judged.
         is_a_run = rows[-1] - rows[0] + 1 == len(rows)
@@ -175,8 +173,9 @@ class LongBlock:
         def stored(at: int) -> Sequence[Stored | None]:
             return pick(block.stored[own[at - first]]) if at >= first else [None] * len(rows)
 
+        firsts, stops = (array("q", starts[own].tobytes()) for own in (rows, rows + 1))  # A fifth of a list's memory.
         return BulkRecords(
-            columns, cell_at, array("q", starts[rows].tobytes()), array("q", starts[rows + 1].tobytes()), list(examined),
+            columns, cell_at, firsts, stops, list(examined),
             stored=OnDemand(len(fields) * bool(block.stored), stored), forms=OnDemand(len(fields), forms),
             nodes=pick(block.nodes) if block.nodes else (), headings=first,
         )  # fmt: skip
