@@ -191,7 +191,7 @@ def test_a_long_printout_comes_out_as_if_every_row_were_judged(tmp_path, monkeyp
         with_middle("<td colspan=6>Second half"),
         with_middle("<td>5650<td>oak<sup>[1]</sup><td>3<td>2.00<td>6.00<td>"),
         with_middle("<td>5650<td>red&nbsp; oak<td>3<td>2.00<td>6.00<td>"),
-        with_middle("<td>5650<td title='sycamore maple'>sycamore...<td>3<td>2.00<td>6.00<td>"),
+        with_middle(*["<td>5650<td title='sycamore maple'>sycamore...<td>3<td>2.00<td>6.00<td>"] * 9),
     ],
 )
 def test_a_long_html_table_comes_out_as_if_every_row_were_judged(tmp_path, monkeypatch, change):
@@ -230,6 +230,7 @@ def test_a_long_sheet_in_long_form_keeps_its_values_and_makes_no_places(tmp_path
     monkeypatch.setattr(SheetRows, "_line", lambda *given: made.append(1) or line(*given))
     table = rowmill.tabulate(path, long=True)
     assert len(made) < 1_000
+    assert [form.value for form in table.to_sheet().forms[-1]] == [float(row[-1]) for row in table.rows]
     assert all_of(table) == as_if_judged(monkeypatch, path, long=True)
 
 
