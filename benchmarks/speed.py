@@ -21,7 +21,7 @@ from pathlib import Path
 import pandas
 
 import rowmill
-from benchmarks.common import rowmill_command, show
+from benchmarks.common import measured, rowmill_command, show
 from rowmill.threads import cores
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
@@ -79,8 +79,8 @@ def written(path: Path, count: int) -> Path:
     return path
 
 
-def cost(command: Sequence[str], runs: int = 3) -> tuple[float, float, int]:
-    """CPU seconds, wall seconds and peak megabytes."""
+def cost(command: Sequence[str], runs: int = 3) -> tuple[float, float]:
+    """CPU seconds and wall seconds."""
     costs = []
     for _ in range(runs):
         began = time.perf_counter()
@@ -89,16 +89,15 @@ def cost(command: Sequence[str], runs: int = 3) -> tuple[float, float, int]:
         process.returncode = status
         if status:
             raise RuntimeError(f"{command} failed")
-        megabytes = usage.ru_maxrss * 1_024 // 10**6
-        costs.append((usage.ru_utime + usage.ru_stime, time.perf_counter() - began, megabytes))
+        costs.append((usage.ru_utime + usage.ru_stime, time.perf_counter() - began))
     return min(costs)
 
 
 def beside_pandas(name: str, count: int, runs: int = 3) -> list[object]:
     path = written(Path(name), count)
     program = f"import pandas, sys; path = {name!r}; {BY_PANDAS[path.suffix]}.to_csv(sys.stdout, index=False)"
-    (seconds, _, megabytes), peer = cost(rowmill_command(path), runs), cost([sys.executable, "-c", program], runs)[0]
-    return [path.suffix, f"{count:,}", seconds, peer, f"{seconds / peer:.1f}", megabytes]
+    seconds, peer = cost(rowmill_command(path), runs)[0], cost([sys.executable, "-c", program], runs)[0]
+    return [path.suffix, f"{count:,}", seconds, peer, f"{seconds / peer:.2f}", round(measured(rowmill_command(path))[1])]
 
 
 def beside_a_plain_run(name: str, features: Sequence[Sequence[str]]) -> Iterator[list[object]]:

@@ -253,3 +253,10 @@ def test_a_long_text_with_no_gaps_is_cut_in_bulk(monkeypatch):
     table = rowmill.tabulate(text="\n".join(map("".join, rows)), layout={"cuts": [5, 8], "header_lines": 0})
     assert table.rows == rows
     assert len(cut) < 1_000
+
+
+def test_a_clipped_name_outside_the_sample_is_read_whole(tmp_path):
+    names = [" ".join(own) for own in product(TREES, repeat=4)][:1_200]
+    shown = [name[:9] + "..." if at == MIDDLE else name for at, name in enumerate(names)]
+    rows = [f"<td>{at}<td title='{name}'>{text}" for at, (name, text) in enumerate(zip(names, shown, strict=True))]
+    assert [row[1] for row in rowmill.tabulate(paged(tmp_path, [["Order", "Wood"], *rows])).rows] == names
