@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 Numbers = NDArray[np.float32]
 
-_STEPS_AT_ONCE = 200_000  # Rows times trees. More would not fit the processor's cache.
+_STEPS_AT_ONCE = 30_000  # Rows times trees. More would not fit the processor's cache.
 
 
 class FeatureError(RuntimeError):
@@ -62,10 +62,10 @@ class Forest:
     families: frozenset[str]  # All that training saw, also those whose members were all too rare to keep.
     outputs: int
     depth: int
-    roots: NDArray[np.int32]
-    tested: NDArray[np.int32]
+    roots: NDArray[np.intp]
+    tested: NDArray[np.intp]
     thresholds: Numbers
-    lefts: NDArray[np.int32]
+    lefts: NDArray[np.intp]
     leaves: Numbers
 
     @staticmethod
@@ -78,10 +78,10 @@ class Forest:
                 families=frozenset(stored["families"].tolist() if "families" in stored else ()),
                 outputs=int(stored["outputs"]),
                 depth=int(stored["depth"]),
-                roots=stored["roots"],
-                tested=stored["tested"].astype(np.int32),
+                roots=stored["roots"].astype(np.intp),
+                tested=stored["tested"].astype(np.intp),
                 thresholds=stored["thresholds"],
-                lefts=stored["lefts"],
+                lefts=stored["lefts"].astype(np.intp),
                 leaves=stored["leaves"],
             )
 
@@ -113,7 +113,7 @@ class Forest:
         step = max(1, _STEPS_AT_ONCE // len(self.roots))
         for first in range(0, len(matrix), step):
             cases = matrix[first : first + step]
-            flat, starts = cases.ravel(), np.arange(len(cases), dtype=np.int32)[:, None] * np.int32(cases.shape[1])
+            flat, starts = cases.ravel(), np.arange(len(cases))[:, None] * cases.shape[1]
             nodes = np.broadcast_to(self.roots, (len(cases), len(self.roots)))
             for _ in range(self.depth):
                 nodes = self.lefts.take(nodes) + (

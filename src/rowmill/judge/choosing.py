@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log
 from pathlib import Path
 from statistics import fmean, median
@@ -178,20 +178,26 @@ def _of_lines(candidate: Candidate) -> dict[str, float]:
     is_taken = list(map(candidate.takes, lines))
     taken = [line for line, is_own in zip(lines, is_taken, strict=True) if is_own] or lines
     left = [line for line, is_own in zip(lines, is_taken, strict=True) if not is_own]
-    prose = sum(
-        len(line.text.split()) >= _PROSE_WORDS and not _PADDING.search(line.text) and not _is_item(line)
-        for line in left
-    )
+    prose = sum(_is_prose(line.text) and not line.item for line in left)
     return {
         "prose left": prose / len(lines),
         "others left": max(0, len(left) - prose - 3) / len(lines),
-        "padded left": sum(bool(_PADDING.search(line.text.strip())) for line in left) / len(taken),
+        "padded left": sum(_is_padded(line.text) for line in left) / len(taken),
         "items left": sum(map(_is_item, left)) / len(taken),
-        "padded": fmean(bool(line.cells or _PADDING.search(line.text.strip())) for line in taken),
+        "padded": fmean(bool(line.cells) or _is_padded(line.text) for line in taken),
         "items": fmean(map(_is_item, taken)),
         "lines each": min(len(candidate.places) / len(candidate.draft), 10),
         "placed": hasattr(taken[0], "page"),
     }
+
+
+@lru_cache(maxsize=2 * _LINES_LOOKED_AT)  # Every table of a document looks at the same lines.
+def _is_padded(text: str) -> bool:
+    return bool(_PADDING.search(text.strip()))
+
+
+def _is_prose(text: str) -> bool:
+    return not _is_padded(text) and len(text.split()) >= _PROSE_WORDS and not _BULLET.match(text)
 
 
 def _is_item(line: SourceLine) -> bool:

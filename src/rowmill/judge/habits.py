@@ -55,7 +55,7 @@ class ColumnHabit:
         self.length = sum(map(len, texts)) / (len(texts) or 1)
         self.longest = max((max(map(len, text.split("\n"))) for text in texts), default=1)
         self.shapes = Counter(look.shape for look in looks)
-        self.texts = Counter(texts)
+        self.texts, self._shaped = Counter(texts), count
 
     @property
     def is_numeric(self) -> bool:
@@ -64,7 +64,7 @@ class ColumnHabit:
     def likeness(self, text: str) -> float:
         """The share of the column's values that have the text's shape."""
         look = look_of(text)
-        return 1.0 if look.is_nothing else self.shapes[look.shape] / (self.shapes.total() or 1)
+        return 1.0 if look.is_nothing else self.shapes[look.shape] / self._shaped
 
 
 def habits_of(records: Sequence[GridRow], width: int) -> list[ColumnHabit]:

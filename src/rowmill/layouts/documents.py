@@ -171,6 +171,10 @@ def _guessed_drafts(
             "the text is prose, with no list or table in it; give just the list, or one of its rows as an example"
         )
     grids = [one.grid for one in candidates if one.grid and one.score > _PROMISING]
+    later = [
+        *listings[1:],
+        *(() if only_grids or layout.records else _second_looks(document, written, ready, listings, grids)),
+    ]
     tabled: Reasons = {
         place: OTHER_TABLE
         for grid in (grids if len(ready) > 1 else ())
@@ -180,10 +184,6 @@ def _guessed_drafts(
     for draft in ready if len(ready) > 1 else ():
         tabled.update(dict.fromkeys(draft.places() if draft.fields[0].bulk else (), OTHER_TABLE))
         draft.reasons = ChainMap(draft.reasons, tabled)
-    later = [
-        *listings[1:],
-        *(() if only_grids or layout.records else _second_looks(document, written, ready, listings, grids)),
-    ]
     return OnDemand(
         len(ready) + len(later), lambda at: ready[at] if at < len(ready) else later[at - len(ready)].draft()
     )

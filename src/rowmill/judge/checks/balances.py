@@ -90,10 +90,9 @@ def _are_either(one: Column, other: Column) -> bool:
 
 
 def _balance_among(columns: list[Column]) -> _Balance | None:
-    best, most = None, _FEWEST_STEPS - 1
+    best, most, flows = None, _FEWEST_STEPS - 1, list(_flows(columns))
     for column in columns:
-        others = [other for other in columns if other is not column]
-        for flow, is_reversed in product(_flows(others), (False, True)):
+        for flow, is_reversed in product((flow for flow in flows if column not in flow), (False, True)):
             _, gaps, moves = (balance := _Balance(column, flow, is_reversed)).gaps(False)
             agree = (np.abs(gaps) <= balance.slack) & moves
             count = int(agree.sum())

@@ -40,6 +40,7 @@ def header_chance(row: Texts, below: Sequence[Texts]) -> float:
     return float(forest.chances(forest.of_rows([header_features(row, below, _lexicon())]))[0])
 
 
+@lru_cache(maxsize=1 << 14)
 def header_odds(text: str) -> float:
     """The mean log-odds of a text's words, of standing in a header and not in a cell."""
     words = _look(text[:_LONGEST_LOOKED_AT]).words

@@ -61,6 +61,7 @@ class RowTraits:
         """The traits, with how each row and its neighbours keep to the columns' habits."""
         habits = self.evidence.habits
         own = _as_columns([self._own(at) | self._against(at, habits) for at in self.described])
+        own |= self._across_lines(habits)
         full = (own["lacks"] < 0.34) & (own["words for numbers"] < 0.5) & (own["cells"] > 1)
         is_full = np.ones(len(self.rows), bool)
         is_full[self.described] = full
@@ -148,7 +149,7 @@ class RowTraits:
             "last column": (row.filled[-1] + 1) / width if row.filled else 0,
             "loose": not row.cells,
             "misfit": row.misfit,
-            "values": fmean(look_of(text).is_value for text in texts),
+            "values": fmean([look_of(text).is_value for text in texts]),
             "years": _year_share(row),
             "counts the columns": counts_columns(row),
             "repeated cells": 1 - len(set(texts)) / len(texts),
@@ -162,7 +163,7 @@ class RowTraits:
             "ends in stop": last[-1] in ".。",
             "caption": bool(caption_of(first)),
             "page number": is_page_number(said),
-            "header words": fmean(map(header_odds, texts)),
+            "header words": fmean([*map(header_odds, texts)]),
             "header chance": self.header_chances.get(at, -1),
             "declared": row.is_declared_header,
             "heading level": row.line.heading,
@@ -200,7 +201,8 @@ class RowTraits:
         wordy = [look_of(text) for text, habit in pairs if habit.values <= 0.5]
         expected = sum(habit.filled for habit in habits[:_MOST_CELLS] if habit.values > 0.5)
         key = next((n for n, habit in enumerate(habits) if habit.filled > 0.9), None)
-        found = {
+        likenesses = [habit.likeness(text) for text, habit in pairs] or [0]
+        return {
             "lacks": 1 - sum(habits[n].filled ** 2 for n in row.filled) / (sum(h.filled**2 for h in habits) or 1),
             "lacks the key": -1 if key is None else key not in row.filled,
             "in rare columns": 1 - min((habit.filled for _, habit in pairs), default=1),
@@ -208,22 +210,31 @@ class RowTraits:
             "numbers in place": sum(not look.is_words for look in numeric) / expected if expected else -1,
             "words for numbers": sum(look.is_words for look in numeric) / (len(numeric) or 1),
             "numbers for words": sum(look.is_value for look in wordy) / (len(wordy) or 1),
-            "zeros": fmean(not text.strip("0.,-$€£% ") or text.startswith("#") for text, _ in pairs) if pairs else 0,
-            "likeness": fmean(habit.likeness(text) for text, habit in pairs) if pairs else 0,
-            "unlike": fmean(habit.likeness(text) < 0.1 for text, habit in pairs) if pairs else 0,
+            "zeros": fmean([not text.strip("0.,-$€£% ") or text.startswith("#") for text, _ in pairs]) if pairs else 0,
+            "likeness": fmean(likenesses),
+            "unlike": fmean([own < 0.1 for own in likenesses]) if pairs else 0,
             "letters where none are": min(sum(h.lettered < _RARE and _has_letter(text) for text, h in pairs), 3),
             "longer values": fmean([len(text) - h.length for text, h in pairs if h.values > 0.5] or [0]),
-            "first likeness": pairs[0][1].likeness(pairs[0][0]) if pairs else 0,
-            "values recur": fmean(habit.texts[text] > 1 for text, habit in pairs) if pairs else 0,
+            "first likeness": likenesses[0],
+            "values recur": fmean([habit.texts[text] > 1 for text, habit in pairs]) if pairs else 0,
             "first is overlong": min(len(pairs[0][0]) / pairs[0][1].longest, 3) if pairs else 0,
-            "in columns of one word": fmean(habit.single_words for _, habit in pairs) if pairs else 0,
+            "in columns of one word": fmean([habit.single_words for _, habit in pairs]) if pairs else 0,
             "first column's capitals": pairs[0][1].capitalised if pairs else 0,
             "first column's upper": pairs[0][1].upper if pairs else 0,
         }
-        above, below = self.rows[at - 1] if at else None, self.rows[at + 1] if at + 1 < len(self.rows) else None
-        for name, upper, lower in (("from above", above, row), ("into below", row, below)):
-            found |= {f"{name} {key}": value for key, value in _going_on(upper, lower, habits).items()}
-        return found
+
+    def _across_lines(self, habits: Sequence[ColumnHabit]) -> Columns:
+        """How each row goes on from the one above, and into the one below."""
+        rows = [None, *self.rows, None]
+        seams = {
+            at: _going_on(rows[at], rows[at + 1], habits)
+            for at in {*self.described, *(at + 1 for at in self.described)}
+        }
+        return {
+            f"{name} {key}": values
+            for step, name in enumerate(("from above", "into below"))
+            for key, values in _as_columns([seams[at + step] for at in self.described]).items()
+        }
 
     def _of_grid(self, habits: Sequence[ColumnHabit]) -> dict[str, float]:
         evidence = self.evidence
@@ -275,7 +286,7 @@ def _step(row: GridRow) -> float:
 
 
 def _year_share(row: GridRow) -> float:
-    return fmean(look_of(cell.text).is_year for cell in row.own_cells[:_MOST_CELLS])
+    return fmean([look_of(cell.text).is_year for cell in row.own_cells[:_MOST_CELLS]])
 
 
 def _column_edges(records: Sequence[GridRow], width: int) -> list[float]:

@@ -84,6 +84,11 @@ def what_is_totalled(label: str) -> str:
 
 def wording_of(row: GridRow) -> Wording:
     labels = [cell.text for cell in row.own_cells[:_CELLS_OF_A_LABEL] if 1 < len(cell.text) < _LONGEST_LABEL]
+    return _wording(*labels)
+
+
+@lru_cache(maxsize=1 << 12)
+def _wording(*labels: str) -> Wording:
     text = "\t".join(labels)
     has_total = says_total(text)
     return Wording(has_total, has_total and any(map(ONLY_TOTAL.fullmatch, labels)), bool(SUMMARY_WORD.search(text)))

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from math import inf
 from typing import NamedTuple
 
@@ -145,6 +145,7 @@ class BandFitter:
     def _search(self, words: Words) -> Fit:
         """For each count of words used up, the cheapest way so far: its cost, its shift and where its cells end."""
         ways: dict[int, tuple[float, float, tuple[int, ...]]] = {0: (0.0, 0.0, ())}
+        gaps = [0, *accumulate(int(word.left - before.right >= WIDE) for before, word in pairwise(words))]
         for at, (band, habit) in enumerate(zip(self.bands, self.habits, strict=True)):
             is_last = at == len(self.bands) - 1
             onward: dict[int, tuple[float, float, tuple[int, ...]]] = {}
@@ -154,7 +155,7 @@ class BandFitter:
                     if last == first:
                         more, moved = _MISSING * habit.filled, shift
                     else:
-                        more, moved = _cost(words, first, last, band, habit, shift)
+                        more, moved = _cost(words, gaps, first, last, band, habit, shift)
                     if last not in onward or cost + more < onward[last][0]:
                         onward[last] = cost + more, moved, (*stops, last)
             best = min(way[0] for way in onward.values())
@@ -163,7 +164,10 @@ class BandFitter:
         return Fit([words[first:last] for first, last in pairwise((0, *stops))], max(cost, NEAR))
 
 
-def _cost(words: Words, first: int, last: int, band: Band, habit: _BandHabit, shift: float) -> tuple[float, float]:
+def _cost(
+    words: Words, gaps: Sequence[int], first: int, last: int, band: Band, habit: _BandHabit, shift: float
+) -> tuple[float, float]:
+    """`gaps` counts the wide ones before each word."""
     left, right = words[first].left, words[last - 1].right
     moved = (right if habit.is_flush_right else left) - habit.edge
     cost = 0.0
@@ -175,7 +179,7 @@ def _cost(words: Words, first: int, last: int, band: Band, habit: _BandHabit, sh
         cost += _SHIFT * (1 if moved > 0 else 1.3) * min(1.0, 0.4 + abs(moved - shift) / 8) + outside / 12
     if first and habit.is_set_off and left - words[first - 1].right < WIDE and abs(moved) > NEAR:
         cost += _NO_GAP / (1 + is_pushed)
-    cost += _GAP_INSIDE * sum(words[at].left - words[at - 1].right >= WIDE for at in range(first + 1, last))
+    cost += _GAP_INSIDE * (gaps[last - 1] - gaps[first])
     cost += _EXTRA_WORD * max(0, last - first - habit.most_words) / habit.most_words
     return cost + _ODD_VALUE * (bool(habit.looks) and _look(words[first].text) not in habit.looks), moved
 

@@ -128,6 +128,10 @@ def _fragments(textpage: Any, windows: Mapping[int, Box]) -> Iterator[_Fragment]
 
     code_at, box_at, rect = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox, pdfium.FS_RECTF()
     pointer = ctypes.byref(rect)
+
+    def object_at(index: int) -> int:
+        return address_of(pdfium.FPDFText_GetTextObject(textpage, index))
+
     characters: list[str] = []
     left = bottom = right = top = 0.0
     first, is_spaced, was_shown, accent = 0, True, True, ""
@@ -143,25 +147,25 @@ def _fragments(textpage: Any, windows: Mapping[int, Box]) -> Iterator[_Fragment]
             continue
         if accent and not is_space:
             character, accent = character.replace("ı", "i") + accent, ""
-        is_shown = is_space or not windows or _is_in_window(textpage, index, rect, windows)
+        is_shown = is_space or not windows or _is_in_window(rect, windows.get(object_at(index)))
         if characters and not is_space and is_shown == was_shown:
             x0, y0, x1, y1 = rect.left, rect.bottom, rect.right, rect.top
             height = top - bottom
             is_beside = abs(y0 - bottom) + abs(y1 - top) < 0.2 * height and max(x0 - right, left - x1) < 0.15 * height
             width = right - left
             # Text that is drawn over the end of other text may be the next column's.
-            is_beside = is_beside and (
-                x0 > right - 0.03 * height or _object_at(textpage, index) == _object_at(textpage, first)
-            )
+            is_beside = is_beside and (x0 > right - 0.03 * height or object_at(index) == object_at(first))
             if is_beside or (
                 abs(x0 - left) + abs(x1 - right) < 0.01 * width and max(y0 - top, bottom - y1) < 0.15 * width
             ):
                 characters.append(character)
-                left, bottom, right, top = min(left, x0), min(bottom, y0), max(right, x1), max(top, y1)
+                # With `min` and `max` this would take a tenth of the loop's time.
+                left, right = x0 if x0 < left else left, x1 if x1 > right else right
+                bottom, top = y0 if y0 < bottom else bottom, y1 if y1 > top else top
                 continue
         if characters:
             yield _Fragment(
-                _text(characters), (left, bottom, right, top), first, is_spaced, was_shown, _object_at(textpage, first)
+                _text(characters), (left, bottom, right, top), first, is_spaced, was_shown, object_at(first)
             )
             characters, is_spaced = [], False
         if is_space:
@@ -183,14 +187,7 @@ def _accented_side(textpage: Any, index: int, accent: Any) -> int:
     return 0
 
 
-def _object_at(textpage: Any, index: int) -> int:
-    import pypdfium2.raw as pdfium
-
-    return address_of(pdfium.FPDFText_GetTextObject(textpage, index))
-
-
-def _is_in_window(textpage: Any, index: int, box: Any, windows: Mapping[int, Box]) -> bool:
-    window = windows.get(_object_at(textpage, index))
+def _is_in_window(box: Any, window: Box | None) -> bool:
     return not window or (
         window[0] < box.right and box.left < window[2] and window[1] < box.top and box.bottom < window[3]
     )
