@@ -1,6 +1,7 @@
 """What a column is like, and how alike two are."""
 
 from collections import Counter
+from functools import lru_cache
 from statistics import median
 
 from rowmill.finish.draft import Draft, DraftField, Role
@@ -40,6 +41,7 @@ def prints_of(draft: Draft) -> tuple[ColumnPrint, ...]:
     return tuple(print_of(field) for field in draft.fields if not field.spare)
 
 
+@lru_cache(maxsize=1 << 12)  # A rerun takes each print several times.
 def _look(text: str) -> str:
     kind = kind_of(text[:200])
     return "number" if kind in NUMERIC_KINDS else kind or PLAIN_LOOKS[bool(_DIGIT.search(text))]
