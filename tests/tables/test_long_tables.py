@@ -87,15 +87,13 @@ def with_middle(*added):
     return lambda rows: [*rows[:MIDDLE], *added, *rows[MIDDLE:]]
 
 
+IN_ANY_FORMAT = [list, with_total, with_subtotals, with_pages, with_headings, with_middle(HEADER)]
+
+
 @pytest.mark.parametrize(
     "change",
     [
-        list,
-        with_total,
-        with_subtotals,
-        with_pages,
-        with_headings,
-        with_middle(HEADER),
+        *IN_ANY_FORMAT,
         with_middle([]),
         with_middle(["9999", "oak", "3"]),
         with_middle(["9999", "oak", "elm", "3", "1.00", "3.00", "shifted"]),
@@ -161,12 +159,7 @@ def test_a_long_sheet_keeps_its_formats_and_comes_first(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "change",
     [
-        list,
-        with_total,
-        with_subtotals,
-        with_pages,
-        with_headings,
-        with_middle(HEADER),
+        *IN_ANY_FORMAT,
         with_middle("", "Second half"),
         with_middle("5650        sycamore-maple 3        2.00        6.00"),
         with_middle(["5650", '"', "3", "2.00", "6.00"]),
@@ -183,11 +176,7 @@ def test_a_long_printout_comes_out_as_if_every_row_were_judged(tmp_path, monkeyp
 @pytest.mark.parametrize(
     "change",
     [
-        list,
-        with_total,
-        with_subtotals,
-        with_pages,
-        with_headings,
+        *IN_ANY_FORMAT,
         with_middle("<td colspan=6>Second half"),
         with_middle("<td>5650<td>oak<sup>[1]</sup><td>3<td>2.00<td>6.00<td>"),
         with_middle("<td>5650<td>red&nbsp; oak<td>3<td>2.00<td>6.00<td>"),

@@ -69,10 +69,11 @@ def _gathered(fields: Sequence[DraftField], rows: Sequence[int], places: Sequenc
     def stored(_: int) -> list[Stored | None]:
         return picked([field.stored or [None] * len(field.cells) for field in fields])
 
+    def cell_at(row: int, _: int) -> Excerpt | None:
+        return fields[places[row]].cells[rows[row]]
+
     texts = picked([field.values for field in fields])
-    return BulkCells(
-        BulkRecords([texts], lambda row, _: fields[places[row]].cells[rows[row]], (), (), stored=OnDemand(1, stored)), 0
-    )
+    return BulkCells(BulkRecords([texts], cell_at, (), (), stored=OnDemand(1, stored)), 0)
 
 
 def _in_bulk(kept: Sequence[DraftField], added: Sequence[DraftField]) -> list[DraftField]:

@@ -39,7 +39,7 @@ def cut_grid(rows: Sequence[GridRow], cuts: Sequence[float], document: Document)
     for row in found:
         if is_tight:
             row.misfit = False
-        elif row.misfit and _is_running_text(row):
+        elif row.misfit and not row.line.cells and len(phrases(row.words)) == 1 < len(row.line.text.split()):
             row.cells = []
     for row in () if is_tight else _preambles(found):
         row.cells, row.misfit = [], True
@@ -56,10 +56,6 @@ def _preambles(rows: Sequence[GridRow]) -> Iterator[GridRow]:
     for _, own in groupby(rows, lambda row: row.page) if 2 * gapped > len(sampled(rows)) else ():
         above = takewhile(lambda row: not row.line.cells and len(phrases(row.words)) < 2, own)
         yield from (row for row in above if 1 < len(row.filled) < len(row.cells) < len(row.line.text.split()))
-
-
-def _is_running_text(row: GridRow) -> bool:
-    return not row.line.cells and len(phrases(row.words)) == 1 < len(row.line.text.split())
 
 
 def _by_characters(row: GridRow, cuts: Sequence[float]) -> GridRow:
@@ -109,10 +105,8 @@ def _by_points(row: GridRow, cuts: Sequence[float], document: Document) -> GridR
     for at, length, _, _ in line.pieces:
         spans: dict[int, tuple[int, int]] = {}
         for word in _WORD.finditer(plain, at, at + length):
-            homes = list(_homes(line, *word.span(), cuts, document))
-            for start, end, column, crosses in homes:
+            for start, end, column, crosses in _homes(line, *word.span(), cuts, document):
                 spans[column], misfit = (spans.get(column, (start, end))[0], end), misfit or crosses
-            misfit = misfit or (homes[0][2] != homes[-1][2] and _is_running_text(row))
         for column, span in spans.items():
             columns[column].append(line.part(*span))
     return row.with_cells([joined(parts, "\n") if parts else None for parts in columns], misfit)
