@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import ExitStack, contextmanager
+from threading import RLock, Timer
 from typing import Any, TypeVar
 
 import click
@@ -12,6 +13,7 @@ from rowmill import limits
 
 Item = TypeVar("Item")
 Command = TypeVar("Command", bound=Callable[..., Any])
+_WORKING, _SILENT_SECONDS = "working", 1.5
 
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1252.")
 
@@ -56,13 +58,13 @@ def page_options(command: Command) -> Command:
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]]:
+def progress_bar(description: str, is_counted: bool = True) -> Iterator[Callable[[int, int | None], None]]:
     """A bar on stderr, if that is a terminal. Yields a function of how much is done, and of how much in all."""
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
     console = Console(stderr=True)
-    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn() if is_counted else TimeElapsedColumn()]
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
@@ -70,19 +72,32 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]
 
 @contextmanager
 def staged_progress() -> Iterator[Callable[[str, int, int | None], None]]:
-    """A `progress_bar` for one stage of a job after another, which starts only if there is progress to show."""
+    """A `progress_bar` for one stage of a job after another. Long work that tells of none gets a bar with no count."""
     with ExitStack() as bars:
         updates: dict[str, Callable[[int, int | None], None]] = {}
+        lock = RLock()
 
         def report(stage: str, done: int, total: int | None) -> None:
-            if stage not in updates and sys.stderr and sys.stderr.isatty():
-                bars.close()
-                updates.clear()
-                updates[stage] = bars.enter_context(progress_bar(stage.capitalize()))
-            if stage in updates:
-                updates[stage](done, total)
+            with lock:
+                if stage not in updates and sys.stderr and sys.stderr.isatty():
+                    bars.close()
+                    updates.clear()
+                    updates[stage] = bars.enter_context(progress_bar(stage.capitalize(), is_counted=stage != _WORKING))
+                if stage in updates:
+                    updates[stage](done, total)
 
-        yield report
+        def report_work() -> None:
+            with lock:
+                if not updates:
+                    report(_WORKING, 0, None)
+
+        timer = Timer(_SILENT_SECONDS, report_work)
+        timer.start()
+        try:
+            yield report
+        finally:
+            timer.cancel()
+            timer.join()
 
 
 def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
