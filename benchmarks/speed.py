@@ -97,7 +97,14 @@ def beside_pandas(name: str, count: int, runs: int = 3) -> list[object]:
     path = written(Path(name), count)
     program = f"import pandas, sys; path = {name!r}; {BY_PANDAS[path.suffix]}.to_csv(sys.stdout, index=False)"
     seconds, peer = cost(rowmill_command(path), runs)[0], cost([sys.executable, "-c", program], runs)[0]
-    return [path.suffix, f"{count:,}", seconds, peer, f"{seconds / peer:.2f}", round(measured(rowmill_command(path))[1])]
+    return [
+        path.suffix,
+        f"{count:,}",
+        seconds,
+        peer,
+        f"{seconds / peer:.2f}",
+        round(measured(rowmill_command(path))[1]),
+    ]
 
 
 def beside_a_plain_run(name: str, features: Sequence[Sequence[str]]) -> Iterator[list[object]]:
