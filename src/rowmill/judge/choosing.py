@@ -178,7 +178,7 @@ def _of_lines(candidate: Candidate) -> dict[str, float]:
     is_taken = list(map(candidate.takes, lines))
     taken = [line for line, is_own in zip(lines, is_taken, strict=True) if is_own] or lines
     left = [line for line, is_own in zip(lines, is_taken, strict=True) if not is_own]
-    prose = sum(_is_prose(line.text) and not line.item for line in left)
+    prose = sum(map(_is_prose, left))
     return {
         "prose left": prose / len(lines),
         "others left": max(0, len(left) - prose - 3) / len(lines),
@@ -196,8 +196,8 @@ def _is_padded(text: str) -> bool:
     return bool(_PADDING.search(text.strip()))
 
 
-def _is_prose(text: str) -> bool:
-    return not _is_padded(text) and len(text.split()) >= _PROSE_WORDS and not _BULLET.match(text)
+def _is_prose(line: SourceLine) -> bool:
+    return not _is_padded(line.text) and len(line.text.split()) >= _PROSE_WORDS and not _is_item(line)
 
 
 def _is_item(line: SourceLine) -> bool:

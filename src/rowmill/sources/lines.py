@@ -12,7 +12,7 @@ from rowmill.table.origins import PieceOrigin, TextOrigin
 from rowmill.table.values import Stored
 from rowmill.text.excerpts import Excerpt
 from rowmill.text.placed import Words
-from rowmill.text.tokens import Span
+from rowmill.text.tokens import UNICODE_LINE_ENDS, Span
 
 Locate = Callable[[Any, int, int], PieceOrigin]
 # From a piece's place, start and end to how sure it is, from 0 to 1, that its least sure word was read right.
@@ -109,7 +109,7 @@ class Document:
     guesses: dict[str, Any] | None = field(default=None, init=False, compare=False, repr=False)
 
 
-def source_lines(text: str, other_ends: str = "\u2028\u2029\x85") -> list[str]:
+def source_lines(text: str, other_ends: str = UNICODE_LINE_ENDS) -> list[str]:
     """A text's lines, within the limits."""
     for end in ("\r\n", "\r", *other_ends):
         text = text.replace(end, "\n")

@@ -61,8 +61,8 @@ def _write_cell(page: Any, row: int, column: int, value: Value) -> None:
         page.write(row, column, value)
         return
     text = as_text(value)
-    # Excel counts UTF-16 units, so an emoji is two.
-    if 2 * len(text) > (most := limits.XLSX_CELL_CHARACTERS) < len(text.encode("utf-16-le", "surrogatepass")) // 2:
+    most = limits.XLSX_CELL_CHARACTERS  # Excel counts UTF-16 units, so an emoji is two.
+    if 2 * len(text) > most and len(text.encode("utf-16-le", "surrogatepass")) // 2 > most:
         raise LimitError(
             f"row {row}, column {column + 1} is longer than the {most:,} characters "
             "that an Excel cell holds; write CSV or Parquet"

@@ -11,7 +11,8 @@ _MARKS = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.
 _WORD = rf"[^\W_]+(?:[{_MARKS}\u200c\u200d]+[^\W_]*)*"
 
 WORD = lazy_regex(_WORD)
-LINE_END = lazy_regex(r"\r\n|[\r\n\u2028\u2029\x85]")
+UNICODE_LINE_ENDS = "\u2028\u2029\x85"
+LINE_END = lazy_regex(rf"\r\n|[\r\n{UNICODE_LINE_ENDS}]")
 TOKEN = lazy_regex(rf"{_WORD}|\S")
 
 _NOT_ALPHANUMERIC = lazy_regex(r"[\W_]+")
